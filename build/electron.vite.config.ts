@@ -1,0 +1,37 @@
+import tailwind from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // Everything is bundled: one file loads faster than a walk through node_modules.
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: {
+          main: 'electron/main/main.ts',
+          cli: 'electron/cli/cli.ts',
+          'reader-worker': 'electron/workers/reader-worker.ts',
+          'writer-worker': 'electron/workers/writer-worker.ts',
+          'import-worker': 'electron/workers/import-worker.ts',
+        },
+        // One flat folder, so that any chunk finds a worker beside itself.
+        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { preload: 'electron/preload/preload.ts' },
+        // A sandboxed preload cannot be an ES module.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react(), tailwind()],
+    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+});

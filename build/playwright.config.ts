@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: '../e2e',
+  testMatch: '*.spec.ts',
+  outputDir: '../test-results',
+  forbidOnly: Boolean(process.env.CI),
+  // On Linux each worker has a display of its own; elsewhere they would fight over the keyboard.
+  workers: process.platform === 'linux' ? 2 : 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  reporter: 'list',
+});

@@ -1,0 +1,89 @@
+// The npm scripts. Plain JavaScript, because it runs before anything is installed.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
+import { installElectron } from './setup/runtime.js';
+import { root, run } from './setup/shell.js';
+import { bundle, bundlerConfig, electronVite, installDependencies } from './setup/steps.js';
+
+const [task = '', ...args] = process.argv.slice(2);
+const isHeadless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+
+/** @param {Record<string, string>} [alsoNeeds] */
+function setUp(alsoNeeds) {
+  installDependencies();
+  installSystemPackages({ ...RUNTIME, ...alsoNeeds });
+  installElectron();
+}
+
+/** @param {string[]} script */
+function runOnDisplay(script) {
+  if (!isHeadless) return run(process.execPath, script, { cwd: process.env.INIT_CWD ?? root });
+  console.error('There is no display, so Backscroll opens on a virtual one.');
+  run('xvfb-run', ['-a', '-s', '-screen 0 1440x900x24', process.execPath, ...script]);
+}
+
+/**
+ * Tests get a scratch HOME and none of the caller's keys or settings.
+ * @param {string} program
+ * @param {string[]} script
+ * @param {Record<string, string>} [extra]
+ */
+function runIsolated(program, script, extra) {
+  const home = mkdtempSync(join(tmpdir(), 'backscroll-home-'));
+  const kept = Object.entries(process.env).filter(([name]) =>
+    /^(PATH|CI|TERM|TMPDIR|TEMP|SystemRoot|BACKSCROLL_TEST_\w+)$/i.test(name),
+  );
+  const env = { ...Object.fromEntries(kept), HOME: home, USERPROFILE: home, LANG: 'C.UTF-8', ...extra };
+  try {
+    run(program, script, { env });
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** @type {Record<string, () => void>} */
+const tasks = {
+  build() {
+    setUp();
+    bundle();
+  },
+  start() {
+    setUp(isHeadless ? VIRTUAL_DISPLAY : {});
+    bundle();
+    runOnDisplay([join(root, 'build/backscroll.js'), ...args]);
+  },
+  dev() {
+    setUp(isHeadless ? VIRTUAL_DISPLAY : {});
+    const sandbox = process.getuid?.() === 0 ? ['--noSandbox'] : [];
+    process.env.INIT_CWD = root;
+    runOnDisplay([...electronVite, 'dev', '--watch', ...bundlerConfig, ...sandbox]);
+  },
+  // On Electron's own Node, which is the one that ships and has node:sqlite.
+  unit() {
+    setUp();
+    const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'build/vitest.config.ts'];
+    runIsolated(installElectron(), [...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+  },
+  e2e() {
+    setUp(TEST_DESKTOP);
+    bundle();
+    const playwright = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
+    runIsolated(process.execPath, [...playwright, ...args]);
+  },
+  test() {
+    setUp(TEST_DESKTOP);
+    tasks.unit?.();
+    tasks.e2e?.();
+  },
+};
+
+try {
+  const runTask = tasks[task];
+  if (!runTask) throw new Error(`Choose a task: ${Object.keys(tasks).join(', ')}.`);
+  runTask();
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,42 @@
+import { output, run } from './shell.js';
+
+/** Each file that we look for, and the Debian package that brings it. */
+export const RUNTIME = {
+  'libgtk-3.so.0': 'libgtk-3-0',
+  'libnss3.so': 'libnss3',
+  'libasound.so.2': 'libasound2',
+  'libgbm.so.1': 'libgbm1',
+};
+export const VIRTUAL_DISPLAY = { 'xvfb-run': 'xvfb', xauth: 'xauth' };
+export const TEST_DESKTOP = {
+  ...VIRTUAL_DISPLAY,
+  xdotool: 'xdotool',
+  openbox: 'openbox',
+  trayer: 'trayer',
+  'dbus-daemon': 'dbus',
+  'gnome-keyring-daemon': 'gnome-keyring',
+  'libsecret-1.so.0': 'libsecret-1-0',
+};
+
+/**
+ * Installs what is missing when root; otherwise stops with the one command to run.
+ * @param {Record<string, string>} needs
+ */
+export function installSystemPackages(needs) {
+  if (process.platform !== 'linux') return;
+  const libraries = output('/sbin/ldconfig', ['-p']);
+  /** @param {string} file */
+  const isPresent = (file) =>
+    file.includes('.so') ? (libraries?.includes(file) ?? true) : output('sh', ['-c', `command -v ${file}`]);
+  const missing = Object.entries(needs)
+    .filter(([file]) => !isPresent(file))
+    .map(([, name]) => name);
+  if (missing.length === 0) return;
+
+  // `satisfy` accepts a package that another provides, as libasound2t64 does on newer releases.
+  const install = `apt-get update -qq && apt-get satisfy -qq -y --no-install-recommends "${missing.join(', ')}"`;
+  if (process.getuid?.() !== 0) {
+    throw new Error(`Backscroll needs some system packages. Run this, then try again:\n\n  sudo sh -c '${install}'`);
+  }
+  run('sh', ['-c', install], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}

@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from './shell.js';
+
+export const electronVite = ['node_modules/electron-vite/bin/electron-vite.js'];
+export const bundlerConfig = ['--config', 'build/electron.vite.config.ts'];
+
+export function installDependencies() {
+  unlessUnchanged('node_modules/.installed', [lockfile()], () => {
+    const args = ['install', '--no-save', '--ignore-scripts', '--include=dev', '--loglevel=error'];
+    run('npm', args, { shell: process.platform === 'win32' });
+  });
+}
+
+export function bundle() {
+  const sources = ['shared', 'electron', 'renderer', 'build'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => /\.\w+$/.test(name) && !/\.test\.tsx?$/.test(name))
+      .map((name) => `${folder}/${name} ${statSync(join(root, folder, name)).mtimeMs}`),
+  );
+  unlessUnchanged('out/.built', [lockfile(), ...sources], () => {
+    console.error('Building Backscroll…');
+    run(process.execPath, [...electronVite, 'build', ...bundlerConfig, '--logLevel', 'warn']);
+  });
+}
+
+function lockfile() {
+  return readFileSync(join(root, 'package-lock.json'), 'utf8');
+}
+
+/**
+ * @param {string} stampFile lives inside the step's output, so removing the output redoes the step
+ * @param {string[]} inputs
+ * @param {() => void} step
+ */
+function unlessUnchanged(stampFile, inputs, step) {
+  const path = join(root, stampFile);
+  const stamp = createHash('sha256').update(inputs.join('\n')).digest('hex');
+  if (existsSync(path) && readFileSync(path, 'utf8') === stamp) return;
+  step();
+  writeFileSync(path, stamp);
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{shared,electron,renderer}/**/*.test.{ts,tsx}'],
+    setupFiles: ['build/vitest.setup.ts'],
+    testTimeout: 60_000,
+  },
+});

@@ -1,0 +1,17 @@
+import type { Library } from '../library/library';
+import { newChat } from '../library/new-chat';
+import { reconcile } from '../library/reconcile';
+import { onlyMatch } from '../library/resolve-id';
+import { createChat } from '../library/save';
+
+/** The chat that `--session ID` or `--chat TITLE` names. A title that no chat has starts one. */
+export async function chatToOpen(library: Library, { session, chat: title }: { session?: string; chat?: string }): Promise<string | undefined> {
+  if (session === undefined && title === undefined) return undefined;
+  await reconcile(library);
+  if (title === undefined) return onlyMatch(session ?? '', library.index.idsStartingWith(session ?? ''));
+  const existing = library.index.latestTitled(title);
+  if (existing) return existing;
+  const chat = newChat(title);
+  await createChat(library, chat);
+  return chat.id;
+}

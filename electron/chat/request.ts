@@ -1,0 +1,19 @@
+import type { Chat, ChatSettings, Message } from '#shared/chat/schema';
+import { pathTo } from '#shared/chat/tree';
+import { buildContext } from '#shared/context/build-context';
+import { outlineOf } from '#shared/context/outline';
+
+export interface ChatRequest {
+  settings: ChatSettings;
+  /** Ends with the prompt. */
+  messages: Message[];
+}
+
+/** What to send to have `prompt` answered: the context as it stood before it, then the prompt itself. */
+export function requestFor(chat: Chat, prompt: string): ChatRequest {
+  const path = pathTo(chat.messages, prompt);
+  const asked = path.at(-1);
+  if (!asked) throw new Error('That message is no longer in this chat.');
+  const send = new Set(buildContext(outlineOf({ ...chat, leaf: asked.parent })).send);
+  return { settings: chat.settings ?? {}, messages: path.filter((message) => send.has(message.id) || message === asked) };
+}

@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { applyEdit, type ChatEdit } from '#shared/chat/edit';
+import type { LiveReply } from '#shared/chat/reply';
+import type { ChatSettings, Message, ModelChoice } from '#shared/chat/schema';
+import { titleFrom } from '#shared/chat/title';
+import type { Prompt, ReplyEvents } from '#shared/ipc/replies';
+import { errorMessage } from '#shared/text';
+import { newChat } from '../library/new-chat';
+import { randomId } from '../system/hash';
+import type { Connection } from './connection';
+import type { ChatStore } from './store';
+import type { Ending } from './stream-reply';
+
+const CHECKPOINT_MS = 1000;
+const SAVE_RETRY_MS = 2000;
+
+export interface TurnServices {
+  store: ChatStore;
+  connect(provider: string): Connection;
+  emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
+}
+
+interface Turn {
+  reply: LiveReply;
+  stop: AbortController;
+  done?: Promise<void>;
+}
+
+/** Takes a prompt to disk, then to the model, and the reply back to disk. A chat has one turn at a time. */
+export class Turns {
+  private readonly running = new Map<string, Turn>();
+  private isClosing = false;
+
+  constructor(private readonly services: TurnServices) {}
+
+  live(): LiveReply[] {
+    return [...this.running.values()].map(({ reply }) => reply);
+  }
+
+  /** Resolves once the prompt is on disk. */
+  async send({ chat, text, settings }: Prompt): Promise<{ chat: string }> {
+    const model = this.modelFor(chat, settings);
+    const now = new Date().toISOString();
+    const prompt = { id: randomId(), role: 'user' as const, content: text, time: now };
+    const edits: ChatEdit[] = [
+      { type: 'settings', settings },
+      { type: 'prompt', message: prompt },
+    ];
+    const fresh = newChat(titleFrom(text));
+    if (chat) await this.services.store.edit(chat, edits);
+    else await this.services.store.create(edits.reduce((each, edit) => applyEdit(each, edit, now), fresh));
+    this.start(chat ?? fresh.id, prompt.id, model);
+    return { chat: chat ?? fresh.id };
+  }
+
+  async retry(chat: string, prompt: string, settings: ChatSettings): Promise<void> {
+    const model = this.modelFor(chat, settings);
+    await this.services.store.edit(chat, [{ type: 'settings', settings }]);
+    this.start(chat, prompt, model);
+  }
+
+  /** Resolves once what was written so far has been saved. */
+  async stop(chat: string): Promise<void> {
+    const turn = this.running.get(chat);
+    turn?.stop.abort();
+    if (!turn?.reply.unsaved) await turn?.done;
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    await Promise.all([...this.running.keys()].map((chat) => this.stop(chat)));
+  }
+
+  private modelFor(chat: string | undefined, { model }: ChatSettings): ModelChoice {
+    if (chat && this.running.has(chat)) throw new Error('Wait for the reply in this chat, or stop it.');
+    if (!model) throw new Error('Choose a model first.');
+    return model;
+  }
+
+  private start(chat: string, prompt: string, { provider, model }: ModelChoice): void {
+    const time = new Date().toISOString();
+    const message: Message = { id: randomId(), parent: prompt, role: 'assistant', content: '', time, provider, model };
+    const turn: Turn = { reply: { chat, message }, stop: new AbortController() };
+    this.running.set(chat, turn);
+    this.services.emit('reply.state', turn.reply);
+    turn.done = this.run(turn, prompt, { provider, model });
+  }
+
+  private async run(turn: Turn, prompt: string, model: ModelChoice): Promise<void> {
+    const { store, emit } = this.services;
+    const { chat, message } = turn.reply;
+    let checkpoints = Promise.resolve();
+    // A failed checkpoint is not worth stopping for: the final save reports the same fault.
+    const checkpoint = (): Promise<void> => {
+      checkpoints = checkpoints.then(() => store.writeCheckpoint({ chat, message: { status: 'interrupted', ...message } })).catch(() => {});
+      return checkpoints;
+    };
+    void checkpoint();
+    const timer = setInterval(checkpoint, CHECKPOINT_MS);
+    Object.assign(message, await this.ask(turn, prompt, model));
+    clearInterval(timer);
+
+    await checkpoints;
+    if (await this.save(turn.reply, checkpoint)) await store.removeCheckpoint(turn.reply).catch(() => {});
+    this.running.delete(chat);
+    emit('reply.ended', { chat, message: message.id });
+  }
+
+  private async ask({ reply: { chat, message }, stop }: Turn, prompt: string, { provider, model }: ModelChoice): Promise<Ending> {
+    const { store, connect, emit } = this.services;
+    try {
+      // The SDK is loaded on first use, to keep it out of start-up.
+      const [{ streamReply }, request] = await Promise.all([import('./stream-reply'), store.request(chat, prompt)]);
+      return await streamReply(connect(provider), model, request, stop.signal, (field, text) => {
+        message[field] = (message[field] ?? '') + text;
+        emit('reply.delta', { chat, content: '', reasoning: '', [field]: text });
+      });
+    } catch (error) {
+      return { status: 'failed', error: errorMessage(error) };
+    }
+  }
+
+  /** Keeps trying, as when a disk is full. False if the app quit first, which leaves it to the checkpoint. */
+  private async save(reply: LiveReply, checkpoint: () => Promise<void>): Promise<boolean> {
+    for (;;) {
+      try {
+        await this.services.store.attachReply(reply);
+        return true;
+      } catch (error) {
+        reply.unsaved = errorMessage(error);
+        this.services.emit('reply.state', reply);
+        await checkpoint();
+        if (this.isClosing) return false;
+        await sleep(SAVE_RETRY_MS);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+// Declares the commands. Each one's code is loaded only when it runs, which keeps them all quick to start.
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { errorMessage } from '#shared/text';
+import { version } from '../../package.json';
+import { parseMoment } from '../search/filter';
+import { listCommand, searchCommand } from './browse';
+import { warn } from './output';
+import { withWindowOptions } from './window-options';
+
+const program = new Command('backscroll')
+  .description('One home for every AI conversation. With no command, opens the window.')
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError('Run "backscroll --help" for the commands.');
+
+function command(name: string, description: string): Command {
+  return program.command(name).description(description).option('--json', 'print the result as JSON');
+}
+
+function withFilters(each: Command): Command {
+  return each
+    .option('--agent <name>', 'only chats from this source, such as chatgpt')
+    .option('--project <name>', 'only chats in this project')
+    .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) => parseMoment(text))
+    .option('--limit <count>', 'at most this many', (text) => {
+      if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+      return Number(text);
+    });
+}
+
+withFilters(withWindowOptions(program).option('--list-chats', 'the same as the list command'))
+  .addOption(new Option('--json').hideHelp())
+  .action(async (options) => (options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options)));
+// The filters are there for --list-chats, and are explained under list.
+for (const option of program.options) option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
+
+command('import', 'import transcripts from files, folders or zips')
+  .argument('<path...>', '"-" reads standard input')
+  .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
+
+withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
+
+withFilters(command('search', 'find chats by their titles and text, the best first')).argument('<query...>').action(searchCommand);
+
+command('show', 'print a chat')
+  .argument('<id>', 'a chat id, or enough of its start to be unique')
+  .action(async (id, options) => (await import('./show')).showCommand(id, options));
+
+command('delete', 'move chats to the Trash')
+  .argument('<id...>')
+  .action(async (ids, options) => (await import('./trash')).deleteCommand(ids, options));
+
+command('restore', 'bring chats back from the Trash')
+  .argument('<id...>')
+  .action(async (ids, options) => (await import('./trash')).restoreCommand(ids, options));
+
+command('history', 'see or set how much of a chat the next prompt uses')
+  .argument('<id>')
+  .addArgument(new Argument('[action]').choices(['view', 'set', 'reset']).default('view'))
+  .argument('[message]', 'for set: the first message to use, from 0; a negative one counts from the end')
+  .action(async (id, action, position, options) => (await import('./history')).historyCommand(id, action, position, options));
+
+// A reader that has had enough, such as `head`, is not a failure.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error) => {
+  warn(errorMessage(error));
+  process.exitCode = 1;
+});

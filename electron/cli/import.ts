@@ -1,0 +1,48 @@
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { throttle } from 'es-toolkit';
+import { describeImport, type ImportProgress } from '#shared/import-report';
+import { plural } from '#shared/text';
+import { importPaths } from '../import/import-paths';
+import { Library } from '../library/library';
+import { findHome } from '../system/home';
+import { printResult, warn } from './output';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+export async function importCommand(paths: string[], options: { json?: boolean }): Promise<void> {
+  const library = await Library.open(findHome());
+  await using input = paths.includes('-') ? await spoolStandardInput() : undefined;
+  const interruption = new AbortController();
+  process.once('SIGINT', () => interruption.abort());
+
+  const showProgress = ({ fraction, added }: ImportProgress): void =>
+    void process.stderr.write(`${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`);
+  const { report } = await importPaths(
+    library,
+    paths.map((path) => (path === '-' && input ? input.path : path)),
+    {
+      signal: interruption.signal,
+      onProgress: process.stderr.isTTY ? throttle(showProgress, 100, { edges: ['leading'] }) : undefined,
+    },
+  );
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+
+  const { ignored, cancelled, ...counts } = report;
+  for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
+  if (ignored.length > 0) warn(`Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`);
+  if (cancelled) warn('Cancelled. What was already imported is kept.');
+  printResult(options, counts, () => `${describeImport(report)}.`);
+  if (report.failed.length > 0 || cancelled) process.exitCode = 1;
+}
+
+/** A zip is read from its end, so a stream has to become a file first. */
+async function spoolStandardInput(): Promise<{ path: string } & AsyncDisposable> {
+  const folder = await mkdtemp(join(tmpdir(), 'backscroll-'));
+  const path = join(folder, 'standard input');
+  await pipeline(process.stdin, createWriteStream(path, { mode: 0o600 }));
+  return { path, [Symbol.asyncDispose]: () => rm(folder, { recursive: true, force: true }) };
+}

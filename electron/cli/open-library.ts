@@ -1,0 +1,15 @@
+import { Library } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { onlyMatch } from '../library/resolve-id';
+import { findHome } from '../system/home';
+
+/** The library, with its index brought up to date. */
+export async function openLibrary(): Promise<Library> {
+  const library = await Library.open(findHome());
+  await reconcile(library);
+  return library;
+}
+
+export function chatIdFor(library: Library, prefix: string): string {
+  return onlyMatch(prefix, library.index.idsStartingWith(prefix));
+}

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chatIdFor, openLibrary } from './open-library';
+import type { WindowFlags } from './window-options';
+
+/** Starts the app, which passes the flags on and exits if it is running already. */
+export async function openWindow(flags: WindowFlags): Promise<void> {
+  // A wrong id is reported here, where the user typed it.
+  if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
+
+  const electron: string = process.versions.electron ? process.execPath : createRequire(import.meta.url)('electron');
+  const args = [
+    fileURLToPath(new URL('../..', import.meta.url)),
+    // Chromium refuses to run its sandbox as root.
+    process.getuid?.() === 0 && '--no-sandbox',
+    // conda-forge's copy of Electron comes without its graphics libraries.
+    process.platform === 'linux' && !existsSync(join(dirname(electron), 'libEGL.so')) && '--disable-gpu',
+    flags.chat !== undefined && `--chat=${flags.chat}`,
+    flags.session !== undefined && `--session=${flags.session}`,
+    flags.model !== undefined && `--model=${flags.model}`,
+    flags.memory === false && '--no-memory',
+    flags.quickAsk && '--quick-ask',
+  ].filter((arg) => typeof arg === 'string');
+
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
+  const app = spawn(electron, args, { stdio: 'inherit', env });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal));
+  app.on('exit', (code) => process.exit(code ?? 1));
+}

@@ -1,0 +1,33 @@
+import { writeSync } from 'node:fs';
+import { agentLabel } from '#shared/chat/agents';
+import type { ChatRow } from '#shared/chat/view';
+
+/** Transcripts are anyone's text: without this, one could move the cursor or retitle the terminal. */
+export function inert(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function warn(text: string): void {
+  writeSync(2, `${inert(text)}\n`);
+}
+
+/** Prints a result as JSON or for a person, as the user chose. */
+export function printResult({ json }: { json?: boolean }, value: unknown, describe: () => string): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  // JSON.stringify leaves the upper control characters as they are.
+  const text = json ? JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped) : describe();
+  if (text) print(text);
+}
+
+export function localDay(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+export function rowLine({ id, updated, agent, title }: ChatRow): string {
+  return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title].join('  ').replaceAll('\n', ' ');
+}

@@ -1,0 +1,8 @@
+import { chatgpt } from './chatgpt';
+import type { RecordReader } from './reader';
+import { yaicli } from './yaicli';
+
+/** Tried in order, so a format that looks like many others goes last. */
+export const RECORD_READERS: RecordReader[] = [chatgpt, yaicli];
+
+export const SUPPORTED = 'a ChatGPT export or a YAICLI chat';

@@ -1,0 +1,72 @@
+import type { Message } from '#shared/chat/schema';
+import { titleFrom } from '#shared/chat/title';
+import { parentsFirst } from '#shared/chat/tree';
+import { derivedMessageId } from '../library/codec';
+import { hashOf } from '../system/hash';
+import type { Reading, SourceChat, SourceFile, SourceMessage } from './reader';
+import { isoTime } from './times';
+
+export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): Reading {
+  const { sourceId, title, date, updated, messages: sourceMessages, leaf: sourceLeaf, ...fields } = source;
+  const { messages, placeOf } = buildTree(sourceMessages);
+  const times = messages.flatMap(({ time }) => time ?? []).sort();
+  const began = isoTime(date) ?? times[0] ?? isoTime(updated);
+  const ended = [isoTime(updated), times.at(-1), began].filter(Boolean).sort().at(-1);
+  const fileTime = file.modified.toISOString();
+  return {
+    isIdentified: Boolean(sourceId),
+    isDated: began !== undefined,
+    chat: {
+      ...withoutUnset({ ...fields, source_id: sourceId }),
+      id: hashOf(source.agent, sourceId ?? ''),
+      kind: source.kind ?? 'chat',
+      title: title?.trim() || titleFrom((messages.find(({ role }) => role === 'user') ?? messages[0])?.content ?? ''),
+      date: began ?? fileTime,
+      updated: ended ?? fileTime,
+      messages,
+      leaf: placeOf.get(sourceLeaf ?? '') ?? newestLeaf(messages),
+    },
+  };
+}
+
+function buildTree(sourceMessages: SourceMessage[]): { messages: Message[]; placeOf: Map<string, string | null> } {
+  let previous: string | null = null;
+  const nodes = sourceMessages.map((message, position) => {
+    const node = { id: message.id ?? `#${position}`, parent: message.parent === undefined ? previous : message.parent, message };
+    previous = node.id;
+    return node;
+  });
+
+  const messages = new Map<string, Message>();
+  // A hidden message's place is its nearest shown ancestor.
+  const placeOf = new Map<string, string | null>();
+  for (const node of parentsFirst(nodes)) {
+    const { id: ownId, parent: _, hidden, time, ...fields } = node.message;
+    const parent = placeOf.get(node.parent ?? '') ?? null;
+    if (hidden || isBlank(node.message)) {
+      placeOf.set(node.id, parent);
+      continue;
+    }
+    const id = ownId ? hashOf(ownId) : derivedMessageId(parent, fields.role, fields.content);
+    placeOf.set(node.id, id);
+    messages.set(id, withoutUnset({ ...fields, id, parent, time: isoTime(time), source_hash: hashOf(fields.content) }));
+  }
+  return { messages: [...messages.values()], placeOf };
+}
+
+function isBlank({ content, attachments, images, tool_calls, role }: SourceMessage): boolean {
+  return !content.trim() && !attachments?.length && !images?.length && !tool_calls?.length && role !== 'tool';
+}
+
+function newestLeaf(messages: Message[]): string | null {
+  const parents = new Set(messages.map(({ parent }) => parent));
+  const leaves = messages.filter(({ id }) => !parents.has(id));
+  return leaves.sort((a, b) => (a.time ?? '').localeCompare(b.time ?? '')).at(-1)?.id ?? null;
+}
+
+/** So that readers can set a field to whatever they found, and files still hold only what is set. */
+function withoutUnset<Value extends object>(value: Value): Value {
+  const isSet = ([, field]: [string, unknown]): boolean =>
+    field !== undefined && field !== false && !(Array.isArray(field) && field.length === 0);
+  return Object.fromEntries(Object.entries(value).filter(isSet)) as Value;
+}

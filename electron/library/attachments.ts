@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { attachment, chatId } from '#shared/chat/schema';
+import { writeDurably } from '../system/files';
+import { assertLibrary } from './location';
+
+/** Both parts are checked here, because an imported file or a page's address may have chosen them. */
+export function attachmentPath(root: string, chat: string, file: string): string {
+  return join(root, 'attachments', chatId.parse(chat), attachment.shape.file.unwrap().parse(file));
+}
+
+/** Stores a file under the hash of its content, and returns that name for the message's `attachments`. */
+export async function saveAttachment(root: string, chat: string, name: string, bytes: Uint8Array): Promise<string> {
+  assertLibrary(root);
+  const extension = /^\.\w{1,10}$/.exec(extname(name).toLowerCase())?.[0] ?? '';
+  const file = createHash('sha256').update(bytes).digest('hex').slice(0, 32) + extension;
+  const path = attachmentPath(root, chat, file);
+  if (!existsSync(path)) await writeDurably(path, bytes);
+  return file;
+}

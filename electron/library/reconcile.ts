@@ -1,0 +1,84 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { entriesOf, isLeftover, stampOf } from '../system/files';
+import type { Library } from './library';
+import { assertLibrary } from './location';
+
+/** Short enough that a save waiting for the lock is not noticed. */
+const BATCH_MS = 40;
+
+export function isChatFileName(name: string): boolean {
+  return !name.startsWith('.') && name.toLowerCase().endsWith('.json');
+}
+
+/** What is under `chats/`, as paths relative to the library. */
+export function scanChats(root: string): { files: string[]; folders: string[]; leftovers: string[] } {
+  const files: string[] = [];
+  const leftovers: string[] = [];
+  const folders = ['chats'];
+  for (const folder of folders) {
+    for (const entry of entriesOf(join(root, folder))) {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) {
+        if (!entry.name.startsWith('.')) folders.push(path);
+      } else if (isChatFileName(entry.name)) files.push(path);
+      else if (isLeftover(entry.name)) leftovers.push(path);
+    }
+  }
+  return { files, folders, leftovers };
+}
+
+export interface ReconcileOptions {
+  /** Look at these files alone. */
+  only?: string[];
+  onProgress?: (remaining: number) => void;
+}
+
+/** Brings the index up to date with the files, and returns how many had changed. It changes no chat. */
+export async function reconcile(library: Library, { only, onProgress }: ReconcileOptions = {}): Promise<number> {
+  assertLibrary(library.root);
+  const isStale = (path: string): boolean => stampOf(`${library.root}/${path}`) !== library.index.stampAt(path);
+  const stale = only ? only.filter(isStale) : staleFiles(library);
+  const count = stale.length;
+  if (count === 0) return 0;
+
+  // Loaded on demand: most commands find nothing to do here, and should start quickly.
+  const { indexFile } = await import('./index-files');
+  // Names begin with the date, so taking from the end fills the top of the list first.
+  stale.sort();
+  while (stale.length > 0) {
+    await library.locked(() =>
+      library.index.transaction(() => {
+        const deadline = performance.now() + BATCH_MS;
+        while (performance.now() < deadline) {
+          const path = stale.pop();
+          if (path === undefined) break;
+          if (isStale(path)) indexFile(library, path);
+        }
+      }),
+    );
+    onProgress?.(stale.length);
+    await letOthersRun();
+  }
+  return count;
+}
+
+function staleFiles({ root, index }: Library): string[] {
+  const unseen = index.stamps();
+  const changed = scanChats(root).files.filter((path) => {
+    const indexed = unseen.get(path) ?? null;
+    unseen.delete(path);
+    return stampOf(`${root}/${path}`) !== indexed;
+  });
+  return [...changed, ...unseen.keys()];
+}
+
+/** Removes the temporary files of writers that were killed. Under the lock, no live writer has one. */
+export async function removeLeftovers(library: Library): Promise<void> {
+  const { leftovers } = scanChats(library.root);
+  if (leftovers.length === 0) return;
+  await library.locked(() => {
+    for (const path of leftovers) rmSync(join(library.root, path), { force: true });
+  });
+}

@@ -1,0 +1,124 @@
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { applyEdit, type ChatEdit } from '#shared/chat/edit';
+import type { Chat } from '#shared/chat/schema';
+import { forgetFile, putChat, putFile } from '../search/index-writer';
+import { FileChangedError, makeFolder, replaceFile, stampOf, syncFolders } from '../system/files';
+import { newChatPath, type StampedFile } from './chat-file';
+import { chatFileText } from './codec';
+import { indexFile, loadChat, type StoredChat } from './index-files';
+import type { Library } from './library';
+import { reconcile } from './reconcile';
+
+const ATTEMPTS = 5;
+
+export class NoSuchChatError extends Error {
+  constructor(id: string) {
+    super(`There is no chat with the id ${id}.`);
+  }
+}
+
+export interface Change {
+  id: string;
+  /** Gets the chat as it is on disk now. Returning it as it came, or nothing, writes nothing. */
+  apply: (current: Chat | undefined) => Chat | undefined;
+}
+
+export type Outcome = PromiseSettledResult<{ before?: Chat; after?: Chat }>;
+
+/**
+ * Read, modify, write and index some chats, each with a different id. One's failure does not stop the
+ * others. The caller holds the lock.
+ */
+export async function writeChanges(library: Library, changes: Change[]): Promise<Outcome[]> {
+  const written: Written[] = [];
+  const outcomes = await Promise.allSettled(changes.map((change) => writeChange(library, change, written)));
+  await syncFolders(written.map(({ file }) => dirname(join(library.root, file.path))));
+  // Conflict copies go only once the union is safely on disk.
+  const copies = written.flatMap((each) => each.copies);
+  await removeUnchanged(library, copies);
+  library.index.transaction(() => {
+    for (const { path } of copies) forgetFile(library.index, path);
+    for (const { chat, file } of written) {
+      putFile(library.index, file, { chat: chat.id });
+      putChat(library.index, chat);
+    }
+  });
+  return outcomes;
+}
+
+interface Written {
+  chat: Chat;
+  file: StampedFile;
+  copies: StampedFile[];
+}
+
+async function writeChange(
+  library: Library,
+  { id, apply }: Change,
+  written: Written[],
+): Promise<{ before?: Chat; after?: Chat }> {
+  for (let attempt = 1; ; attempt++) {
+    const stored = loadChat(library, id);
+    const chat = apply(stored?.chat);
+    if (!chat || chat === stored?.chat) return { before: stored?.chat, after: chat };
+    const [target, ...copies] = stored?.files ?? [];
+    const path = target?.path ?? newChatPath(chat);
+    try {
+      if (!target) await makeFolder(dirname(join(library.root, path)));
+      const stamp = await replaceFile(join(library.root, path), chatFileText(chat), target?.stamp ?? null);
+      written.push({ chat, file: { path, stamp }, copies });
+      return { before: stored?.chat, after: chat };
+    } catch (error) {
+      if (!(error instanceof FileChangedError) || attempt === ATTEMPTS) throw error;
+      library.index.transaction(() => indexFile(library, path));
+      const problem = library.index.problemAt(path);
+      if (problem) throw new Error(`${path} is unreadable, so it was left alone. ${problem}`);
+    }
+  }
+}
+
+/** Removes files that nothing has touched since they were read. */
+export async function removeUnchanged(library: Library, files: StampedFile[]): Promise<void> {
+  const paths = files
+    .filter(({ path, stamp }) => stampOf(join(library.root, path)) === stamp)
+    .map(({ path }) => join(library.root, path));
+  await Promise.all(paths.map((path) => rm(path)));
+  await syncFolders(paths.map(dirname));
+}
+
+/** Changes one chat, taking the lock. */
+export async function changeChat(library: Library, change: Change): Promise<Chat | undefined> {
+  const [outcome] = await library.locked(() => writeChanges(library, [change]));
+  if (outcome?.status === 'rejected') throw outcome.reason;
+  return outcome?.value.after;
+}
+
+export async function createChat(library: Library, chat: Chat): Promise<void> {
+  await changeChat(library, { id: chat.id, apply: (current) => current ?? chat });
+}
+
+/** Applies edits to the chat as it is on disk. They may be worked out from it, under the lock. */
+export function editChat(library: Library, id: string, edits: ChatEdit[] | ((chat: Chat) => ChatEdit[])): Promise<Chat> {
+  const now = new Date().toISOString();
+  const edited = (chat: Chat): Chat =>
+    (Array.isArray(edits) ? edits : edits(chat)).reduce((each, edit) => applyEdit(each, edit, now), chat);
+  return findingChat(library, id, () => changeChat(library, { id, apply: (chat) => chat && edited(chat) }));
+}
+
+export async function readChat(library: Library, id: string): Promise<Chat> {
+  const stored: StoredChat = await findingChat(library, id, async () => loadChat(library, id));
+  return stored.chat;
+}
+
+/** The index may lag behind a file that was just moved or added, so a miss is checked against the files. */
+async function findingChat<Found>(library: Library, id: string, find: () => Promise<Found | undefined>): Promise<Found> {
+  const found = await find();
+  if (found) return found;
+  const [path] = library.index.pathsOf(id);
+  await reconcile(library);
+  const again = await find();
+  if (again) return again;
+  const problem = path && library.index.problemAt(path);
+  throw problem ? new Error(`${path} is unreadable, so it was left alone. ${problem}`) : new NoSuchChatError(id);
+}

@@ -1,0 +1,77 @@
+import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { join } from 'node:path';
+import type { Library } from './library';
+import { isChatFileName, reconcile, scanChats } from './reconcile';
+
+const SETTLE_MS = 120;
+const RETRY_MS = 3000;
+
+export interface WatchListener {
+  /** The chats that may have changed; undefined when any may have. */
+  changed(ids?: string[]): void;
+  /** How many files are still to be indexed. */
+  indexing(remaining: number): void;
+  /** Called with undefined once the library can be read again. */
+  problem(error: unknown): void;
+}
+
+/** Keeps the index up to date with the files, from now until the returned function is called. */
+export function followLibrary(library: Library, listener: WatchListener): () => void {
+  // One watcher a folder: a recursive one loses sight of a file after its first atomic save.
+  let watchers: FSWatcher[] = [];
+  let touched: Set<string> | 'everything' = 'everything';
+  let timer: NodeJS.Timeout | undefined;
+  let isBusy = false;
+  let isStopped = false;
+
+  function note(path?: string, delay = SETTLE_MS): void {
+    if (path === undefined) touched = 'everything';
+    else if (touched !== 'everything') touched.add(path);
+    if (!isBusy && !isStopped) timer ??= setTimeout(catchUp, delay);
+  }
+
+  function watchFolders(): void {
+    const previous = watchers;
+    const folders = ['', ...scanChats(library.root).folders].filter((path) => existsSync(join(library.root, path)));
+    watchers = folders.map((folder) =>
+      watch(join(library.root, folder), (_event, name) => {
+        if (name?.startsWith('.')) return;
+        note(folder && name && isChatFileName(name) ? `${folder}/${name}` : undefined);
+      }).on('error', () => note()),
+    );
+    for (const watcher of previous) watcher.close();
+  }
+
+  async function catchUp(): Promise<void> {
+    const only = touched === 'everything' ? undefined : [...touched];
+    touched = new Set();
+    timer = undefined;
+    isBusy = true;
+    let delay = SETTLE_MS;
+    try {
+      if (!only) watchFolders();
+      const chatsThere = (): string[] => only?.flatMap((path) => library.index.chatAt(path) ?? []) ?? [];
+      const before = chatsThere();
+      await reconcile(library, { only, onProgress: listener.indexing });
+      listener.problem(undefined);
+      // Even when the index was right already: another process may have updated both it and the file.
+      const after = chatsThere();
+      listener.changed(only && after.length === only.length ? [...new Set([...before, ...after])] : undefined);
+    } catch (error) {
+      if (!isStopped) listener.problem(error);
+      note();
+      delay = RETRY_MS;
+    }
+    isBusy = false;
+    if (!isStopped && hasNews()) timer = setTimeout(catchUp, delay);
+  }
+
+  const hasNews = (): boolean => touched === 'everything' || touched.size > 0;
+
+  note(undefined, 0);
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+    for (const watcher of watchers) watcher.close();
+  };
+}

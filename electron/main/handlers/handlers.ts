@@ -1,0 +1,20 @@
+import { serveCalls } from '../ipc';
+import type { Services } from '../services';
+import { desktopHandlers } from './desktop';
+import { importHandlers } from './import';
+import { libraryHandlers } from './library';
+import { providerHandlers } from './providers';
+import { replyHandlers } from './replies';
+import { searchHandlers } from './search';
+
+/** The type checker fails here when a call of the contract has no handler. */
+export function answerCalls(services: Services): void {
+  serveCalls({
+    ...desktopHandlers(services),
+    ...importHandlers(services),
+    ...libraryHandlers(services),
+    ...providerHandlers(services),
+    ...replyHandlers(services),
+    ...searchHandlers(services),
+  });
+}

@@ -1,0 +1,14 @@
+import type { Handlers } from '#shared/ipc/call';
+import type { providerCalls } from '#shared/ipc/providers';
+import { listModels } from '../../chat/list-models';
+import type { Services } from '../services';
+
+export function providerHandlers({ providers }: Services): Handlers<typeof providerCalls> {
+  return {
+    'providers.list': () => providers.list(),
+    'providers.save': ({ provider, key }) => providers.save(provider, key),
+    'providers.remove': ({ id }) => providers.remove(id),
+    'providers.test': ({ provider, key }) => listModels(providers.connectTo(provider, key)),
+    'providers.models': ({ id }) => listModels(providers.connect(id)),
+  };
+}

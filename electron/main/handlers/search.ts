@@ -1,0 +1,7 @@
+import type { Handlers } from '#shared/ipc/call';
+import type { searchCalls } from '#shared/ipc/search';
+import type { Services } from '../services';
+
+export function searchHandlers({ library }: Services): Handlers<typeof searchCalls> {
+  return { search: ({ query, filter, limit }) => library.reader.search(query, filter, limit) };
+}

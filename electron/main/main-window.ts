@@ -1,0 +1,29 @@
+import { app, type BrowserWindow } from 'electron';
+import type { Events } from '#shared/ipc/contract';
+import { createWindow } from './create-window';
+import { sendTo } from './ipc';
+
+/** Closing it leaves the app running for quick-ask. Starting Backscroll again brings it back, tray or no tray. */
+export class MainWindow {
+  private window?: BrowserWindow;
+
+  show(): BrowserWindow {
+    this.window ??= this.create();
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.show();
+    return this.window;
+  }
+
+  /** Shows the window and tells its page. */
+  send<Name extends keyof Events>(name: Name, payload: Events[Name]): void {
+    sendTo(this.show().webContents, name, payload);
+  }
+
+  private create(): BrowserWindow {
+    const window = createWindow('main', { title: app.name, width: 1280, height: 800, minWidth: 560, minHeight: 420 });
+    window.on('closed', () => {
+      this.window = undefined;
+    });
+    return window;
+  }
+}

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { app, dialog, Menu, nativeTheme } from 'electron';
+import { errorMessage } from '#shared/text';
+import type { WindowFlags } from '../cli/window-options';
+import { findHome } from '../system/home';
+import { chatImage } from './chat-images';
+import { answerCalls } from './handlers/handlers';
+import { broadcast } from './ipc';
+import { followFlags, launchFlags } from './launch';
+import { setApplicationMenu } from './menu';
+import { declareScheme, servePages } from './pages';
+import { lockDownPages } from './security';
+import { createServices, type Services } from './services';
+import { createTray } from './tray';
+
+/** Long enough that loading the quick-ask window does not slow the main one's start. */
+const PRELOAD_DELAY_MS = 1500;
+
+const home = findHome();
+const flags = launchFlags();
+// Electron's single-instance lock lives in this folder, which makes it one instance per home.
+app.setPath('userData', join(home.state, 'window'));
+
+if (app.requestSingleInstanceLock(flags)) {
+  declareScheme();
+  Menu.setApplicationMenu(null);
+  app.whenReady().then(start).catch(fail);
+} else {
+  app.exit();
+}
+
+function start(): void {
+  const services = createServices(home);
+  const { settings, library, mainWindow, quickAsk } = services;
+  lockDownPages();
+  servePages((path) => chatImage(library, path));
+  answerCalls(services);
+  settings.follow((current) => {
+    nativeTheme.themeSource = current.theme;
+    quickAsk.useShortcut(current.quickAskShortcut);
+    broadcast('settings.changed', current);
+  });
+  setApplicationMenu(mainWindow, quickAsk);
+  void followFlags(services, flags);
+  library.follow();
+
+  const tray = createTray(mainWindow, quickAsk);
+  const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);
+  app.on('before-quit', () => clearTimeout(preloading));
+  app.on('quit', () => tray.destroy());
+  app.on('second-instance', (_event, _argv, _cwd, theirFlags) => followFlags(services, theirFlags as WindowFlags));
+  app.on('activate', () => mainWindow.show());
+  app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
+  saveBeforeQuitting(services);
+}
+
+function saveBeforeQuitting({ turns }: Services): void {
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void turns.close().then(() => setImmediate(() => app.quit()));
+  });
+}
+
+function fail(error: unknown): void {
+  dialog.showErrorBox('Backscroll could not start', errorMessage(error));
+  app.exit(1);
+}

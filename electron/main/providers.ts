@@ -1,0 +1,63 @@
+import { net } from 'electron';
+import type { Provider, ProviderStatus } from '#shared/settings';
+import type { Connection } from '../chat/connection';
+import type { Keychain } from './keychain';
+import type { SettingsStore } from './settings-store';
+
+/** A key is filed under its provider's address, so changing the address cannot send it somewhere new. */
+const keyName = ({ id, baseUrl }: Provider): string => `provider ${id} ${new URL(baseUrl).origin}`;
+
+/** Electron's fetch follows the system's proxy and certificates. */
+const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
+
+/** The providers that the user set up, and those that the environment supplies. */
+export class Providers {
+  constructor(
+    private readonly settings: SettingsStore,
+    private readonly keychain: Keychain,
+  ) {}
+
+  list(): ProviderStatus[] {
+    return [
+      ...this.settings.current.providers.map((provider) => ({ ...provider, key: this.keychain.state(keyName(provider)) })),
+      ...fromEnvironment().map(({ provider }) => ({ ...provider, key: 'environment' as const })),
+    ];
+  }
+
+  connect(id: string): Connection {
+    const saved = this.settings.current.providers.find((provider) => provider.id === id);
+    const connection = saved ? this.connectTo(saved) : fromEnvironment().find(({ provider }) => provider.id === id);
+    if (!connection) throw new Error('This chat’s provider is not set up here. Choose another model, then retry.');
+    return connection;
+  }
+
+  connectTo(provider: Provider, key = this.keychain.get(keyName(provider))): Connection {
+    return { provider, key, fetch: systemFetch };
+  }
+
+  save(provider: Provider, key?: string): void {
+    const { providers } = this.settings.current;
+    const before = providers.find(({ id }) => id === provider.id);
+    if (before && (key === '' || keyName(before) !== keyName(provider))) this.keychain.remove(keyName(before));
+    if (key) this.keychain.set(keyName(provider), key);
+    this.settings.change({ providers: before ? providers.map((each) => (each === before ? provider : each)) : [...providers, provider] });
+  }
+
+  remove(id: string): void {
+    const { providers, defaultModel } = this.settings.current;
+    for (const provider of providers) if (provider.id === id) this.keychain.remove(keyName(provider));
+    this.settings.change({
+      providers: providers.filter((provider) => provider.id !== id),
+      defaultModel: defaultModel?.provider === id ? undefined : defaultModel,
+    });
+  }
+}
+
+function fromEnvironment(): Connection[] {
+  const { OPENAI_API_KEY: key, OPENAI_BASE_URL: baseUrl } = process.env;
+  if (!key && !baseUrl) return [];
+  const provider: Provider = baseUrl
+    ? { id: 'env-compatible', name: URL.parse(baseUrl)?.host ?? baseUrl, kind: 'compatible', baseUrl }
+    : { id: 'env-openai', name: 'OpenAI', kind: 'compatible', baseUrl: 'https://api.openai.com/v1' };
+  return [{ provider, key, fetch: systemFetch }];
+}

@@ -1,0 +1,51 @@
+import { app, type BrowserWindow, globalShortcut, screen } from 'electron';
+import { createWindow } from './create-window';
+import { sendTo } from './ipc';
+
+const SIZE = { width: 680, height: 440 };
+
+/** The small window behind the global shortcut. It is loaded ahead and only ever hidden, so it opens at once. */
+export class QuickAsk {
+  isRegistered = false;
+  private window?: BrowserWindow;
+  private isQuitting = false;
+
+  constructor() {
+    app.on('before-quit', () => {
+      this.isQuitting = true;
+    });
+  }
+
+  useShortcut(accelerator: string): void {
+    globalShortcut.unregisterAll();
+    try {
+      this.isRegistered = globalShortcut.register(accelerator, () => (this.window?.isFocused() ? this.hide() : this.show()));
+    } catch {
+      this.isRegistered = false; // Electron throws on a combination that it cannot parse.
+    }
+  }
+
+  preload(): BrowserWindow {
+    this.window ??= createWindow('quick-ask', { ...SIZE, show: false, frame: false, alwaysOnTop: true, skipTaskbar: true }).on(
+      'close',
+      (event) => {
+        if (this.isQuitting) return;
+        event.preventDefault();
+        this.hide();
+      },
+    );
+    return this.window;
+  }
+
+  show(): void {
+    const window = this.preload();
+    const { x, y, width, height } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
+    window.setBounds({ ...SIZE, x: Math.round(x + (width - SIZE.width) / 2), y: Math.round(y + (height - SIZE.height) / 3) });
+    window.show();
+    sendTo(window.webContents, 'quickAsk.shown', null);
+  }
+
+  hide(): void {
+    this.window?.hide();
+  }
+}

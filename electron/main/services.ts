@@ -1,0 +1,28 @@
+import { Turns } from '../chat/turns';
+import type { Home } from '../system/home';
+import { broadcast } from './ipc';
+import { Keychain } from './keychain';
+import { LibraryThreads } from './library-threads';
+import { MainWindow } from './main-window';
+import { Providers } from './providers';
+import { QuickAsk } from './quick-ask';
+import { SettingsStore } from './settings-store';
+
+/** The long-lived parts of the main process. */
+export interface Services {
+  home: Home;
+  settings: SettingsStore;
+  library: LibraryThreads;
+  providers: Providers;
+  turns: Turns;
+  mainWindow: MainWindow;
+  quickAsk: QuickAsk;
+}
+
+export function createServices(home: Home): Services {
+  const settings = new SettingsStore(home);
+  const library = new LibraryThreads(home);
+  const providers = new Providers(settings, new Keychain(home));
+  const turns = new Turns({ store: library.store, connect: (id) => providers.connect(id), emit: broadcast });
+  return { home, settings, library, providers, turns, mainWindow: new MainWindow(), quickAsk: new QuickAsk() };
+}

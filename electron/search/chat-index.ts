@@ -1,0 +1,160 @@
+import { rmSync } from 'node:fs';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import type { ChatView, ShownMessage } from '#shared/chat/view';
+import { fromJson, type Json } from '#shared/json';
+import type { Stamp } from '../system/files';
+import { isSqliteError, openDatabase } from '../system/sqlite';
+import { INDEX_SCHEMA, INDEX_VERSION } from './schema';
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** A cache of the chat files, in SQLite. Deleting it loses nothing. */
+export class ChatIndex {
+  private readonly database: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
+
+  constructor(path: string) {
+    const database = openUsable(path) ?? openUsable(path);
+    if (!database) throw new Error(`The index at ${path} could not be created.`);
+    this.database = database;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.prepared(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.prepared(sql).get(...values) as Row | undefined;
+  }
+
+  /** Returns the key of the row last inserted. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.prepared(sql).run(...values).lastInsertRowid);
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    this.database.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.database.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.database.isTransaction) this.database.exec('ROLLBACK');
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  stamps(): Map<string, Stamp> {
+    const statement = this.database.prepare('SELECT path, stamp FROM files');
+    statement.setReturnArrays(true);
+    return new Map(statement.all() as unknown as [string, Stamp][]);
+  }
+
+  stampAt(path: string): Stamp | null {
+    return this.fileAt(path)?.stamp ?? null;
+  }
+
+  chatAt(path: string): string | undefined {
+    return this.fileAt(path)?.chat ?? undefined;
+  }
+
+  problemAt(path: string): string | undefined {
+    return this.fileAt(path)?.problem ?? undefined;
+  }
+
+  /** The shortest first: conflict copies add to the original's name. */
+  pathsOf(id: string): string[] {
+    const sql = 'SELECT path FROM files WHERE chat = ? ORDER BY length(path), path';
+    return this.all<{ path: string }>(sql, id).map(({ path }) => path);
+  }
+
+  unreadableFiles(): { path: string; problem: string }[] {
+    return this.all('SELECT path, problem FROM files WHERE chat IS NULL ORDER BY path');
+  }
+
+  /** At most two, which is enough to tell a unique prefix from an ambiguous one. */
+  idsStartingWith(prefix: string): string[] {
+    const sql = "SELECT id FROM chats WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2";
+    return this.all<{ id: string }>(sql, prefix.toLowerCase()).map(({ id }) => id);
+  }
+
+  idsFromOrigin(origin: string): string[] {
+    return this.all<{ id: string }>('SELECT id FROM chats WHERE origin = ?', origin).map(({ id }) => id);
+  }
+
+  latestTitled(title: string): string | undefined {
+    return this.get<{ id: string }>('SELECT id FROM chats WHERE title = ? ORDER BY updated DESC', title)?.id;
+  }
+
+  view(id: string): Json<ChatView> | undefined {
+    return this.get<{ json: string }>('SELECT json FROM views JOIN chats ON chat = key WHERE id = ?', id)?.json;
+  }
+
+  /** Positions `start` up to `end` of the active branch. */
+  messages(id: string, start: number, end: number): ShownMessage[] {
+    const passages = this.all<{ first: number; length: number; json: Json<ShownMessage[]> }>(
+      `SELECT first, messages AS length, json FROM chats
+       JOIN passages ON chat = chats.key JOIN bodies ON passage = passages.key
+       WHERE id = ? AND first + count > ? AND first < min(?, messages) ORDER BY first`,
+      id,
+      start,
+      end,
+    );
+    return passages.flatMap(({ first, length, json }) =>
+      fromJson<ShownMessage[]>(json).slice(Math.max(0, start - first), Math.min(end, length) - first),
+    );
+  }
+
+  private fileAt(path: string): { stamp: Stamp; chat: string | null; problem: string | null } | undefined {
+    return this.get('SELECT stamp, chat, problem FROM files WHERE path = ?', path);
+  }
+
+  private prepared(sql: string): StatementSync {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}
+
+export function removeIndex(path: string): void {
+  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+}
+
+/** Opens or creates the index. One that is damaged, or of another version, is removed instead. */
+function openUsable(path: string): DatabaseSync | undefined {
+  const database = openDatabase(path, BUSY_TIMEOUT_MS);
+  const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
+  try {
+    if (version() === 0) {
+      useWriteAheadLog(database);
+      database.exec('BEGIN IMMEDIATE');
+      if (version() === 0) database.exec(`${INDEX_SCHEMA} PRAGMA user_version = ${INDEX_VERSION};`);
+      database.exec('COMMIT');
+    }
+    if (version() === INDEX_VERSION) {
+      database.exec('PRAGMA synchronous = NORMAL');
+      return database;
+    }
+  } catch (error) {
+    if (!isSqliteError(error, 'damaged')) throw error;
+  }
+  database.close();
+  removeIndex(path);
+  return undefined;
+}
+
+/** SQLite does not wait its turn for this change, and another process may be creating the index too. */
+function useWriteAheadLog(database: DatabaseSync): void {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!isSqliteError(error, 'busy') || performance.now() > deadline) throw error;
+    }
+  }
+}

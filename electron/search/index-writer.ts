@@ -1,0 +1,89 @@
+import type { Chat } from '#shared/chat/schema';
+import { shownMessage, viewOf } from '#shared/chat/view';
+import { toJson } from '#shared/json';
+import type { StampedFile } from '../library/chat-file';
+import { originOf } from '../library/origin';
+import { hashOf } from '../system/hash';
+import type { ChatIndex } from './chat-index';
+import { passagesOf, searchableText } from './passages';
+import { indexable } from './words';
+
+export function putFile(index: ChatIndex, file: StampedFile, holds: { chat?: string; problem?: string }): void {
+  index.run('REPLACE INTO files VALUES (?, ?, ?, ?)', file.path, file.stamp, holds.chat ?? null, holds.problem ?? null);
+}
+
+export function forgetFile(index: ChatIndex, path: string): void {
+  index.run('DELETE FROM files WHERE path = ?', path);
+}
+
+/** Indexes a chat. Passages that have not changed are left as they are. */
+export function putChat(index: ChatIndex, chat: Chat): void {
+  const view = viewOf(chat);
+  const key = index.run(
+    'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    keyOf(index, chat.id),
+    chat.id,
+    chat.kind,
+    chat.title,
+    new Date(chat.date).toISOString(),
+    new Date(chat.updated).toISOString(),
+    chat.agent,
+    chat.project || null,
+    toJson(chat.tags ?? []),
+    chat.pinned ? 1 : 0,
+    chat.archived ? 1 : 0,
+    chat.private ? 1 : 0,
+    view.outline.messages.length,
+    originOf(chat),
+  );
+  index.run('REPLACE INTO views VALUES (?, ?)', key, toJson(view));
+
+  const outdated = new Map(passagesIn(index, key).map((passage) => [passage.hash, passage]));
+  let first = 0;
+  passagesOf(chat).forEach((messages, number) => {
+    const title = number === 0 ? chat.title : '';
+    const json = toJson(messages.map(shownMessage));
+    const hash = hashOf(title, json);
+    const kept = outdated.get(hash);
+    outdated.delete(hash);
+    if (!kept) {
+      const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)', key, first, messages.length, hash);
+      const text = messages.map(searchableText).join('\n');
+      index.run('INSERT INTO bodies VALUES (?, ?)', passage, json);
+      index.run('INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)', passage, indexable(title), indexable(text));
+    } else if (kept.first !== first) {
+      index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
+    }
+    first += messages.length;
+  });
+  for (const passage of outdated.values()) forgetPassage(index, passage.key);
+}
+
+export function forgetChat(index: ChatIndex, id: string): void {
+  const key = keyOf(index, id);
+  if (key === null) return;
+  for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
+  index.run('DELETE FROM views WHERE chat = ?', key);
+  index.run('DELETE FROM chats WHERE key = ?', key);
+}
+
+/** Deleted words linger in FTS segments, free pages and the log until each of these has run. */
+export function eraseRemnants(index: ChatIndex): void {
+  index.run("INSERT INTO words (words) VALUES ('optimize')");
+  index.run('VACUUM');
+  index.get('PRAGMA wal_checkpoint(TRUNCATE)');
+}
+
+function keyOf(index: ChatIndex, id: string): number | null {
+  return index.get<{ key: number }>('SELECT key FROM chats WHERE id = ?', id)?.key ?? null;
+}
+
+function passagesIn(index: ChatIndex, chat: number): { key: number; first: number; hash: string }[] {
+  return index.all('SELECT key, first, hash FROM passages WHERE chat = ?', chat);
+}
+
+function forgetPassage(index: ChatIndex, key: number): void {
+  index.run('DELETE FROM words WHERE rowid = ?', key);
+  index.run('DELETE FROM bodies WHERE passage = ?', key);
+  index.run('DELETE FROM passages WHERE key = ?', key);
+}

@@ -1,0 +1,18 @@
+import type { ChatRow } from '#shared/chat/view';
+import type { ChatFilter } from '#shared/search';
+import type { ChatIndex } from './chat-index';
+import { filterSql } from './filter';
+
+export const ROW_COLUMNS = 'id, title, date, updated, agent, project, messages';
+
+/** The most recently active first. A negative limit lists all. */
+export function listChats(index: ChatIndex, filter: ChatFilter, offset: number, limit: number): ChatRow[] {
+  const { where, values } = filterSql(filter);
+  const sql = `SELECT ${ROW_COLUMNS} FROM chats WHERE ${where} ORDER BY updated DESC, key DESC LIMIT ? OFFSET ?`;
+  return index.all(sql, ...values, limit, offset);
+}
+
+export function countChats(index: ChatIndex, filter: ChatFilter): number {
+  const { where, values } = filterSql(filter);
+  return index.get<{ total: number }>(`SELECT count(*) AS total FROM chats WHERE ${where}`, ...values)?.total ?? 0;
+}

@@ -1,0 +1,38 @@
+import type { Chat, Message } from '#shared/chat/schema';
+import { splitBranches } from '#shared/chat/tree';
+import type { ShownMessage } from '#shared/chat/view';
+
+/** Most chats fit in one passage, which makes ranking fast; the bound keeps re-indexing a long one cheap. */
+const PASSAGE_CHARACTERS = 32_000;
+const MESSAGE_OVERHEAD = 100;
+
+/** The words of a message that search covers. */
+export function searchableText({ content, attachments }: ShownMessage): string {
+  if (!attachments) return content;
+  return [content, ...attachments.flatMap(({ name, text }) => (text ? [name, text] : [name]))].join('\n');
+}
+
+/** The active branch and then the other messages, in runs of bounded size. There is always at least one. */
+export function passagesOf(chat: Chat): Message[][] {
+  const { history, branches } = splitBranches(chat);
+  const whole = cut([...history, ...branches]);
+  // Cut apart, or each new message would shift every passage of the other branches.
+  return whole.length === 1 || branches.length === 0 ? whole : [...cut(history), ...cut(branches)];
+}
+
+function cut(messages: Message[]): Message[][] {
+  let current: Message[] = [];
+  let size = 0;
+  const passages = [current];
+  for (const message of messages) {
+    const length = searchableText(message).length + MESSAGE_OVERHEAD;
+    if (size > 0 && size + length > PASSAGE_CHARACTERS) {
+      current = [];
+      size = 0;
+      passages.push(current);
+    }
+    current.push(message);
+    size += length;
+  }
+  return passages;
+}

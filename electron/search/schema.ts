@@ -1,0 +1,44 @@
+/** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
+export const INDEX_VERSION = 1;
+
+export const INDEX_SCHEMA = `
+  CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
+  CREATE INDEX files_by_chat ON files (chat);
+
+  CREATE TABLE chats (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    date TEXT NOT NULL,
+    updated TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    project TEXT,
+    tags TEXT NOT NULL,
+    pinned INTEGER NOT NULL,
+    archived INTEGER NOT NULL,
+    private INTEGER NOT NULL,
+    messages INTEGER NOT NULL,
+    origin TEXT NOT NULL
+  );
+  CREATE INDEX chats_by_time ON chats (updated);
+  CREATE INDEX chats_by_origin ON chats (origin);
+
+  -- Large values have tables of their own, so that scanning chats or passages stays cheap.
+  CREATE TABLE views (chat INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+  -- "first" is a position in the chat's active branch followed by its other messages.
+  CREATE TABLE passages (
+    key INTEGER PRIMARY KEY,
+    chat INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    hash TEXT NOT NULL
+  );
+  CREATE INDEX passages_by_chat ON passages (chat, first);
+  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+  CREATE VIRTUAL TABLE words USING fts5 (
+    title, text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+  );
+`;

@@ -1,0 +1,30 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+/** Where one installation keeps things. Only the library is the user's history; the rest stays out of it. */
+export interface Home {
+  /** Where the library is until the user moves it. */
+  defaultLibrary: string;
+  /** Settings, encrypted keys and the library's location. */
+  config: string;
+  /** The lock, checkpoints, drafts and logs. */
+  state: string;
+  /** The index. */
+  cache: string;
+}
+
+export function findHome(override = process.env.BACKSCROLL_HOME): Home {
+  if (override) {
+    const inHome = (name: string): string => resolve(override, name);
+    return {
+      defaultLibrary: inHome('library'),
+      config: inHome('config'),
+      state: inHome('state'),
+      cache: inHome('cache'),
+    };
+  }
+  const { data, config, cache, log } = envPaths('backscroll', { suffix: '' });
+  // Only Linux has a state folder, which env-paths calls `log`.
+  const state = process.platform === 'linux' ? log : join(data, 'state');
+  return { defaultLibrary: join(data, 'library'), config, state, cache };
+}

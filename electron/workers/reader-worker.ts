@@ -1,0 +1,22 @@
+// Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
+import type { ChatFilter } from '#shared/search';
+import type { Library } from '../library/library';
+import { countChats, listChats } from '../search/list';
+import { search } from '../search/search';
+import { type Remote, serve } from './serve';
+
+const functions = {
+  root: ({ root }: Library) => root,
+  list: ({ index }: Library, filter: ChatFilter, offset: number, limit: number) => ({
+    rows: listChats(index, filter, offset, limit),
+    total: countChats(index, filter),
+  }),
+  search: ({ index }: Library, query: string, filter: ChatFilter, limit: number) => search(index, query, filter, limit),
+  view: ({ index }: Library, id: string) => index.view(id),
+  messages: ({ index }: Library, id: string, start: number, end: number) => index.messages(id, start, end),
+  unreadable: ({ index }: Library) => index.unreadableFiles(),
+};
+
+export type Reader = Remote<typeof functions>;
+
+serve(functions);

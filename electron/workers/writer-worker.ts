@@ -1,0 +1,52 @@
+// Reads and writes chat files for the window, and keeps the index following them.
+import type { ChatEdit } from '#shared/chat/edit';
+import type { LibraryStatus } from '#shared/ipc/library';
+import { errorMessage } from '#shared/text';
+import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '../chat/checkpoints';
+import { chatToOpen } from '../chat/chat-to-open';
+import { requestFor } from '../chat/request';
+import type { Library } from '../library/library';
+import { removeLeftovers } from '../library/reconcile';
+import { createChat, editChat, readChat } from '../library/save';
+import { deleteChats, discardUnreadable, emptyTrash, listTrash, restoreChats } from '../library/trash';
+import { followLibrary } from '../library/watch';
+import { type Remote, serve } from './serve';
+
+export interface WriterCallbacks {
+  changed(ids?: string[]): void;
+  status(status: Partial<LibraryStatus>): void;
+}
+
+const functions = {
+  follow(library: Library): void {
+    followLibrary(library, {
+      changed: (ids) => main.changed(ids),
+      indexing: (indexing) => main.status({ indexing }),
+      problem: (error) => main.status({ problem: error === undefined ? undefined : errorMessage(error) }),
+    });
+  },
+  async recover(library: Library): Promise<void> {
+    await recoverReplies(library);
+    await removeLeftovers(library);
+  },
+  create: createChat,
+  async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
+    await editChat(library, id, edits);
+  },
+  request: async (library: Library, id: string, prompt: string) => requestFor(await readChat(library, id), prompt),
+  inlineImage: async (library: Library, id: string, message: string, position: number) =>
+    (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
+  chatToOpen,
+  attachReply,
+  writeCheckpoint,
+  removeCheckpoint,
+  deleteChats,
+  restoreChats,
+  listTrash,
+  emptyTrash,
+  discardUnreadable,
+};
+
+export type Writer = Remote<typeof functions>;
+
+const main = serve<WriterCallbacks>(functions);

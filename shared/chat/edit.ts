@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { exchangesOf } from '../context/exchanges';
+import { type Chat, chatSettings, type Message, userFields } from './schema';
+import { activePath, leafBelow } from './tree';
+
+const { title, project, tags, pinned, archived, private: isPrivate } = userFields;
+
+/** The changes that a window or a command may ask for. None of them removes a message. */
+export const userEdit = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('set'),
+    fields: z.object({ title, project, tags, pinned, archived, private: isPrivate }).partial(),
+  }),
+  z.object({ type: z.literal('settings'), settings: chatSettings }),
+  z.object({ type: z.literal('focus'), after: z.string().nullable() }),
+  z.object({ type: z.literal('show-branch'), message: z.string() }),
+  z.object({
+    type: z.literal('mark'),
+    /** Any message of the exchange to mark. */
+    message: z.string(),
+    marks: z.object({ excluded: z.boolean(), pinned: z.boolean() }).partial(),
+  }),
+]);
+
+export type UserEdit = z.infer<typeof userEdit>;
+export type ChatEdit =
+  | UserEdit
+  /** Continues the active branch, wherever it ends by now. */
+  | { type: 'prompt'; message: Omit<Message, 'parent'> }
+  | { type: 'append'; message: Message };
+
+/** Returns the same object when the edit changes nothing. */
+export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
+  switch (edit.type) {
+    case 'set':
+      return setByUser(chat, edit.fields, now);
+    case 'settings':
+      return setByUser(chat, { settings: { ...chat.settings, ...edit.settings } }, now);
+    case 'focus':
+      return setByUser(chat, { focus: edit.after === null ? undefined : { after: idIn(chat, edit.after) } }, now);
+    case 'show-branch':
+      if (activePath(chat).some(({ id }) => id === edit.message)) return chat;
+      return setByUser(chat, { leaf: leafBelow(chat.messages, idIn(chat, edit.message)) }, now);
+    case 'mark':
+      return markExchange(chat, edit.message, { ...edit.marks, marked_at: now });
+    case 'prompt':
+      return append(chat, { ...edit.message, parent: chat.leaf }, now);
+    case 'append':
+      return append(chat, edit.message, now);
+  }
+}
+
+function setByUser(chat: Chat, fields: Partial<Chat>, now: string): Chat {
+  const times = Object.fromEntries(Object.keys(fields).map((field) => [field, now]));
+  return { ...chat, ...fields, set_at: { ...chat.set_at, ...times } };
+}
+
+function append(chat: Chat, message: Message, now: string): Chat {
+  // A reply recovered from its checkpoint may have been saved already.
+  if (chat.messages.some(({ id }) => id === message.id)) return chat;
+  // If its prompt was removed by hand meanwhile, the reply is still worth keeping.
+  const hasParent = message.parent === null || chat.messages.some(({ id }) => id === message.parent);
+  const placed = hasParent ? message : { ...message, parent: chat.leaf };
+  const grown = { ...chat, messages: [...chat.messages, placed], updated: now };
+  return setByUser(grown, { leaf: message.id }, now);
+}
+
+/** An exchange's marks are stored on its first message. */
+function markExchange(chat: Chat, messageId: string, marks: Partial<Message>): Chat {
+  const path = activePath(chat);
+  const position = path.findIndex(({ id }) => id === messageId);
+  const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
+  if (!exchange) throw new Error('That message is not on the branch being shown.');
+  const first = path[exchange.start];
+  return { ...chat, messages: chat.messages.map((each) => (each === first ? { ...each, ...marks } : each)) };
+}
+
+function idIn(chat: Chat, messageId: string): string {
+  if (!chat.messages.some(({ id }) => id === messageId)) throw new Error('That message is no longer in this chat.');
+  return messageId;
+}

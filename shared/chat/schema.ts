@@ -1,0 +1,128 @@
+import { z } from 'zod';
+
+const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
+
+export const chatId = z.string().regex(/^[0-9a-f]{16}$/);
+
+export const attachment = z.looseObject({
+  name: z.string(),
+  media_type: z.string(),
+  /** Its name in `attachments/<chat id>/`. Absent when the source named a file without including it. */
+  file: z
+    .string()
+    .regex(/^[0-9a-f]{16,64}(\.\w{1,10})?$/)
+    .optional(),
+  /** What a model reads in place of a document. */
+  text: z.string().optional(),
+});
+
+export const usage = z.looseObject({
+  input: z.number().optional(),
+  output: z.number().optional(),
+  cached: z.number().optional(),
+  /** In US dollars. */
+  cost: z.number().optional(),
+});
+
+/** A message's optional fields, in the order in which a chat file lists them. */
+export const messageFields = {
+  name: z.string(),
+  tool_call_id: z.string(),
+  tool_calls: z.array(z.looseObject({ id: z.string(), name: z.string(), arguments: z.string() })),
+  reasoning: z.string(),
+  images: z.array(
+    z.looseObject({ data: z.string(), media_type: z.string().optional(), is_url: z.boolean().optional() }),
+  ),
+  attachments: z.array(attachment),
+  sources: z.array(z.looseObject({ url: z.string(), title: z.string().optional() })),
+  time,
+  provider: z.string(),
+  model: z.string(),
+  usage,
+  /** Absent on a complete reply. */
+  status: z.enum(['stopped', 'interrupted', 'failed']),
+  error: z.string(),
+  excluded: z.boolean(),
+  pinned: z.boolean(),
+  /** When the user last set `excluded` or `pinned`. */
+  marked_at: time,
+  /** Opaque, and sent back only to `provider`. */
+  provider_state: z.unknown(),
+  /** A hash of an imported message's text as it was last read. */
+  source_hash: z.string(),
+};
+
+export const modelChoice = z.looseObject({ provider: z.string(), model: z.string() });
+
+export const chatSettings = z.looseObject({
+  model: modelChoice.optional(),
+  system: z.string().optional(),
+  /** False when the chat neither loads nor writes memory. */
+  memory: z.boolean().optional(),
+});
+
+/** What the user can set on a chat. Each carries the time when they last did, which settles merges. */
+export const userFields = {
+  title: z.string(),
+  project: z.string(),
+  tags: z.array(z.string()),
+  pinned: z.boolean(),
+  archived: z.boolean(),
+  private: z.boolean(),
+  settings: chatSettings,
+  /** Naming the last message left out, not the first one sent, keeps the focus through edits of that prompt. */
+  focus: z.looseObject({ after: z.string() }),
+};
+
+/** A chat's fields, in the order in which a chat file lists them. */
+export const chatFields = {
+  id: chatId,
+  kind: z.enum(['chat', 'summary']),
+  date: time,
+  /** The last message's time. Renaming or focusing leaves it, so the list does not reorder. */
+  updated: time,
+  agent: z.string().min(1),
+  source_id: z.string(),
+  /** The folder in which a coding agent worked. */
+  cwd: z.string(),
+  ...userFields,
+  set_at: z.record(z.string(), time),
+};
+
+type Optional<Shape extends z.ZodRawShape> = { [Key in keyof Shape]?: z.infer<Shape[Key]> };
+
+export type Role = 'user' | 'assistant' | 'tool' | 'system';
+export type Attachment = z.infer<typeof attachment>;
+export type ModelChoice = z.infer<typeof modelChoice>;
+export type ChatSettings = z.infer<typeof chatSettings>;
+export type UserFields = Optional<typeof userFields>;
+
+/** Fields that we do not know, or could not read, kept so that a save erases nothing. */
+export type Extra = Record<string, unknown>;
+
+export interface Message extends Optional<typeof messageFields> {
+  id: string;
+  parent: string | null;
+  role: Role;
+  content: string;
+  extra?: Extra;
+}
+
+export interface ChatHead extends Optional<typeof chatFields> {
+  id: string;
+  kind: 'chat' | 'summary';
+  title: string;
+  date: string;
+  updated: string;
+  agent: string;
+}
+
+export interface Chat extends ChatHead {
+  /** Every branch, parents before their children. */
+  messages: Message[];
+  /** The end of the active branch. */
+  leaf: string | null;
+  /** Entries that are not messages, each with the message that it followed in the file. */
+  damaged?: { after: string | null; entry: unknown }[];
+  extra?: Extra;
+}

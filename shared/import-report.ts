@@ -1,0 +1,39 @@
+import { plural } from './text';
+
+export interface Problem {
+  source: string;
+  reason: string;
+}
+
+/** Counts chats, and only what is already on disk. */
+export interface ImportReport {
+  added: number;
+  updated: number;
+  unchanged: number;
+  empty: number;
+  /** Chats that the user had deleted. */
+  skipped: number;
+  failed: Problem[];
+  /** Files beside the chats, in a folder or archive, that hold none. */
+  ignored: Problem[];
+  cancelled: boolean;
+}
+
+export interface ImportProgress extends ImportReport {
+  /** The file being read. */
+  current: string;
+  /** From 0 to 1. */
+  fraction: number;
+}
+
+export function describeImport(report: ImportReport): string {
+  const counts: [number, string][] = [
+    [report.updated, 'updated'],
+    [report.unchanged, 'unchanged'],
+    [report.empty, 'empty'],
+    [report.skipped, 'skipped because you deleted them'],
+    [report.failed.length, 'failed'],
+  ];
+  const others = counts.filter(([count]) => count > 0).map(([count, what]) => `${count.toLocaleString('en')} ${what}`);
+  return [`${plural(report.added, 'chat')} added`, ...others].join(', ');
+}

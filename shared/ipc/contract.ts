@@ -1,0 +1,35 @@
+// Everything that crosses between a window and the main process. Both sides' types derive from this.
+import type { z } from 'zod';
+import { type DesktopEvents, desktopCalls } from './desktop';
+import { type ImportEvents, importCalls } from './import';
+import { type LibraryEvents, libraryCalls } from './library';
+import { providerCalls } from './providers';
+import { type ReplyEvents, replyCalls } from './replies';
+import { searchCalls } from './search';
+
+export const calls = {
+  ...desktopCalls,
+  ...importCalls,
+  ...libraryCalls,
+  ...providerCalls,
+  ...replyCalls,
+  ...searchCalls,
+};
+
+export interface Events extends DesktopEvents, ImportEvents, LibraryEvents, ReplyEvents {}
+
+export type Calls = typeof calls;
+export type CallName = keyof Calls;
+export type InputOf<Name extends CallName> = z.input<Calls[Name]['input']>;
+export type ResultOf<Name extends CallName> = Calls[Name] extends { result?: infer Result } ? Result : never;
+
+/** Errors travel as values, because Electron would prefix a thrown one's message with its own words. */
+export type Answer = { value: unknown } | { error: string };
+
+/** All that the preload gives a page. */
+export interface Bridge {
+  call(name: CallName, input: unknown): Promise<Answer>;
+  listen(listener: (name: keyof Events, payload: unknown) => void): void;
+  pathOf(file: File): string;
+  platform: string;
+}

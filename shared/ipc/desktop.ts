@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { type ChatSettings, chatId } from '../chat/schema';
+import type { CommandId } from '../commands';
+import { type Settings, settings } from '../settings';
+import { nothing, takes } from './call';
+
+/** Where the main window should go. Without `chat`, to a new one. */
+export interface Destination {
+  chat?: string;
+  /** For a new chat. */
+  settings?: ChatSettings;
+}
+
+const { providers, ...ownSettings } = settings.shape;
+type Preferences = Omit<Settings, 'providers'>;
+
+/** Only the named settings change, so the defaults of the others must not be filled in. */
+const preferenceChanges = z.partialRecord(z.object(ownSettings).keyof(), z.unknown()) as z.ZodType<
+  Partial<Preferences>,
+  Partial<Preferences>
+>;
+
+export const desktopCalls = {
+  /** The page is listening; events that were waiting for it follow. */
+  'window.ready': takes(nothing).returns(),
+  'settings.get': takes(nothing).returns<Settings>(),
+  'settings.set': takes(preferenceChanges).returns(),
+  'quickAsk.isRegistered': takes(nothing).returns<boolean>(),
+  'quickAsk.hide': takes(nothing).returns(),
+  'quickAsk.continue': takes(z.object({ chat: chatId.optional(), command: z.literal('settings').optional() })).returns(),
+};
+
+export interface DesktopEvents {
+  command: CommandId;
+  navigate: Destination;
+  /** Something went wrong that no request from the page is waiting to hear about. */
+  notice: string;
+  'settings.changed': Settings;
+  'quickAsk.shown': null;
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { userEdit } from '../chat/edit';
+import { chatId } from '../chat/schema';
+import type { ChatRow, ChatView, ShownMessage } from '../chat/view';
+import type { Json } from '../json';
+import { count, nothing, takes } from './call';
+
+export const chatFilter = z.object({ agent: z.string(), project: z.string(), since: z.string() }).partial();
+
+export interface Page {
+  rows: ChatRow[];
+  total: number;
+}
+
+export interface LibraryStatus {
+  /** Files that are waiting to be indexed. */
+  indexing: number;
+  /** Why the library cannot be read. */
+  problem?: string;
+}
+
+export interface UnreadableFile {
+  path: string;
+  problem: string;
+}
+
+const page = { offset: count, limit: count.max(1000) };
+const path = z.object({ path: z.string() });
+
+export const libraryCalls = {
+  'library.status': takes(nothing).returns<LibraryStatus>(),
+  'library.list': takes(z.object({ filter: chatFilter, ...page })).returns<Page>(),
+  'library.unreadable': takes(nothing).returns<UnreadableFile[]>(),
+  'library.revealUnreadable': takes(path).returns(),
+  'library.discardUnreadable': takes(path).returns(),
+  'chat.view': takes(z.object({ id: chatId })).returns<Json<ChatView> | undefined>(),
+  'chat.messages': takes(z.object({ id: chatId, start: count, end: count })).returns<ShownMessage[]>(),
+  'chat.edit': takes(z.object({ id: chatId, edit: userEdit })).returns(),
+  'trash.list': takes(z.object(page)).returns<Page>(),
+  'trash.add': takes(z.object({ ids: z.array(chatId) })).returns(),
+  'trash.restore': takes(z.object({ ids: z.array(chatId) })).returns(),
+  'trash.empty': takes(nothing).returns(),
+};
+
+export interface LibraryEvents {
+  /** Without `ids`, any chat may have changed. */
+  'library.changed': { ids?: string[] };
+  'library.status': LibraryStatus;
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import type { LiveReply, ReplyDelta } from '../chat/reply';
+import { chatId, chatSettings } from '../chat/schema';
+import { nothing, takes } from './call';
+
+export const prompt = z.object({
+  /** Without one, the prompt starts a chat. */
+  chat: chatId.optional(),
+  text: z.string().regex(/\S/),
+  /** Saved with the chat before the request is made. */
+  settings: chatSettings,
+});
+
+export type Prompt = z.infer<typeof prompt>;
+
+export const replyCalls = {
+  /** Resolves once the prompt is on disk. The reply follows as events. */
+  'reply.send': takes(prompt).returns<{ chat: string }>(),
+  /** Answers the given prompt again, as another version. */
+  'reply.retry': takes(z.object({ chat: chatId, prompt: z.string(), settings: chatSettings })).returns(),
+  'reply.stop': takes(z.object({ chat: chatId })).returns(),
+  'reply.live': takes(nothing).returns<LiveReply[]>(),
+};
+
+export interface ReplyEvents {
+  'reply.state': LiveReply;
+  'reply.delta': ReplyDelta;
+  'reply.ended': { chat: string; message: string };
+}

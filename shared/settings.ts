@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { modelChoice } from './chat/schema';
+
+export const provider = z.object({
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  name: z.string().trim().min(1, 'Give the provider a name.'),
+  kind: z.enum(['compatible']),
+  baseUrl: z.url({ protocol: /^https?$/, error: 'The address must start with http:// or https://.' }),
+});
+
+export type Provider = z.infer<typeof provider>;
+
+/** What a window is told about a provider: whether it has a key, never the key. */
+export interface ProviderStatus extends Provider {
+  key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment';
+}
+
+export interface ModelInfo {
+  id: string;
+  /** In tokens. */
+  contextWindow?: number;
+}
+
+/** A missing or unusable value falls back to its default, and does not spoil the others. */
+export const settings = z.object({
+  providers: z.array(provider).catch([]),
+  /** For chats that have not chosen one. */
+  defaultModel: modelChoice.optional().catch(undefined),
+  theme: z.enum(['system', 'light', 'dark']).catch('system'),
+  quickAskShortcut: z.string().catch('CommandOrControl+Shift+Space'),
+});
+
+export type Settings = z.infer<typeof settings>;
