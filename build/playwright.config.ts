@@ -2,7 +2,10 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: '../e2e',
-  testMatch: '*.spec.ts',
+  projects: [
+    { name: 'e2e', testMatch: '*.spec.ts' },
+    { name: 'screenshots', testMatch: '*.shot.ts' },
+  ],
   outputDir: '../test-results',
   forbidOnly: Boolean(process.env.CI),
   // On Linux each worker has a display of its own; elsewhere they would fight over the keyboard.

@@ -33,7 +33,7 @@ function runOnDisplay(script) {
 function runIsolated(program, script, extra) {
   const home = mkdtempSync(join(tmpdir(), 'backscroll-home-'));
   const kept = Object.entries(process.env).filter(([name]) =>
-    /^(PATH|CI|TERM|TMPDIR|TEMP|SystemRoot|BACKSCROLL_TEST_\w+)$/i.test(name),
+    /^(PATH|CI|TERM|NO_COLOR|TMPDIR|TEMP|SystemRoot|BACKSCROLL_TEST_\w+)$/i.test(name),
   );
   const env = { ...Object.fromEntries(kept), HOME: home, USERPROFILE: home, LANG: 'C.UTF-8', ...extra };
   try {
@@ -41,6 +41,14 @@ function runIsolated(program, script, extra) {
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** @param {string} project */
+function playwright(project) {
+  setUp(TEST_DESKTOP);
+  bundle();
+  const runner = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
+  runIsolated(process.execPath, [...runner, `--project=${project}`, ...args]);
 }
 
 /** @type {Record<string, () => void>} */
@@ -66,12 +74,8 @@ const tasks = {
     const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'build/vitest.config.ts'];
     runIsolated(installElectron(), [...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
   },
-  e2e() {
-    setUp(TEST_DESKTOP);
-    bundle();
-    const playwright = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
-    runIsolated(process.execPath, [...playwright, ...args]);
-  },
+  e2e: () => playwright('e2e'),
+  screenshots: () => playwright('screenshots'),
   test() {
     setUp(TEST_DESKTOP);
     tasks.unit?.();

@@ -34,6 +34,8 @@ export function describeImport(report: ImportReport): string {
     [report.skipped, 'skipped because you deleted them'],
     [report.failed.length, 'failed'],
   ];
-  const others = counts.filter(([count]) => count > 0).map(([count, what]) => `${count.toLocaleString('en')} ${what}`);
+  const others = counts
+    .filter(([count]) => count > 0)
+    .map(([count, what]) => `${count.toLocaleString('en')} ${what}`);
   return [`${plural(report.added, 'chat')} added`, ...others].join(', ');
 }

@@ -36,7 +36,9 @@ export function installSystemPackages(needs) {
   // `satisfy` accepts a package that another provides, as libasound2t64 does on newer releases.
   const install = `apt-get update -qq && apt-get satisfy -qq -y --no-install-recommends "${missing.join(', ')}"`;
   if (process.getuid?.() !== 0) {
-    throw new Error(`Backscroll needs some system packages. Run this, then try again:\n\n  sudo sh -c '${install}'`);
+    throw new Error(
+      `Backscroll needs some system packages. Run this, then try again:\n\n  sudo sh -c '${install}'`,
+    );
   }
   run('sh', ['-c', install], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }

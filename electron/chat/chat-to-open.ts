@@ -5,7 +5,10 @@ import { onlyMatch } from '../library/resolve-id';
 import { createChat } from '../library/save';
 
 /** The chat that `--session ID` or `--chat TITLE` names. A title that no chat has starts one. */
-export async function chatToOpen(library: Library, { session, chat: title }: { session?: string; chat?: string }): Promise<string | undefined> {
+export async function chatToOpen(
+  library: Library,
+  { session, chat: title }: { session?: string; chat?: string },
+): Promise<string | undefined> {
   if (session === undefined && title === undefined) return undefined;
   await reconcile(library);
   if (title === undefined) return onlyMatch(session ?? '', library.index.idsStartingWith(session ?? ''));

@@ -7,7 +7,8 @@ import { entriesOf, isLeftover, writeDurably } from '../system/files';
 
 // A streaming reply is saved here every second, which costs far less than rewriting its chat.
 const folderOf = ({ home }: Library): string => join(home.state, 'replies');
-const pathOf = (library: Library, { message }: LiveReply): string => join(folderOf(library), `${message.id}.json`);
+const pathOf = (library: Library, { message }: LiveReply): string =>
+  join(folderOf(library), `${message.id}.json`);
 
 export function writeCheckpoint(library: Library, reply: LiveReply): Promise<void> {
   return writeDurably(pathOf(library, reply), JSON.stringify(reply));

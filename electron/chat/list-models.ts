@@ -4,7 +4,9 @@ import type { Connection } from './connection';
 import { explainError } from './explain-error';
 
 const TIMEOUT_MS = 15_000;
-const modelList = z.object({ data: z.array(z.object({ id: z.string(), context_length: z.number().nullish() })) });
+const modelList = z.object({
+  data: z.array(z.object({ id: z.string(), context_length: z.number().nullish() })),
+});
 
 export async function listModels(connection: Connection): Promise<ModelInfo[]> {
   const { provider, key, fetch } = connection;
@@ -19,6 +21,9 @@ export async function listModels(connection: Connection): Promise<ModelInfo[]> {
     throw new Error(explainError(error, connection));
   }
   const list = modelList.safeParse(await response.json().catch(() => undefined));
-  if (!list.success) throw new Error(`${provider.name} answered, but not with a list of models. Should the address end in /v1?`);
+  if (!list.success)
+    throw new Error(
+      `${provider.name} answered, but not with a list of models. Should the address end in /v1?`,
+    );
   return list.data.data.map(({ id, context_length }) => ({ id, contextWindow: context_length ?? undefined }));
 }

@@ -5,9 +5,13 @@ import type { Message } from '#shared/chat/schema';
 export function toModelMessages(messages: Message[]): ModelMessage[] {
   return messages.map((message): ModelMessage => {
     const text = [
-      message.role === 'tool' ? `[Result of the tool ${message.name ?? ''}]\n${message.content}` : message.content,
+      message.role === 'tool'
+        ? `[Result of the tool ${message.name ?? ''}]\n${message.content}`
+        : message.content,
       ...(message.tool_calls ?? []).map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
-      ...(message.attachments ?? []).map((file) => `[Attached: ${file.name}]${file.text ? `\n${file.text}` : ''}`),
+      ...(message.attachments ?? []).map(
+        (file) => `[Attached: ${file.name}]${file.text ? `\n${file.text}` : ''}`,
+      ),
     ]
       .filter(Boolean)
       .join('\n\n');
@@ -15,7 +19,9 @@ export function toModelMessages(messages: Message[]): ModelMessage[] {
     if (!message.images?.length) return { role: 'user', content: text };
     const images = message.images.map(({ data, media_type = 'image/png', is_url }) =>
       // A link stays text: the SDK would otherwise download it from here.
-      is_url ? { type: 'text' as const, text: `[Image: ${data}]` } : { type: 'file' as const, data, mediaType: media_type },
+      is_url
+        ? { type: 'text' as const, text: `[Image: ${data}]` }
+        : { type: 'file' as const, data, mediaType: media_type },
     );
     return { role: 'user', content: [...(text ? [{ type: 'text' as const, text }] : []), ...images] };
   });

@@ -15,5 +15,8 @@ export function requestFor(chat: Chat, prompt: string): ChatRequest {
   const asked = path.at(-1);
   if (!asked) throw new Error('That message is no longer in this chat.');
   const send = new Set(buildContext(outlineOf({ ...chat, leaf: asked.parent })).send);
-  return { settings: chat.settings ?? {}, messages: path.filter((message) => send.has(message.id) || message === asked) };
+  return {
+    settings: chat.settings ?? {},
+    messages: path.filter((message) => send.has(message.id) || message === asked),
+  };
 }

@@ -5,7 +5,13 @@ import type { ChatRequest } from './request';
 
 /** Where the turn loop keeps chats. */
 export interface ChatStore {
+  /** Called before anything else about a chat that is to stay in memory. */
+  markTemporary(id: string): void;
+  isTemporary(id: string): boolean;
   create(chat: Chat): Promise<void>;
+  /** Returns the name for the attachment's `file`. */
+  saveAttachment(chat: string, name: string, bytes: Uint8Array): Promise<string>;
+  readAttachment(chat: string, file: string): Promise<Uint8Array>;
   edit(id: string, edits: ChatEdit[]): Promise<void>;
   request(id: string, prompt: string): Promise<ChatRequest>;
   attachReply(reply: LiveReply): Promise<void>;

@@ -20,7 +20,13 @@ export async function streamReply(
 ): Promise<Ending> {
   const { provider, key, fetch } = connection;
   try {
-    const server = createOpenAICompatible({ name: 'server', baseURL: provider.baseUrl, apiKey: key, fetch, includeUsage: true });
+    const server = createOpenAICompatible({
+      name: 'server',
+      baseURL: provider.baseUrl,
+      apiKey: key,
+      fetch,
+      includeUsage: true,
+    });
     const { stream } = streamText({
       model: server(model),
       instructions: request.settings.system || undefined,
@@ -35,7 +41,10 @@ export async function streamReply(
       else if (part.type === 'error') throw part.error;
       else if (part.type === 'finish') {
         const { inputTokens: input, outputTokens: output } = part.totalUsage;
-        return { ...(part.finishReason !== 'stop' && CUT_SHORT), ...(output && { usage: { input, output } }) };
+        return {
+          ...(part.finishReason !== 'stop' && CUT_SHORT),
+          ...(output && { usage: { input, output } }),
+        };
       }
     }
   } catch (error) {

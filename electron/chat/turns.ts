@@ -38,19 +38,35 @@ export class Turns {
   }
 
   /** Resolves once the prompt is on disk. */
-  async send({ chat, text, settings }: Prompt): Promise<{ chat: string }> {
+  async send({ chat, text, files, replaces, temporary, settings }: Prompt): Promise<{ chat: string }> {
+    const { store } = this.services;
+    if (!text.trim() && files.length === 0) throw new Error('The prompt is empty.');
     const model = this.modelFor(chat, settings);
+    const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
+    const id = chat ?? fresh.id;
+    if (!chat && temporary) store.markTemporary(id);
+
+    const attachments = await Promise.all(
+      files.map(async ({ bytes, ...file }) =>
+        bytes ? { ...file, file: await store.saveAttachment(id, file.name, bytes) } : file,
+      ),
+    );
     const now = new Date().toISOString();
-    const prompt = { id: randomId(), role: 'user' as const, content: text, time: now };
+    const prompt = {
+      id: randomId(),
+      role: 'user' as const,
+      content: text,
+      time: now,
+      ...(files.length > 0 && { attachments }),
+    };
     const edits: ChatEdit[] = [
       { type: 'settings', settings },
-      { type: 'prompt', message: prompt },
+      { type: 'prompt', message: prompt, replaces },
     ];
-    const fresh = newChat(titleFrom(text));
-    if (chat) await this.services.store.edit(chat, edits);
-    else await this.services.store.create(edits.reduce((each, edit) => applyEdit(each, edit, now), fresh));
-    this.start(chat ?? fresh.id, prompt.id, model);
-    return { chat: chat ?? fresh.id };
+    if (chat) await store.edit(chat, edits);
+    else await store.create(edits.reduce((each, edit) => applyEdit(each, edit, now), fresh));
+    this.start(id, prompt.id, model);
+    return { chat: id };
   }
 
   async retry(chat: string, prompt: string, settings: ChatSettings): Promise<void> {
@@ -79,7 +95,15 @@ export class Turns {
 
   private start(chat: string, prompt: string, { provider, model }: ModelChoice): void {
     const time = new Date().toISOString();
-    const message: Message = { id: randomId(), parent: prompt, role: 'assistant', content: '', time, provider, model };
+    const message: Message = {
+      id: randomId(),
+      parent: prompt,
+      role: 'assistant',
+      content: '',
+      time,
+      provider,
+      model,
+    };
     const turn: Turn = { reply: { chat, message }, stop: new AbortController() };
     this.running.set(chat, turn);
     this.services.emit('reply.state', turn.reply);
@@ -92,7 +116,9 @@ export class Turns {
     let checkpoints = Promise.resolve();
     // A failed checkpoint is not worth stopping for: the final save reports the same fault.
     const checkpoint = (): Promise<void> => {
-      checkpoints = checkpoints.then(() => store.writeCheckpoint({ chat, message: { status: 'interrupted', ...message } })).catch(() => {});
+      checkpoints = checkpoints
+        .then(() => store.writeCheckpoint({ chat, message: { status: 'interrupted', ...message } }))
+        .catch(() => {});
       return checkpoints;
     };
     void checkpoint();
@@ -106,11 +132,18 @@ export class Turns {
     emit('reply.ended', { chat, message: message.id });
   }
 
-  private async ask({ reply: { chat, message }, stop }: Turn, prompt: string, { provider, model }: ModelChoice): Promise<Ending> {
+  private async ask(
+    { reply: { chat, message }, stop }: Turn,
+    prompt: string,
+    { provider, model }: ModelChoice,
+  ): Promise<Ending> {
     const { store, connect, emit } = this.services;
     try {
       // The SDK is loaded on first use, to keep it out of start-up.
-      const [{ streamReply }, request] = await Promise.all([import('./stream-reply'), store.request(chat, prompt)]);
+      const [{ streamReply }, request] = await Promise.all([
+        import('./stream-reply'),
+        store.request(chat, prompt),
+      ]);
       return await streamReply(connect(provider), model, request, stop.signal, (field, text) => {
         message[field] = (message[field] ?? '') + text;
         emit('reply.delta', { chat, content: '', reasoning: '', [field]: text });

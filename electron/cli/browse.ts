@@ -32,5 +32,6 @@ export async function searchCommand(words: string[], options: BrowseOptions): Pr
 }
 
 function reportUnreadable(library: Library): void {
-  for (const { path, problem } of library.index.unreadableFiles()) warn(`Unreadable, and left as it is: ${path}: ${problem}`);
+  for (const { path, problem } of library.index.unreadableFiles())
+    warn(`Unreadable, and left as it is: ${path}: ${problem}`);
 }

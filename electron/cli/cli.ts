@@ -21,7 +21,9 @@ function withFilters(each: Command): Command {
   return each
     .option('--agent <name>', 'only chats from this source, such as chatgpt')
     .option('--project <name>', 'only chats in this project')
-    .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) => parseMoment(text))
+    .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) =>
+      parseMoment(text),
+    )
     .option('--limit <count>', 'at most this many', (text) => {
       if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
       return Number(text);
@@ -30,9 +32,12 @@ function withFilters(each: Command): Command {
 
 withFilters(withWindowOptions(program).option('--list-chats', 'the same as the list command'))
   .addOption(new Option('--json').hideHelp())
-  .action(async (options) => (options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options)));
+  .action(async (options) =>
+    options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options),
+  );
 // The filters are there for --list-chats, and are explained under list.
-for (const option of program.options) option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
+for (const option of program.options)
+  option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
 
 command('import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
@@ -40,7 +45,9 @@ command('import', 'import transcripts from files, folders or zips')
 
 withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
 
-withFilters(command('search', 'find chats by their titles and text, the best first')).argument('<query...>').action(searchCommand);
+withFilters(command('search', 'find chats by their titles and text, the best first'))
+  .argument('<query...>')
+  .action(searchCommand);
 
 command('show', 'print a chat')
   .argument('<id>', 'a chat id, or enough of its start to be unique')
@@ -58,7 +65,9 @@ command('history', 'see or set how much of a chat the next prompt uses')
   .argument('<id>')
   .addArgument(new Argument('[action]').choices(['view', 'set', 'reset']).default('view'))
   .argument('[message]', 'for set: the first message to use, from 0; a negative one counts from the end')
-  .action(async (id, action, position, options) => (await import('./history')).historyCommand(id, action, position, options));
+  .action(async (id, action, position, options) =>
+    (await import('./history')).historyCommand(id, action, position, options),
+  );
 
 // A reader that has had enough, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit());

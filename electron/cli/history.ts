@@ -14,11 +14,14 @@ export async function historyCommand(
   position: string | undefined,
   options: { json?: boolean },
 ): Promise<void> {
-  if ((action === 'set') !== (position !== undefined)) throw new Error('Use "history ID view", "history ID set N" or "history ID reset".');
+  if ((action === 'set') !== (position !== undefined))
+    throw new Error('Use "history ID view", "history ID set N" or "history ID reset".');
   const library = await openLibrary();
   const id = chatIdFor(library, prefix);
   const chat =
-    action === 'view' ? await readChat(library, id) : await editChat(library, id, (current) => [focusEdit(current, position ?? '0')]);
+    action === 'view'
+      ? await readChat(library, id)
+      : await editChat(library, id, (current) => [focusEdit(current, position ?? '0')]);
   const context = buildContext(outlineOf(chat));
   printResult(
     options,
@@ -35,6 +38,7 @@ function focusEdit(chat: Chat, typed: string): ChatEdit {
   }
   const wanted = Number(typed) < 0 ? total + Number(typed) : Number(typed);
   const { start } = buildContext({ ...outline, focus: wanted });
-  if (start !== wanted) warn(`Message ${wanted} is inside an exchange, so the focus starts with its prompt, message ${start}.`);
+  if (start !== wanted)
+    warn(`Message ${wanted} is inside an exchange, so the focus starts with its prompt, message ${start}.`);
   return focusAt(outline, start);
 }

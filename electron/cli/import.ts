@@ -20,7 +20,9 @@ export async function importCommand(paths: string[], options: { json?: boolean }
   process.once('SIGINT', () => interruption.abort());
 
   const showProgress = ({ fraction, added }: ImportProgress): void =>
-    void process.stderr.write(`${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`);
+    void process.stderr.write(
+      `${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`,
+    );
   const { report } = await importPaths(
     library,
     paths.map((path) => (path === '-' && input ? input.path : path)),
@@ -33,7 +35,10 @@ export async function importCommand(paths: string[], options: { json?: boolean }
 
   const { ignored, cancelled, ...counts } = report;
   for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
-  if (ignored.length > 0) warn(`Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`);
+  if (ignored.length > 0)
+    warn(
+      `Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`,
+    );
   if (cancelled) warn('Cancelled. What was already imported is kept.');
   printResult(options, counts, () => `${describeImport(report)}.`);
   if (report.failed.length > 0 || cancelled) process.exitCode = 1;

@@ -11,7 +11,9 @@ export async function openWindow(flags: WindowFlags): Promise<void> {
   // A wrong id is reported here, where the user typed it.
   if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
 
-  const electron: string = process.versions.electron ? process.execPath : createRequire(import.meta.url)('electron');
+  const electron: string = process.versions.electron
+    ? process.execPath
+    : createRequire(import.meta.url)('electron');
   const args = [
     fileURLToPath(new URL('../..', import.meta.url)),
     // Chromium refuses to run its sandbox as root.

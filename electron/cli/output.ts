@@ -17,7 +17,8 @@ export function warn(text: string): void {
 
 /** Prints a result as JSON or for a person, as the user chose. */
 export function printResult({ json }: { json?: boolean }, value: unknown, describe: () => string): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   // JSON.stringify leaves the upper control characters as they are.
   const text = json ? JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped) : describe();
   if (text) print(text);
@@ -29,5 +30,7 @@ export function localDay(time: string): string {
 }
 
 export function rowLine({ id, updated, agent, title }: ChatRow): string {
-  return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title].join('  ').replaceAll('\n', ' ');
+  return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title]
+    .join('  ')
+    .replaceAll('\n', ' ');
 }

@@ -11,7 +11,9 @@ export async function showCommand(prefix: string, options: { json?: boolean }): 
   printResult(options, encodeChat(chat), () =>
     [
       `${chat.title}\n${chat.id}  ${localDay(chat.date)}  ${agentLabel(chat.agent)}`,
-      ...activePath(chat).map(({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`),
+      ...activePath(chat).map(
+        ({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`,
+      ),
     ].join('\n\n'),
   );
 }

@@ -14,7 +14,13 @@ export async function deleteCommand(prefixes: string[], options: { json?: boolea
 export async function restoreCommand(prefixes: string[], options: { json?: boolean }): Promise<void> {
   const library = await openLibrary();
   const trashed = trashedIds(library);
-  const ids = prefixes.map((prefix) => onlyMatch(prefix, trashed.filter((id) => id.startsWith(prefix.toLowerCase())), 'the Trash'));
+  const ids = prefixes.map((prefix) =>
+    onlyMatch(
+      prefix,
+      trashed.filter((id) => id.startsWith(prefix.toLowerCase())),
+      'the Trash',
+    ),
+  );
   await restoreChats(library, ids);
   printResult(options, { restored: ids }, () => 'Restored.');
 }

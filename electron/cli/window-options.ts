@@ -12,7 +12,9 @@ export interface WindowFlags {
 /** Declared once for the `backscroll` command and for the app's own executable. */
 export function withWindowOptions(command: Command): Command {
   return command
-    .addOption(new Option('--chat <title>', 'open the chat with this title, or start it').conflicts('session'))
+    .addOption(
+      new Option('--chat <title>', 'open the chat with this title, or start it').conflicts('session'),
+    )
     .option('--session <id>', 'open the chat with this id')
     .option('-m, --model <model>', 'answer with this model')
     .option('--no-memory', 'neither load nor write memory in this chat')

@@ -29,7 +29,10 @@ function entityName(payload: string): string {
 export function citedSources(metadata: Loose): Message['sources'] {
   const pages = [
     ...asRecords(metadata.citations).map((citation) => asRecord(citation.metadata)),
-    ...asRecords(metadata.content_references).flatMap((reference) => [reference, ...asRecords(reference.items)]),
+    ...asRecords(metadata.content_references).flatMap((reference) => [
+      reference,
+      ...asRecords(reference.items),
+    ]),
   ];
   const titles = new Map(pages.map(({ url, title }) => [asText(url), asText(title)]));
   return [...titles].flatMap(([url, title]) => (url ? [{ url, ...(title && { title }) }] : []));

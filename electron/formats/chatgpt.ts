@@ -59,7 +59,13 @@ function attachmentsOf(content: Loose, metadata: Loose): Attachment[] {
   const uploads = asRecords(metadata.attachments);
   const images = asRecords(content.parts)
     .filter((part) => part.content_type === 'image_asset_pointer')
-    .map((part): Loose => ({ id: asText(part.asset_pointer)?.split('://')[1], name: 'Image', mime_type: 'image/*' }))
+    .map(
+      (part): Loose => ({
+        id: asText(part.asset_pointer)?.split('://')[1],
+        name: 'Image',
+        mime_type: 'image/*',
+      }),
+    )
     .filter((image) => !uploads.some((upload) => upload.id === image.id));
   return [...uploads, ...images].map((file) => ({
     name: asText(file.name) ?? 'File',

@@ -41,7 +41,8 @@ export async function* jsonRecords(text: AsyncIterable<string>): AsyncGenerator<
     if (depth > 0) pending += chunk.slice(start);
     if (pending.length > LARGEST_RECORD) throw new Error('One conversation in it is larger than 256 MB.');
   }
-  if (depth > 0 || openLists > 0) yield { problem: 'The file stops partway through. Was its download cut short?' };
+  if (depth > 0 || openLists > 0)
+    yield { problem: 'The file stops partway through. Was its download cut short?' };
 }
 
 const QUOTE = 0x22;

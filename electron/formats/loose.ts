@@ -7,5 +7,6 @@ export type Loose = Record<string, unknown>;
 export const asRecord = (value: unknown): Loose => (isRecord(value) ? value : {});
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const asRecords = (value: unknown): Loose[] => asList(value).filter(isRecord);
-export const asText = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+export const asText = (value: unknown): string | undefined =>
+  typeof value === 'string' && value ? value : undefined;
 export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));

@@ -4,7 +4,7 @@ import { errorMessage } from '#shared/text';
 import { type JsonRecord, jsonRecords } from './json-records';
 import { asText } from './loose';
 import type { Reading, Source, SourceFile } from './reader';
-import { RECORD_READERS, SUPPORTED } from './readers';
+import { FILE_READERS, RECORD_READERS, SUPPORTED } from './readers';
 import { textOf } from './text-stream';
 
 const HEAD_CHARACTERS = 64 * 1024;
@@ -12,10 +12,16 @@ const HEAD_CHARACTERS = 64 * 1024;
 export class UnrecognisedError extends Error {}
 
 /** Every conversation in a file, whatever its format, and every one that could not be read. */
-export async function* readSource(file: SourceFile, neighbours: SourceFile[]): AsyncGenerator<Reading | Problem> {
+export async function* readSource(
+  file: SourceFile,
+  neighbours: SourceFile[],
+): AsyncGenerator<Reading | Problem> {
   const source: Source = { ...file, head: await headOf(file), neighbours };
   if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
-  if (!/^\s*[[{]/.test(source.head)) throw new UnrecognisedError(`It is not JSON or a zip, so it is not ${SUPPORTED}.`);
+  const fileReader = FILE_READERS.find((each) => each.recognises(source));
+  if (fileReader) return yield* fileReader.read(source);
+  if (!/^\s*[[{]/.test(source.head))
+    throw new UnrecognisedError(`It is not JSON or a zip, so it is not ${SUPPORTED}.`);
   yield* readRecords(source);
 }
 
@@ -36,7 +42,10 @@ async function* readRecords(source: Source): AsyncGenerator<Reading | Problem> {
   for await (const entry of unwrapped(jsonRecords(textOf(source)))) {
     number++;
     if ('problem' in entry) {
-      yield { source: number === 1 ? source.path : `${source.path}, conversation ${number}`, reason: entry.problem };
+      yield {
+        source: number === 1 ? source.path : `${source.path}, conversation ${number}`,
+        reason: entry.problem,
+      };
       isRecognised = true;
       continue;
     }
@@ -55,7 +64,8 @@ async function* readRecords(source: Source): AsyncGenerator<Reading | Problem> {
       yield { source: label, reason: errorMessage(error) };
     }
   }
-  if (!isRecognised) throw new UnrecognisedError(`It holds no conversations: it is JSON, but not ${SUPPORTED}.`);
+  if (!isRecognised)
+    throw new UnrecognisedError(`It holds no conversations: it is JSON, but not ${SUPPORTED}.`);
   yield* strangers;
 }
 

@@ -1,4 +1,5 @@
 import type { Chat, Extra, Message, UserFields } from '#shared/chat/schema';
+import type { Problem } from '#shared/import-report';
 
 /** A file that is being imported, wherever it is: on disk, in an archive or on standard input. */
 export interface SourceFile {
@@ -58,4 +59,10 @@ export interface Reading {
 export interface RecordReader {
   recognises(record: Record<string, unknown>): boolean;
   read(record: Record<string, unknown>, source: Source): Reading;
+}
+
+/** Reads a format that takes a whole file, such as a log of lines or a Markdown page. */
+export interface FileReader {
+  recognises(source: Source): boolean;
+  read(source: Source): AsyncIterable<Reading | Problem>;
 }

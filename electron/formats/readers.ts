@@ -1,8 +1,11 @@
 import { chatgpt } from './chatgpt';
-import type { RecordReader } from './reader';
+import type { FileReader, RecordReader } from './reader';
 import { yaicli } from './yaicli';
 
 /** Tried in order, so a format that looks like many others goes last. */
 export const RECORD_READERS: RecordReader[] = [chatgpt, yaicli];
+
+/** Asked before the record readers. */
+export const FILE_READERS: FileReader[] = [];
 
 export const SUPPORTED = 'a ChatGPT export or a YAICLI chat';

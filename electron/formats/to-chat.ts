@@ -20,7 +20,9 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
       ...withoutUnset({ ...fields, source_id: sourceId }),
       id: hashOf(source.agent, sourceId ?? ''),
       kind: source.kind ?? 'chat',
-      title: title?.trim() || titleFrom((messages.find(({ role }) => role === 'user') ?? messages[0])?.content ?? ''),
+      title:
+        title?.trim() ||
+        titleFrom((messages.find(({ role }) => role === 'user') ?? messages[0])?.content ?? ''),
       date: began ?? fileTime,
       updated: ended ?? fileTime,
       messages,
@@ -29,10 +31,17 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
   };
 }
 
-function buildTree(sourceMessages: SourceMessage[]): { messages: Message[]; placeOf: Map<string, string | null> } {
+function buildTree(sourceMessages: SourceMessage[]): {
+  messages: Message[];
+  placeOf: Map<string, string | null>;
+} {
   let previous: string | null = null;
   const nodes = sourceMessages.map((message, position) => {
-    const node = { id: message.id ?? `#${position}`, parent: message.parent === undefined ? previous : message.parent, message };
+    const node = {
+      id: message.id ?? `#${position}`,
+      parent: message.parent === undefined ? previous : message.parent,
+      message,
+    };
     previous = node.id;
     return node;
   });
@@ -49,7 +58,10 @@ function buildTree(sourceMessages: SourceMessage[]): { messages: Message[]; plac
     }
     const id = ownId ? hashOf(ownId) : derivedMessageId(parent, fields.role, fields.content);
     placeOf.set(node.id, id);
-    messages.set(id, withoutUnset({ ...fields, id, parent, time: isoTime(time), source_hash: hashOf(fields.content) }));
+    messages.set(
+      id,
+      withoutUnset({ ...fields, id, parent, time: isoTime(time), source_hash: hashOf(fields.content) }),
+    );
   }
   return { messages: [...messages.values()], placeOf };
 }

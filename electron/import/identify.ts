@@ -33,7 +33,10 @@ export class Identifier {
     const ids = new Set(chat.messages.map(({ id }) => id));
     const match =
       firstKey(kin.unclaimed, ({ source_leaf }) => source_leaf === chat.leaf) ??
-      firstKey(kin.unclaimed, (known) => ids.has(known.source_leaf ?? '') || known.messages.includes(chat.leaf ?? ''));
+      firstKey(
+        kin.unclaimed,
+        (known) => ids.has(known.source_leaf ?? '') || known.messages.includes(chat.leaf ?? ''),
+      );
     if (match) {
       kin.unclaimed.delete(match);
       return match;

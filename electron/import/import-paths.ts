@@ -20,9 +20,22 @@ export interface ImportResult {
 }
 
 /** Imports files, folders and zips. A bad file or conversation is reported and costs only itself. */
-export async function importPaths(library: Library, paths: string[], options: ImportOptions = {}): Promise<ImportResult> {
+export async function importPaths(
+  library: Library,
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<ImportResult> {
   await reconcile(library);
-  const report: ImportReport = { added: 0, updated: 0, unchanged: 0, empty: 0, skipped: 0, failed: [], ignored: [], cancelled: false };
+  const report: ImportReport = {
+    added: 0,
+    updated: 0,
+    unchanged: 0,
+    empty: 0,
+    skipped: 0,
+    failed: [],
+    ignored: [],
+    cancelled: false,
+  };
   const intake = new Intake(library, report);
 
   for (const [number, path] of paths.entries()) {
@@ -46,7 +59,10 @@ async function* readPath(
   onRead: (file: string, share: number) => void,
   signal?: AbortSignal,
 ): AsyncGenerator<{ file: string; found: Reading | Problem }> {
-  const failure = (source: string, error: unknown) => ({ file: source, found: { source, reason: errorMessage(error) } });
+  const failure = (source: string, error: unknown) => ({
+    file: source,
+    found: { source, reason: errorMessage(error) },
+  });
   let opened: Bundle;
   try {
     opened = await openBundle(path);
@@ -69,12 +85,14 @@ async function* readPath(
         yield { file: file.path, found };
       }
     } catch (error) {
-      if (bundle.isContainer && error instanceof UnrecognisedError) ignored.push({ source: file.path, reason: error.message });
+      if (bundle.isContainer && error instanceof UnrecognisedError)
+        ignored.push({ source: file.path, reason: error.message });
       else yield failure(file.path, error);
     }
     finishedSize += file.size;
   }
-  if (bundle.isContainer && recognised === 0) yield failure(basename(path), `None of the files in it is ${SUPPORTED}.`);
+  if (bundle.isContainer && recognised === 0)
+    yield failure(basename(path), `None of the files in it is ${SUPPORTED}.`);
 }
 
 function counting(file: SourceFile, onBytes: (total: number) => void): SourceFile {

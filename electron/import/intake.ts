@@ -59,7 +59,10 @@ export class Intake {
     batch.forEach(({ reading: { chat }, source }, position) => {
       const outcome = outcomes[position];
       if (outcome?.status !== 'fulfilled') {
-        this.report.failed.push({ source: `${source} ("${chat.title}")`, reason: errorMessage(outcome?.reason) });
+        this.report.failed.push({
+          source: `${source} ("${chat.title}")`,
+          reason: errorMessage(outcome?.reason),
+        });
         return;
       }
       const { before, after } = outcome.value;

@@ -24,7 +24,12 @@ export async function openBundle(given: string): Promise<Bundle> {
 
 async function diskFile(path: string, shownAs: string): Promise<SourceFile> {
   const { size, mtime } = await stat(path);
-  return { path: shownAs, size, modified: mtime, open: async () => createReadStream(path, { highWaterMark: 256 * 1024 }) };
+  return {
+    path: shownAs,
+    size,
+    modified: mtime,
+    open: async () => createReadStream(path, { highWaterMark: 256 * 1024 }),
+  };
 }
 
 async function filesUnder(folder: string): Promise<SourceFile[]> {
@@ -32,11 +37,17 @@ async function filesUnder(folder: string): Promise<SourceFile[]> {
   const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
   const shown = (path: string): string => (basename(folder) + path.slice(folder.length)).replaceAll(sep, '/');
   // A hidden `.tmp` file is a save that never finished.
-  return Promise.all(paths.filter((path) => !/^\..*\.tmp$/.test(basename(path))).sort().map((path) => diskFile(path, shown(path))));
+  return Promise.all(
+    paths
+      .filter((path) => !/^\..*\.tmp$/.test(basename(path)))
+      .sort()
+      .map((path) => diskFile(path, shown(path))),
+  );
 }
 
 async function isZip(file: SourceFile): Promise<boolean> {
-  for await (const bytes of await file.open()) return bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] ?? 9) < 9;
+  for await (const bytes of await file.open())
+    return bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] ?? 9) < 9;
   return false;
 }
 

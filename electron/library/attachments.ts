@@ -11,7 +11,12 @@ export function attachmentPath(root: string, chat: string, file: string): string
 }
 
 /** Stores a file under the hash of its content, and returns that name for the message's `attachments`. */
-export async function saveAttachment(root: string, chat: string, name: string, bytes: Uint8Array): Promise<string> {
+export async function saveAttachment(
+  root: string,
+  chat: string,
+  name: string,
+  bytes: Uint8Array,
+): Promise<string> {
   assertLibrary(root);
   const extension = /^\.\w{1,10}$/.exec(extname(name).toLowerCase())?.[0] ?? '';
   const file = createHash('sha256').update(bytes).digest('hex').slice(0, 32) + extension;

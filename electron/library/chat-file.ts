@@ -26,7 +26,11 @@ export function readChatFile(root: string, path: string): ChatFile | undefined {
     const bytes = readFileSync(join(root, path));
     // Fatal, or the next save would make the replacement characters permanent.
     const value: unknown = JSON.parse(decoderFor(bytes, { fatal: true }).decode(bytes));
-    return { path, stamp, chat: decodeChat(value, { id: hashOf('path', path), date: stats.mtime.toISOString() }) };
+    return {
+      path,
+      stamp,
+      chat: decodeChat(value, { id: hashOf('path', path), date: stats.mtime.toISOString() }),
+    };
   } catch (error) {
     return { path, stamp, problem: errorMessage(error) };
   }
@@ -35,6 +39,9 @@ export function readChatFile(root: string, path: string): ChatFile | undefined {
 /** Where a new chat goes. Every part is made safe, since an imported file chooses them. */
 export function newChatPath({ date, agent, id }: Chat): string {
   const time = new Date(date).toISOString().slice(0, 16).replace(':', '-');
-  const source = agent.toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, 40);
+  const source = agent
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 40);
   return `chats/${time.slice(0, 7)}/${time}_${source}_${id}.json`;
 }

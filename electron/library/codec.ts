@@ -39,7 +39,10 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
   };
 }
 
-function decodeMessages(history: unknown[], branches: unknown[]): Required<Pick<Chat, 'messages' | 'leaf' | 'damaged'>> {
+function decodeMessages(
+  history: unknown[],
+  branches: unknown[],
+): Required<Pick<Chat, 'messages' | 'leaf' | 'damaged'>> {
   const messages = new Map<string, Message>();
   const damaged: NonNullable<Chat['damaged']> = [];
   let previous: string | null = null;

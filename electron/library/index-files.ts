@@ -11,7 +11,11 @@ export interface StoredChat {
 }
 
 /** Reads a chat from the files that the index lists for it. */
-export function loadChat(library: Library, id: string, alreadyRead: ReadableFile[] = []): StoredChat | undefined {
+export function loadChat(
+  library: Library,
+  id: string,
+  alreadyRead: ReadableFile[] = [],
+): StoredChat | undefined {
   const files = library.index
     .pathsOf(id)
     .map((path) => alreadyRead.find((file) => file.path === path) ?? readChatFile(library.root, path))

@@ -22,7 +22,9 @@ export async function locateLibrary(home: Home): Promise<string> {
 
 export function assertLibrary(root: string): void {
   if (existsSync(join(root, 'library.json'))) return;
-  throw new Error(`The library at ${root} is missing. Reconnect its drive or put the folder back, with its library.json.`);
+  throw new Error(
+    `The library at ${root} is missing. Reconnect its drive or put the folder back, with its library.json.`,
+  );
 }
 
 async function createOnce(path: string, content: object): Promise<void> {

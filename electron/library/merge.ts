@@ -18,7 +18,12 @@ export function mergeChat(stored: Chat, incoming: Chat): Chat {
 
   const offered: Chat = { ...incoming, leaf: incoming.leaf && placeOf(incoming.leaf) };
   if (incoming.focus) offered.focus = { ...incoming.focus, after: placeOf(incoming.focus.after) };
-  const merged: Chat = { ...incoming, ...stored, messages, updated: age > 0 ? incoming.updated : stored.updated };
+  const merged: Chat = {
+    ...incoming,
+    ...stored,
+    messages,
+    updated: age > 0 ? incoming.updated : stored.updated,
+  };
 
   for (const field of SETTABLE) {
     const theirTime = incoming.set_at?.[field];
@@ -32,7 +37,10 @@ export function mergeChat(stored: Chat, incoming: Chat): Chat {
   if (merged.leaf === null || pathTo(messages, stored.leaf).some(({ id }) => id === merged.leaf)) {
     merged.leaf = stored.leaf ?? offered.leaf;
   }
-  if (incoming.extra) merged.extra = isFresher ? { ...stored.extra, ...incoming.extra } : { ...incoming.extra, ...stored.extra };
+  if (incoming.extra)
+    merged.extra = isFresher
+      ? { ...stored.extra, ...incoming.extra }
+      : { ...incoming.extra, ...stored.extra };
   if (incoming.damaged) {
     const unseen = incoming.damaged
       .map(({ after, entry }) => ({ after: after && placeOf(after), entry }))
@@ -79,14 +87,16 @@ function uniteMessages(
         (other.parent === parent || (other.id === message.id && parent === message.parent)),
     );
     const twin =
-      twins.find((other) => other.content === message.content) ?? twins.find((other) => isSame(other, message));
+      twins.find((other) => other.content === message.content) ??
+      twins.find((other) => isSame(other, message));
 
     let placed: Message;
     if (twin) {
       placed = combine(twin, message, isNewer);
     } else {
       placed = { ...message, parent };
-      while (united.has(placed.id)) placed.id = `${lineageOf(message)}~${hashOf(placed.id, parent ?? '', message.content)}`;
+      while (united.has(placed.id))
+        placed.id = `${lineageOf(message)}~${hashOf(placed.id, parent ?? '', message.content)}`;
     }
     grew ||= placed.content !== twin?.content;
     united.set(placed.id, placed);
@@ -114,7 +124,9 @@ function combine(ours: Message, theirs: Message, isNewer: boolean): Message {
   const takeTheirText =
     theirs.content !== ours.content &&
     (ours.source_hash === theirs.source_hash ? isAsImported(ours) : extendsImported(theirs, ours));
-  const { excluded, pinned, marked_at, ...rest } = takeTheirText ? { ...ours, ...theirs } : { ...theirs, ...ours };
+  const { excluded, pinned, marked_at, ...rest } = takeTheirText
+    ? { ...ours, ...theirs }
+    : { ...theirs, ...ours };
   const combined: Message = { ...rest, id: ours.id, parent: ours.parent };
   // A later export may bring the files that an earlier one only named.
   if (filesIn(theirs) > filesIn(ours)) combined.attachments = theirs.attachments;

@@ -4,6 +4,15 @@ import { randomId } from '../system/hash';
 
 export function newChat(title: string, settings?: ChatSettings): Chat {
   const now = new Date().toISOString();
-  const chat: Chat = { id: randomId(), kind: 'chat', title, date: now, updated: now, agent: OWN_AGENT, messages: [], leaf: null };
+  const chat: Chat = {
+    id: randomId(),
+    kind: 'chat',
+    title,
+    date: now,
+    updated: now,
+    agent: OWN_AGENT,
+    messages: [],
+    leaf: null,
+  };
   return settings ? { ...chat, settings } : chat;
 }

@@ -36,9 +36,13 @@ export interface ReconcileOptions {
 }
 
 /** Brings the index up to date with the files, and returns how many had changed. It changes no chat. */
-export async function reconcile(library: Library, { only, onProgress }: ReconcileOptions = {}): Promise<number> {
+export async function reconcile(
+  library: Library,
+  { only, onProgress }: ReconcileOptions = {},
+): Promise<number> {
   assertLibrary(library.root);
-  const isStale = (path: string): boolean => stampOf(`${library.root}/${path}`) !== library.index.stampAt(path);
+  const isStale = (path: string): boolean =>
+    stampOf(`${library.root}/${path}`) !== library.index.stampAt(path);
   const stale = only ? only.filter(isStale) : staleFiles(library);
   const count = stale.length;
   if (count === 0) return 0;

@@ -99,7 +99,11 @@ export async function createChat(library: Library, chat: Chat): Promise<void> {
 }
 
 /** Applies edits to the chat as it is on disk. They may be worked out from it, under the lock. */
-export function editChat(library: Library, id: string, edits: ChatEdit[] | ((chat: Chat) => ChatEdit[])): Promise<Chat> {
+export function editChat(
+  library: Library,
+  id: string,
+  edits: ChatEdit[] | ((chat: Chat) => ChatEdit[]),
+): Promise<Chat> {
   const now = new Date().toISOString();
   const edited = (chat: Chat): Chat =>
     (Array.isArray(edits) ? edits : edits(chat)).reduce((each, edit) => applyEdit(each, edit, now), chat);
@@ -112,7 +116,11 @@ export async function readChat(library: Library, id: string): Promise<Chat> {
 }
 
 /** The index may lag behind a file that was just moved or added, so a miss is checked against the files. */
-async function findingChat<Found>(library: Library, id: string, find: () => Promise<Found | undefined>): Promise<Found> {
+async function findingChat<Found>(
+  library: Library,
+  id: string,
+  find: () => Promise<Found | undefined>,
+): Promise<Found> {
   const found = await find();
   if (found) return found;
   const [path] = library.index.pathsOf(id);
@@ -120,5 +128,7 @@ async function findingChat<Found>(library: Library, id: string, find: () => Prom
   const again = await find();
   if (again) return again;
   const problem = path && library.index.problemAt(path);
-  throw problem ? new Error(`${path} is unreadable, so it was left alone. ${problem}`) : new NoSuchChatError(id);
+  throw problem
+    ? new Error(`${path} is unreadable, so it was left alone. ${problem}`)
+    : new NoSuchChatError(id);
 }

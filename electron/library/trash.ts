@@ -28,8 +28,15 @@ export async function deleteChats(library: Library, ids: string[], { remember = 
       const writes = await Promise.allSettled(
         stored.map(async ({ chat }) => {
           const earlier = readChatFile(library.root, trashPath(chat.id))?.chat;
-          await replaceFile(join(library.root, trashPath(chat.id)), chatFileText(earlier ? mergeChat(chat, earlier) : chat));
-          if (remember) await replaceFile(deletedRecordPath(library.root, chat.id), JSON.stringify(deletedRecordOf(chat)));
+          await replaceFile(
+            join(library.root, trashPath(chat.id)),
+            chatFileText(earlier ? mergeChat(chat, earlier) : chat),
+          );
+          if (remember)
+            await replaceFile(
+              deletedRecordPath(library.root, chat.id),
+              JSON.stringify(deletedRecordOf(chat)),
+            );
         }),
       );
       for (const write of writes) if (write.status === 'rejected') throw write.reason;
@@ -49,7 +56,10 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
     await library.locked(async () => {
       const chats = batch.map((id) => {
         const file = readChatFile(library.root, trashPath(id));
-        if (!file?.chat) throw new Error(file ? `${file.path} is unreadable. ${file.problem}` : `${id} is not in the Trash.`);
+        if (!file?.chat)
+          throw new Error(
+            file ? `${file.path} is unreadable. ${file.problem}` : `${id} is not in the Trash.`,
+          );
         return { ...file.chat, id };
       });
       const outcomes = await writeChanges(
@@ -64,11 +74,17 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
 }
 
 export function trashedIds({ root }: Library): string[] {
-  return entriesOf(join(root, 'trash')).flatMap(({ name }) => /^[0-9a-f]{16}(?=\.json$)/.exec(name)?.[0] ?? []);
+  return entriesOf(join(root, 'trash')).flatMap(
+    ({ name }) => /^[0-9a-f]{16}(?=\.json$)/.exec(name)?.[0] ?? [],
+  );
 }
 
 /** The most recently deleted first. Only the files on the page are read. */
-export function listTrash(library: Library, offset: number, limit: number): { rows: ChatRow[]; total: number } {
+export function listTrash(
+  library: Library,
+  offset: number,
+  limit: number,
+): { rows: ChatRow[]; total: number } {
   const all = trashedIds(library)
     .map((id) => ({ id, deleted: statSync(join(library.root, trashPath(id))).mtime }))
     .sort((a, b) => b.deleted.getTime() - a.deleted.getTime());
@@ -76,7 +92,15 @@ export function listTrash(library: Library, offset: number, limit: number): { ro
     const chat = readChatFile(library.root, trashPath(id))?.chat;
     if (chat) return { ...rowOf(chat), id };
     const date = deleted.toISOString();
-    return { id, title: `Unreadable file ${id}.json`, date, updated: date, agent: '', project: null, messages: 0 };
+    return {
+      id,
+      title: `Unreadable file ${id}.json`,
+      date,
+      updated: date,
+      agent: '',
+      project: null,
+      messages: 0,
+    };
   });
   return { rows, total: all.length };
 }
@@ -98,7 +122,10 @@ export async function discardUnreadable(library: Library, path: string): Promise
   await library.locked(async () => {
     if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
     await makeFolder(join(library.root, 'trash'));
-    await rename(join(library.root, path), join(library.root, 'trash', `unreadable-${Date.now()}-${basename(path)}`));
+    await rename(
+      join(library.root, path),
+      join(library.root, 'trash', `unreadable-${Date.now()}-${basename(path)}`),
+    );
     forgetFile(library.index, path);
   });
 }

@@ -32,7 +32,9 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
 
   function watchFolders(): void {
     const previous = watchers;
-    const folders = ['', ...scanChats(library.root).folders].filter((path) => existsSync(join(library.root, path)));
+    const folders = ['', ...scanChats(library.root).folders].filter((path) =>
+      existsSync(join(library.root, path)),
+    );
     watchers = folders.map((folder) =>
       watch(join(library.root, folder), (_event, name) => {
         if (name?.startsWith('.')) return;
@@ -56,7 +58,9 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
       listener.problem(undefined);
       // Even when the index was right already: another process may have updated both it and the file.
       const after = chatsThere();
-      listener.changed(only && after.length === only.length ? [...new Set([...before, ...after])] : undefined);
+      listener.changed(
+        only && after.length === only.length ? [...new Set([...before, ...after])] : undefined,
+      );
     } catch (error) {
       if (!isStopped) listener.problem(error);
       note();

@@ -4,7 +4,10 @@ import icon from '../../build/icons/icon.png?asset';
 import { PAGE_URL } from './pages';
 
 /** Every window shows the same page, sandboxed; the fragment says which of its faces. */
-export function createWindow(face: 'main' | 'quick-ask', options: BrowserWindowConstructorOptions): BrowserWindow {
+export function createWindow(
+  face: 'main' | 'quick-ask',
+  options: BrowserWindowConstructorOptions,
+): BrowserWindow {
   const window = new BrowserWindow({
     icon,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191a' : '#fcfcfb',

@@ -15,7 +15,11 @@ export const broadcast: Send = (name, payload) => {
 };
 
 /** Sends to one page, as soon as it is listening. */
-export function sendTo<Name extends keyof Events>(page: WebContents, name: Name, payload: Events[Name]): void {
+export function sendTo<Name extends keyof Events>(
+  page: WebContents,
+  name: Name,
+  payload: Events[Name],
+): void {
   if (listening.has(page)) page.send('event', name, payload);
   else waiting.set(page, [...(waiting.get(page) ?? []), [name, payload]]);
 }
@@ -24,6 +28,8 @@ function startSending(page: WebContents): void {
   listening.add(page);
   const stop = (): boolean => listening.delete(page);
   page.once('destroyed', stop).once('render-process-gone', stop);
+  // The page made its first requests before it was listening, and may have missed news since.
+  page.send('event', 'library.changed', {});
   for (const [name, payload] of waiting.get(page) ?? []) page.send('event', name, payload);
   waiting.delete(page);
 }
@@ -31,7 +37,8 @@ function startSending(page: WebContents): void {
 /** Answers the contract's calls, from our own pages and with valid payloads only. */
 export function serveCalls(handlers: Omit<Handlers<Calls>, 'window.ready'>): void {
   ipcMain.handle('call', async (event, name: CallName, input: unknown): Promise<Answer> => {
-    if (!isOurPage(event.senderFrame) || !Object.hasOwn(calls, name)) return { error: 'That request is not allowed.' };
+    if (!isOurPage(event.senderFrame) || !Object.hasOwn(calls, name))
+      return { error: 'That request is not allowed.' };
     const parsed = calls[name].input.safeParse(input);
     if (!parsed.success) return { error: parsed.error.issues.map(({ message }) => message).join(' ') };
     try {

@@ -34,7 +34,8 @@ export class Keychain {
     this.untilQuit.delete(name);
     // Linux's "basic_text" encrypts with a password that is the same on every machine.
     const canEncrypt =
-      safeStorage.isEncryptionAvailable() && (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text');
+      safeStorage.isEncryptionAvailable() &&
+      (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text');
     if (canEncrypt) this.encrypted.set(name, safeStorage.encryptString(secret).toString('base64'));
     else this.untilQuit.set(name, secret);
   }

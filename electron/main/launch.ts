@@ -6,7 +6,10 @@ import type { Services } from './services';
 
 export function launchFlags(): WindowFlags {
   // Chromium's own switches are among the arguments.
-  const command = withWindowOptions(new Command()).allowUnknownOption().allowExcessArguments().helpOption(false);
+  const command = withWindowOptions(new Command())
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .helpOption(false);
   return command.parse(process.argv.slice(1), { from: 'user' }).opts();
 }
 

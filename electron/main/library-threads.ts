@@ -18,7 +18,10 @@ export class LibraryThreads {
   readonly writer: Writer;
   readonly store: ChatStore;
   status: LibraryStatus = { indexing: 0 };
-  private readonly refreshLists = throttle(() => broadcast('library.changed', { ids: [] }), INDEXING_REFRESH_MS);
+  private readonly refreshLists = throttle(
+    () => broadcast('library.changed', { ids: [] }),
+    INDEXING_REFRESH_MS,
+  );
 
   constructor(home: Home) {
     const callbacks: WriterCallbacks = {
@@ -26,13 +29,24 @@ export class LibraryThreads {
       status: (status) => this.report(status),
     };
     this.reader = thread<Reader>('reader-worker', home).call;
-    this.writer = thread<Writer>('writer-worker', home, callbacks, () => setTimeout(() => this.follow(), RESTART_MS)).call;
+    this.writer = thread<Writer>('writer-worker', home, callbacks, () =>
+      setTimeout(() => this.follow(), RESTART_MS),
+    ).call;
 
     // A new reply's checkpoint must not be mistaken for one that a crash left.
-    const recovered = Promise.resolve().then(() => this.writer.recover()).catch((error) => console.error(errorMessage(error)));
+    const recovered = Promise.resolve()
+      .then(() => this.writer.recover())
+      .catch((error) => console.error(errorMessage(error)));
     this.store = {
+      markTemporary() {
+        throw new Error('Temporary chats are not available.');
+      },
+      isTemporary: () => false,
+      saveAttachment: this.writer.saveAttachment,
+      readAttachment: this.writer.readAttachment,
       create: (chat) => this.changing([chat.id], this.writer.create(chat)),
-      edit: async (id: string, edits: ChatEdit[]) => recovered.then(() => this.changing([id], this.writer.edit(id, edits))),
+      edit: async (id: string, edits: ChatEdit[]) =>
+        recovered.then(() => this.changing([id], this.writer.edit(id, edits))),
       attachReply: (reply) => this.changing([reply.chat], this.writer.attachReply(reply)),
       request: this.writer.request,
       writeCheckpoint: (reply) => recovered.then(() => this.writer.writeCheckpoint(reply)),

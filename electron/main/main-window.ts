@@ -20,7 +20,13 @@ export class MainWindow {
   }
 
   private create(): BrowserWindow {
-    const window = createWindow('main', { title: app.name, width: 1280, height: 800, minWidth: 560, minHeight: 420 });
+    const window = createWindow('main', {
+      title: app.name,
+      width: 1280,
+      height: 800,
+      minWidth: 560,
+      minHeight: 420,
+    });
     window.on('closed', () => {
       this.window = undefined;
     });

@@ -48,7 +48,9 @@ function start(): void {
   const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);
   app.on('before-quit', () => clearTimeout(preloading));
   app.on('quit', () => tray.destroy());
-  app.on('second-instance', (_event, _argv, _cwd, theirFlags) => followFlags(services, theirFlags as WindowFlags));
+  app.on('second-instance', (_event, _argv, _cwd, theirFlags) =>
+    followFlags(services, theirFlags as WindowFlags),
+  );
   app.on('activate', () => mainWindow.show());
   app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
   saveBeforeQuitting(services);

@@ -9,7 +9,13 @@ export function setApplicationMenu(mainWindow: MainWindow, quickAsk: QuickAsk): 
   const item = (id: CommandId): MenuItemConstructorOptions => {
     const { label, shortcut }: Command = COMMANDS[id];
     // The page handles the keys itself; the menu only shows them.
-    return { id, label, accelerator: shortcut, registerAccelerator: false, click: () => mainWindow.send('command', id) };
+    return {
+      id,
+      label,
+      accelerator: shortcut,
+      registerAccelerator: false,
+      click: () => mainWindow.send('command', id),
+    };
   };
   const isMac = process.platform === 'darwin';
   Menu.setApplicationMenu(

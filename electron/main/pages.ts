@@ -32,7 +32,9 @@ export function isOurPage(frame: WebFrameMain | null): boolean {
 
 /** Must run before the app is ready. */
 export function declareScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 /** Serves the built pages, and under `/image/` the pictures in chats. */
@@ -42,10 +44,15 @@ export function servePages(image: (path: string[]) => Promise<Uint8Array | undef
     // A URL's path has no `..` left in it, and is not decoded here.
     const { pathname } = new URL(request.url);
     const [, area, ...rest] = pathname.split('/');
-    const body = await (area === 'image' ? image(rest) : readFile(join(folder, pathname))).catch(() => undefined);
+    const body = await (area === 'image' ? image(rest) : readFile(join(folder, pathname))).catch(
+      () => undefined,
+    );
     if (!body) return new Response(null, { status: 404 });
     // Whatever a picture's name claims, it must never be run as a script or a page.
-    const type = area === 'image' ? 'image/png' : (MEDIA_TYPES[extname(pathname)] ?? 'application/octet-stream');
-    return new Response(body as BodyInit, { headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY } });
+    const type =
+      area === 'image' ? 'image/png' : (MEDIA_TYPES[extname(pathname)] ?? 'application/octet-stream');
+    return new Response(body as BodyInit, {
+      headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY },
+    });
   });
 }

@@ -19,15 +19,21 @@ export class Providers {
 
   list(): ProviderStatus[] {
     return [
-      ...this.settings.current.providers.map((provider) => ({ ...provider, key: this.keychain.state(keyName(provider)) })),
+      ...this.settings.current.providers.map((provider) => ({
+        ...provider,
+        key: this.keychain.state(keyName(provider)),
+      })),
       ...fromEnvironment().map(({ provider }) => ({ ...provider, key: 'environment' as const })),
     ];
   }
 
   connect(id: string): Connection {
     const saved = this.settings.current.providers.find((provider) => provider.id === id);
-    const connection = saved ? this.connectTo(saved) : fromEnvironment().find(({ provider }) => provider.id === id);
-    if (!connection) throw new Error('This chat’s provider is not set up here. Choose another model, then retry.');
+    const connection = saved
+      ? this.connectTo(saved)
+      : fromEnvironment().find(({ provider }) => provider.id === id);
+    if (!connection)
+      throw new Error('This chat’s provider is not set up here. Choose another model, then retry.');
     return connection;
   }
 
@@ -38,9 +44,14 @@ export class Providers {
   save(provider: Provider, key?: string): void {
     const { providers } = this.settings.current;
     const before = providers.find(({ id }) => id === provider.id);
-    if (before && (key === '' || keyName(before) !== keyName(provider))) this.keychain.remove(keyName(before));
+    if (before && (key === '' || keyName(before) !== keyName(provider)))
+      this.keychain.remove(keyName(before));
     if (key) this.keychain.set(keyName(provider), key);
-    this.settings.change({ providers: before ? providers.map((each) => (each === before ? provider : each)) : [...providers, provider] });
+    this.settings.change({
+      providers: before
+        ? providers.map((each) => (each === before ? provider : each))
+        : [...providers, provider],
+    });
   }
 
   remove(id: string): void {

@@ -19,28 +19,37 @@ export class QuickAsk {
   useShortcut(accelerator: string): void {
     globalShortcut.unregisterAll();
     try {
-      this.isRegistered = globalShortcut.register(accelerator, () => (this.window?.isFocused() ? this.hide() : this.show()));
+      this.isRegistered = globalShortcut.register(accelerator, () =>
+        this.window?.isFocused() ? this.hide() : this.show(),
+      );
     } catch {
       this.isRegistered = false; // Electron throws on a combination that it cannot parse.
     }
   }
 
   preload(): BrowserWindow {
-    this.window ??= createWindow('quick-ask', { ...SIZE, show: false, frame: false, alwaysOnTop: true, skipTaskbar: true }).on(
-      'close',
-      (event) => {
-        if (this.isQuitting) return;
-        event.preventDefault();
-        this.hide();
-      },
-    );
+    this.window ??= createWindow('quick-ask', {
+      ...SIZE,
+      show: false,
+      frame: false,
+      alwaysOnTop: true,
+      skipTaskbar: true,
+    }).on('close', (event) => {
+      if (this.isQuitting) return;
+      event.preventDefault();
+      this.hide();
+    });
     return this.window;
   }
 
   show(): void {
     const window = this.preload();
     const { x, y, width, height } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
-    window.setBounds({ ...SIZE, x: Math.round(x + (width - SIZE.width) / 2), y: Math.round(y + (height - SIZE.height) / 3) });
+    window.setBounds({
+      ...SIZE,
+      x: Math.round(x + (width - SIZE.width) / 2),
+      y: Math.round(y + (height - SIZE.height) / 3),
+    });
     window.show();
     sendTo(window.webContents, 'quickAsk.shown', null);
   }

@@ -17,7 +17,9 @@ export function lockDownPages(): void {
     });
   });
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
-  session.defaultSession.setPermissionRequestHandler((_page, permission, answer) => answer(isAllowed(permission)));
+  session.defaultSession.setPermissionRequestHandler((_page, permission, answer) =>
+    answer(isAllowed(permission)),
+  );
   session.defaultSession.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
   // Except on macOS, having a language makes Chromium download its dictionary from Google.
   session.defaultSession.setSpellCheckerLanguages([]);

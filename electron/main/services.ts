@@ -24,5 +24,13 @@ export function createServices(home: Home): Services {
   const library = new LibraryThreads(home);
   const providers = new Providers(settings, new Keychain(home));
   const turns = new Turns({ store: library.store, connect: (id) => providers.connect(id), emit: broadcast });
-  return { home, settings, library, providers, turns, mainWindow: new MainWindow(), quickAsk: new QuickAsk() };
+  return {
+    home,
+    settings,
+    library,
+    providers,
+    turns,
+    mainWindow: new MainWindow(),
+    quickAsk: new QuickAsk(),
+  };
 }

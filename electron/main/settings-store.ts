@@ -7,7 +7,12 @@ import type { Home } from '../system/home';
 /** A JSON file in the config folder. One that does not parse is set aside, never erased. */
 export function openStore<Content extends Record<string, unknown>>(home: Home, name: string): Store<Content> {
   const open = (): Store<Content> =>
-    new Store<Content>({ cwd: home.config, name, configFileMode: 0o600, accessPropertiesByDotNotation: false });
+    new Store<Content>({
+      cwd: home.config,
+      name,
+      configFileMode: 0o600,
+      accessPropertiesByDotNotation: false,
+    });
   try {
     return open();
   } catch (error) {

@@ -7,7 +7,9 @@ import type { QuickAsk } from './quick-ask';
 export function createTray(mainWindow: MainWindow, quickAsk: QuickAsk): Tray {
   // macOS tints a template to suit its menu bar. Elsewhere the coloured icon reads on light and dark alike.
   const isMac = process.platform === 'darwin';
-  const image = nativeImage.createFromPath(isMac ? templateIcon : colourIcon).resize({ height: isMac ? 18 : 32 });
+  const image = nativeImage
+    .createFromPath(isMac ? templateIcon : colourIcon)
+    .resize({ height: isMac ? 18 : 32 });
   image.setTemplateImage(isMac);
 
   const tray = new Tray(image);

@@ -90,7 +90,8 @@ export class ChatIndex {
   }
 
   view(id: string): Json<ChatView> | undefined {
-    return this.get<{ json: string }>('SELECT json FROM views JOIN chats ON chat = key WHERE id = ?', id)?.json;
+    return this.get<{ json: string }>('SELECT json FROM views JOIN chats ON chat = key WHERE id = ?', id)
+      ?.json;
   }
 
   /** Positions `start` up to `end` of the active branch. */
@@ -129,7 +130,7 @@ function openUsable(path: string): DatabaseSync | undefined {
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
   try {
     if (version() === 0) {
-      useWriteAheadLog(database);
+      enableWriteAheadLog(database);
       database.exec('BEGIN IMMEDIATE');
       if (version() === 0) database.exec(`${INDEX_SCHEMA} PRAGMA user_version = ${INDEX_VERSION};`);
       database.exec('COMMIT');
@@ -147,7 +148,7 @@ function openUsable(path: string): DatabaseSync | undefined {
 }
 
 /** SQLite does not wait its turn for this change, and another process may be creating the index too. */
-function useWriteAheadLog(database: DatabaseSync): void {
+function enableWriteAheadLog(database: DatabaseSync): void {
   const deadline = performance.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {

@@ -1,6 +1,12 @@
 import type { ChatFilter } from '#shared/search';
 
-const UNITS_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000, m: 2_592_000_000, y: 31_536_000_000 };
+const UNITS_MS: Record<string, number> = {
+  h: 3_600_000,
+  d: 86_400_000,
+  w: 604_800_000,
+  m: 2_592_000_000,
+  y: 31_536_000_000,
+};
 
 /** A condition on the `chats` table. */
 export function filterSql({ agent, project, since }: ChatFilter): { where: string; values: string[] } {
@@ -20,9 +26,13 @@ export function parseMoment(text: string, now = Date.now()): string {
   const [, count, unit = ''] = /^(\d+)\s*([hdwmy])$/.exec(text.trim().toLowerCase()) ?? [];
   const [, day, clock] = /^(\d{4}-\d\d-\d\d)([T ].+)?$/.exec(text.trim()) ?? [];
   const isRealDay = day !== undefined && new Date(day).toJSON()?.startsWith(day);
-  const time = new Date(isRealDay ? day + (clock ?? 'T00:00') : now - Number(count) * (UNITS_MS[unit] ?? Number.NaN));
+  const time = new Date(
+    isRealDay ? day + (clock ?? 'T00:00') : now - Number(count) * (UNITS_MS[unit] ?? Number.NaN),
+  );
   if (Number.isNaN(time.getTime())) {
-    throw new Error(`"${text}" is not a time. Use an age such as 12h, 7d, 2w, 3m or 1y, or a date such as 2027-01-31.`);
+    throw new Error(
+      `"${text}" is not a time. Use an age such as 12h, 7d, 2w, 3m or 1y, or a date such as 2027-01-31.`,
+    );
   }
   return time.toISOString();
 }

@@ -8,8 +8,18 @@ import type { ChatIndex } from './chat-index';
 import { passagesOf, searchableText } from './passages';
 import { indexable } from './words';
 
-export function putFile(index: ChatIndex, file: StampedFile, holds: { chat?: string; problem?: string }): void {
-  index.run('REPLACE INTO files VALUES (?, ?, ?, ?)', file.path, file.stamp, holds.chat ?? null, holds.problem ?? null);
+export function putFile(
+  index: ChatIndex,
+  file: StampedFile,
+  holds: { chat?: string; problem?: string },
+): void {
+  index.run(
+    'REPLACE INTO files VALUES (?, ?, ?, ?)',
+    file.path,
+    file.stamp,
+    holds.chat ?? null,
+    holds.problem ?? null,
+  );
 }
 
 export function forgetFile(index: ChatIndex, path: string): void {
@@ -47,10 +57,21 @@ export function putChat(index: ChatIndex, chat: Chat): void {
     const kept = outdated.get(hash);
     outdated.delete(hash);
     if (!kept) {
-      const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)', key, first, messages.length, hash);
+      const passage = index.run(
+        'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)',
+        key,
+        first,
+        messages.length,
+        hash,
+      );
       const text = messages.map(searchableText).join('\n');
       index.run('INSERT INTO bodies VALUES (?, ?)', passage, json);
-      index.run('INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)', passage, indexable(title), indexable(text));
+      index.run(
+        'INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)',
+        passage,
+        indexable(title),
+        indexable(text),
+      );
     } else if (kept.first !== first) {
       index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
     }

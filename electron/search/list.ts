@@ -14,5 +14,7 @@ export function listChats(index: ChatIndex, filter: ChatFilter, offset: number, 
 
 export function countChats(index: ChatIndex, filter: ChatFilter): number {
   const { where, values } = filterSql(filter);
-  return index.get<{ total: number }>(`SELECT count(*) AS total FROM chats WHERE ${where}`, ...values)?.total ?? 0;
+  return (
+    index.get<{ total: number }>(`SELECT count(*) AS total FROM chats WHERE ${where}`, ...values)?.total ?? 0
+  );
 }

@@ -42,7 +42,12 @@ export function search(index: ChatIndex, query: string, filter: ChatFilter, limi
   return { hits: hits.slice(0, limit).map(({ hit }) => hit), total: found.length };
 }
 
-function candidates(index: ChatIndex, terms: Term[], operator: 'AND' | 'OR', filter: ChatFilter): Candidate[] {
+function candidates(
+  index: ChatIndex,
+  terms: Term[],
+  operator: 'AND' | 'OR',
+  filter: ChatFilter,
+): Candidate[] {
   const { where, values } = filterSql(filter);
   return index.all(
     `WITH scored AS MATERIALIZED (

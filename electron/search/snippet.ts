@@ -8,7 +8,9 @@ const LENGTH = 180;
 export function marksIn(text: string, terms: Term[]): Range[] {
   const folded = fold(text);
   const found = terms
-    .flatMap(({ pattern }) => [...folded.matchAll(pattern)].map((hit): Range => [hit.index, hit.index + hit[0].length]))
+    .flatMap(({ pattern }) =>
+      [...folded.matchAll(pattern)].map((hit): Range => [hit.index, hit.index + hit[0].length]),
+    )
     .sort((a, b) => a[0] - b[0]);
   const marks: Range[] = [];
   for (const [start, end] of found) {

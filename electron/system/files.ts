@@ -26,7 +26,11 @@ export class FileChangedError extends Error {
  * Writes a file whole or not at all, private to the user. Call `syncFolders` afterwards to make it last.
  * `expected` is the stamp that the file must still have, or null if it must not exist.
  */
-export async function replaceFile(path: string, data: string | Uint8Array, expected?: Stamp | null): Promise<Stamp> {
+export async function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  expected?: Stamp | null,
+): Promise<Stamp> {
   const temporary = join(dirname(path), `.${crypto.randomUUID()}.backscroll.tmp`);
   const file = await open(temporary, 'wx', 0o600);
   try {
@@ -64,7 +68,11 @@ export async function makeFolder(path: string): Promise<void> {
   if (firstCreated) await syncFolders([dirname(firstCreated), dirname(path)]);
 }
 
-export async function writeDurably(path: string, data: string | Uint8Array, expected?: Stamp | null): Promise<void> {
+export async function writeDurably(
+  path: string,
+  data: string | Uint8Array,
+  expected?: Stamp | null,
+): Promise<void> {
   await makeFolder(dirname(path));
   await replaceFile(path, data, expected);
   await syncFolders([dirname(path)]);

@@ -17,7 +17,9 @@ const functions = {
   run: (library: Library, paths: string[]) =>
     importPaths(library, paths, {
       signal: controller.signal,
-      onProgress: throttle((progress: ImportProgress) => void main.progress(progress), PROGRESS_MS, { edges: ['leading'] }),
+      onProgress: throttle((progress: ImportProgress) => void main.progress(progress), PROGRESS_MS, {
+        edges: ['leading'],
+      }),
     }),
   cancel: (_library: Library) => controller.abort(),
 };

@@ -11,7 +11,8 @@ const functions = {
     rows: listChats(index, filter, offset, limit),
     total: countChats(index, filter),
   }),
-  search: ({ index }: Library, query: string, filter: ChatFilter, limit: number) => search(index, query, filter, limit),
+  search: ({ index }: Library, query: string, filter: ChatFilter, limit: number) =>
+    search(index, query, filter, limit),
   view: ({ index }: Library, id: string) => index.view(id),
   messages: ({ index }: Library, id: string, start: number, end: number) => index.messages(id, start, end),
   unreadable: ({ index }: Library) => index.unreadableFiles(),

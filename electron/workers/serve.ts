@@ -22,7 +22,10 @@ export function serve<Callbacks extends object = Record<string, never>>(
       throw error;
     });
   };
-  const bound = Object.entries(functions).map(([name, run]) => [name, async (...args: never[]) => run(await open(), ...args)]);
+  const bound = Object.entries(functions).map(([name, run]) => [
+    name,
+    async (...args: never[]) => run(await open(), ...args),
+  ]);
   return createBirpc<Callbacks>(Object.fromEntries(bound), {
     post: (message) => parentPort?.postMessage(message),
     on: (listener) => parentPort?.on('message', listener),

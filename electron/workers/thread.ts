@@ -16,15 +16,20 @@ export function thread<Functions extends object>(
   callbacks: object = {},
   onCrash?: (error: Error) => void,
 ): Thread<Functions> {
-  let running: { worker: Worker; rpc: BirpcReturn<Record<string, (...args: unknown[]) => unknown>> } | undefined;
+  let running:
+    | { worker: Worker; rpc: BirpcReturn<Record<string, (...args: unknown[]) => unknown>> }
+    | undefined;
 
   function start(): NonNullable<typeof running> {
     const worker = new Worker(new URL(`./${name}.js`, import.meta.url), { workerData: home });
-    const rpc = createBirpc<Record<string, (...args: unknown[]) => unknown>>(callbacks as Record<string, unknown>, {
-      post: (message) => worker.postMessage(message),
-      on: (listener) => worker.on('message', listener),
-      timeout: -1,
-    });
+    const rpc = createBirpc<Record<string, (...args: unknown[]) => unknown>>(
+      callbacks as Record<string, unknown>,
+      {
+        post: (message) => worker.postMessage(message),
+        on: (listener) => worker.on('message', listener),
+        timeout: -1,
+      },
+    );
     worker.on('error', (error: Error) => {
       running = undefined;
       rpc.$close(error);

@@ -1,10 +1,12 @@
 // Reads and writes chat files for the window, and keeps the index following them.
+import { readFile } from 'node:fs/promises';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
-import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '../chat/checkpoints';
 import { chatToOpen } from '../chat/chat-to-open';
+import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '../chat/checkpoints';
 import { requestFor } from '../chat/request';
+import { attachmentPath, saveAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { removeLeftovers } from '../library/reconcile';
 import { createChat, editChat, readChat } from '../library/save';
@@ -33,9 +35,14 @@ const functions = {
   async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
     await editChat(library, id, edits);
   },
-  request: async (library: Library, id: string, prompt: string) => requestFor(await readChat(library, id), prompt),
+  request: async (library: Library, id: string, prompt: string) =>
+    requestFor(await readChat(library, id), prompt),
   inlineImage: async (library: Library, id: string, message: string, position: number) =>
     (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
+  saveAttachment: ({ root }: Library, chat: string, name: string, bytes: Uint8Array) =>
+    saveAttachment(root, chat, name, bytes),
+  readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
+    readFile(attachmentPath(root, chat, file)),
   chatToOpen,
   attachReply,
   writeCheckpoint,

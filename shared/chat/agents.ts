@@ -1,9 +1,24 @@
 export const OWN_AGENT = 'backscroll';
 
+/** The coding agents whose sessions can be captured. */
+export const CODING_AGENTS = ['claude-code', 'codex', 'gemini-cli'] as const;
+
 const LABELS = new Map([
   [OWN_AGENT, 'Backscroll'],
   ['chatgpt', 'ChatGPT'],
+  ['claude', 'Claude'],
+  ['gemini', 'Gemini'],
+  ['ai-studio', 'AI Studio'],
+  ['claude-code', 'Claude Code'],
+  ['codex', 'Codex'],
+  ['gemini-cli', 'Gemini CLI'],
+  ['open-webui', 'Open WebUI'],
+  ['librechat', 'LibreChat'],
+  ['jan', 'Jan'],
+  ['lm-studio', 'LM Studio'],
   ['yaicli', 'YAICLI'],
+  ['localgpt', 'LocalGPT'],
+  ['dotaios', 'DotAIOS'],
 ]);
 
 /** The name that people know a source by. */

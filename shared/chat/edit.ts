@@ -25,8 +25,8 @@ export const userEdit = z.discriminatedUnion('type', [
 export type UserEdit = z.infer<typeof userEdit>;
 export type ChatEdit =
   | UserEdit
-  /** Continues the active branch, wherever it ends by now. */
-  | { type: 'prompt'; message: Omit<Message, 'parent'> }
+  /** Continues the active branch, wherever it ends by now, or stands beside the prompt that it replaces. */
+  | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string }
   | { type: 'append'; message: Message };
 
 /** Returns the same object when the edit changes nothing. */
@@ -37,14 +37,20 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
     case 'settings':
       return setByUser(chat, { settings: { ...chat.settings, ...edit.settings } }, now);
     case 'focus':
-      return setByUser(chat, { focus: edit.after === null ? undefined : { after: idIn(chat, edit.after) } }, now);
+      return setByUser(
+        chat,
+        { focus: edit.after === null ? undefined : { after: idIn(chat, edit.after) } },
+        now,
+      );
     case 'show-branch':
       if (activePath(chat).some(({ id }) => id === edit.message)) return chat;
       return setByUser(chat, { leaf: leafBelow(chat.messages, idIn(chat, edit.message)) }, now);
     case 'mark':
       return markExchange(chat, edit.message, { ...edit.marks, marked_at: now });
-    case 'prompt':
-      return append(chat, { ...edit.message, parent: chat.leaf }, now);
+    case 'prompt': {
+      const replaced = chat.messages.find(({ id }) => id === edit.replaces);
+      return append(chat, { ...edit.message, parent: replaced ? replaced.parent : chat.leaf }, now);
+    }
     case 'append':
       return append(chat, edit.message, now);
   }
@@ -76,6 +82,7 @@ function markExchange(chat: Chat, messageId: string, marks: Partial<Message>): C
 }
 
 function idIn(chat: Chat, messageId: string): string {
-  if (!chat.messages.some(({ id }) => id === messageId)) throw new Error('That message is no longer in this chat.');
+  if (!chat.messages.some(({ id }) => id === messageId))
+    throw new Error('That message is no longer in this chat.');
   return messageId;
 }

@@ -50,7 +50,11 @@ export function parentsFirst<Node extends Linked>(nodes: readonly Node[]): Node[
   const placed = new Map<string, Node>();
   for (const { id } of nodes) {
     const chain: Node[] = [];
-    for (let node = waiting.get(id); node; node = node.parent === null ? undefined : waiting.get(node.parent)) {
+    for (
+      let node = waiting.get(id);
+      node;
+      node = node.parent === null ? undefined : waiting.get(node.parent)
+    ) {
       waiting.delete(node.id);
       chain.push(node);
     }

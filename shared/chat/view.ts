@@ -30,11 +30,20 @@ export function viewOf(chat: Chat): ChatView {
 
 export function rowOf(chat: Chat): ChatRow {
   const { id, title, date, updated, agent } = chat;
-  return { id, title, date, updated, agent, project: chat.project || null, messages: activePath(chat).length };
+  return {
+    id,
+    title,
+    date,
+    updated,
+    agent,
+    project: chat.project || null,
+    messages: activePath(chat).length,
+  };
 }
 
 export function shownMessage(message: Message): ShownMessage {
   const { extra, provider_state, source_hash, marked_at, ...shown } = message;
-  if (shown.images) shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
+  if (shown.images)
+    shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
   return shown;
 }

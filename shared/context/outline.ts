@@ -21,7 +21,8 @@ export interface Outline {
 
 export function outlineOf(chat: Chat): Outline {
   const path = activePath(chat);
-  const siblings = path.length < chat.messages.length ? Map.groupBy(chat.messages, (m) => m.parent) : undefined;
+  const siblings =
+    path.length < chat.messages.length ? Map.groupBy(chat.messages, (m) => m.parent) : undefined;
   const messages = path.map((message) => {
     const entry: OutlineEntry = { id: message.id, role: message.role, tokens: messageTokens(message) };
     if (message.excluded) entry.excluded = true;

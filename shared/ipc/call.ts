@@ -7,7 +7,9 @@ export interface Call<Input extends z.ZodType, Result> {
 }
 
 /** Declares a request: `takes(schema).returns<Result>()`. Main checks every payload against the schema. */
-export function takes<Input extends z.ZodType>(input: Input): { returns<Result = void>(): Call<Input, Result> } {
+export function takes<Input extends z.ZodType>(
+  input: Input,
+): { returns<Result = void>(): Call<Input, Result> } {
   return { returns: () => ({ input }) };
 }
 

@@ -27,7 +27,9 @@ export const desktopCalls = {
   'settings.set': takes(preferenceChanges).returns(),
   'quickAsk.isRegistered': takes(nothing).returns<boolean>(),
   'quickAsk.hide': takes(nothing).returns(),
-  'quickAsk.continue': takes(z.object({ chat: chatId.optional(), command: z.literal('settings').optional() })).returns(),
+  'quickAsk.continue': takes(
+    z.object({ chat: chatId.optional(), command: z.literal('settings').optional() }),
+  ).returns(),
 };
 
 export interface DesktopEvents {

@@ -1,12 +1,22 @@
 import { z } from 'zod';
 import type { LiveReply, ReplyDelta } from '../chat/reply';
-import { chatId, chatSettings } from '../chat/schema';
+import { attachment, chatId, chatSettings } from '../chat/schema';
 import { nothing, takes } from './call';
+
+/** An attachment as the composer holds it. One that the chat has already names its `file` and needs no bytes. */
+const promptFile = attachment.extend({ bytes: z.instanceof(Uint8Array).optional() });
+
+export type PromptFile = z.infer<typeof promptFile>;
 
 export const prompt = z.object({
   /** Without one, the prompt starts a chat. */
   chat: chatId.optional(),
-  text: z.string().regex(/\S/),
+  text: z.string(),
+  files: z.array(promptFile).default([]),
+  /** An earlier prompt, of which this one is a new version. */
+  replaces: z.string().optional(),
+  /** For a chat that this prompt starts: keep it in memory alone. */
+  temporary: z.boolean().optional(),
   /** Saved with the chat before the request is made. */
   settings: chatSettings,
 });

@@ -1,0 +1,57 @@
+import { chatgptConversation, chatgptNode } from '../electron/formats/test-support';
+import { chatList, dropFiles, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+
+test('File > Import reads a YAICLI chat and names a file that it does not recognise', async ({ user }) => {
+  const paths = [
+    user.write('herbs.json', {
+      title: 'Herbs',
+      date: '2026-03-04T09:15:00.123456',
+      history: [{ role: 'user', content: 'Basil?' }],
+    }),
+    user.write('package.json', { name: 'not a chat' }),
+  ];
+  const { app, page } = await user.launch();
+  await app.evaluate(({ dialog, Menu }, filePaths) => {
+    // No test can click in the system's own file picker.
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+    Menu.getApplicationMenu().getMenuItemById('import').click();
+  }, paths);
+  const report = page.getByRole('region', { name: 'Import' });
+  await expect(report).toContainText('1 chat added, 1 failed');
+  await expect(report).toContainText('package.json: It holds no conversations');
+  await expect(chatList(page).getByRole('button', { name: 'Herbs' })).toContainText('YAICLI');
+});
+
+test('search works during an import, and cancelling reports exactly what was stored', async ({ user }) => {
+  await user.haveChat('Earlier', ['A needle.', 'Found.']);
+  const many = Array.from({ length: 30_000 }, (_, n) =>
+    chatgptConversation(`c${n}`, `Chat ${n}`, ['Question', 'Answer']),
+  );
+  const { page } = await user.launch();
+  await dropFiles(page, [user.write('conversations.json', many)]);
+  const report = page.getByRole('region', { name: 'Import' });
+  await expect(report).toContainText(/[1-9]\d+ chats added/);
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('needle');
+  await expect(page.getByRole('option')).toContainText(['A needle.']);
+  await page.keyboard.press('Escape');
+
+  await report.getByRole('button', { name: 'Cancel' }).click();
+  await expect(report).toContainText('Cancelled');
+  const added = Number(/([\d,]+) chats added/.exec(await report.innerText())[1].replaceAll(',', ''));
+  expect(added).toBeLessThan(many.length);
+  expect(await user.json('list', '--agent', 'chatgpt')).toHaveLength(added);
+});
+
+test('a hit on another branch opens that branch', async ({ user }) => {
+  const conversation = chatgptConversation('a', 'Jokes', ['Tell a joke', 'The kept answer.']);
+  conversation.mapping.other = chatgptNode('a-0', 'assistant', 'The abandoned walrus.', { create_time: 1 });
+  await user.json('import', user.write('conversations.json', [conversation]));
+  const { page } = await user.launch();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('walrus\n');
+  await expect(transcript(page)).toContainText('The abandoned walrus.');
+  await page.getByRole('button', { name: 'Next version' }).click();
+  await expect(transcript(page)).toContainText('The kept answer.');
+});

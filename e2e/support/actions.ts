@@ -1,0 +1,45 @@
+import type { LLMock } from '@copilotkit/aimock';
+import { expect, type Page } from '@playwright/test';
+
+export const composer = (page: Page) => page.getByRole('textbox', { name: 'Message' });
+export const chatList = (page: Page) => page.getByRole('navigation', { name: 'Chats' });
+export const slider = (page: Page) => page.getByRole('slider', { name: 'History focus' });
+export const transcript = (page: Page) => page.getByRole('region', { name: 'Transcript' });
+
+export async function openFromList(page: Page, title: string) {
+  await chatList(page).getByRole('button', { name: title }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(title);
+}
+
+export async function send(page: Page, text: string) {
+  await composer(page).fill(text);
+  await composer(page).press('Enter');
+}
+
+/** Sends a prompt and waits until the reply has been saved. */
+export async function ask(page: Page, text: string, reply: string) {
+  await send(page, text);
+  await expect(transcript(page).getByRole('article', { name: 'You' }).last()).toHaveText(text);
+  await expect(transcript(page).getByRole('article').last()).toContainText(reply);
+  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+}
+
+/** A drop as the system delivers it, with real files behind it. */
+export async function dropFiles(page: Page, files: string[], at = { x: 120, y: 400 }) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      ...at,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
+}
+
+/** The texts of the last request that ended with the given prompt. */
+export function textsSent(model: LLMock, prompt: string) {
+  const requests = model
+    .getRequests()
+    .map(({ body }) => ((body?.messages ?? []) as { content: unknown }[]).map(({ content }) => content));
+  return requests.findLast((texts) => texts.at(-1) === prompt);
+}

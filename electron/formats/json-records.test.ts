@@ -1,0 +1,30 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { jsonRecords } from './json-records';
+
+async function* inChunks(text, size) {
+  for (let at = 0; at < text.length; at += size) yield text.slice(at, at + size);
+}
+const read = (text, size = 64) => Array.fromAsync(jsonRecords(inChunks(text, size)));
+const objects = fc.array(
+  fc.record({
+    value: fc.jsonValue(),
+    tricky: fc.string({ unit: fc.constantFrom('"', '\\', '{', '}', '[', ']') }),
+  }),
+);
+
+test('any list gives what JSON.parse gives, however it is cut into chunks', () =>
+  fc.assert(
+    fc.asyncProperty(objects, fc.integer({ min: 1, max: 40 }), async (list, size) => {
+      const text = JSON.stringify(list, null, size % 2);
+      expect(await read(text, size)).toEqual(JSON.parse(text).map((value) => ({ value })));
+    }),
+  ));
+
+test('a list that is cut off anywhere says so', async () => {
+  const text = '[{"a":1},{"b":"}"}]';
+  for (let end = 1; end < text.length; end++)
+    expect((await read(text.slice(0, end))).at(-1)).toHaveProperty('problem');
+});
+
+test('absurd nesting is refused', () => expect(read('{"a":'.repeat(5000))).rejects.toThrow('nested'));

@@ -1,0 +1,26 @@
+// Public transcripts of each format, which are not part of the project. BACKSCROLL_TEST_SAMPLES names their folder.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { activePath } from '#shared/chat/tree';
+import { scratchLibrary } from '../library/test-support';
+import { importPaths } from './import-paths';
+
+const folder = process.env.BACKSCROLL_TEST_SAMPLES;
+const samples = folder ? JSON.parse(readFileSync(join(folder, 'EXPECTED.json'), 'utf8')) : [];
+
+test.runIf(folder)('the samples folder lists some', () => expect(samples.length).toBeGreaterThan(0));
+
+test.each(samples.filter(({ format }) => ['chatgpt', 'yaicli'].includes(format)))('$file', async (sample) => {
+  const { library, chats } = await scratchLibrary();
+  const importSample = async () => (await importPaths(library, [join(folder, sample.file)])).report;
+  expect((await importSample()).added).toBe(sample.conversations);
+  const said = (await chats())
+    .flatMap(activePath)
+    .filter(({ role }) => role === 'user' || role === 'assistant')
+    .map(({ content }) => content)
+    .join('\n');
+  for (const phrase of sample.mustContain) expect(said).toContain(phrase);
+  for (const phrase of sample.mustNotContain) expect(said).not.toContain(phrase);
+  expect(await importSample()).toMatchObject({ added: 0, updated: 0 });
+});

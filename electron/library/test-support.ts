@@ -1,0 +1,82 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import * as fc from 'fast-check';
+import { onTestFinished } from 'vitest';
+import { importPaths } from '../import/import-paths';
+import { listChats } from '../search/list';
+import { findHome } from '../system/home';
+import { decodeChat } from './codec';
+import { Library } from './library';
+import { readChat } from './save';
+
+/** A real library in a scratch folder, removed when the test ends. */
+export async function scratchLibrary() {
+  const folder = mkdtempSync(join(tmpdir(), 'backscroll-test-'));
+  const library = await Library.open(findHome(folder));
+  onTestFinished(() => {
+    library.close();
+    rmSync(folder, { recursive: true, force: true });
+  });
+  const write = (name, content) => {
+    const path = join(folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(
+      path,
+      typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
+    );
+    return path;
+  };
+  const rows = () => listChats(library.index, {}, 0, -1);
+  return {
+    folder,
+    library,
+    write,
+    rows,
+    chats: () => Promise.all(rows().map(({ id }) => readChat(library, id))),
+    importing: async (content, name = 'file.json') =>
+      (await importPaths(library, [write(name, content)])).report,
+  };
+}
+
+/** Alternating prompts and replies, as a chat file lists them. */
+export const historyOf = (...texts) =>
+  texts.map((content, position) => ({ role: position % 2 ? 'assistant' : 'user', content }));
+
+export const chatFrom = (file) =>
+  decodeChat(file, { id: '0123456789abcdef', date: '2027-01-01T00:00:00.000Z' });
+
+/** Any tree of messages with any marks and focus. Ids and texts come from small sets, so two chats overlap. */
+export const anyChat = fc
+  .record({
+    nodes: fc.array(
+      fc.record({
+        up: fc.oneof({ arbitrary: fc.constant(0), weight: 3 }, fc.nat(5)),
+        role: fc.constantFrom('user', 'assistant', 'tool', 'system'),
+        content: fc.constantFrom('a', 'b', 'ab', '', '数据 \u2028"\\'),
+        mark: fc.constantFrom(undefined, undefined, 'excluded', 'pinned'),
+        minute: fc.nat(9),
+      }),
+      { minLength: 1, maxLength: 12 },
+    ),
+    leaf: fc.nat(),
+    focus: fc.option(fc.nat()),
+    title: fc.constantFrom('One', 'Two'),
+    renamed: fc.option(fc.nat(9)),
+  })
+  .map(({ nodes, leaf, focus, title, renamed }) => {
+    const at = (minute) => `2027-01-01T00:0${minute}:00.000Z`;
+    return {
+      ...chatFrom({ title, history: [] }),
+      messages: nodes.map(({ up, role, content, mark, minute }, n) => ({
+        id: `m${n}`,
+        parent: n - 1 - up < 0 ? null : `m${n - 1 - up}`,
+        role,
+        content,
+        ...(mark && { [mark]: true, marked_at: at(minute) }),
+      })),
+      leaf: `m${leaf % nodes.length}`,
+      ...(focus !== null && { focus: { after: `m${focus % nodes.length}` } }),
+      ...(renamed !== null && { set_at: { title: at(renamed) } }),
+    };
+  });

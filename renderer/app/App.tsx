@@ -1,0 +1,47 @@
+import { type ComponentType, lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { on } from '../api';
+import { ChatHeader } from '../chat/ChatHeader';
+import { Conversation } from '../chat/Conversation';
+import { openChat } from '../chat/open-chat';
+import { Welcome } from '../chat/Welcome';
+import { DropZone } from '../import/DropZone';
+import { ImportPanel } from '../import/ImportPanel';
+import { SearchDialog } from '../search/SearchDialog';
+import { Sidebar } from '../sidebar/Sidebar';
+import { listenForCommands, runCommand } from './commands';
+import { type DialogName, useLayout } from './layout';
+import { useLibraryStatus } from './library-status';
+
+// Search is not lazy: it must be there to take the very next key.
+const DIALOGS: Record<DialogName, ComponentType> = {
+  search: SearchDialog,
+  settings: lazy(() => import('../settings/SettingsDialog')),
+  trash: lazy(() => import('../trash/TrashDialog')),
+  unreadable: lazy(() => import('../sidebar/UnreadableDialog')),
+};
+
+export function App(): ReactElement {
+  const { dialog, isSidebarOpen } = useLayout();
+  const problem = useLibraryStatus((status) => status.problem);
+  const OpenDialog = dialog && DIALOGS[dialog];
+  useEffect(listenForCommands, []);
+  useEffect(() => on('navigate', openChat), []);
+
+  return (
+    <div className="flex h-full">
+      {isSidebarOpen && <Sidebar />}
+      <main className="relative flex min-w-0 flex-1 flex-col">
+        <ChatHeader />
+        {problem && (
+          <p role="alert" className="border-b px-5 py-2 text-danger select-text">
+            {problem}
+          </p>
+        )}
+        <ImportPanel />
+        <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
+      </main>
+      <DropZone />
+      <Suspense>{OpenDialog && <OpenDialog />}</Suspense>
+    </div>
+  );
+}

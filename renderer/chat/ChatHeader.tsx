@@ -1,0 +1,61 @@
+import { Ellipsis, PanelLeft, Pencil, Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
+import { UNTITLED } from '#shared/chat/title';
+import { COMMANDS } from '#shared/commands';
+import { runCommand } from '../app/commands';
+import { useLayout } from '../app/layout';
+import { IconButton } from '../ui/Button';
+import { Menu, MenuItem } from '../ui/Menu';
+import { RenameField } from '../ui/RenameField';
+import { editOpenChat, useOpenChat } from './open-chat';
+
+export function ChatHeader(): ReactElement {
+  const head = useOpenChat(({ view }) => view?.head);
+  const { isRenaming, isSidebarOpen } = useLayout();
+  const labels = head
+    ? [head.agent !== OWN_AGENT && agentLabel(head.agent), head.project].filter(Boolean)
+    : [];
+
+  function finishRenaming(title?: string): void {
+    useLayout.setState({ isRenaming: false });
+    if (title) void editOpenChat({ type: 'set', fields: { title } });
+  }
+
+  return (
+    <header className="flex h-12.5 shrink-0 items-center gap-3 border-b pr-3 pl-4.5">
+      {!isSidebarOpen && (
+        <IconButton
+          icon={PanelLeft}
+          label="Show the chat list"
+          onClick={() => runCommand('toggle-sidebar')}
+        />
+      )}
+      {head && isRenaming ? (
+        <RenameField value={head.title} onDone={finishRenaming} />
+      ) : (
+        <h1 dir="auto" className="truncate font-semibold" onDoubleClick={() => runCommand('rename')}>
+          {head?.title || UNTITLED}
+        </h1>
+      )}
+      {labels.map((label) => (
+        <span
+          key={String(label)}
+          className="max-w-40 shrink-0 truncate rounded-full border px-2.5 py-0.5 text-xs text-muted"
+        >
+          {label}
+        </span>
+      ))}
+      {head && (
+        <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" className="ml-auto" />}>
+          <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
+            {COMMANDS.rename.label}
+          </MenuItem>
+          <MenuItem icon={Trash2} isDanger onClick={() => runCommand('delete')}>
+            {COMMANDS.delete.label}
+          </MenuItem>
+        </Menu>
+      )}
+    </header>
+  );
+}

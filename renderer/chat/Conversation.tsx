@@ -1,0 +1,34 @@
+import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import { Composer } from '../composer/Composer';
+import { FocusSlider } from '../focus/FocusSlider';
+import { useOpenChat } from './open-chat';
+
+// The Markdown renderer is most of the page's code, and the first paint does not need it.
+const loadTranscript = () => import('../transcript/Transcript');
+const Transcript = lazy(loadTranscript);
+requestIdleCallback(loadTranscript);
+
+interface ConversationProps {
+  whenEmpty: ReactNode;
+  /** The user wants to connect a provider. */
+  onSetUp(): void;
+}
+
+/** The open chat and its composer: the same in the main window and in quick-ask. */
+export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactElement {
+  const visit = useOpenChat((chat) => chat.visit);
+  const hasMessages = useOpenChat(({ view }) => Boolean(view?.outline.messages.length));
+  return (
+    <>
+      <div className="relative min-h-0 flex-1">
+        <Suspense>{hasMessages ? <Transcript key={visit} /> : whenEmpty}</Suspense>
+      </div>
+      <div className="column pb-4">
+        <div className="rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle">
+          {hasMessages && <FocusSlider />}
+          <Composer onSetUp={onSetUp} />
+        </div>
+      </div>
+    </>
+  );
+}

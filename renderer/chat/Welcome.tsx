@@ -1,0 +1,27 @@
+import { Download, Plug } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { runCommand } from '../app/commands';
+import { useSettings } from '../settings/settings';
+import { Button } from '../ui/Button';
+
+export function Welcome(): ReactElement {
+  const needsProvider = useSettings(({ providers }) => providers?.length === 0);
+  return (
+    <div className="column flex h-full flex-col items-center justify-center gap-3 text-center">
+      <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
+      <p className="max-w-sm text-muted">
+        Ask something below, or drop an export on this window to search and continue your old chats.
+      </p>
+      <div className="mt-2 flex flex-wrap justify-center gap-2">
+        {needsProvider && (
+          <Button look="primary" onClick={() => runCommand('settings')}>
+            <Plug size={15} /> Connect a provider
+          </Button>
+        )}
+        <Button onClick={() => runCommand('import')}>
+          <Download size={15} /> Import history
+        </Button>
+      </div>
+    </div>
+  );
+}

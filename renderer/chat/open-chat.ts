@@ -1,0 +1,107 @@
+import { isEqual } from 'es-toolkit';
+import { create } from 'zustand';
+import type { UserEdit } from '#shared/chat/edit';
+import type { ChatSettings } from '#shared/chat/schema';
+import type { ChatView, ShownMessage } from '#shared/chat/view';
+import type { Destination } from '#shared/ipc/desktop';
+import { fromJson } from '#shared/json';
+import { call, on } from '../api';
+
+const PAGE = 20;
+
+/** A place for the transcript to go. */
+export interface Target {
+  message: string;
+  /** To highlight there. */
+  words?: string[];
+}
+
+/** The chat that this window shows. Without a `view` it is a new one, which has no file until its first prompt. */
+interface OpenChat {
+  view?: ChatView;
+  /** The pages that the transcript has asked for, by message id. */
+  messages: ReadonlyMap<string, ShownMessage>;
+  target?: Target;
+  /** What a new chat will start with. */
+  newSettings: ChatSettings;
+  /** Where the user has put the focus, until the file says so too. */
+  pendingFocus?: number;
+  /** Counts the times that the user went somewhere. */
+  visit: number;
+}
+
+export const useOpenChat = create<OpenChat>(() => ({ messages: new Map(), newSettings: {}, visit: 0 }));
+const { getState, setState } = useOpenChat;
+
+let latestOpening = 0;
+let requestedPages = new Set<number>();
+
+export async function openChat({ chat, settings = {} }: Destination, target?: Target): Promise<void> {
+  const opening = ++latestOpening;
+  if (chat && target) await revealBranch(chat, target.message);
+  const view = chat ? await fetchView(chat) : undefined;
+  if (chat && !view) throw new Error('That chat is no longer in the library.');
+
+  // The first screenful comes with the outline, so the transcript opens in place and does not shift.
+  const entries = view?.outline.messages ?? [];
+  const at = target ? entries.findIndex(({ id }) => id === target.message) : entries.length;
+  const page = chat
+    ? await call('chat.messages', { id: chat, start: Math.max(0, at - PAGE), end: at + PAGE })
+    : [];
+  if (opening !== latestOpening) return;
+  requestedPages = new Set();
+  const messages = new Map(page.map((message) => [message.id, message]));
+  setState(({ visit }) => ({ view, messages, target, newSettings: settings, visit: visit + 1 }), true);
+}
+
+async function fetchView(id: string): Promise<ChatView | undefined> {
+  const json = await call('chat.view', { id });
+  return json ? fromJson(json) : undefined;
+}
+
+async function revealBranch(id: string, message: string): Promise<void> {
+  const isShown = (await call('chat.view', { id }))?.includes(`"id":${JSON.stringify(message)}`) ?? true;
+  if (!isShown) await call('chat.edit', { id, edit: { type: 'show-branch', message } });
+}
+
+/** Makes sure that the text at a position is loaded, and current. */
+export async function loadAround(position: number): Promise<void> {
+  const id = getState().view?.head.id;
+  const page = Math.floor(position / PAGE);
+  if (!id || requestedPages.has(page)) return;
+  requestedPages.add(page);
+  const loaded = await call('chat.messages', { id, start: page * PAGE, end: (page + 1) * PAGE });
+  if (getState().view?.head.id === id) remember(loaded);
+}
+
+/** An unchanged message keeps its identity, so it is not drawn again. */
+export function remember(loaded: ShownMessage[]): void {
+  const { messages } = getState();
+  const changed = loaded.filter((message) => !isEqual(messages.get(message.id), message));
+  if (changed.length > 0)
+    setState({ messages: new Map([...messages, ...changed.map((each) => [each.id, each] as const)]) });
+}
+
+export async function refreshOpenChat(): Promise<void> {
+  const id = getState().view?.head.id;
+  if (!id) return;
+  const view = await fetchView(id);
+  if (getState().view?.head.id !== id) return;
+  requestedPages = new Set();
+  if (view) setState({ view });
+  else await openChat({});
+}
+
+export async function editOpenChat(edit: UserEdit): Promise<void> {
+  const id = getState().view?.head.id;
+  if (id) await call('chat.edit', { id, edit });
+}
+
+export async function changeSettings(settings: ChatSettings): Promise<void> {
+  if (getState().view) await editOpenChat({ type: 'settings', settings });
+  else setState(({ newSettings }) => ({ newSettings: { ...newSettings, ...settings } }));
+}
+
+on('library.changed', ({ ids }) => {
+  if (!ids || ids.includes(getState().view?.head.id ?? '')) void refreshOpenChat();
+});

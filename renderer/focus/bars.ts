@@ -1,0 +1,37 @@
+import type { Exchange } from '#shared/context/build-context';
+
+/** More would be thinner than a finger can aim at. */
+export const MOST_BARS = 120;
+const LOWEST = 0.16;
+
+export interface Bar {
+  /** The first exchange that it stands for. */
+  first: number;
+  count: number;
+  /** From 0 to 1. */
+  height: number;
+  state: 'sent' | 'left-out' | 'excluded';
+}
+
+/** A bar for each exchange or, in a long chat, for each run of them. */
+export function barsOf(exchanges: Exchange[]): Bar[] {
+  const size = Math.ceil(exchanges.length / MOST_BARS);
+  const bars: Bar[] = [];
+  for (let first = 0; first < exchanges.length; first += size) {
+    const run = exchanges.slice(first, first + size);
+    const state = run.some(({ sent }) => sent)
+      ? 'sent'
+      : run.every(({ excluded }) => excluded)
+        ? 'excluded'
+        : 'left-out';
+    bars.push({
+      first,
+      count: run.length,
+      state,
+      height: run.reduce((sum, { tokens }) => sum + tokens, 0) / run.length,
+    });
+  }
+  // A square root, so that one huge exchange does not flatten the rest.
+  const tallest = Math.max(1, ...bars.map(({ height }) => height));
+  return bars.map((bar) => ({ ...bar, height: Math.max(LOWEST, Math.sqrt(bar.height / tallest)) }));
+}

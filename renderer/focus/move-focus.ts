@@ -1,0 +1,40 @@
+import { focusAt } from '#shared/context/build-context';
+import { call } from '../api';
+import { refreshOpenChat, useOpenChat } from '../chat/open-chat';
+
+const { getState, setState } = useOpenChat;
+let saving: Promise<void> = Promise.resolve();
+let latestMove = 0;
+
+/** Shows the focus at a position without saving it, as during a drag. */
+export function previewFocus(position: number): void {
+  const { view, pendingFocus } = getState();
+  if (!view || position === pendingFocus) return;
+  const shown = view.outline.messages[position] ?? view.outline.messages.at(-1);
+  latestMove++;
+  setState({ pendingFocus: position, target: shown && { message: shown.id } });
+}
+
+/** Shows the focus at once and saves it. Of moves that queue behind a save, only the last is written. */
+export function moveFocus(position: number): Promise<void> {
+  const { view } = getState();
+  if (!view) return saving;
+  previewFocus(position);
+  const move = ++latestMove;
+  const saved = saving.then(async () => {
+    if (move !== latestMove) return;
+    try {
+      await call('chat.edit', { id: view.head.id, edit: focusAt(view.outline, position) });
+      await refreshOpenChat();
+    } finally {
+      if (move === latestMove) setState({ pendingFocus: undefined });
+    }
+  });
+  saving = saved.catch(() => {});
+  return saved;
+}
+
+/** A prompt waits for this, so that it is sent with the focus that the slider shows. */
+export function focusSaved(): Promise<void> {
+  return saving;
+}

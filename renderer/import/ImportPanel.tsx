@@ -1,0 +1,79 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { describeImport, type ImportReport, type Problem } from '#shared/import-report';
+import { plural } from '#shared/text';
+import { call } from '../api';
+import { Button, IconButton } from '../ui/Button';
+import { useImport } from './run-import';
+
+const MOST_LISTED = 200;
+
+export function ImportPanel(): ReactElement | null {
+  const { isRunning, progress, report } = useImport();
+  if (!isRunning && !report) return null;
+  return (
+    <section
+      aria-label="Import"
+      className="max-h-[40vh] shrink-0 overflow-y-auto border-b bg-raised py-2 pr-3 pl-4.5"
+    >
+      {report ? (
+        <Report report={report} />
+      ) : (
+        <div className="flex items-center gap-4">
+          <div className="min-w-0 flex-1">
+            <p className="truncate">
+              Importing {progress?.current}…{' '}
+              <span className="text-muted">{progress && describeImport(progress)}</span>
+            </p>
+            <progress
+              aria-label="Import progress"
+              value={progress?.fraction ?? 0}
+              className="block h-3 w-full"
+            />
+          </div>
+          <Button onClick={() => call('import.cancel')}>Cancel</Button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Report({ report }: { report: ImportReport }): ReactElement {
+  const { failed, ignored, cancelled } = report;
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        {failed.length > 0 ? (
+          <CircleAlert size={16} className="text-danger" />
+        ) : (
+          <CircleCheck size={16} className="text-accent" />
+        )}
+        <p role="status" className="flex-1">
+          {cancelled && 'Cancelled: '}
+          {describeImport(report)}
+        </p>
+        <IconButton icon={X} label="Dismiss" onClick={() => useImport.setState({ report: undefined })} />
+      </div>
+      <Problems problems={failed} />
+      {ignored.length > 0 && (
+        <details className="text-xs text-muted">
+          <summary className="ml-6 w-fit">{plural(ignored.length, 'file')} held no conversations</summary>
+          <Problems problems={ignored} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Problems({ problems }: { problems: Problem[] }): ReactElement {
+  return (
+    <ul className="ml-6 text-xs/5 wrap-anywhere text-muted select-text">
+      {problems.slice(0, MOST_LISTED).map(({ source, reason }) => (
+        <li key={source + reason}>
+          <span className="text-text">{source}</span>: {reason}
+        </li>
+      ))}
+      {problems.length > MOST_LISTED && <li>…and {problems.length - MOST_LISTED} more.</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,28 @@
+import { createRoot } from 'react-dom/client';
+import { errorMessage } from '#shared/text';
+import { call, on } from './api';
+import { App } from './app/App';
+import { catchUpOnReplies } from './chat/live-replies';
+import { QuickAsk } from './quick-ask/QuickAsk';
+import { notify, Toasts } from './ui/Toasts';
+
+// No failure is silent: whatever a handler does not show in place is shown here.
+window.addEventListener('unhandledrejection', ({ reason }) =>
+  notify(errorMessage(reason), { isError: true }),
+);
+on('notice', (text) => notify(text, { isError: true }));
+
+async function start(): Promise<void> {
+  await call('window.ready');
+  await catchUpOnReplies();
+}
+
+const isQuickAsk = location.hash === '#quick-ask';
+if (isQuickAsk) document.title = 'Quick ask';
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <>
+    {isQuickAsk ? <QuickAsk /> : <App />}
+    <Toasts onReady={start} />
+  </>,
+);

@@ -1,0 +1,53 @@
+import { type ReactElement, useEffect } from 'react';
+import { call, on } from '../api';
+import { Conversation } from '../chat/Conversation';
+import { useLiveReplies } from '../chat/live-replies';
+import { openChat, useOpenChat } from '../chat/open-chat';
+import { Button } from '../ui/Button';
+import { isKey, shortcutLabel } from '../ui/keys';
+
+const CONTINUE_KEY = 'CmdOrCtrl+O';
+
+const continueInMainWindow = (): Promise<void> =>
+  call('quickAsk.continue', { chat: useOpenChat.getState().view?.head.id });
+
+/** Each opening is a new question, unless the last answer is still being written. */
+function startAfresh(): void {
+  const chat = useOpenChat.getState().view?.head.id;
+  void openChat({ chat: chat && chat in useLiveReplies.getState() ? chat : undefined });
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.defaultPrevented) return;
+  if (isKey(event, 'Escape')) void call('quickAsk.hide');
+  if (isKey(event, CONTINUE_KEY)) void continueInMainWindow();
+}
+
+export function QuickAsk(): ReactElement {
+  const title = useOpenChat(({ view }) => view?.head.title);
+  useEffect(() => on('quickAsk.shown', startAfresh), []);
+  useEffect(() => {
+    window.addEventListener('keydown', onKeyDown);
+    return () => window.removeEventListener('keydown', onKeyDown);
+  }, []);
+
+  return (
+    <main className="flex h-full flex-col border">
+      <header className="flex shrink-0 items-center gap-4 px-6 py-2.5 text-xs text-muted [app-region:drag]">
+        <h1 className="flex-1 truncate font-semibold">{title ?? 'Quick ask'}</h1>
+        <Button look="link" className="[app-region:no-drag]" onClick={continueInMainWindow}>
+          Continue in the main window <span className="text-muted">{shortcutLabel(CONTINUE_KEY)}</span>
+        </Button>
+        <span>Esc hides</span>
+      </header>
+      <Conversation
+        whenEmpty={
+          <p className="grid h-full place-items-center text-muted">
+            The answer appears here, and is saved with your other chats.
+          </p>
+        }
+        onSetUp={() => call('quickAsk.continue', { command: 'settings' })}
+      />
+    </main>
+  );
+}

@@ -1,0 +1,61 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ProviderStatus } from '#shared/settings';
+import { call } from '../api';
+import { Button, IconButton } from '../ui/Button';
+import { ProviderForm } from './ProviderForm';
+import { useSettings } from './settings';
+
+const KEY_STATES: Record<ProviderStatus['key'], string> = {
+  none: 'No key',
+  encrypted: 'Key encrypted by your system',
+  'until-quit': 'This system has no keychain, so the key is kept only until you quit',
+  undecryptable: 'The key could not be decrypted. Unlock your keychain, or enter it again',
+  environment: 'From the environment',
+};
+
+export function ProvidersPage(): ReactElement {
+  const providers = useSettings((state) => state.providers) ?? [];
+  const [editing, setEditing] = useState<ProviderStatus | 'new'>();
+  if (editing || providers.length === 0) {
+    return (
+      <ProviderForm
+        existing={editing === 'new' ? undefined : editing}
+        canCancel={providers.length > 0}
+        onDone={() => setEditing(undefined)}
+      />
+    );
+  }
+  return (
+    <>
+      <ul className="divide-y rounded-xl border">
+        {providers.map((provider) => (
+          <li key={provider.id} className="flex items-center gap-1 py-2.5 pr-2 pl-4">
+            <div className="min-w-0 flex-1">
+              <p className="truncate font-medium">{provider.name}</p>
+              <p className="truncate text-xs text-muted">{provider.baseUrl}</p>
+              <p className="text-xs text-muted">{KEY_STATES[provider.key]}</p>
+            </div>
+            {provider.key !== 'environment' && (
+              <>
+                <IconButton
+                  icon={Pencil}
+                  label={`Edit ${provider.name}`}
+                  onClick={() => setEditing(provider)}
+                />
+                <IconButton
+                  icon={Trash2}
+                  label={`Remove ${provider.name}`}
+                  onClick={() => call('providers.remove', { id: provider.id })}
+                />
+              </>
+            )}
+          </li>
+        ))}
+      </ul>
+      <Button className="self-start" onClick={() => setEditing('new')}>
+        <Plus size={15} /> Add a provider
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { Tabs } from '@base-ui/react/tabs';
+import type { ComponentType, ReactElement } from 'react';
+import { closeDialog } from '../app/layout';
+import { Dialog } from '../ui/Dialog';
+import { GeneralPage } from './GeneralPage';
+import { ProvidersPage } from './ProvidersPage';
+
+const PAGES: Record<string, ComponentType> = {
+  Providers: ProvidersPage,
+  General: GeneralPage,
+};
+
+export default function SettingsDialog(): ReactElement {
+  return (
+    <Dialog title="Settings" onClose={closeDialog} className="h-140 w-3xl">
+      <Tabs.Root orientation="vertical" defaultValue="Providers" className="flex min-h-0 flex-1">
+        <Tabs.List className="flex w-40 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+          {Object.keys(PAGES).map((name) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              className="rounded-lg px-3 py-1.5 text-left hover:bg-hover aria-selected:bg-hover aria-selected:font-medium"
+            >
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {Object.entries(PAGES).map(([name, Page]) => (
+          <Tabs.Panel
+            key={name}
+            value={name}
+            className="flex min-w-0 flex-1 flex-col gap-4 overflow-y-auto p-5 outline-none"
+          >
+            <Page />
+          </Tabs.Panel>
+        ))}
+      </Tabs.Root>
+    </Dialog>
+  );
+}

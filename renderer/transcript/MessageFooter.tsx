@@ -1,0 +1,67 @@
+import { clsx } from 'clsx';
+import { ChevronLeft, ChevronRight, CircleAlert } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { ShownMessage } from '#shared/chat/view';
+import { plural } from '#shared/text';
+import { useIsReplying } from '../chat/live-replies';
+import { editOpenChat } from '../chat/open-chat';
+import { answerAgain } from '../chat/turn';
+import { Button, IconButton } from '../ui/Button';
+import { CopyButton } from '../ui/CopyButton';
+
+const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
+
+interface MessageFooterProps {
+  message: ShownMessage;
+  versions?: string[];
+  isLast: boolean;
+}
+
+export function MessageFooter({ message, versions, isLast }: MessageFooterProps): ReactElement {
+  const { id, parent, role, content, status, error, model, usage } = message;
+  const isReplying = useIsReplying();
+  const retry = status && isLast && parent && !isReplying && (
+    <Button onClick={() => answerAgain(parent)}>Retry</Button>
+  );
+  const facts = [status && ENDINGS[status], model, usage?.output && plural(usage.output, 'token')].filter(
+    Boolean,
+  );
+  const onHover = !isLast && 'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100';
+  return (
+    <>
+      {(error || retry) && (
+        <div
+          role={error ? 'alert' : undefined}
+          className="flex items-center gap-3 rounded-xl border py-2 pr-2 pl-3.5 text-sm"
+        >
+          {error && <CircleAlert size={16} className="text-danger" />}
+          <p className="min-w-0 flex-1 wrap-anywhere">{error ?? 'This reply is incomplete.'}</p>
+          {retry}
+        </div>
+      )}
+      <div className="-mx-1.5 flex h-7 items-center text-xs text-muted select-none">
+        <div className={clsx('flex', onHover)}>
+          {content && <CopyButton text={content} label="Copy message" />}
+        </div>
+        {versions && <Versions versions={versions} current={versions.indexOf(id)} />}
+        {role === 'assistant' && (
+          <span className={clsx('ml-auto truncate px-1.5', !status && onHover)}>{facts.join(' · ')}</span>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Versions({ versions, current }: { versions: string[]; current: number }): ReactElement {
+  const step = (message?: string) => ({
+    disabled: !message,
+    onClick: () => message && editOpenChat({ type: 'show-branch', message }),
+  });
+  return (
+    <div className="flex shrink-0 items-center tabular-nums">
+      <IconButton icon={ChevronLeft} label="Previous version" {...step(versions[current - 1])} />
+      {current + 1} / {versions.length}
+      <IconButton icon={ChevronRight} label="Next version" {...step(versions[current + 1])} />
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { clsx } from 'clsx';
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactElement } from 'react';
+
+const LOOKS = {
+  plain: 'rounded-lg border border-idle bg-raised px-3 py-1.5 hover:bg-hover',
+  primary:
+    'rounded-lg border border-accent bg-accent px-3 py-1.5 font-medium text-on-accent hover:opacity-90',
+  danger: 'rounded-lg border border-danger px-3 py-1.5 font-medium text-danger hover:bg-hover',
+  link: 'rounded-sm text-accent hover:underline',
+};
+
+export function Button({
+  look = 'plain',
+  className,
+  ...props
+}: ComponentProps<'button'> & { look?: keyof typeof LOOKS }): ReactElement {
+  return (
+    <button
+      type="button"
+      className={clsx(
+        'inline-flex shrink-0 items-center justify-center gap-1.5 focus-visible:outline-offset-1 disabled:opacity-50',
+        LOOKS[look],
+        className,
+      )}
+      {...props}
+    />
+  );
+}
+
+export function IconButton({
+  icon: Icon,
+  label,
+  className,
+  ...props
+}: ComponentProps<'button'> & { icon: LucideIcon; label: string }): ReactElement {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      className={clsx(
+        'grid size-7 shrink-0 place-items-center rounded-md text-muted enabled:hover:bg-hover enabled:hover:text-text disabled:opacity-40',
+        className,
+      )}
+      {...props}
+    >
+      <Icon size={16} />
+    </button>
+  );
+}

@@ -1,0 +1,37 @@
+import { Dialog as Base } from '@base-ui/react/dialog';
+import { clsx } from 'clsx';
+import { X } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { IconButton } from './Button';
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  /** Draws no title bar; the title still names the dialog. */
+  isBare?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, isBare, className = 'w-xl', children }: DialogProps): ReactElement {
+  return (
+    <Base.Root open onOpenChange={onClose}>
+      <Base.Portal>
+        <Base.Backdrop className="fixed inset-0 bg-scrim" />
+        <Base.Popup
+          className={clsx(
+            'popup fixed top-[10vh] left-1/2 flex max-h-[80vh] max-w-[94vw] -translate-x-1/2 flex-col overflow-hidden',
+            className,
+          )}
+        >
+          <div className={isBare ? 'sr-only' : 'flex items-center justify-between border-b py-2.5 pr-3 pl-5'}>
+            <Base.Title className="text-body font-semibold">{title}</Base.Title>
+            {!isBare && <Base.Close render={<IconButton icon={X} label="Close" />} />}
+          </div>
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}

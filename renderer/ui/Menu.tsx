@@ -1,0 +1,63 @@
+import { ContextMenu as BaseContextMenu } from '@base-ui/react/context-menu';
+import { Menu as Base } from '@base-ui/react/menu';
+import { clsx } from 'clsx';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+
+function Popup({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Base.Portal>
+      <Base.Positioner sideOffset={4} align="start" className="outline-none">
+        <Base.Popup className="popup max-h-(--available-height) min-w-44 overflow-y-auto p-1">
+          {children}
+        </Base.Popup>
+      </Base.Positioner>
+    </Base.Portal>
+  );
+}
+
+export function Menu({ trigger, children }: { trigger: ReactElement; children: ReactNode }): ReactElement {
+  return (
+    <Base.Root>
+      <Base.Trigger render={trigger} />
+      <Popup>{children}</Popup>
+    </Base.Root>
+  );
+}
+
+export function ContextMenu({
+  target,
+  children,
+}: {
+  target: ReactElement;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <BaseContextMenu.Root>
+      <BaseContextMenu.Trigger render={target} />
+      <Popup>{children}</Popup>
+    </BaseContextMenu.Root>
+  );
+}
+
+interface ItemProps {
+  icon?: LucideIcon;
+  isDanger?: boolean;
+  onClick(): void;
+  children: ReactNode;
+}
+
+export function MenuItem({ icon: Icon, isDanger, onClick, children }: ItemProps): ReactElement {
+  return (
+    <Base.Item
+      onClick={onClick}
+      className={clsx(
+        'flex items-center gap-2.5 rounded-lg px-2.5 py-1.5 outline-none data-highlighted:bg-hover',
+        isDanger && 'text-danger',
+      )}
+    >
+      {Icon && <Icon size={15} />}
+      {children}
+    </Base.Item>
+  );
+}

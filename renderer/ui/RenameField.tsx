@@ -1,0 +1,34 @@
+import { type ReactElement, useEffect, useRef } from 'react';
+import { isKey } from './keys';
+
+interface RenameFieldProps {
+  value: string;
+  /** Gets the new name, or nothing if the user kept the old one. */
+  onDone(name?: string): void;
+}
+
+export function RenameField({ value, onDone }: RenameFieldProps): ReactElement {
+  const input = useRef<HTMLInputElement>(null);
+  // A frame later, because the menu that started this hands the focus back as it closes.
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => input.current?.select());
+    return () => cancelAnimationFrame(frame);
+  }, []);
+  return (
+    <input
+      ref={input}
+      aria-label="Chat title"
+      dir="auto"
+      defaultValue={value}
+      className="field"
+      onBlur={({ currentTarget }) => {
+        const name = currentTarget.value.trim();
+        onDone(name && name !== value ? name : undefined);
+      }}
+      onKeyDown={(event) => {
+        if (isKey(event, 'Escape')) event.currentTarget.value = value;
+        if (isKey(event, 'Escape') || isKey(event, 'Enter')) event.currentTarget.blur();
+      }}
+    />
+  );
+}

@@ -1,0 +1,55 @@
+import { Toast } from '@base-ui/react/toast';
+import { X } from 'lucide-react';
+import { type ReactElement, useEffect } from 'react';
+import { Button, IconButton } from './Button';
+
+const LINGER_MS = 10_000;
+const manager = Toast.createToastManager();
+
+export function notify(
+  text: string,
+  { undo, isError }: { undo?: () => unknown; isError?: boolean } = {},
+): void {
+  const id: string = manager.add({
+    // The same failure twice is one toast.
+    id: isError ? text : undefined,
+    title: text,
+    type: isError ? 'error' : undefined,
+    timeout: isError ? 0 : LINGER_MS,
+    actionProps: undo && {
+      children: 'Undo',
+      onClick() {
+        manager.close(id);
+        undo();
+      },
+    },
+  });
+}
+
+/** `onReady` runs once `notify` can be heard. */
+export function Toasts({ onReady }: { onReady(): unknown }): ReactElement {
+  useEffect(() => void onReady(), [onReady]);
+  return (
+    <Toast.Provider toastManager={manager}>
+      <Toast.Portal>
+        <Toast.Viewport className="fixed top-16 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2">
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
+  );
+}
+
+function ToastList(): ReactElement[] {
+  return Toast.useToastManager().toasts.map((toast) => (
+    <Toast.Root
+      key={toast.id}
+      toast={toast}
+      className="popup flex items-center gap-3 py-2 pr-2 pl-4 data-limited:hidden data-[type=error]:border-danger"
+    >
+      <Toast.Title render={<p />} className="min-w-0 flex-1 wrap-break-word select-text" />
+      <Toast.Action render={<Button look="link" className="font-medium" />} />
+      <IconButton icon={X} label="Dismiss" onClick={() => manager.close(toast.id)} />
+    </Toast.Root>
+  ));
+}

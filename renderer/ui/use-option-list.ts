@@ -1,0 +1,50 @@
+import { type ComponentProps, useEffect, useId, useState } from 'react';
+import { isKey } from './keys';
+
+export interface OptionList<Item> {
+  selected: Item | undefined;
+  inputProps: ComponentProps<'input'>;
+  listProps(label: string): ComponentProps<'div'>;
+  optionProps(position: number): ComponentProps<'div'>;
+}
+
+/** A text box that drives a list: arrows move, Enter chooses, and typing returns to the top. */
+export function useOptionList<Item>(items: Item[], choose: (item: Item) => void): OptionList<Item> {
+  const id = useId();
+  const [wanted, setWanted] = useState(0);
+  const current = Math.min(wanted, items.length - 1);
+  const selected = items[current];
+  const optionId = (position: number): string => `${id}-${position}`;
+  const selectedId = selected === undefined ? undefined : optionId(current);
+
+  useEffect(() => {
+    if (selectedId) document.getElementById(selectedId)?.scrollIntoView({ block: 'nearest' });
+  }, [selectedId]);
+
+  return {
+    selected,
+    inputProps: {
+      role: 'combobox',
+      autoFocus: true,
+      'aria-expanded': items.length > 0,
+      'aria-controls': id,
+      'aria-activedescendant': selectedId,
+      onInput: () => setWanted(0),
+      onKeyDown(event) {
+        if (isKey(event, 'ArrowDown')) setWanted(Math.min(current + 1, items.length - 1));
+        else if (isKey(event, 'ArrowUp')) setWanted(Math.max(current - 1, 0));
+        else if (isKey(event, 'Enter') && selected !== undefined) choose(selected);
+        else return;
+        event.preventDefault();
+      },
+    },
+    listProps: (label) => (items.length > 0 ? { id, role: 'listbox', 'aria-label': label } : { id }),
+    optionProps: (position) => ({
+      id: optionId(position),
+      role: 'option',
+      'aria-selected': position === current,
+      onPointerMove: () => setWanted(position),
+      onClick: () => choose(items[position] as Item),
+    }),
+  };
+}

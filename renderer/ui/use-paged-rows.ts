@@ -1,0 +1,40 @@
+import { useEffect, useState } from 'react';
+import type { ChatRow } from '#shared/chat/view';
+import type { Page } from '#shared/ipc/library';
+import { on } from '../api';
+
+const STEP = 50;
+
+export interface PagedRows {
+  /** Undefined until the first answer. */
+  total?: number;
+  rowAt(position: number): ChatRow | undefined;
+  /** Says where the user has scrolled to. */
+  showFrom(position: number): void;
+}
+
+/** Holds only the rows around the visible ones, and fetches them again when the library changes. */
+export function usePagedRows(load: (offset: number, limit: number) => Promise<Page>): PagedRows {
+  const [wanted, setWanted] = useState(0);
+  const [loaded, setLoaded] = useState<Page & { offset: number }>();
+
+  useEffect(() => {
+    let isCurrent = true;
+    async function refresh(): Promise<void> {
+      const page = await load(wanted, STEP * 4);
+      if (isCurrent) setLoaded({ ...page, offset: wanted });
+    }
+    void refresh();
+    const stopListening = on('library.changed', refresh);
+    return () => {
+      isCurrent = false;
+      stopListening();
+    };
+  }, [load, wanted]);
+
+  return {
+    total: loaded?.total,
+    rowAt: (position) => loaded?.rows[position - loaded.offset],
+    showFrom: (position) => setWanted(Math.max(0, Math.floor(position / STEP) - 1) * STEP),
+  };
+}
