@@ -31,7 +31,7 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
 
 /** The records on the first lines of a file, for recognising its format. */
 export function recordsInHead(head: string): Loose[] {
-  return head.split('\n', 200).flatMap((line) => recordIn(line) ?? []);
+  return head.split('\n', 200).map(recordIn).filter(isRecord);
 }
 
 function recordIn(line: string): Loose | undefined {
