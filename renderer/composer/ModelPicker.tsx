@@ -1,6 +1,7 @@
 import { Popover } from '@base-ui/react/popover';
 import { ChevronDown } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
+import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { call } from '../api';
 import { changeSettings, useOpenChat } from '../chat/open-chat';
@@ -10,10 +11,15 @@ import { Button } from '../ui/Button';
 
 const ModelList = lazy(() => import('./ModelList'));
 
+const usePicker = create(() => ({ isOpen: false }));
+const setOpen = (isOpen: boolean): void => usePicker.setState({ isOpen });
+
+export const openModelPicker = (): void => setOpen(true);
+
 export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
   const { settings, providers } = useSettings();
   const choice = useOpenChat(chosenModel) ?? settings?.defaultModel;
-  const [isOpen, setOpen] = useState(false);
+  const { isOpen } = usePicker();
 
   async function choose(model: ModelChoice): Promise<void> {
     setOpen(false);

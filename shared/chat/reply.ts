@@ -6,6 +6,8 @@ export interface LiveReply {
   message: Message;
   /** Why it could not be saved. Saving is tried again until it works. */
   unsaved?: string;
+  /** The provider turned the request away for now. It is sent again at `until`, an ISO time. */
+  waiting?: { reason: string; until: string };
 }
 
 export interface ReplyDelta {
