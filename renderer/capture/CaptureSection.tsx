@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function CaptureSection(): ReactElement {
+  return <section aria-label="Capture" />;
+}
