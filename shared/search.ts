@@ -4,8 +4,24 @@ import type { ChatRow } from './chat/view';
 export interface ChatFilter {
   agent?: string;
   project?: string;
+  tag?: string;
   /** An ISO time: chats updated then or later. */
   since?: string;
+  /** An ISO time: chats last updated earlier than that. */
+  before?: string;
+}
+
+/** A source, project or tag, and how many chats have it. */
+export interface Label {
+  name: string;
+  chats: number;
+}
+
+/** What there is to filter by, the most used first. */
+export interface Labels {
+  agents: Label[];
+  projects: Label[];
+  tags: Label[];
 }
 
 /** Start and end offsets in a text. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { Chat } from '#shared/chat/schema';
 import { type ChatRow, rowOf } from '#shared/chat/view';
 import { eraseRemnants, forgetChat, forgetFile } from '../search/index-writer';
 import { entriesOf, makeFolder, replaceFile, syncFolders } from '../system/files';
@@ -8,10 +9,13 @@ import { batchesOf } from './batches';
 import { readChatFile } from './chat-file';
 import { chatFileText } from './codec';
 import { deletedRecordOf, deletedRecordPath } from './deleted';
+import { ERASERS } from './erasers';
 import { loadChat } from './index-files';
 import type { Library } from './library';
 import { mergeChat } from './merge';
 import { removeUnchanged, writeChanges } from './save';
+
+const ERASE_GROUP_BYTES = 16_000_000;
 
 const trashPath = (id: string): string => `trash/${id}.json`;
 
@@ -105,16 +109,35 @@ export function listTrash(
   return { rows, total: all.length };
 }
 
-/** Erases what is in the Trash for good, with its attachments and its words in the index. */
-export async function emptyTrash(library: Library): Promise<void> {
+/** Erases what is in the Trash for good, with its attachments, its other traces and its words in the index. */
+export async function emptyTrash(library: Library, erasers = ERASERS): Promise<void> {
   await library.locked(async () => {
-    for (const id of trashedIds(library)) {
-      if (library.index.pathsOf(id).length > 0) continue;
-      await rm(join(library.root, 'attachments', id), { recursive: true, force: true });
+    // A chat that is also in the list, as after a kill, keeps what belongs to it.
+    const ids = trashedIds(library).filter((id) => library.index.pathsOf(id).length === 0);
+    for (const chats of readTrashed(library, ids)) {
+      for (const erase of erasers) await erase(library, chats);
     }
+    for (const id of ids) await rm(join(library.root, 'attachments', id), { recursive: true, force: true });
     await rm(join(library.root, 'trash'), { recursive: true, force: true });
     eraseRemnants(library.index);
   });
+}
+
+/** In groups of bounded size, however large the Trash is. */
+function* readTrashed({ root }: Library, ids: string[]): Generator<Chat[]> {
+  let group: Chat[] = [];
+  let bytes = 0;
+  for (const id of ids) {
+    const chat = readChatFile(root, trashPath(id))?.chat;
+    if (!chat) continue;
+    group.push({ ...chat, id });
+    bytes += statSync(join(root, trashPath(id))).size;
+    if (bytes < ERASE_GROUP_BYTES) continue;
+    yield group;
+    group = [];
+    bytes = 0;
+  }
+  if (group.length > 0) yield group;
 }
 
 /** Moves a file that is not a readable chat to the Trash, as it is. */

@@ -9,11 +9,16 @@ const UNITS_MS: Record<string, number> = {
 };
 
 /** A condition on the `chats` table. */
-export function filterSql({ agent, project, since }: ChatFilter): { where: string; values: string[] } {
+export function filterSql({ agent, project, tag, since, before }: ChatFilter): {
+  where: string;
+  values: string[];
+} {
   const conditions = Object.entries({
     'agent = ? COLLATE NOCASE': agent,
     'project = ? COLLATE NOCASE': project,
+    'EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ? COLLATE NOCASE)': tag,
     'updated >= ?': since,
+    'updated < ?': before,
   }).filter((condition): condition is [string, string] => condition[1] !== undefined);
   return {
     where: conditions.map(([sql]) => sql).join(' AND ') || 'true',

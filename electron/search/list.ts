@@ -1,5 +1,5 @@
 import type { ChatRow } from '#shared/chat/view';
-import type { ChatFilter } from '#shared/search';
+import type { ChatFilter, Label, Labels } from '#shared/search';
 import type { ChatIndex } from './chat-index';
 import { filterSql } from './filter';
 
@@ -17,4 +17,18 @@ export function countChats(index: ChatIndex, filter: ChatFilter): number {
   return (
     index.get<{ total: number }>(`SELECT count(*) AS total FROM chats WHERE ${where}`, ...values)?.total ?? 0
   );
+}
+
+/** Names that differ only in case are one, as they are to a filter. */
+export function labelsInUse(index: ChatIndex): Labels {
+  const counted = (name: string, source: string): Label[] =>
+    index.all(
+      `SELECT min(${name}) AS name, count(DISTINCT chats.key) AS chats FROM ${source} WHERE ${name} <> ''
+       GROUP BY ${name} COLLATE NOCASE ORDER BY 2 DESC, 1 COLLATE NOCASE`,
+    );
+  return {
+    agents: counted('agent', 'chats'),
+    projects: counted('project', 'chats'),
+    tags: counted('value', 'chats, json_each(tags)'),
+  };
 }

@@ -1,7 +1,7 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
 import type { ChatFilter } from '#shared/search';
 import type { Library } from '../library/library';
-import { countChats, listChats } from '../search/list';
+import { countChats, labelsInUse, listChats } from '../search/list';
 import { search } from '../search/search';
 import { type Remote, serve } from './serve';
 
@@ -11,6 +11,7 @@ const functions = {
     rows: listChats(index, filter, offset, limit),
     total: countChats(index, filter),
   }),
+  labels: ({ index }: Library) => labelsInUse(index),
   search: ({ index }: Library, query: string, filter: ChatFilter, limit: number) =>
     search(index, query, filter, limit),
   view: ({ index }: Library, id: string) => index.view(id),

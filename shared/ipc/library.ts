@@ -3,9 +3,12 @@ import { userEdit } from '../chat/edit';
 import { chatId } from '../chat/schema';
 import type { ChatRow, ChatView, ShownMessage } from '../chat/view';
 import type { Json } from '../json';
+import type { Labels } from '../search';
 import { count, nothing, takes } from './call';
 
-export const chatFilter = z.object({ agent: z.string(), project: z.string(), since: z.string() }).partial();
+export const chatFilter = z
+  .object({ agent: z.string(), project: z.string(), tag: z.string(), since: z.string(), before: z.string() })
+  .partial();
 
 export interface Page {
   rows: ChatRow[];
@@ -30,6 +33,8 @@ const path = z.object({ path: z.string() });
 export const libraryCalls = {
   'library.status': takes(nothing).returns<LibraryStatus>(),
   'library.list': takes(z.object({ filter: chatFilter, ...page })).returns<Page>(),
+  /** The sources, projects and tags in use. */
+  'library.labels': takes(nothing).returns<Labels>(),
   'library.unreadable': takes(nothing).returns<UnreadableFile[]>(),
   'library.revealUnreadable': takes(path).returns(),
   'library.discardUnreadable': takes(path).returns(),

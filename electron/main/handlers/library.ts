@@ -9,6 +9,7 @@ export function libraryHandlers({ library, turns }: Services): Handlers<typeof l
   return {
     'library.status': () => library.status,
     'library.list': ({ filter, offset, limit }) => reader.list(filter, offset, limit),
+    'library.labels': () => reader.labels(),
     'library.unreadable': () => reader.unreadable(),
     async 'library.revealUnreadable'({ path }) {
       const isListed = (await reader.unreadable()).some((file) => file.path === path);

@@ -1,0 +1,11 @@
+import type { Chat } from '#shared/chat/schema';
+import type { Library } from './library';
+
+/**
+ * Removes what a feature keeps about chats that are being erased for good. It gets them a few at a time,
+ * and runs with the library's lock held, so it must not take that. After a kill it may get them again.
+ */
+export type Eraser = (library: Library, erasedChats: Chat[]) => void | Promise<void>;
+
+/** What Empty Trash runs, before the chats' own files go. */
+export const ERASERS: Eraser[] = [];
