@@ -1,21 +1,44 @@
+export type MenuName = 'File' | 'Chat' | 'View' | 'Help';
+
 export interface Command {
   label: string;
   /** In Electron's accelerator notation. */
   shortcut?: string;
+  /** The names that run it from the composer, without the slash. */
+  slash?: string[];
+  /** What follows the slash name. In square brackets it is optional; otherwise the palette leaves the command out. */
+  argument?: string;
+  /** The native menu that lists it, in this table's order. */
+  menu?: MenuName;
+  /** Has a line above it in that menu. */
+  startsGroup?: boolean;
+  /** Means nothing in a new, empty chat. */
+  needsChat?: boolean;
+  /** Runs in the quick-ask window too, so its action must not need the main window's list or dialogs. */
+  inQuickAsk?: boolean;
 }
 
-/** What the user can ask the main window to do. Menus, buttons and keys all go through this table. */
-export const COMMANDS = {
-  'new-chat': { label: 'New chat', shortcut: 'CmdOrCtrl+N' },
-  search: { label: 'Search', shortcut: 'CmdOrCtrl+K' },
-  import: { label: 'Import…', shortcut: 'CmdOrCtrl+O' },
-  'import-folder': { label: 'Import a folder…' },
-  rename: { label: 'Rename', shortcut: 'F2' },
-  delete: { label: 'Move to Trash' },
-  'reset-focus': { label: 'Reset focus' },
-  'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B' },
-  trash: { label: 'Trash' },
-  settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,' },
+const table = {
+  'new-chat': { label: 'New chat', shortcut: 'CmdOrCtrl+N', slash: ['new'], menu: 'File', inQuickAsk: true },
+  import: { label: 'Import…', shortcut: 'CmdOrCtrl+O', menu: 'File', startsGroup: true },
+  'import-folder': { label: 'Import a folder…', menu: 'File' },
+  settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
+
+  rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },
+  'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
+  delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: true },
+
+  search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
+  trash: { label: 'Trash', menu: 'View' },
 } satisfies Record<string, Command>;
 
-export type CommandId = keyof typeof COMMANDS;
+export type CommandId = keyof typeof table;
+
+/**
+ * What the user can ask for. Buttons, native menus, keys, the palette, the shortcut sheet and slash commands
+ * all go through this table. A command is a line here, and its action in `renderer/app/commands.ts`.
+ */
+export const COMMANDS: Record<CommandId, Command> = table;
+
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];

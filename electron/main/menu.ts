@@ -1,22 +1,19 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import { COMMANDS, type Command, type CommandId } from '#shared/commands';
+import { COMMAND_IDS, COMMANDS, type MenuName } from '#shared/commands';
 import type { MainWindow } from './main-window';
 import type { QuickAsk } from './quick-ask';
 
 const separator: MenuItemConstructorOptions = { type: 'separator' };
 
 export function setApplicationMenu(mainWindow: MainWindow, quickAsk: QuickAsk): void {
-  const item = (id: CommandId): MenuItemConstructorOptions => {
-    const { label, shortcut }: Command = COMMANDS[id];
-    // The page handles the keys itself; the menu only shows them.
-    return {
-      id,
-      label,
-      accelerator: shortcut,
-      registerAccelerator: false,
-      click: () => mainWindow.send('command', id),
-    };
-  };
+  const commandsIn = (menu: MenuName): MenuItemConstructorOptions[] =>
+    COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu).flatMap((id) => {
+      const { label, shortcut, startsGroup } = COMMANDS[id];
+      const click = (): void => mainWindow.send('command', id);
+      // The page handles the keys itself; the menu only shows them.
+      const item = { id, label, accelerator: shortcut, registerAccelerator: false, click };
+      return startsGroup ? [separator, item] : [item];
+    });
   const isMac = process.platform === 'darwin';
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
@@ -24,26 +21,19 @@ export function setApplicationMenu(mainWindow: MainWindow, quickAsk: QuickAsk): 
       {
         label: '&File',
         submenu: [
-          item('new-chat'),
+          ...commandsIn('File'),
+          separator,
           { label: 'Quick ask', click: () => quickAsk.show() },
-          separator,
-          item('import'),
-          item('import-folder'),
-          separator,
-          item('settings'),
-          separator,
           { role: 'close' },
           ...(isMac ? [] : [{ role: 'quit' as const }]),
         ],
       },
       { role: 'editMenu' },
-      { label: '&Chat', submenu: [item('rename'), item('reset-focus'), separator, item('delete')] },
+      { label: '&Chat', submenu: commandsIn('Chat') },
       {
         label: '&View',
         submenu: [
-          item('search'),
-          item('toggle-sidebar'),
-          item('trash'),
+          ...commandsIn('View'),
           separator,
           { role: 'resetZoom' },
           { role: 'zoomIn' },
@@ -53,6 +43,7 @@ export function setApplicationMenu(mainWindow: MainWindow, quickAsk: QuickAsk): 
         ],
       },
       ...(isMac ? [{ role: 'windowMenu' as const }] : []),
+      { role: 'help', submenu: commandsIn('Help') },
     ]),
   );
 }

@@ -1,4 +1,4 @@
-import { COMMANDS, type Command, type CommandId } from '#shared/commands';
+import { COMMAND_IDS, COMMANDS, type CommandId } from '#shared/commands';
 import { on } from '../api';
 import { openChat, useOpenChat } from '../chat/open-chat';
 import { moveFocus } from '../focus/move-focus';
@@ -6,8 +6,10 @@ import { chooseAndImport } from '../import/run-import';
 import { deleteChats } from '../trash/delete-chats';
 import { isKey } from '../ui/keys';
 import { closeDialog, showDialog, useLayout } from './layout';
+import { isQuickAsk } from './window-kind';
 
-const ACTIONS: Record<CommandId, () => unknown> = {
+/** `argument` is what was typed after a slash command, and otherwise empty. */
+const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   'new-chat'() {
     closeDialog();
     return openChat({});
@@ -15,7 +17,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   search: () => showDialog('search'),
   import: () => chooseAndImport('files'),
   'import-folder': () => chooseAndImport('folder'),
-  rename: () => useLayout.setState({ isRenaming: useOpenChat.getState().view !== undefined }),
+  rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
     const head = useOpenChat.getState().view?.head;
     return head && deleteChats([head]);
@@ -26,18 +28,27 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   settings: () => showDialog('settings'),
 };
 
-export function runCommand(id: CommandId): void {
-  ACTIONS[id]();
+/** The commands that this window has. */
+export const WINDOW_COMMANDS = COMMAND_IDS.filter((id) => !isQuickAsk || COMMANDS[id].inQuickAsk);
+
+export function canRun(id: CommandId): boolean {
+  return !COMMANDS[id].needsChat || useOpenChat.getState().view !== undefined;
+}
+
+export async function runCommand(id: CommandId, argument = ''): Promise<void> {
+  if (canRun(id)) await ACTIONS[id](argument);
 }
 
 /** Runs commands from the keyboard and the native menus, until the returned function is called. */
 export function listenForCommands(): () => void {
   function onKeyDown(event: KeyboardEvent): void {
-    for (const [id, { shortcut }] of Object.entries<Command>(COMMANDS)) {
-      if (!shortcut || !isKey(event, shortcut)) continue;
-      event.preventDefault();
-      runCommand(id as CommandId);
-    }
+    const id = WINDOW_COMMANDS.find((each) => {
+      const { shortcut } = COMMANDS[each];
+      return shortcut && isKey(event, shortcut);
+    });
+    if (!id) return;
+    event.preventDefault();
+    void runCommand(id);
   }
   window.addEventListener('keydown', onKeyDown);
   const stopListening = on('command', runCommand);

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import { call, on } from '../api';
+import { listenForCommands } from '../app/commands';
 import { Conversation } from '../chat/Conversation';
 import { useLiveReplies } from '../chat/live-replies';
 import { openChat, useOpenChat } from '../chat/open-chat';
@@ -25,6 +26,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 export function QuickAsk(): ReactElement {
   const title = useOpenChat(({ view }) => view?.head.title);
+  useEffect(listenForCommands, []);
   useEffect(() => on('quickAsk.shown', startAfresh), []);
   useEffect(() => {
     window.addEventListener('keydown', onKeyDown);

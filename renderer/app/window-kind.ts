@@ -1,0 +1,1 @@
+export const isQuickAsk = location.hash === '#quick-ask';
