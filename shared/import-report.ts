@@ -13,6 +13,8 @@ export interface ImportReport {
   empty: number;
   /** Chats that the user had deleted. */
   skipped: number;
+  /** What came in besides chats, by its noun: `{ 'memory note': 3 }`. */
+  others?: Record<string, number>;
   failed: Problem[];
   /** Files beside the chats, in a folder or archive, that hold none. */
   ignored: Problem[];
@@ -37,5 +39,6 @@ export function describeImport(report: ImportReport): string {
   const others = counts
     .filter(([count]) => count > 0)
     .map(([count, what]) => `${count.toLocaleString('en')} ${what}`);
-  return [`${plural(report.added, 'chat')} added`, ...others].join(', ');
+  const besides = Object.entries(report.others ?? {}).map(([noun, count]) => `${plural(count, noun)} added`);
+  return [`${plural(report.added, 'chat')} added`, ...others, ...besides].join(', ');
 }

@@ -1,9 +1,10 @@
 import type { Problem } from '#shared/import-report';
 import { isRecord } from '#shared/json';
 import { errorMessage } from '#shared/text';
+import { decompressed } from './compressed';
 import { type JsonRecord, jsonRecords } from './json-records';
 import { asText } from './loose';
-import type { Reading, Source, SourceFile } from './reader';
+import type { Found, Reading, Source, SourceFile } from './reader';
 import { FILE_READERS, RECORD_READERS, SUPPORTED } from './readers';
 import { textOf } from './text-stream';
 
@@ -13,10 +14,12 @@ export class UnrecognisedError extends Error {}
 
 /** Every conversation in a file, whatever its format, and every one that could not be read. */
 export async function* readSource(
-  file: SourceFile,
+  given: SourceFile,
   neighbours: SourceFile[],
-): AsyncGenerator<Reading | Problem> {
-  const source: Source = { ...file, head: await headOf(file), neighbours };
+  isChosen = false,
+): AsyncGenerator<Found> {
+  const file = decompressed(given);
+  const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
   if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
   if (fileReader) return yield* fileReader.read(source);

@@ -1,5 +1,6 @@
-import type { Chat, Extra, Message, UserFields } from '#shared/chat/schema';
+import type { Attachment, Chat, Extra, Message, UserFields } from '#shared/chat/schema';
 import type { Problem } from '#shared/import-report';
+import type { Library } from '../library/library';
 
 /** A file that is being imported, wherever it is: on disk, in an archive or on standard input. */
 export interface SourceFile {
@@ -15,12 +16,22 @@ export interface Source extends SourceFile {
   head: string;
   /** All the files of the folder or archive that this one came in. */
   neighbours: SourceFile[];
+  /** Whether the user chose this very file, as opposed to a folder or archive that holds it. */
+  isChosen?: boolean;
 }
 
 /** Seconds, milliseconds or date text, as the source has it. */
 export type SourceTime = number | string | null | undefined;
 
-export interface SourceMessage extends Omit<Message, 'id' | 'parent' | 'time'> {
+/** Fetches a file's bytes. It is called only if the chat is stored, and one file at a time. */
+export type LoadBytes = () => Promise<Uint8Array>;
+
+export interface SourceAttachment extends Attachment {
+  load?: LoadBytes;
+}
+
+export interface SourceMessage extends Omit<Message, 'id' | 'parent' | 'time' | 'attachments'> {
+  attachments?: SourceAttachment[];
   /** The source's own id, if that is stable. Without one, the text identifies the message. */
   id?: string;
   /** Null for a root. Left out, it is the message before this one. */
@@ -53,7 +64,19 @@ export interface Reading {
   isIdentified: boolean;
   /** Whether its dates are the source's own, and not the file's. */
   isDated: boolean;
+  /** Files to store with it. Each `attachment` is the very object in `chat`, and gets its `file` then. */
+  files?: { attachment: Attachment; load: LoadBytes }[];
 }
+
+/** Something to bring in that is not a chat. A throw fails it alone. */
+export interface Task {
+  /** What the report counts, in the singular: "memory note". */
+  noun: string;
+  /** Runs without the lock, once the chats found before it are stored. Returns how many were new. */
+  run(library: Library): Promise<number>;
+}
+
+export type Found = Reading | Task | Problem;
 
 /** Reads a format in which each conversation is one JSON value. A throw fails that conversation alone. */
 export interface RecordReader {
@@ -64,5 +87,5 @@ export interface RecordReader {
 /** Reads a format that takes a whole file, such as a log of lines or a Markdown page. */
 export interface FileReader {
   recognises(source: Source): boolean;
-  read(source: Source): AsyncIterable<Reading | Problem>;
+  read(source: Source): AsyncIterable<Found>;
 }

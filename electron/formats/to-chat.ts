@@ -8,7 +8,7 @@ import { isoTime } from './times';
 
 export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): Reading {
   const { sourceId, title, date, updated, messages: sourceMessages, leaf: sourceLeaf, ...fields } = source;
-  const { messages, placeOf } = buildTree(sourceMessages);
+  const { messages, placeOf, files } = buildTree(sourceMessages);
   const times = messages.flatMap(({ time }) => time ?? []).sort();
   const began = isoTime(date) ?? times[0] ?? isoTime(updated);
   const ended = [isoTime(updated), times.at(-1), began].filter(Boolean).sort().at(-1);
@@ -16,6 +16,7 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
   return {
     isIdentified: Boolean(sourceId),
     isDated: began !== undefined,
+    ...(files.length > 0 && { files }),
     chat: {
       ...withoutUnset({ ...fields, source_id: sourceId }),
       id: hashOf(source.agent, sourceId ?? ''),
@@ -34,6 +35,7 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
 function buildTree(sourceMessages: SourceMessage[]): {
   messages: Message[];
   placeOf: Map<string, string | null>;
+  files: NonNullable<Reading['files']>;
 } {
   let previous: string | null = null;
   const nodes = sourceMessages.map((message, position) => {
@@ -49,6 +51,7 @@ function buildTree(sourceMessages: SourceMessage[]): {
   const messages = new Map<string, Message>();
   // A hidden message's place is its nearest shown ancestor.
   const placeOf = new Map<string, string | null>();
+  const files: Reading['files'] = [];
   for (const node of parentsFirst(nodes)) {
     const { id: ownId, parent: _, hidden, time, ...fields } = node.message;
     const parent = placeOf.get(node.parent ?? '') ?? null;
@@ -58,12 +61,17 @@ function buildTree(sourceMessages: SourceMessage[]): {
     }
     const id = ownId ? hashOf(ownId) : derivedMessageId(parent, fields.role, fields.content);
     placeOf.set(node.id, id);
+    fields.attachments &&= fields.attachments.map(({ load, ...rest }) => {
+      const attachment = withoutUnset(rest);
+      if (load) files.push({ attachment, load });
+      return attachment;
+    });
     messages.set(
       id,
       withoutUnset({ ...fields, id, parent, time: isoTime(time), source_hash: hashOf(fields.content) }),
     );
   }
-  return { messages: [...messages.values()], placeOf };
+  return { messages: [...messages.values()], placeOf, files };
 }
 
 function isBlank({ content, attachments, images, tool_calls, role }: SourceMessage): boolean {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { ImportProgress, ImportReport, Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import { readSource, UnrecognisedError } from '../formats/read-source';
-import type { Reading, SourceFile } from '../formats/reader';
+import type { Found, SourceFile } from '../formats/reader';
 import { SUPPORTED } from '../formats/readers';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
@@ -43,6 +43,7 @@ export async function importPaths(
       options.onProgress?.({ ...report, current, fraction: (number + share) / paths.length });
     for await (const { file, found } of readPath(path, report.ignored, onRead, options.signal)) {
       if ('reason' in found) report.failed.push(found);
+      else if ('run' in found) await intake.run(found, file);
       else await intake.add(found, file);
     }
     intake.endSource();
@@ -58,7 +59,7 @@ async function* readPath(
   ignored: Problem[],
   onRead: (file: string, share: number) => void,
   signal?: AbortSignal,
-): AsyncGenerator<{ file: string; found: Reading | Problem }> {
+): AsyncGenerator<{ file: string; found: Found }> {
   const failure = (source: string, error: unknown) => ({
     file: source,
     found: { source, reason: errorMessage(error) },
@@ -79,7 +80,7 @@ async function* readPath(
     const watched = counting(file, (bytes) => onRead(file.path, (finishedSize + bytes) / totalSize));
     try {
       if (signal?.aborted) return;
-      for await (const found of readSource(watched, bundle.files)) {
+      for await (const found of readSource(watched, bundle.files, !bundle.isContainer)) {
         if (signal?.aborted) return;
         recognised++;
         yield { file: file.path, found };

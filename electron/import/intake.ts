@@ -1,7 +1,7 @@
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
-import type { Reading } from '../formats/reader';
+import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
 import { readDeletedRecord } from '../library/deleted';
 import type { Library } from '../library/library';
@@ -9,6 +9,7 @@ import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
 import { writeChanges } from '../library/save';
 import { Identifier } from './identify';
+import { storeFiles } from './store-files';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_CHARACTERS = 1_000_000;
@@ -34,9 +35,22 @@ export class Intake {
     }
     const reading = found.isIdentified ? found : await this.identified(found, source);
     if (this.batch.has(reading.chat.id)) await this.flush();
+    if (reading.files && !readDeletedRecord(this.library.root, reading.chat.id))
+      this.report.failed.push(...(await storeFiles(this.library, reading, source)));
     this.batch.set(reading.chat.id, { reading, source });
     for (const { content } of reading.chat.messages) this.characters += content.length;
     if (this.batch.size >= BATCH_SIZE || this.characters >= BATCH_CHARACTERS) await this.flush();
+  }
+
+  async run(task: Task, source: string): Promise<void> {
+    await this.flush();
+    try {
+      const count = await task.run(this.library);
+      const { others } = this.report;
+      if (count > 0) this.report.others = { ...others, [task.noun]: (others?.[task.noun] ?? 0) + count };
+    } catch (error) {
+      this.report.failed.push({ source, reason: errorMessage(error) });
+    }
   }
 
   /** The next reading is from another source, even if that has the same name. */
