@@ -22,6 +22,7 @@ const table = {
   'new-chat': { label: 'New chat', shortcut: 'CmdOrCtrl+N', slash: ['new'], menu: 'File', inQuickAsk: true },
   import: { label: 'Import…', shortcut: 'CmdOrCtrl+O', menu: 'File', startsGroup: true },
   'import-folder': { label: 'Import a folder…', menu: 'File' },
+  'import-page': { label: 'Import and capture…', slash: ['import'], menu: 'File' },
   settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
 
   rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },

@@ -15,6 +15,7 @@ import { useLibraryStatus } from './library-status';
 // Search is not lazy: it must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
   search: SearchDialog,
+  import: lazy(() => import('../import/ImportPage')),
   settings: lazy(() => import('../settings/SettingsDialog')),
   trash: lazy(() => import('../trash/TrashDialog')),
   unreadable: lazy(() => import('../sidebar/UnreadableDialog')),

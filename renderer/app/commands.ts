@@ -17,6 +17,7 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   search: () => showDialog('search'),
   import: () => chooseAndImport('files'),
   'import-folder': () => chooseAndImport('folder'),
+  'import-page': () => showDialog('import'),
   rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
     const head = useOpenChat.getState().view?.head;
