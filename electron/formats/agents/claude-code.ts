@@ -1,0 +1,135 @@
+import { isRecord } from '#shared/json';
+import { asRecord, asText, asTime, type Loose } from '../loose';
+import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import type { Session, SessionLog, Utterance } from './session';
+import type { AgentFormat } from './session-reader';
+
+const SESSION_FILE = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
+
+/** Claude Code adds these to the person's own lines. */
+const INJECTED_TAGS = [
+  'system-reminder',
+  'ide_opened_file',
+  'ide_selection',
+  'ide_diagnostics',
+  'local-command-caveat',
+  'local-command-stdout',
+  'local-command-stderr',
+  'bash-stdout',
+  'bash-stderr',
+  'task-notification',
+  'user-prompt-submit-hook',
+];
+const INJECTED_OPENING =
+  /^\s*(?:\[Request interrupted|Stop hook feedback:|This session is being continued from a previous|Caveat: The messages below were generated|<(?:task-notification|teammate-message|local-command-std))/;
+
+export const claudeCode: AgentFormat = {
+  agent: 'claude-code',
+  isOwn: ({ type, message, sessionId, parentUuid, leafUuid, snapshot }) =>
+    type === 'user' || type === 'assistant'
+      ? isRecord(message)
+      : typeof type === 'string' &&
+        ((type !== 'session' && type !== 'message' && (sessionId ?? parentUuid ?? leafUuid) !== undefined) ||
+          (type === 'file-history-snapshot' && isRecord(snapshot))),
+  isOwnOpening: (head) =>
+    /"parentUuid":|"type": ?"(?:queue-operation|file-history-snapshot)"/.test(head) ||
+    (/"type": ?"user"/.test(head) && /"message": ?\{\s*"(?:role|content)"/.test(head)),
+  newLog: (path) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1]),
+};
+
+class ClaudeCodeLog implements SessionLog {
+  private readonly main: Utterance[] = [];
+  private readonly sidechain: Utterance[] = [];
+  private readonly facts = new Map<string, string>();
+  /** By the line that each sums up, which may be in another session. */
+  private readonly summaries = new Map<string, string>();
+  private readonly textByUuid = new Map<string, string | undefined>();
+  private readonly promptByParent = new Map<string, Utterance>();
+
+  /** A resumed session may begin with lines of the one before, so the file's name comes first. */
+  constructor(private readonly idInName?: string) {}
+
+  add(record: Loose): boolean {
+    const uuid = asText(record.uuid);
+    const learnt = [
+      this.learn('cwd', record.cwd, 'first'),
+      this.learn('sessionId', record.sessionId, 'first'),
+      this.learn('agentId', record.agentId, 'first'),
+      this.learn('customTitle', record.customTitle, 'last'),
+      this.learn('aiTitle', record.aiTitle, 'last'),
+    ].includes(true);
+    if (record.type === 'summary') {
+      this.summaries.set(asText(record.leafUuid) ?? '', asText(record.summary) ?? '');
+      return true;
+    }
+    const utterance = utteranceIn(record);
+    if (!utterance?.text) {
+      if (!uuid || !this.summaries.has(uuid) || this.textByUuid.has(uuid)) return learnt;
+      this.textByUuid.set(uuid, undefined);
+      return true;
+    }
+    if (uuid && this.textByUuid.get(uuid) === utterance.text) return learnt;
+    if (uuid) this.textByUuid.set(uuid, utterance.text);
+
+    if (record.isSidechain === true) {
+      this.sidechain.push(utterance);
+      return true;
+    }
+    // Parents often go unwritten, so file order rules. Only two prompts with one parent prove a rewind.
+    const parent = record.type === 'user' && asText(record.parentUuid);
+    if (parent) {
+      utterance.replaces = this.promptByParent.get(parent);
+      this.promptByParent.set(parent, utterance);
+    }
+    this.main.push(utterance);
+    return true;
+  }
+
+  session(): Session {
+    const { cwd, sessionId, agentId, customTitle, aiTitle } = Object.fromEntries(this.facts);
+    if (this.main.length === 0 && this.sidechain.length > 0) {
+      // It carries its parent's session id, and must not be merged into that chat.
+      const own = agentId ?? this.sidechain[0]?.id;
+      return { id: own && `${sessionId}/${own}`, cwd, isSubagent: true, said: this.sidechain };
+    }
+    const summary = [...this.summaries].findLast(([leaf]) => this.textByUuid.has(leaf))?.[1];
+    return { id: this.idInName ?? sessionId, cwd, title: customTitle ?? aiTitle ?? summary, said: this.main };
+  }
+
+  private learn(name: string, found: unknown, keep: 'first' | 'last'): boolean {
+    const value = asText(found);
+    if (!value || value === this.facts.get(name) || (keep === 'first' && this.facts.has(name))) return false;
+    this.facts.set(name, value);
+    return true;
+  }
+}
+
+function utteranceIn(record: Loose): Utterance | undefined {
+  const message = asRecord(record.message);
+  const attachment = asRecord(record.attachment);
+  const stamp = { id: asText(record.uuid), time: asTime(record.timestamp) };
+  if (record.type === 'assistant') {
+    const model = asText(message.model);
+    if (model === '<synthetic>' || record.isApiErrorMessage) return undefined;
+    return { ...stamp, role: 'assistant', model, text: joined(blockTexts(message.content)) };
+  }
+  const isQueued = attachment.type === 'queued_command';
+  if (record.type !== 'user' && !isQueued) return undefined;
+  const { isMeta, isCompactSummary, origin, commandMode } = isQueued ? attachment : record;
+  const isNotification = [asRecord(origin).kind, commandMode].includes('task-notification');
+  if (isMeta || isCompactSummary || isNotification) return undefined;
+  const text = joined(blockTexts(isQueued ? attachment.prompt : message.content).map(asTyped));
+  return { ...stamp, role: 'user', text };
+}
+
+const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
+
+function asTyped(stored: string): string {
+  const text = withoutTags(stored, INJECTED_TAGS);
+  if (INJECTED_OPENING.test(text)) return '';
+  if (/^\s*<command-(?:name|message|args)>/.test(text)) {
+    const name = insideTag(text, 'command-name') ?? insideTag(text, 'command-message') ?? '';
+    return `/${name.replace(/^\//, '')} ${insideTag(text, 'command-args') ?? ''}`;
+  }
+  return /^\s*<bash-input>/.test(text) ? `!${insideTag(text, 'bash-input') ?? ''}` : text;
+}

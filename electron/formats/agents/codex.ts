@@ -1,0 +1,132 @@
+import { isRecord } from '#shared/json';
+import { asRecord, asText, asTime, type Loose } from '../loose';
+import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import type { Session, SessionLog, Utterance } from './session';
+import type { AgentFormat } from './session-reader';
+
+const LINE_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
+const ROLES = new Map<unknown, Utterance['role']>([
+  ['user', 'user'],
+  ['user_message', 'user'],
+  ['UserMessage', 'user'],
+  ['assistant', 'assistant'],
+  ['agent_message', 'assistant'],
+  ['AgentMessage', 'assistant'],
+]);
+
+/** Codex sends these to the model with the role `user`. */
+const INJECTED_OPENING =
+  /^\s*(?:# AGENTS\.md instructions|Another language model started to solve this problem|You were originally given instructions from a user|Warning: (?:apply_patch was requested|The maximum number of unified exec)|<\/?(?:environment_context|user_instructions|INSTRUCTIONS|recommended_plugins|turn_aborted|user_shell_command|user_action|subagent_notification|permissions instructions|hook_prompt|goal_context|codex_\w+|skill|image)[\s>])/;
+const IDE_REQUEST = /^## My request(?: for Codex)?:/m;
+
+/** Codex writes one message in up to three forms, depending on its version. */
+type Form = 'model-input' | 'event' | 'item';
+
+export const codex: AgentFormat = {
+  agent: 'codex',
+  isOwn: (record) =>
+    (LINE_TYPES.includes(String(record.type)) && isRecord(record.payload)) ||
+    record.record_type === 'state' ||
+    isBareHeader(record),
+  isOwnOpening: (head) => /"type": ?"(?:session_meta|response_item|event_msg)"/.test(head),
+  newLog: () => new CodexLog(),
+};
+
+/** The earliest rollouts have no envelope around their records. */
+const isBareHeader = (record: Loose): boolean =>
+  'instructions' in record && 'id' in record && 'timestamp' in record && !('type' in record);
+
+class CodexLog implements SessionLog {
+  private readonly found: Session = { said: [] };
+  private model?: string;
+  private hasPromptEvents = false;
+  /** How often each form has given each text since the speaker last changed. */
+  private copies = new Map<string, Partial<Record<Form, number>>>();
+
+  add(record: Loose): boolean {
+    const { found } = this;
+    const payload = isRecord(record.payload) ? record.payload : record;
+    if (record.type === 'session_meta' || isBareHeader(record)) {
+      // A fork replays its parent, header included.
+      if (found.id) return false;
+      found.id = asText(payload.id);
+      found.cwd = asText(payload.cwd);
+      found.date = asTime(payload.timestamp);
+      found.isSubagent = 'subagent' in asRecord(payload.source);
+    } else if (record.type === 'turn_context') {
+      if (found.cwd && this.model === payload.model) return false;
+      found.cwd ??= asText(payload.cwd);
+      this.model = asText(payload.model);
+    } else if (payload.type === 'thread_name_updated') {
+      found.title = asText(payload.thread_name);
+    } else if (payload.type === 'thread_rolled_back') {
+      this.rollBack(Number(payload.num_turns));
+    } else {
+      return this.addMessage(record, payload);
+    }
+    return true;
+  }
+
+  session(): Session {
+    return this.found;
+  }
+
+  private addMessage(record: Loose, payload: Loose): boolean {
+    const { form, speaker, content } = messageIn(record, payload);
+    const role = ROLES.get(speaker);
+    if (!role) return false;
+    const texts = textsIn(content, ({ type }) => /^(?:input_|output_)?text$/i.test(String(type)));
+    const { found } = this;
+
+    if (role === 'user' && form === 'model-input') {
+      // Events hold only what the person typed, so they are believed over any filter.
+      if (this.hasPromptEvents) return false;
+      found.cwd ??= insideTag(insideTag(texts.join(''), 'environment_context') ?? '', 'cwd');
+    } else if (role === 'user' && !this.hasPromptEvents) {
+      this.hasPromptEvents = true;
+      while (found.said.at(-1)?.role === 'user') found.said.pop();
+    }
+    const text = joined(
+      texts.map(role === 'user' ? asTyped : (each) => withoutTags(each, ['oai-mem-citation'])),
+    );
+    if (text && !this.isCopy(role, text, form)) {
+      const model = role === 'assistant' ? this.model : undefined;
+      found.said.push({ role, text, model, time: asTime(record.timestamp ?? payload.timestamp) });
+    }
+    return true;
+  }
+
+  /** A text that one form gives twice was really said twice. */
+  private isCopy(role: Utterance['role'], text: string, form: Form): boolean {
+    if (this.found.said.at(-1)?.role !== role) this.copies = new Map();
+    // One form joins a message's parts itself, and another lists them.
+    const key = text.replace(/\s+/g, '');
+    const counts = this.copies.get(key) ?? {};
+    const count = (counts[form] ?? 0) + 1;
+    this.copies.set(key, { ...counts, [form]: count });
+    return count <= Math.max(0, ...Object.values(counts));
+  }
+
+  private rollBack(turns: number): void {
+    const { said } = this.found;
+    for (let left = turns; left > 0 && said.length > 0; ) if (said.pop()?.role === 'user') left--;
+    this.copies = new Map();
+  }
+}
+
+function messageIn(record: Loose, payload: Loose): { form: Form; speaker: unknown; content: unknown } {
+  if (record.type !== 'event_msg') {
+    const isMessage = (payload.type ?? 'message') === 'message';
+    return { form: 'model-input', speaker: isMessage && payload.role, content: payload.content };
+  }
+  if (payload.type !== 'item_completed')
+    return { form: 'event', speaker: payload.type, content: payload.message };
+  const item = asRecord(payload.item);
+  return { form: 'item', speaker: item.type, content: item.content ?? item.text };
+}
+
+function asTyped(text: string): string {
+  if (INJECTED_OPENING.test(text)) return '';
+  const request = IDE_REQUEST.exec(text);
+  return request ? text.slice(request.index + request[0].length) : text;
+}

@@ -1,0 +1,69 @@
+import type { Problem } from '#shared/import-report';
+import { jsonLines, recordsInHead } from '../json-lines';
+import { jsonRecords } from '../json-records';
+import { asRecord, type Loose } from '../loose';
+import type { FileReader, Source, SourceFile } from '../reader';
+import { textOf } from '../text-stream';
+import { type SessionLog, sessionChat } from './session';
+
+const MOST_LINES_NAMED = 5;
+
+export interface AgentFormat {
+  agent: string;
+  isOwn(record: Loose): boolean;
+  /** Recognises a transcript whose first record is too long, or too spread out, to parse from its head. */
+  isOwnOpening(head: string): boolean;
+  newLog(path: string): SessionLog;
+}
+
+export function sessionReader(format: AgentFormat): FileReader {
+  return {
+    recognises({ head }: Source): boolean {
+      const records = recordsInHead(head);
+      if (records.length > 0 && !isIndented(head)) return records.some(format.isOwn);
+      return /^\s*\{/.test(head) && format.isOwnOpening(head);
+    },
+    async *read(source: Source) {
+      const log = format.newLog(source.path);
+      yield* await readWhole(source, log);
+      const session = log.session();
+      // In a folder, a subagent's work is part of its parent's tool calls.
+      const isLeftOut = session.isSubagent && !source.isChosen;
+      yield await sessionChat(format.agent, isLeftOut ? { said: [] } : session, source);
+    },
+  };
+}
+
+/** Gives the log every record of a file, and returns what was damaged. */
+export async function readWhole(file: SourceFile, log: SessionLog): Promise<Problem[]> {
+  if (await holdsOneDocument(file)) {
+    for await (const entry of jsonRecords(textOf(file))) {
+      if ('problem' in entry) return [{ source: file.path, reason: entry.problem }];
+      log.add(asRecord(entry.value));
+    }
+    return [];
+  }
+  const damaged: number[] = [];
+  for await (const { number, record } of jsonLines(textOf(file))) {
+    if (record) log.add(record);
+    else damaged.push(number);
+  }
+  return damageIn(file.path, damaged);
+}
+
+/** Lines count from 0. */
+export function damageIn(source: string, lines: number[]): Problem[] {
+  if (lines.length === 0) return [];
+  const named = lines.slice(0, MOST_LINES_NAMED).map((number) => number + 1);
+  const list =
+    named.join(', ') + (lines.length > named.length ? ` and ${lines.length - named.length} more` : '');
+  const subject = lines.length === 1 ? `Line ${list} is` : `Lines ${list} are`;
+  return [{ source, reason: `${subject} damaged. The rest was read.` }];
+}
+
+const isIndented = (head: string): boolean => /^\s*\{[ \t]*\r?\n/.test(head);
+
+async function holdsOneDocument(file: SourceFile): Promise<boolean> {
+  for await (const head of textOf(file)) return isIndented(head);
+  return false;
+}

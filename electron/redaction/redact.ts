@@ -1,0 +1,55 @@
+import { once } from 'es-toolkit';
+import { patternRanges, type Range } from './patterns';
+
+export const REDACTED = '[redacted]';
+
+/** secretlint is quadratic in places, so it sees a window at a time. The overlap outreaches its tokens. */
+const WINDOW = 8192;
+const OVERLAP = 2048;
+/** Every token that it knows has such a run, and most prose has none. */
+const TOKEN_LIKE = /[\w+/=.-]{20}/;
+
+/** `filter-comments` would let a text switch redaction off. Our patterns mark the others' finds more exactly. */
+const UNUSED_RULES = /-(filter-comments|aws|gcp|npm|privatekey|basicauth|database-connection-string)$/;
+
+const loadScanner = once(async () => {
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
+    import('@secretlint/core'),
+    import('@secretlint/secretlint-rule-preset-recommend'),
+    import('@secretlint/profiler'),
+  ]);
+  secretLintProfiler.setEnabled(false); // Left on, it keeps a record of every call.
+  const config = {
+    rules: rules
+      .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
+      .map((rule) => ({ id: rule.meta.id, rule })),
+  };
+  return (content: string) =>
+    lintSource({ source: { content, filePath: 'text', contentType: 'text' }, options: { config } });
+});
+
+/**
+ * The text with its keys, tokens, private keys and passwords replaced. A text that holds none, or was
+ * redacted before, comes back as it is, so comparing the two tells whether it holds a secret.
+ */
+export async function redact(text: string): Promise<string> {
+  const ranges = [...patternRanges(text), ...(await vendorTokens(text))].sort(([a], [b]) => a - b);
+  let redacted = '';
+  let copiedUpTo = 0;
+  for (const [start, end] of ranges) {
+    if (start >= copiedUpTo) redacted += text.slice(copiedUpTo, start) + REDACTED;
+    copiedUpTo = Math.max(copiedUpTo, end);
+  }
+  return redacted + text.slice(copiedUpTo);
+}
+
+async function vendorTokens(text: string): Promise<Range[]> {
+  const ranges: Range[] = [];
+  for (let start = 0; start < text.length; start += WINDOW) {
+    const window = text.slice(start, start + WINDOW + OVERLAP);
+    if (!TOKEN_LIKE.test(window)) continue;
+    const { messages } = await (await loadScanner())(window);
+    for (const { range } of messages) ranges.push([start + range[0], start + range[1]]);
+  }
+  return ranges;
+}
