@@ -1,3 +1,4 @@
+import { AGENT_READERS } from './agents/agent-readers';
 import { chatgpt } from './chatgpt';
 import type { FileReader, RecordReader } from './reader';
 import { yaicli } from './yaicli';
@@ -6,6 +7,6 @@ import { yaicli } from './yaicli';
 export const RECORD_READERS: RecordReader[] = [chatgpt, yaicli];
 
 /** Asked before the record readers. */
-export const FILE_READERS: FileReader[] = [];
+export const FILE_READERS: FileReader[] = [...AGENT_READERS];
 
 export const SUPPORTED = 'a ChatGPT export or a YAICLI chat';
