@@ -19,7 +19,8 @@ const SHAPES = [
 /** A name, and the sign that gives it a value: `NAME=`, `name: `, `"name": `, `**name**: `, `--name=`. */
 const ASSIGNMENT =
   /(?<![\w-])(?<name>[\w-]{2,80})["'`*\]]{0,2}(?<sign>[ \t]{0,8}(?::=|=>|[=:])[ \t]{0,8})(?![=:])/g;
-const VALUE = /"(?<double>(?:[^"\\\n]|\\.){0,4096})"|'(?<single>[^'\n]{0,4096})'|["'`]?(?<bare>[^\s"'`]+)/dy;
+const VALUE =
+  /"(?<double>(?:[^"\\\n]|\\.){0,4096})"|'(?<single>[^'\n]{0,4096})'|["'`]?(?<bare>[^\s"'`]+(?:["'`]\w[^\s"'`]*){0,8})/dy;
 
 /** Tested against the name in lower case, with underscores between its words. */
 const SECRET_NAME =
@@ -30,7 +31,7 @@ const SECRET_VARIABLE =
 
 /** Stands in for a secret, or says where one is kept. */
 const PLACEHOLDER =
-  /^(?:\$(?:[{(]|[A-Z_]+$)|<[\w -]*>?$|\{\{|\{\w+\}$|%\w+%|\[redacted|your[_-]|(?:process\.env|import\.meta|os\.(?:environ|getenv))|(?:[x*.…]+|true|false|null|none|undefined)[,;]?$)/i;
+  /^(?:\$(?:[{(]|[A-Z_]+[,;)]?$)|<[\w -]*>?$|\{\{|\{\w+\}$|%\w+%|\[redacted|your[_-]|(?:process\.env|import\.meta|os\.(?:environ|getenv))|(?:x{3,}|[*.…]+|string|true|false|null|none|undefined)[,;]?$)/i;
 /** A call, an index, a member or a type: code that fetches a secret, and does not hold it. */
 const EXPRESSION = /^[[({]|^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+[,;)!]*$/;
 
@@ -56,15 +57,21 @@ function* assignedSecrets(text: string): Generator<Range> {
     const { double, single, bare } = VALUE.exec(text)?.indices?.groups ?? {};
     const range = double ?? single ?? bare;
     if (!range) continue;
-    readUpTo = range[1];
     const value = text.slice(...range);
     const startsLine = index === 0 || text[index - 1] === '\n';
-    const isEnvLine = sign === '=' && (isVariable || (startsLine && !/[,)]$/.test(value)));
-    if (value && !PLACEHOLDER.test(value) && (isEnvLine || looksSecret(value, words, !bare))) yield range;
+    const endsLine = /^["']?(?:[\r\n]|$)/.test(text.slice(range[1], range[1] + 2));
+    const isSetting =
+      sign === '='
+        ? isVariable || (startsLine && !/[,)]$/.test(value))
+        : isVariable && endsLine && SECRET_NAME.test(words) && !EXPRESSION.test(value);
+    const isSecret = value && !PLACEHOLDER.test(value) && (isSetting || looksSecret(value, words, !bare));
+    if (isSecret) yield range;
+    // Searching a long value again from each name inside it would be quadratic.
+    if (isSecret || value.length > 256) readUpTo = range[1];
   }
 }
 
-/** Outside a `.env` line the same names turn up in code and prose, so the value has to look the part. */
+/** Outside a setting the same names turn up in code and prose, so the value has to look the part. */
 function looksSecret(value: string, name: string, isQuoted: boolean): boolean {
   const isPassword = /pass(?:word|wd|phrase)/.test(name);
   if (value.length < (isPassword ? 4 : 8)) return false;

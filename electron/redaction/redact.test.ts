@@ -33,6 +33,7 @@ test.each([
   ["Run it with PGPASSWORD='«x»' psql"],
   ['aws_secret_access_key = «wJalr0XUtn/K7MDENG+bPxRfiCY»'],
   ['db_password=«letmein»'],
+  ["DB_PASSWORD = «letmein»\nSMTP_PASS=«it's»"],
   ['DB_PASSWORD=«$ecret.pass»'],
   ['SECRET_KEY_BASE=«abcdef»'],
   ['{"apiKey": "«f3a9c1d07be2»", "model": "gpt"}'],

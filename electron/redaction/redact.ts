@@ -48,7 +48,8 @@ async function vendorTokens(text: string): Promise<Range[]> {
   for (let start = 0; start < text.length; start += WINDOW) {
     const window = text.slice(start, start + WINDOW + OVERLAP);
     if (!TOKEN_LIKE.test(window)) continue;
-    const { messages } = await (await loadScanner())(window);
+    // It passes over a token that follows a letter, as one does in a language without spaces.
+    const { messages } = await (await loadScanner())(window.replace(/[\x80-\uffff]/g, ' '));
     for (const { range } of messages) ranges.push([start + range[0], start + range[1]]);
   }
   return ranges;
