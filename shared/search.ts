@@ -11,6 +11,15 @@ export interface ChatFilter {
   before?: string;
 }
 
+export interface SearchFilter extends ChatFilter {
+  /** Memory notes are searched with the chats, unless this says otherwise. The logs are the daily ones. */
+  notes?: 'only' | 'none' | 'without-logs';
+  /** When given, even empty, private chats are left out, and so are the chats and notes of these projects. */
+  privateProjects?: string[];
+}
+
+export type SearchOrder = 'best' | 'newest';
+
 /** A source, project or tag, and how many chats have it. */
 export interface Label {
   name: string;
@@ -28,7 +37,9 @@ export interface Labels {
 export type Range = [number, number];
 
 export interface SearchHit extends ChatRow {
-  /** The best message's id; null in a chat that has none. */
+  /** For a memory note, its path in the library, which is its `id` too. */
+  note?: string;
+  /** The best message's id; null in a note, or a chat that has none. */
   message: string | null;
   snippet: string;
   snippetMarks: Range[];
@@ -39,4 +50,35 @@ export interface SearchResult {
   hits: SearchHit[];
   /** All the chats that match, however many are listed. */
   total: number;
+  /** What was searched for instead, when a word that nothing holds looked like a typo. */
+  correction?: string;
+  /** Nothing holds all the words, so these hold some of them. */
+  isPartial?: boolean;
+  /** Why the query could not be run, such as a date that is not one. */
+  problem?: string;
+}
+
+export interface PreviewRequest {
+  /** A hit's `id` and `message`. */
+  id: string;
+  message: string | null;
+  query: string;
+  isPartial?: boolean;
+  /** How many matching messages on from the hit's own, or back. It wraps around. */
+  step: number;
+}
+
+export interface PreviewMessage {
+  id: string;
+  role: string;
+  isCurrent: boolean;
+  text: string;
+  marks: Range[];
+}
+
+export interface Preview {
+  messages: PreviewMessage[];
+  /** The current message's place among the matching ones, from 0. */
+  position: number;
+  matches: number;
 }

@@ -8,21 +8,24 @@ import { assertLibrary } from './location';
 /** Short enough that a save waiting for the lock is not noticed. */
 const BATCH_MS = 40;
 
-export function isChatFileName(name: string): boolean {
-  return !name.startsWith('.') && name.toLowerCase().endsWith('.json');
+const isNotePath = (path: string): boolean => path.startsWith('memory/');
+
+/** Whether a file in a folder of the library is a chat or a memory note. */
+export function isIndexed(folder: string, name: string): boolean {
+  return !name.startsWith('.') && name.toLowerCase().endsWith(isNotePath(`${folder}/`) ? '.md' : '.json');
 }
 
-/** What is under `chats/`, as paths relative to the library. */
+/** What is under `chats/` and `memory/`, as paths relative to the library. */
 export function scanChats(root: string): { files: string[]; folders: string[]; leftovers: string[] } {
   const files: string[] = [];
   const leftovers: string[] = [];
-  const folders = ['chats'];
+  const folders = ['chats', 'memory'];
   for (const folder of folders) {
     for (const entry of entriesOf(join(root, folder))) {
       const path = `${folder}/${entry.name}`;
       if (entry.isDirectory()) {
         if (!entry.name.startsWith('.')) folders.push(path);
-      } else if (isChatFileName(entry.name)) files.push(path);
+      } else if (isIndexed(folder, entry.name)) files.push(path);
       else if (isLeftover(entry.name)) leftovers.push(path);
     }
   }
@@ -49,6 +52,7 @@ export async function reconcile(
 
   // Loaded on demand: most commands find nothing to do here, and should start quickly.
   const { indexFile } = await import('./index-files');
+  const { indexNote } = await import('./notes');
   // Names begin with the date, so taking from the end fills the top of the list first.
   stale.sort();
   while (stale.length > 0) {
@@ -58,7 +62,7 @@ export async function reconcile(
         while (performance.now() < deadline) {
           const path = stale.pop();
           if (path === undefined) break;
-          if (isStale(path)) indexFile(library, path);
+          if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
         }
       }),
     );

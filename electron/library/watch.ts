@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Library } from './library';
-import { isChatFileName, reconcile, scanChats } from './reconcile';
+import { isIndexed, reconcile, scanChats } from './reconcile';
 
 const SETTLE_MS = 120;
 const RETRY_MS = 3000;
@@ -38,7 +38,7 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
     watchers = folders.map((folder) =>
       watch(join(library.root, folder), (_event, name) => {
         if (name?.startsWith('.')) return;
-        note(folder && name && isChatFileName(name) ? `${folder}/${name}` : undefined);
+        note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
       }).on('error', () => note()),
     );
     for (const watcher of previous) watcher.close();

@@ -27,6 +27,29 @@ export class ChatIndex {
     return this.prepared(sql).get(...values) as Row | undefined;
   }
 
+  /** Whole-number columns of many rows. As text they cross from SQLite several times faster than row by row. */
+  columns(names: string[], source: string, ...values: SQLInputValue[]): number[][] {
+    const lists = names.map((name) => `group_concat(${name})`).join(', ');
+    const row = this.get<Record<string, string | null>>(`SELECT ${lists} FROM ${source}`, ...values);
+    return Object.values(row ?? {}).map((list) => JSON.parse(`[${list ?? ''}]`));
+  }
+
+  /** Differs once this or any other connection has changed the index. */
+  version(): string {
+    const sql = "SELECT data_version || ' ' || total_changes() AS version FROM pragma_data_version";
+    return this.get<{ version: string }>(sql)?.version ?? '';
+  }
+
+  /** Reads that all see the index as it was at one moment. */
+  snapshot<Result>(work: () => Result): Result {
+    this.run('SAVEPOINT snapshot');
+    try {
+      return work();
+    } finally {
+      this.run('RELEASE snapshot');
+    }
+  }
+
   /** Returns the key of the row last inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
     return Number(this.prepared(sql).run(...values).lastInsertRowid);
@@ -72,7 +95,7 @@ export class ChatIndex {
   }
 
   unreadableFiles(): { path: string; problem: string }[] {
-    return this.all('SELECT path, problem FROM files WHERE chat IS NULL ORDER BY path');
+    return this.all('SELECT path, problem FROM files WHERE chat IS NULL AND problem NOT NULL ORDER BY path');
   }
 
   /** At most two, which is enough to tell a unique prefix from an ambiguous one. */

@@ -1,12 +1,13 @@
-import type { Chat } from '#shared/chat/schema';
+import type { Chat, Message } from '#shared/chat/schema';
 import { shownMessage, viewOf } from '#shared/chat/view';
 import { toJson } from '#shared/json';
+import { ROLES } from '#shared/search-operators';
 import type { StampedFile } from '../library/chat-file';
 import { originOf } from '../library/origin';
 import { hashOf } from '../system/hash';
 import type { ChatIndex } from './chat-index';
-import { passagesOf, searchableText } from './passages';
-import { indexable } from './words';
+import { passagesOf, passagesOfNote } from './passages';
+import { postingsOf } from './postings';
 
 export function putFile(
   index: ChatIndex,
@@ -47,31 +48,50 @@ export function putChat(index: ChatIndex, chat: Chat): void {
     originOf(chat),
   );
   index.run('REPLACE INTO views VALUES (?, ?)', key, toJson(view));
+  putPassages(index, key, chat.title, passagesOf(chat));
+}
 
-  const outdated = new Map(passagesIn(index, key).map((passage) => [passage.hash, passage]));
+export interface Note {
+  path: string;
+  title: string;
+  project: string | null;
+  date: string;
+  text: string;
+}
+
+export function putNote(index: ChatIndex, { path, title, project, date, text }: Note): void {
+  const key = index.run(
+    `REPLACE INTO notes VALUES (
+       coalesce((SELECT key FROM notes WHERE path = ?1), (SELECT min(key) FROM notes) - 1, -1), ?1, ?2, ?3, ?4, ?4)`,
+    path,
+    title,
+    project,
+    date,
+  );
+  putPassages(index, key, title, passagesOfNote(text));
+}
+
+export function forgetNote(index: ChatIndex, path: string): void {
+  const note = index.get<{ key: number }>('DELETE FROM notes WHERE path = ? RETURNING key', path);
+  if (note) putPassages(index, note.key, '', []);
+}
+
+function putPassages(index: ChatIndex, owner: number, ownTitle: string, passages: Message[][]): void {
+  const outdated = new Map(passagesIn(index, owner).map((passage) => [passage.hash, passage]));
   let first = 0;
-  passagesOf(chat).forEach((messages, number) => {
-    const title = number === 0 ? chat.title : '';
+  passages.forEach((messages, number) => {
+    const title = number === 0 ? ownTitle : '';
     const json = toJson(messages.map(shownMessage));
     const hash = hashOf(title, json);
     const kept = outdated.get(hash);
     outdated.delete(hash);
     if (!kept) {
-      const passage = index.run(
-        'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)',
-        key,
-        first,
-        messages.length,
-        hash,
-      );
-      const text = messages.map(searchableText).join('\n');
-      index.run('INSERT INTO bodies VALUES (?, ?)', passage, json);
-      index.run(
-        'INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)',
-        passage,
-        indexable(title),
-        indexable(text),
-      );
+      const { columns, tallies, length } = postingsOf(title, messages);
+      const row = [owner, first, messages.length, length, hash];
+      const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)', ...row);
+      index.run('INSERT INTO bodies VALUES (?, ?, ?)', passage, title, json);
+      index.run(`INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`, passage, ...columns);
+      index.run('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', passage, tallies);
     } else if (kept.first !== first) {
       index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
     }
@@ -91,6 +111,7 @@ export function forgetChat(index: ChatIndex, id: string): void {
 /** Deleted words linger in FTS segments, free pages and the log until each of these has run. */
 export function eraseRemnants(index: ChatIndex): void {
   index.run("INSERT INTO words (words) VALUES ('optimize')");
+  index.run("INSERT INTO tallies (tallies) VALUES ('optimize')");
   index.run('VACUUM');
   index.get('PRAGMA wal_checkpoint(TRUNCATE)');
 }
@@ -105,6 +126,7 @@ function passagesIn(index: ChatIndex, chat: number): { key: number; first: numbe
 
 function forgetPassage(index: ChatIndex, key: number): void {
   index.run('DELETE FROM words WHERE rowid = ?', key);
+  index.run('DELETE FROM tallies WHERE rowid = ?', key);
   index.run('DELETE FROM bodies WHERE passage = ?', key);
   index.run('DELETE FROM passages WHERE key = ?', key);
 }

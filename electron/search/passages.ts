@@ -1,6 +1,8 @@
 import type { Chat, Message } from '#shared/chat/schema';
 import { splitBranches } from '#shared/chat/tree';
 import type { ShownMessage } from '#shared/chat/view';
+import { fromJson, type Json } from '#shared/json';
+import type { ChatIndex } from './chat-index';
 
 /** Most chats fit in one passage, which makes ranking fast; the bound keeps re-indexing a long one cheap. */
 const PASSAGE_CHARACTERS = 32_000;
@@ -18,6 +20,21 @@ export function passagesOf(chat: Chat): Message[][] {
   const whole = cut([...history, ...branches]);
   // Cut apart, or each new message would shift every passage of the other branches.
   return whole.length === 1 || branches.length === 0 ? whole : [...cut(history), ...cut(branches)];
+}
+
+/** A note's paragraphs and list items stand in for messages. */
+export function passagesOfNote(text: string): Message[][] {
+  const blocks = text.split(/\n(?:[ \t]*\n|(?=[-*#]+ ))/).filter((block) => block.trim());
+  return cut(blocks.map((content, at) => ({ id: `${at}`, parent: `${at - 1}`, role: 'system', content })));
+}
+
+/** The title is there in a chat's first passage, with which it is indexed. */
+export function readPassage(index: ChatIndex, key: number): { title: string; messages: ShownMessage[] } {
+  const body = index.get<{ title: string; json: Json<ShownMessage[]> }>(
+    'SELECT title, json FROM bodies WHERE passage = ?',
+    key,
+  );
+  return body ? { title: body.title, messages: fromJson(body.json) } : { title: '', messages: [] };
 }
 
 function cut(messages: Message[]): Message[][] {

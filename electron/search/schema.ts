@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
@@ -24,6 +24,16 @@ export const INDEX_SCHEMA = `
   CREATE INDEX chats_by_time ON chats (updated);
   CREATE INDEX chats_by_origin ON chats (origin);
 
+  -- A note's key is negative, so that its passages can name it as their chat.
+  CREATE TABLE notes (
+    key INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    title TEXT NOT NULL,
+    project TEXT,
+    date TEXT NOT NULL,
+    updated TEXT NOT NULL
+  );
+
   -- Large values have tables of their own, so that scanning chats or passages stays cheap.
   CREATE TABLE views (chat INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
@@ -33,12 +43,20 @@ export const INDEX_SCHEMA = `
     chat INTEGER NOT NULL,
     first INTEGER NOT NULL,
     count INTEGER NOT NULL,
+    length INTEGER NOT NULL,
     hash TEXT NOT NULL
   );
   CREATE INDEX passages_by_chat ON passages (chat, first);
-  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL);
 
+  -- Each passage's terms in order, which postings.ts has made ready, by who wrote them.
   CREATE VIRTUAL TABLE words USING fts5 (
-    title, text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
+    title, user, assistant, tool, system,
+    content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#'"
+  );
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, instance);
+  -- What would be slow to work out from the words: which recur, which are in the title, and how they start.
+  CREATE VIRTUAL TABLE tallies USING fts5 (
+    tally, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
   );
 `;

@@ -1,83 +1,108 @@
-import type { ChatRow, ShownMessage } from '#shared/chat/view';
-import { fromJson } from '#shared/json';
-import type { ChatFilter, SearchHit, SearchResult } from '#shared/search';
+import type { ChatRow } from '#shared/chat/view';
+import type { SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
+import { NOTE_AGENT } from '#shared/search-operators';
+import { type Candidates, candidatesFor, firstOf } from './candidates';
 import type { ChatIndex } from './chat-index';
-import { filterSql } from './filter';
-import { ROW_COLUMNS } from './list';
-import { searchableText } from './passages';
-import { marksIn, snippetOf } from './snippet';
-import { fold, type Term, termsOf } from './words';
+import { marksOf } from './matches';
+import { parseQuery, type Query } from './query';
+import { readerFor } from './reading';
+import { problemWith, type Scope, scopeOf } from './scope';
+import { snippetOf } from './snippet';
+import { corrected } from './spelling';
+import { isUnspaced } from './words';
 
-const SHORTLIST = 30;
-const TITLE_WEIGHT = 4;
+/** How many of the best are ordered again by their text. It is fixed, so that the limit never changes the order. */
+const SHORTLIST = 10;
 
-interface Candidate extends ChatRow {
-  passage: number;
-  score: number;
-}
+const NOTHING: SearchResult = { hits: [], total: 0 };
 
-/** SQLite ranks whole passages, which is fast; then the best are read to find the message and reward phrases. */
-export function search(index: ChatIndex, query: string, filter: ChatFilter, limit: number): SearchResult {
-  const terms = termsOf(query);
-  if (terms.length === 0) return { hits: [], total: 0 };
-  const withAll = candidates(index, terms, 'AND', filter);
-  const found = withAll.length > 0 ? withAll : candidates(index, terms, 'OR', filter);
-  const topScore = found[0]?.score ?? 1;
-  const phrase = fold(query).trim();
+/** The one search, for the window, the command line and MCP. No query is an error. */
+export function search(
+  index: ChatIndex,
+  text: string,
+  filter: SearchFilter,
+  limit: number,
+  order: SearchOrder = 'best',
+): SearchResult {
+  let query = parseQuery(text);
+  const problem = query.isTooLong
+    ? 'That is too long to search for. Use 200 words at most.'
+    : problemWith(query.operators);
+  if (problem) return { ...NOTHING, problem };
+  const isNarrowed =
+    query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
+  if (query.terms.length === 0 && !isNarrowed) return NOTHING;
 
-  const hits = found.slice(0, Math.max(limit, SHORTLIST)).map(({ passage, score, ...row }) => {
-    const best = bestMessage(index, passage, terms, phrase);
-    const text = best.message ? searchableText(best.message) : '';
-    const snippet = snippetOf(text, terms);
-    const hit: SearchHit = {
-      ...row,
-      message: best.message?.id ?? null,
-      snippet,
-      snippetMarks: marksIn(snippet, terms),
-      titleMarks: marksIn(row.title, terms),
-    };
-    return { hit, rank: score / topScore + Math.max(best.closeness, closeness(row.title, terms, phrase)) };
+  return index.snapshot(() => {
+    const scope = scopeOf(index, filter, query.operators);
+    let found = candidatesFor(scope, query);
+    const correction = corrected(scope, text, found.terms);
+    if (correction) {
+      query = parseQuery(correction);
+      found = candidatesFor(scope, query);
+    }
+    const isPartial = found.slots.length === 0 && !query.isLoose && canLoosen(query);
+    if (isPartial) {
+      query = parseQuery(correction ?? text, true);
+      found = candidatesFor(scope, query);
+    }
+    const total = found.slots.length;
+    if (total === 0) return NOTHING;
+    const hits = hitsOf(scope, query, found, limit, order);
+    return { hits, total, ...(correction && { correction }), ...(isPartial && { isPartial }) };
   });
-  hits.sort((a, b) => b.rank - a.rank);
-  return { hits: hits.slice(0, limit).map(({ hit }) => hit), total: found.length };
 }
 
-function candidates(
-  index: ChatIndex,
-  terms: Term[],
-  operator: 'AND' | 'OR',
-  filter: ChatFilter,
-): Candidate[] {
-  const { where, values } = filterSql(filter);
-  return index.all(
-    `WITH scored AS MATERIALIZED (
-       SELECT rowid AS passage, -bm25(words, ${TITLE_WEIGHT}, 1) AS score FROM words WHERE words MATCH ?)
-     SELECT ${ROW_COLUMNS}, passage, max(score) AS score
-     FROM scored JOIN passages ON passages.key = passage JOIN chats ON chats.key = chat
-     WHERE ${where} GROUP BY chat ORDER BY score DESC`,
-    terms.map(({ match }) => match).join(` ${operator} `),
-    ...values,
+/** Part of a path or a code is no answer to it, but part of a list of words or of a sentence may be. */
+function canLoosen({ terms }: Query): boolean {
+  return terms.length > 1 || terms.some(({ words }) => words.some(isUnspaced));
+}
+
+function hitsOf(
+  scope: Scope,
+  query: Query,
+  found: Candidates,
+  limit: number,
+  order: SearchOrder,
+): SearchHit[] {
+  const { keyAt, updated } = scope.catalogue;
+  const { score, extra, bestPassage } = found;
+  const byTime = (a: number, b: number): number => (updated[b] ?? 0) - (updated[a] ?? 0) || b - a;
+  const byScore = (a: number, b: number): number => (score[b] ?? 0) - (score[a] ?? 0) || byTime(a, b);
+  const shortlist = order === 'best' ? SHORTLIST : 0;
+  const read = readerFor(scope, query, found.terms);
+
+  const readings = firstOf(found.slots, Math.max(limit, shortlist), order === 'best' ? byScore : byTime).map(
+    (slot) => {
+      const { passage, ...row } = rowAt(scope.index, keyAt[slot] ?? 0);
+      const reading = read(bestPassage[slot] || passage, row.title);
+      return { slot, row, ...reading, score: reading.score + (extra[slot] ?? 0) };
+    },
   );
+  const best = readings.slice(0, shortlist).sort((a, b) => b.score - a.score || byTime(a.slot, b.slot));
+  return [...best, ...readings.slice(shortlist)]
+    .slice(0, limit)
+    .map(({ slot, row, message, text, matches, titleMatches }) => {
+      const snippet = snippetOf(text, marksOf(text, matches));
+      const isNote = (keyAt[slot] ?? 0) < 0;
+      return {
+        ...row,
+        ...(isNote && { note: row.id }),
+        message: isNote ? null : (message?.id ?? null),
+        snippet: snippet.text,
+        snippetMarks: snippet.marks,
+        titleMarks: marksOf(row.title, titleMatches),
+      };
+    });
 }
 
-function bestMessage(
-  index: ChatIndex,
-  passage: number,
-  terms: Term[],
-  phrase: string,
-): { message?: ShownMessage; closeness: number } {
-  const body = index.get<{ json: string }>('SELECT json FROM bodies WHERE passage = ?', passage);
-  let best: { message?: ShownMessage; closeness: number } = { closeness: 0 };
-  for (const message of fromJson<ShownMessage[]>(body?.json ?? '[]')) {
-    const score = closeness(searchableText(message), terms, phrase);
-    if (!best.message || score > best.closeness) best = { message, closeness: score };
-  }
-  return best;
-}
-
-/** The share of the terms that a text holds, and one more for holding them as typed. */
-function closeness(text: string, terms: Term[], phrase: string): number {
-  const folded = fold(text);
-  const held = terms.filter(({ pattern }) => folded.search(pattern) >= 0).length;
-  return held / terms.length + (held === terms.length && folded.includes(phrase) ? 1 : 0);
+/** With its first passage, to show when no word chose one. */
+function rowAt(index: ChatIndex, key: number): ChatRow & { passage: number } {
+  const passage = '(SELECT key FROM passages WHERE chat = ?1 ORDER BY first LIMIT 1) AS passage';
+  const sql =
+    key > 0
+      ? `SELECT id, title, date, updated, agent, project, messages, ${passage} FROM chats WHERE key = ?1`
+      : `SELECT path AS id, title, date, updated, '${NOTE_AGENT}' AS agent, project, 0 AS messages, ${passage}
+         FROM notes WHERE key = ?1`;
+  return index.get(sql, key) as ChatRow & { passage: number };
 }

@@ -1,34 +1,48 @@
+import { maxBy } from 'es-toolkit';
 import type { Range } from '#shared/search';
-import { fold, type Term } from './words';
 
-const LEAD = 40;
-const LENGTH = 180;
-
-/** Where the terms occur, in order, with neighbours joined. */
-export function marksIn(text: string, terms: Term[]): Range[] {
-  const folded = fold(text);
-  const found = terms
-    .flatMap(({ pattern }) =>
-      [...folded.matchAll(pattern)].map((hit): Range => [hit.index, hit.index + hit[0].length]),
-    )
-    .sort((a, b) => a[0] - b[0]);
-  const marks: Range[] = [];
-  for (const [start, end] of found) {
-    const last = marks.at(-1);
-    if (last && text.slice(last[1], start).trim() === '') last[1] = Math.max(last[1], end);
-    else marks.push([start, end]);
-  }
-  return marks;
+export interface Excerpt {
+  text: string;
+  marks: Range[];
 }
 
-/** One line around the longest match. */
-export function snippetOf(text: string, terms: Term[]): string {
-  const [at = 0] = marksIn(text, terms).reduce<Range | []>(
-    (best, mark) => (mark[1] - mark[0] > (best[1] ?? 0) - (best[0] ?? 0) ? mark : best),
-    [],
+/** Part of a text, starting a little before an offset and at the start of a word, with its marks. */
+export function excerptOf(text: string, marks: Range[], at: number, lead: number, length: number): Excerpt {
+  const from = at > lead ? at - lead + (/^\S*\s+/.exec(text.slice(at - lead, at))?.[0].length ?? 0) : 0;
+  const to = Math.min(text.length, at + length);
+  const before = from > 0 ? '…' : '';
+  const shifted = (offset: number): number => Math.min(offset, to) - from + before.length;
+  return {
+    text: (before + text.slice(from, to) + (to < text.length ? '…' : '')).toWellFormed(),
+    marks: marks
+      .filter(([start]) => start >= from && start < to)
+      .map(([start, end]) => [shifted(start), shifted(end)]),
+  };
+}
+
+/** Where the most of a query is in view: the start of the mark that has the most different marks soon after it. */
+export function bestOffset(text: string, marks: Range[]): number {
+  const worth = ([start, end]: Range, at: number): number => {
+    const near = marks.slice(at, at + 8).filter((other) => other[0] < start + 100);
+    return (
+      end - start + [...new Set(near.map((other) => text.slice(...other).toLowerCase()))].join('').length
+    );
+  };
+  return (
+    maxBy(
+      marks.map((mark, at) => ({ start: mark[0], worth: worth(mark, at) })),
+      (each) => each.worth,
+    )?.start ?? 0
   );
-  const lead = text.slice(Math.max(0, at - LEAD), at);
-  const before = at > LEAD ? `…${lead.replace(/^\S*\s+/, '')}` : lead;
-  const after = text.slice(at, at + LENGTH) + (at + LENGTH < text.length ? '…' : '');
-  return (before + after).replace(/\s+/g, ' ').trim().toWellFormed();
+}
+
+/** One line around the best match. */
+export function snippetOf(text: string, marks: Range[]): Excerpt {
+  const excerpt = excerptOf(text, marks, bestOffset(text, marks), 40, 180);
+  const oneLine = (part: string): string => part.replace(/\s+/g, ' ').trimStart();
+  const moved = (offset: number): number => oneLine(excerpt.text.slice(0, offset)).length;
+  return {
+    text: oneLine(excerpt.text).trimEnd(),
+    marks: excerpt.marks.map(([start, end]) => [moved(start), moved(end)]),
+  };
 }

@@ -1,7 +1,8 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
-import type { ChatFilter } from '#shared/search';
+import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
 import type { Library } from '../library/library';
 import { countChats, labelsInUse, listChats } from '../search/list';
+import { preview } from '../search/preview';
 import { search } from '../search/search';
 import { type Remote, serve } from './serve';
 
@@ -12,8 +13,9 @@ const functions = {
     total: countChats(index, filter),
   }),
   labels: ({ index }: Library) => labelsInUse(index),
-  search: ({ index }: Library, query: string, filter: ChatFilter, limit: number) =>
-    search(index, query, filter, limit),
+  search: ({ index }: Library, query: string, filter: SearchFilter, limit: number, order?: SearchOrder) =>
+    search(index, query, filter, limit, order),
+  preview: ({ index }: Library, request: PreviewRequest) => preview(index, request),
   view: ({ index }: Library, id: string) => index.view(id),
   messages: ({ index }: Library, id: string, start: number, end: number) => index.messages(id, start, end),
   unreadable: ({ index }: Library) => index.unreadableFiles(),

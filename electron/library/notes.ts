@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { errorMessage } from '#shared/text';
+import { forgetFile, forgetNote, putFile, putNote } from '../search/index-writer';
+import { decoderFor } from '../system/decode-text';
+import { stampFrom } from '../system/files';
+import type { Library } from './library';
+
+/** Makes the index agree with one Markdown file under `memory/`, which may be gone. Needs the lock. */
+export function indexNote({ root, index }: Library, path: string): void {
+  const stats = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats) {
+    forgetNote(index, path);
+    forgetFile(index, path);
+    return;
+  }
+  const file = { path, stamp: stampFrom(stats) };
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(join(root, path));
+  } catch (error) {
+    forgetNote(index, path);
+    putFile(index, file, { problem: errorMessage(error) });
+    return;
+  }
+  const text = decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n');
+  const name = basename(path).slice(0, -'.md'.length);
+  const day = path.startsWith('memory/daily/') ? new Date(`${name}T12:00`).toJSON() : null;
+  const project = path.startsWith('memory/projects/') ? name : null;
+  const title = day
+    ? `Daily log, ${name}`
+    : (/^# +(.+)/.exec(text)?.[1] ?? (name === 'MEMORY' ? 'Memory' : name));
+  putNote(index, { path, title, project, date: day ?? stats.mtime.toISOString(), text });
+  putFile(index, file, {});
+}

@@ -1,0 +1,65 @@
+import type { ChatIndex } from './chat-index';
+
+/**
+ * The few numbers that ranking needs about everything, held in memory so that no match costs a row lookup.
+ * An entry is a chat or a note; its slot is its key, or for a note a place after the chats.
+ */
+export interface Catalogue {
+  /** By passage key. */
+  slotOf: Int32Array;
+  /** By passage key: its length in words, over the average. */
+  relativeLength: Float32Array;
+  passageCount: number;
+  /** By slot: the key of the chat, or of the note, which is negative. Zero where there is neither. */
+  keyAt: Int32Array;
+  started: Float64Array;
+  updated: Float64Array;
+  slotFor(key: number): number;
+  /** The slots that the latest filter allowed, since it rarely changes between keystrokes. */
+  lastScope?: { filter: string; allowed: Uint8Array };
+}
+
+const loaded = new WeakMap<ChatIndex, { version: string; catalogue: Catalogue }>();
+
+export function catalogueOf(index: ChatIndex): Catalogue {
+  const version = index.version();
+  const known = loaded.get(index);
+  if (known?.version === version) return known.catalogue;
+  const catalogue = load(index);
+  loaded.set(index, { version, catalogue });
+  return catalogue;
+}
+
+function load(index: ChatIndex): Catalogue {
+  const times = 'key, unixepoch(date) AS started, unixepoch(updated) AS updated';
+  const [keys = [], started = [], updated = []] = index.columns(
+    ['key', 'started', 'updated'],
+    `(SELECT ${times} FROM chats UNION ALL SELECT ${times} FROM notes)`,
+  );
+  const [passages = [], owners = [], lengths = []] = index.columns(['key', 'chat', 'length'], 'passages');
+  const lastChat = keys.reduce((most, key) => Math.max(most, key), 0);
+  const slotFor = (key: number): number => (key > 0 ? key : lastChat - key);
+  const slots = keys.reduce((most, key) => Math.max(most, slotFor(key)), 0) + 1;
+  const size = passages.reduce((most, key) => Math.max(most, key), 0) + 1;
+  const average = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+
+  const catalogue: Catalogue = {
+    slotOf: new Int32Array(size),
+    relativeLength: new Float32Array(size),
+    passageCount: passages.length,
+    keyAt: new Int32Array(slots),
+    started: new Float64Array(slots),
+    updated: new Float64Array(slots),
+    slotFor,
+  };
+  keys.forEach((key, row) => {
+    catalogue.keyAt[slotFor(key)] = key;
+    catalogue.started[slotFor(key)] = (started[row] ?? 0) * 1000;
+    catalogue.updated[slotFor(key)] = (updated[row] ?? 0) * 1000;
+  });
+  passages.forEach((key, row) => {
+    catalogue.slotOf[key] = slotFor(owners[row] ?? 0);
+    catalogue.relativeLength[key] = (lengths[row] ?? 0) / average;
+  });
+  return catalogue;
+}

@@ -1,0 +1,154 @@
+// Finds a term in text as it was written, without dividing all of it into words.
+import { escapeRegExp, once } from 'es-toolkit';
+import type { Range } from '#shared/search';
+import { beginningsOf, stemOf, stemsBehind } from './english';
+import type { Term } from './query';
+import { fold, isAscii, isUnspaced, partsOf, wordsIn } from './words';
+
+export interface Match {
+  start: number;
+  end: number;
+  /** False when the word only begins with what was typed. */
+  isWhole: boolean;
+}
+
+/** Gives the matches in a text, in order. */
+export type Matcher = (text: string, atMost?: number) => Match[];
+
+const LONGEST_WORD = 200;
+const LONGEST_GAP = 12;
+
+/** For each letter, the accented ones that fold to it. */
+const accented = once(() => {
+  const letters = new Map<string, string>();
+  for (const [from, to] of [
+    [0xdf, 0x21b],
+    [0x390, 0x45f],
+    [0x1ea0, 0x1ef9],
+  ] as const) {
+    for (let code = from; code <= to; code++) {
+      const letter = String.fromCharCode(code);
+      if (letter === letter.toLowerCase())
+        letters.set(fold(letter), (letters.get(fold(letter)) ?? '') + letter);
+    }
+  }
+  return letters;
+});
+
+/** Enough of a beginning to skip most of a text. What it finds is then checked in full. */
+function opening(beginning: string): string {
+  const letters = [...beginning.replace(/(?<=.)(ss|ae|oe).*/, '')].slice(0, 4);
+  const anyAccent = (letter: string): string =>
+    accented().has(letter) ? `[${letter}${accented().get(letter)}]` : escapeRegExp(letter);
+  return letters.map(anyAccent).join('[\\u0300-\\u036f]{0,2}');
+}
+
+function isLetter(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  if (!(code >= 0x80)) return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+  return /[\p{L}\p{N}\p{M}]/u.test(text.charAt(at)) && !isUnspaced(text.charAt(at));
+}
+
+/** The word that starts here, and the part of an identifier that does, whichever there are. */
+function wordsAt(text: string, at: number): string[] {
+  if (isLetter(text, at - 1) && !/[A-Z0-9]/.test(text.charAt(at))) return [];
+  let [start, end] = [at, at];
+  while (at - start < LONGEST_WORD && isLetter(text, start - 1)) start--;
+  while (end - at < LONGEST_WORD && isLetter(text, end)) end++;
+  const word = text.slice(start, end);
+  if (end - start <= 1) return wordsIn(text.slice(at, at + 4)).slice(0, 1);
+  const found = start === at ? [word] : [];
+  if (start === at && /^.[a-z]*$/.test(word)) return found;
+  for (const part of partsOf(word)) {
+    if (start === at) found.unshift(part);
+    start += part.length;
+  }
+  return found;
+}
+
+type WordTest = (text: string, at: number) => Omit<Match, 'start'> | undefined;
+
+function wordTest(word: string, isPrefix: boolean, isQuoted: boolean): WordTest {
+  if (isUnspaced(word))
+    return (text, at) => (text.startsWith(word, at) ? { end: at + word.length, isWhole: true } : undefined);
+  const stem = stemOf(word);
+  const behind = isPrefix && word.length > 3 ? stemsBehind(word) : [];
+  const verdicts = new Map<string, 'whole' | 'begun' | 'other'>();
+  const judge = (written: string): 'whole' | 'begun' | 'other' => {
+    const folded = fold(written);
+    if (folded === word || (!isQuoted && stemOf(folded) === stem)) return 'whole';
+    return isPrefix && (folded.startsWith(word) || behind.includes(stemOf(folded))) ? 'begun' : 'other';
+  };
+  return (text, at) => {
+    for (const written of wordsAt(text, at)) {
+      const verdict = verdicts.get(written) ?? judge(written);
+      verdicts.set(written, verdict);
+      if (verdict !== 'other') return { end: at + written.length, isWhole: verdict === 'whole' };
+    }
+  };
+}
+
+function rowMatcher(words: string[], { isPrefix, isQuoted }: Term): Matcher {
+  const [first = ''] = words;
+  const stems = [
+    stemOf(first),
+    ...(isPrefix && words.length === 1 && first.length > 3 ? stemsBehind(first) : []),
+  ];
+  const openings = isUnspaced(first)
+    ? [first]
+    : [...new Set([first, ...stems.flatMap(beginningsOf)])]
+        .filter((each, _, all) => !all.some((other) => other !== each && each.startsWith(other)))
+        .map(opening);
+  const candidates = new RegExp(openings.join('|'), 'gi');
+  const tests = words.map((word, at) => wordTest(word, isPrefix && at === words.length - 1, isQuoted));
+
+  const matchAt = (text: string, start: number): Match | undefined => {
+    let found = tests[0]?.(text, start);
+    for (let next = 1; found && next < tests.length; next++) {
+      const limit = found.end + LONGEST_GAP * tests.length;
+      let at = found.end;
+      while (at < limit && !isLetter(text, at) && !startsOtherWord(text, at)) at++;
+      found = tests[next]?.(text, at);
+    }
+    return found && { start, ...found };
+  };
+  return (text, atMost = Number.POSITIVE_INFINITY) => {
+    const matches: Match[] = [];
+    candidates.lastIndex = 0;
+    for (let hit = candidates.exec(text); hit && matches.length < atMost; hit = candidates.exec(text)) {
+      const match = matchAt(text, hit.index);
+      if (match) matches.push(match);
+      candidates.lastIndex = Math.max(match?.end ?? 0, hit.index + 1);
+    }
+    return matches;
+  };
+}
+
+/** An unspaced script or an emoji. */
+function startsOtherWord(text: string, at: number): boolean {
+  const character = String.fromCodePoint(text.codePointAt(at) ?? 32);
+  return !isAscii(character) && wordsIn(character).length > 0;
+}
+
+export function matcherFor(term: Term): Matcher {
+  const whole = rowMatcher(term.words, term);
+  if (term.parts.length === 0) return whole;
+  const inParts = rowMatcher(term.parts, term);
+  return (text, atMost) => {
+    const matches = whole(text, atMost);
+    const starts = new Set(matches.map(({ start }) => start));
+    const others = inParts(text, atMost).filter(({ start }) => !starts.has(start));
+    return [...matches, ...others].sort((a, b) => a.start - b.start);
+  };
+}
+
+/** Matches as ranges to highlight: in order, with neighbours joined. */
+export function marksOf(text: string, matches: Match[]): Range[] {
+  const marks: Range[] = [];
+  for (const { start, end } of matches.toSorted((a, b) => a.start - b.start)) {
+    const last = marks.at(-1);
+    if (last && (start <= last[1] || text.slice(last[1], start) === ' ')) last[1] = Math.max(last[1], end);
+    else marks.push([start, end]);
+  }
+  return marks;
+}

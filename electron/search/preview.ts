@@ -1,0 +1,71 @@
+import type { Preview, PreviewMessage, PreviewRequest } from '#shared/search';
+import { catalogueOf } from './catalogue';
+import type { ChatIndex } from './chat-index';
+import { holdersOf } from './lookup';
+import { marksOf, matcherFor } from './matches';
+import { readPassage, searchableText } from './passages';
+import { parseQuery } from './query';
+import { problemWith } from './scope';
+import { bestOffset, excerptOf } from './snippet';
+
+const MARKS = 200;
+
+/** One of a chat's matching messages between its neighbours. Only passages that hold a term are read. */
+export function preview(index: ChatIndex, request: PreviewRequest): Preview {
+  const { terms, phrase, operators } = parseQuery(request.query, request.isPartial);
+  const role = problemWith(operators) ? undefined : operators.role?.toLowerCase();
+  const matchers = [...terms, ...(phrase ? [phrase] : [])].map(matcherFor);
+
+  return index.snapshot(() => {
+    const all = index
+      .all<{ key: number }>(
+        `SELECT key FROM passages WHERE chat IN
+         (SELECT key FROM chats WHERE id = ?1 UNION ALL SELECT key FROM notes WHERE path = ?1) ORDER BY first`,
+        request.id,
+      )
+      .map(({ key }) => key);
+    const holding = (): number[] => {
+      const scope = { index, catalogue: catalogueOf(index), allowed: new Uint8Array(), role };
+      const keys = new Set(
+        terms.flatMap((term) => Object.values(holdersOf(scope, { ...term, isQuoted: false })).flat()),
+      );
+      return all.filter((key, at) => at === 0 || keys.has(key));
+    };
+    const messages = (all.length > 10 ? holding() : all).flatMap((key) => readPassage(index, key).messages);
+    const matching = messages.filter(
+      (each) =>
+        (role ?? each.role) === each.role &&
+        matchers.some((find) => find(searchableText(each), 1).length > 0),
+    );
+    const first = Math.max(
+      0,
+      matching.findIndex(({ id }) => id === request.message),
+    );
+    const position =
+      matching.length > 0
+        ? (((first + request.step) % matching.length) + matching.length) % matching.length
+        : 0;
+    const current = matching[position] ?? messages[0];
+    if (!current) return { messages: [], position, matches: 0 };
+
+    const around = [
+      messages.find(({ id }) => id === current.parent),
+      current,
+      messages.find(({ parent }) => parent === current.id),
+    ];
+    const shown = around.flatMap((message): PreviewMessage[] => {
+      if (!message) return [];
+      const text = searchableText(message);
+      const marks = marksOf(
+        text,
+        (role ?? message.role) === message.role ? matchers.flatMap((find) => find(text, MARKS)) : [],
+      );
+      const isCurrent = message === current;
+      const excerpt = isCurrent
+        ? excerptOf(text, marks, bestOffset(text, marks), 300, 1200)
+        : excerptOf(text, marks, 0, 0, 240);
+      return excerpt.text || isCurrent ? [{ id: message.id, role: message.role, isCurrent, ...excerpt }] : [];
+    });
+    return { messages: shown, position, matches: matching.length };
+  });
+}

@@ -1,0 +1,106 @@
+import { kebabCase } from 'es-toolkit';
+import { agentLabel } from '#shared/chat/agents';
+import type { SearchFilter } from '#shared/search';
+import { NOTE_AGENT, type Operators, ROLES } from '#shared/search-operators';
+import { errorMessage } from '#shared/text';
+import { type Catalogue, catalogueOf } from './catalogue';
+import type { ChatIndex } from './chat-index';
+import { filterSql, parseMoment } from './filter';
+import { fold } from './words';
+
+/** Where one search looks. */
+export interface Scope {
+  index: ChatIndex;
+  catalogue: Catalogue;
+  /** By slot. */
+  allowed: Uint8Array;
+  role?: string;
+}
+
+/** Why a query's operators cannot be used, if they cannot. */
+export function problemWith({ role, since, before }: Operators): string | undefined {
+  if (role && !ROLES.some((each) => each === role.toLowerCase()))
+    return `"${role}" is not a role. Use one of ${ROLES.join(', ')}.`;
+  try {
+    for (const time of [since, before]) if (time) parseMoment(time);
+  } catch (error) {
+    return errorMessage(error);
+  }
+}
+
+/** Operators narrow the caller's filter, and never widen it. */
+export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Operators): Scope {
+  const catalogue = catalogueOf(index);
+  const { role, agent, since, before, ...others } = operators;
+  // To the minute, so that "since:7d" stays the same filter from one keystroke to the next.
+  const now = Date.now() - (Date.now() % 60_000);
+  const filters: SearchFilter[] = [
+    filter,
+    {
+      ...others,
+      agent: agent && agentNamed(agent),
+      since: since && parseMoment(since, now),
+      before: before && parseMoment(before, now),
+      notes: role ? 'none' : undefined,
+    },
+  ];
+  const name = JSON.stringify(filters);
+  if (catalogue.lastScope?.filter !== name) {
+    const allowed = new Uint8Array(catalogue.keyAt.length);
+    for (const key of [...chatsWithin(index, filters, catalogue), ...notesWithin(index, filters)])
+      allowed[catalogue.slotFor(key)] = 1;
+    catalogue.lastScope = { filter: name, allowed };
+  }
+  return { index, catalogue, allowed: catalogue.lastScope.allowed, role: role?.toLowerCase() };
+}
+
+/** `agent:"Claude Code"` means `claude-code`. */
+function agentNamed(name: string): string {
+  const slug = name.toLowerCase().replaceAll(' ', '-');
+  return agentLabel(slug) === slug ? name : slug;
+}
+
+function chatsWithin(index: ChatIndex, filters: SearchFilter[], { keyAt }: Catalogue): Iterable<number> {
+  if (filters.some(({ notes }) => notes === 'only')) return [];
+  const conditions = filters.map(filterSql);
+  for (const { privateProjects } of filters) {
+    if (!privateProjects) continue;
+    conditions.push({
+      where: "NOT private AND coalesce(project, '') COLLATE NOCASE NOT IN (SELECT value FROM json_each(?))",
+      values: [JSON.stringify(privateProjects)],
+    });
+  }
+  if (conditions.every(({ where }) => where === 'true')) return keyAt.filter((key) => key > 0);
+  const where = conditions.map((each) => `(${each.where})`).join(' AND ');
+  return (
+    index.columns(['key'], `chats WHERE ${where}`, ...conditions.flatMap(({ values }) => values))[0] ?? []
+  );
+}
+
+interface NoteRow {
+  key: number;
+  path: string;
+  project: string | null;
+  updated: string;
+}
+
+function notesWithin(index: ChatIndex, filters: SearchFilter[]): number[] {
+  const notes = index.all<NoteRow>('SELECT key, path, project, updated FROM notes');
+  return notes.filter((note) => filters.every((filter) => allows(filter, note))).map(({ key }) => key);
+}
+
+function allows(filter: SearchFilter, { path, project, updated }: NoteRow): boolean {
+  // A project's note is named by its slug, so names are compared by their letters alone.
+  const letters = (name: string): string => fold(kebabCase(name)).replaceAll('-', '');
+  const isOf = (name: string): boolean => project !== null && letters(name) === letters(project);
+  return (
+    filter.notes !== 'none' &&
+    !(filter.notes === 'without-logs' && path.startsWith('memory/daily/')) &&
+    !filter.privateProjects?.some(isOf) &&
+    filter.tag === undefined &&
+    (filter.agent ?? NOTE_AGENT).toLowerCase() === NOTE_AGENT &&
+    (filter.project === undefined || isOf(filter.project)) &&
+    updated >= (filter.since ?? '') &&
+    (filter.before === undefined || updated < filter.before)
+  );
+}

@@ -1,0 +1,33 @@
+// BM25, and what is added to it.
+
+export const WEIGHTS = {
+  /** A term in the title, as a share of its weight. */
+  title: 1.5,
+  /** The whole query as typed, as a share of all its terms' weight. Enough to come first. */
+  phrase: 6,
+  /** Terms found only in other passages of a long chat. */
+  elsewhere: 0.5,
+  /** Being from the time that the query names. */
+  date: 8,
+  /** The terms that the best message holds. */
+  message: 1,
+  /** Those that it lacks and a neighbouring message holds, as when an answer follows its question. */
+  neighbour: 0.5,
+  /** Terms next to each other. */
+  closeness: 0.5,
+};
+
+/** A word that only begins with what was typed counts for this much of one. */
+export const BEGUN_WEIGHT = 0.5;
+
+const K1 = 1.2;
+const B = 0.75;
+
+export function rarity(holders: number, total: number): number {
+  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+}
+
+/** 1 for one occurrence in a text of average length; more for more, and in a shorter text. */
+export function saturation(count: number, relativeLength: number): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
+}
