@@ -13,6 +13,7 @@ export default defineConfig({
           cli: 'electron/cli/cli.ts',
           'reader-worker': 'electron/workers/reader-worker.ts',
           'writer-worker': 'electron/workers/writer-worker.ts',
+          'document-worker': 'electron/workers/document-worker.ts',
           'import-worker': 'electron/workers/import-worker.ts',
         },
         // One flat folder, so that any chunk finds a worker beside itself.

@@ -27,6 +27,11 @@ export const settings = z.object({
   /** For chats that have not chosen one. */
   defaultModel: modelChoice.optional().catch(undefined),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
+  /** How many prompts are remembered. `BACKSCROLL_MAX_HISTORY` overrides it. */
+  promptHistorySize: z.int().nonnegative().catch(500),
+  suggestsPrompts: z.boolean().catch(true),
+  /** When false, Enter makes a new line. */
+  enterSends: z.boolean().catch(true),
   quickAskShortcut: z.string().catch('CommandOrControl+Shift+Space'),
 });
 

@@ -18,3 +18,5 @@ export interface ChatStore {
   writeCheckpoint(reply: LiveReply): Promise<void>;
   removeCheckpoint(reply: LiveReply): Promise<void>;
 }
+
+export type DiskStore = Omit<ChatStore, 'markTemporary' | 'isTemporary'>;

@@ -10,6 +10,11 @@ export function attachmentPath(root: string, chat: string, file: string): string
   return join(root, 'attachments', chatId.parse(chat), attachment.shape.file.unwrap().parse(file));
 }
 
+export function attachmentName(name: string, bytes: Uint8Array): string {
+  const extension = /^\.\w{1,10}$/.exec(extname(name).toLowerCase())?.[0] ?? '';
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 32) + extension;
+}
+
 /** Stores a file under the hash of its content, and returns that name for the message's `attachments`. */
 export async function saveAttachment(
   root: string,
@@ -18,8 +23,7 @@ export async function saveAttachment(
   bytes: Uint8Array,
 ): Promise<string> {
   assertLibrary(root);
-  const extension = /^\.\w{1,10}$/.exec(extname(name).toLowerCase())?.[0] ?? '';
-  const file = createHash('sha256').update(bytes).digest('hex').slice(0, 32) + extension;
+  const file = attachmentName(name, bytes);
   const path = attachmentPath(root, chat, file);
   if (!existsSync(path)) await writeDurably(path, bytes);
   return file;

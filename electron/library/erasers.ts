@@ -1,4 +1,6 @@
 import type { Chat } from '#shared/chat/schema';
+import { eraseDrafts } from '../prompts/drafts';
+import { erasePrompts } from '../prompts/history';
 import type { Library } from './library';
 
 /**
@@ -8,4 +10,4 @@ import type { Library } from './library';
 export type Eraser = (library: Library, erasedChats: Chat[]) => void | Promise<void>;
 
 /** What Empty Trash runs, before the chats' own files go. */
-export const ERASERS: Eraser[] = [];
+export const ERASERS: Eraser[] = [eraseDrafts, erasePrompts];

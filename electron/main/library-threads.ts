@@ -2,7 +2,8 @@ import { throttle } from 'es-toolkit';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
-import type { ChatStore } from '../chat/store';
+import type { ChatStore, DiskStore } from '../chat/store';
+import { TemporaryChats } from '../chat/temporary-chats';
 import type { Home } from '../system/home';
 import type { Reader } from '../workers/reader-worker';
 import { thread } from '../workers/thread';
@@ -17,6 +18,7 @@ export class LibraryThreads {
   readonly reader: Reader;
   readonly writer: Writer;
   readonly store: ChatStore;
+  readonly temporary: TemporaryChats;
   status: LibraryStatus = { indexing: 0 };
   private readonly refreshLists = throttle(
     () => broadcast('library.changed', { ids: [] }),
@@ -37,11 +39,7 @@ export class LibraryThreads {
     const recovered = Promise.resolve()
       .then(() => this.writer.recover())
       .catch((error) => console.error(errorMessage(error)));
-    this.store = {
-      markTemporary() {
-        throw new Error('Temporary chats are not available.');
-      },
-      isTemporary: () => false,
+    const disk: DiskStore = {
       saveAttachment: this.writer.saveAttachment,
       readAttachment: this.writer.readAttachment,
       create: (chat) => this.changing([chat.id], this.writer.create(chat)),
@@ -52,6 +50,8 @@ export class LibraryThreads {
       writeCheckpoint: (reply) => recovered.then(() => this.writer.writeCheckpoint(reply)),
       removeCheckpoint: this.writer.removeCheckpoint,
     };
+    this.temporary = new TemporaryChats(disk, (id) => callbacks.changed([id]));
+    this.store = this.temporary.store;
   }
 
   follow(): void {

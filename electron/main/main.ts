@@ -56,10 +56,10 @@ function start(): void {
   saveBeforeQuitting(services);
 }
 
-function saveBeforeQuitting({ turns }: Services): void {
+function saveBeforeQuitting({ drafts, turns }: Services): void {
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void turns.close().then(() => setImmediate(() => app.quit()));
+    void Promise.all([turns.close(), drafts.flush()]).then(() => setImmediate(() => app.quit()));
   });
 }
 

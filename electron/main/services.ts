@@ -1,4 +1,6 @@
+import { errorMessage } from '#shared/text';
 import { Turns } from '../chat/turns';
+import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
 import { broadcast } from './ipc';
 import { Keychain } from './keychain';
@@ -15,6 +17,7 @@ export interface Services {
   library: LibraryThreads;
   providers: Providers;
   turns: Turns;
+  drafts: Drafts;
   mainWindow: MainWindow;
   quickAsk: QuickAsk;
 }
@@ -30,6 +33,9 @@ export function createServices(home: Home): Services {
     library,
     providers,
     turns,
+    drafts: new Drafts(home, (error) =>
+      broadcast('notice', `The draft was not saved. ${errorMessage(error)}`),
+    ),
     mainWindow: new MainWindow(),
     quickAsk: new QuickAsk(),
   };

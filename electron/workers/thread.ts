@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Home } from '../system/home';
 
-type WorkerName = 'reader-worker' | 'writer-worker' | 'import-worker';
+type WorkerName = 'reader-worker' | 'writer-worker' | 'import-worker' | 'document-worker';
 
 export interface Thread<Functions> {
   call: Functions;

@@ -1,4 +1,5 @@
 // Reads and writes chat files for the window, and keeps the index following them.
+
 import { readFile } from 'node:fs/promises';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
@@ -12,6 +13,7 @@ import { removeLeftovers } from '../library/reconcile';
 import { createChat, editChat, readChat } from '../library/save';
 import { deleteChats, discardUnreadable, emptyTrash, listTrash, restoreChats } from '../library/trash';
 import { followLibrary } from '../library/watch';
+import { promptFunctions } from '../prompts/worker-functions';
 import { type Remote, serve } from './serve';
 
 export interface WriterCallbacks {
@@ -43,6 +45,7 @@ const functions = {
     saveAttachment(root, chat, name, bytes),
   readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
     readFile(attachmentPath(root, chat, file)),
+  ...promptFunctions,
   chatToOpen,
   attachReply,
   writeCheckpoint,

@@ -6,6 +6,8 @@ import { activePath } from './tree';
 export interface ChatView {
   head: ChatHead;
   outline: Outline;
+  /** It is in memory alone, and nothing about it may be written anywhere. */
+  isTemporary?: true;
 }
 
 /** A message as the index stores it and a window shows it. An inline image's `data` is left empty. */

@@ -1,5 +1,7 @@
 // Everything that crosses between a window and the main process. Both sides' types derive from this.
+
 import type { z } from 'zod';
+import { composerCalls } from './composer';
 import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
@@ -8,6 +10,7 @@ import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
 
 export const calls = {
+  ...composerCalls,
   ...desktopCalls,
   ...importCalls,
   ...libraryCalls,

@@ -5,7 +5,7 @@ import type { libraryCalls } from '#shared/ipc/library';
 import type { Services } from '../services';
 
 export function libraryHandlers({ library, turns }: Services): Handlers<typeof libraryCalls> {
-  const { reader, writer, store } = library;
+  const { reader, writer, store, temporary } = library;
   return {
     'library.status': () => library.status,
     'library.list': ({ filter, offset, limit }) => reader.list(filter, offset, limit),
@@ -16,8 +16,9 @@ export function libraryHandlers({ library, turns }: Services): Handlers<typeof l
       if (isListed) shell.showItemInFolder(join(await reader.root(), path));
     },
     'library.discardUnreadable': ({ path }) => library.changing([], writer.discardUnreadable(path)),
-    'chat.view': ({ id }) => reader.view(id),
-    'chat.messages': ({ id, start, end }) => reader.messages(id, start, end),
+    'chat.view': ({ id }) => temporary.view(id) ?? reader.view(id),
+    'chat.messages': ({ id, start, end }) =>
+      temporary.messages(id, start, end) ?? reader.messages(id, start, end),
     'chat.edit': ({ id, edit }) => store.edit(id, [edit]),
     'trash.list': ({ offset, limit }) => writer.listTrash(offset, limit),
     async 'trash.add'({ ids }) {

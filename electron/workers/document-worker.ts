@@ -1,0 +1,13 @@
+// Lives for one document, so that a huge or broken one costs nothing afterwards.
+import type { DocumentKind } from '#shared/ipc/composer';
+import { documentText } from '../documents/document-text';
+import type { Library } from '../library/library';
+import { type Remote, serve } from './serve';
+
+const functions = {
+  text: (_library: Library, kind: DocumentKind, bytes: Uint8Array) => documentText(kind, bytes),
+};
+
+export type DocumentReader = Remote<typeof functions>;
+
+serve(functions);

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { attachment, chatId } from '../chat/schema';
+import { nothing, takes } from './call';
+
+const bytes = z.instanceof(Uint8Array);
+const draft = z.object({ text: z.string(), files: z.array(attachment.extend({ bytes })) });
+/** A chat, or the new one in either window. */
+const draftKey = z.union([chatId, z.enum(['new', 'quick-ask'])]);
+
+export type Draft = z.infer<typeof draft>;
+export type DraftFile = Draft['files'][number];
+
+export const documentKind = z.enum(['pdf', 'word', 'text']);
+export type DocumentKind = z.infer<typeof documentKind>;
+
+export const composerCalls = {
+  'draft.get': takes(z.object({ key: draftKey })).returns<Draft>(),
+  'draft.set': takes(z.object({ key: draftKey, change: draft.partial() })).returns(),
+  /** The newest first, each text once. */
+  'prompts.list': takes(nothing).returns<string[]>(),
+  'prompts.record': takes(z.object({ text: z.string(), chat: chatId.optional() })).returns(),
+  /** `size` is there when the environment overrides the setting. */
+  'prompts.about': takes(nothing).returns<{ path: string; size?: number }>(),
+  'document.text': takes(z.object({ kind: documentKind, bytes })).returns<string>(),
+  /** Puts a temporary chat in the library. */
+  'temporary.save': takes(z.object({ id: chatId })).returns(),
+};
