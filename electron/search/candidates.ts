@@ -1,5 +1,5 @@
 // The first stage: every chat that matches, roughly scored from the index alone.
-import { emphasisOf, type Holders, holdersOf, holdingInRow } from './lookup';
+import { type Holders, holdersOf, holdingInRow, recurring, titled } from './lookup';
 import { nearness } from './periods';
 import type { Query, Term } from './query';
 import type { Scope } from './scope';
@@ -34,9 +34,9 @@ function scoresOf(scope: Scope, term: Term, { whole, begun }: Holders, weighed: 
   if (whole.length + begun.length === 0) return scores;
   const counts = new Uint8Array(scores.length).fill(1);
   const inTitle = new Uint8Array(scores.length);
-  const { recurring, titled } = emphasisOf(scope, term);
-  for (const { atLeast, passages } of recurring) for (const key of passages) counts[key] = atLeast;
-  for (const key of titled) inTitle[key] = 1;
+  for (const { atLeast, passages } of recurring(scope, term, begun.length > 2 * whole.length))
+    for (const key of passages) counts[key] = atLeast;
+  for (const key of titled(scope, term)) inTitle[key] = 1;
   const give = (passages: number[], weight: number): void => {
     for (const key of passages)
       scores[key] =
@@ -83,7 +83,7 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
   const fullWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const phraseBonus = new Float32Array(slotOf.length);
   if (query.phrase && terms.every(({ isFound }) => isFound))
-    for (const key of holdingInRow(scope, query.phrase)) phraseBonus[key] = WEIGHTS.phrase * fullWeight;
+    for (const key of holdingInRow(scope, query.phrase.words)) phraseBonus[key] = WEIGHTS.phrase * fullWeight;
 
   const score = new Float32Array(allowed.length);
   const bestPassage = new Int32Array(allowed.length);

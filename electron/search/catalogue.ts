@@ -7,7 +7,7 @@ import type { ChatIndex } from './chat-index';
 export interface Catalogue {
   /** By passage key. */
   slotOf: Int32Array;
-  /** By passage key: its length in words, over the average. */
+  /** By passage key: its length, over the average. */
   relativeLength: Float32Array;
   passageCount: number;
   /** By slot: the key of the chat, or of the note, which is negative. Zero where there is neither. */

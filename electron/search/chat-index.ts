@@ -12,6 +12,7 @@ const BUSY_TIMEOUT_MS = 30_000;
 export class ChatIndex {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
+  private lastWrites: (() => void)[] = [];
 
   constructor(path: string) {
     const database = openUsable(path) ?? openUsable(path);
@@ -55,13 +56,24 @@ export class ChatIndex {
     return Number(this.prepared(sql).run(...values).lastInsertRowid);
   }
 
+  /**
+   * Puts a write to a full-text table off until the transaction's end. Between other writes, each would make
+   * SQLite flush a segment of its own, which doubles the cost of indexing.
+   */
+  runLast(sql: string, ...values: SQLInputValue[]): void {
+    if (this.database.isTransaction) this.lastWrites.push(() => this.run(sql, ...values));
+    else this.run(sql, ...values);
+  }
+
   transaction<Result>(work: () => Result): Result {
     this.database.exec('BEGIN IMMEDIATE');
     try {
       const result = work();
+      for (const write of this.lastWrites) write();
       this.database.exec('COMMIT');
       return result;
     } finally {
+      this.lastWrites = [];
       if (this.database.isTransaction) this.database.exec('ROLLBACK');
     }
   }

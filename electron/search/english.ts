@@ -37,9 +37,7 @@ const PLAIN_FORMS = new Map(
 );
 const FORMS_OF_STEM = new Map(IRREGULAR.map(([plain = '', ...forms]) => [stem(plain), forms]));
 
-const ENDINGS = listOf(`
-  ing ings ed ies ied ly ally ation ations ating ated ator ion ions ment ments ness ity ities able ability ible
-  ance ence ent ant ive ize ized izing ization ism ful ous al ical er ers`);
+const ENDINGS = listOf('e y s es ies ed ied ing ings ly ation ations ion ions ment ments');
 
 /** What the forms of a folded word have in common: "run" for "running" and "ran". */
 export function stemOf(word: string): string {
@@ -51,12 +49,10 @@ export function beginningsOf(wordStem: string): string[] {
   return [wordStem.replace(/(?<=..)[eily]$/, ''), ...(FORMS_OF_STEM.get(wordStem) ?? [])];
 }
 
-/** The stems that an unfinished word has been typed past: "run" for "runni". */
-export function stemsBehind(start: string): string[] {
-  const words = [...PLAIN_FORMS.keys()].filter((form) => form.startsWith(start));
-  if (/(.)\1$/.test(start)) words.push(`${start}ing`);
-  for (const ending of ENDINGS)
-    for (let typed = 1; typed < ending.length; typed++)
-      if (start.endsWith(ending.slice(0, typed))) words.push(start + ending.slice(typed));
-  return [...new Set([start, ...words].map(stemOf))].filter((each) => !each.startsWith(start));
+/** The usual forms of a word, for where the index has words but no stems. */
+export function formsOf(word: string): string[] {
+  const wordStem = stemOf(word);
+  const bases = [wordStem, wordStem + wordStem.slice(-1), ...beginningsOf(wordStem)];
+  const forms = bases.flatMap((base) => ['', ...ENDINGS].map((ending) => base + ending));
+  return [...new Set([word, ...forms])].filter((form) => stemOf(form) === wordStem);
 }

@@ -90,8 +90,12 @@ function putPassages(index: ChatIndex, owner: number, ownTitle: string, passages
       const row = [owner, first, messages.length, length, hash];
       const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)', ...row);
       index.run('INSERT INTO bodies VALUES (?, ?, ?)', passage, title, json);
-      index.run(`INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`, passage, ...columns);
-      index.run('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', passage, tallies);
+      index.runLast(
+        `INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`,
+        passage,
+        ...columns,
+      );
+      index.runLast('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', passage, tallies);
     } else if (kept.first !== first) {
       index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
     }
@@ -125,8 +129,8 @@ function passagesIn(index: ChatIndex, chat: number): { key: number; first: numbe
 }
 
 function forgetPassage(index: ChatIndex, key: number): void {
-  index.run('DELETE FROM words WHERE rowid = ?', key);
-  index.run('DELETE FROM tallies WHERE rowid = ?', key);
+  index.runLast('DELETE FROM words WHERE rowid = ?', key);
+  index.runLast('DELETE FROM tallies WHERE rowid = ?', key);
   index.run('DELETE FROM bodies WHERE passage = ?', key);
   index.run('DELETE FROM passages WHERE key = ?', key);
 }

@@ -1,11 +1,14 @@
 // Asks the full-text tables which passages hold a term. They answer with keys alone, which is what keeps it fast.
-import { stemsBehind } from './english';
+import { formsOf, stemOf } from './english';
 import { matcherFor } from './matches';
 import { readPassage, searchableText } from './passages';
 import { FREQUENCIES, START_LENGTH, TALLY } from './postings';
-import { indexTermsOf, type Term } from './query';
+import type { Term } from './query';
 import type { Scope } from './scope';
-import { isUnspaced } from './words';
+import { isUnspaced, pairsOf } from './words';
+
+/** Reading this many passages costs less than merging every word with a short start. */
+const FEW = 100;
 
 export interface Holders {
   /** Passages with the term itself, in any of its forms. */
@@ -14,91 +17,98 @@ export interface Holders {
   begun: number[];
 }
 
-const quoted = (terms: string[]): string => `"${terms.join(' ')}"`;
+type Where = Pick<Scope, 'index' | 'role'>;
+
 const lastOf = ({ words }: Term): string => words.at(-1) ?? '';
+const isShort = (term: Term): boolean => [...lastOf(term)].length <= START_LENGTH;
 /** A single character of an unspaced script is indexed as the start of a pair. */
 const endsInCharacter = (term: Term): boolean => isUnspaced(lastOf(term)) && [...lastOf(term)].length === 1;
-const isShort = (term: Term): boolean => [...lastOf(term)].length <= START_LENGTH;
+const isOneWord = (term: Term): boolean => term.words.length === 1 && !isUnspaced(lastOf(term));
 
-function keys({ index }: Scope, table: string, match: string): number[] {
+/** Words in a row, for MATCH. In the text an unspaced run may go on, unless `isClosed`. */
+function row(words: string[], isClosed = false): string {
+  const indexed = words.flatMap((word, at) => {
+    if (!isUnspaced(word)) return word;
+    const pairs = pairsOf(word);
+    return at === words.length - 1 && pairs.length > 1 && !isClosed ? pairs.slice(0, -1) : pairs;
+  });
+  return `"${indexed.join(' ')}"`;
+}
+
+function keys({ index }: Where, table: string, match: string): number[] {
   return index.columns(['rowid'], `${table} WHERE ${table} MATCH ?`, match)[0] ?? [];
 }
 
-function inWords(scope: Scope, alternatives: string[]): number[] {
+const tallied = (where: Where, tally: string): number[] => keys(where, 'tallies', `"${tally}"`);
+
+function inWords(where: Where, alternatives: string[]): number[] {
   const match = alternatives.join(' OR ');
-  return keys(scope, 'words', scope.role ? `${scope.role} : (${match})` : match);
+  return keys(where, 'words', where.role ? `${where.role} : (${match})` : match);
 }
 
-/** What an unfinished last word may be in the index, each after `before`. */
-function completions(term: Term, before: string): string[] {
-  return [`"${before}${lastOf(term)}"*`, ...stemsBehind(lastOf(term)).map((stem) => `"${before}${stem}"`)];
+/** Passages that hold exactly these words in a row. */
+export function holdingInRow(where: Where, words: string[]): number[] {
+  return inWords(where, [row(words)]);
 }
 
-function begunBy(scope: Scope, term: Term): number[] {
-  const earlier = indexTermsOf([...term.words.slice(0, -1), 'x']).slice(0, -1);
-  const before = earlier.map((each) => `${each} `).join('');
-  if (!isShort(term) || scope.role) return inWords(scope, completions(term, before));
-  const starting = keys(scope, 'tallies', quoted([TALLY.start + lastOf(term)]));
-  if (earlier.length === 0) return starting;
-  // Merging every word with so short a start costs more than reading a few passages.
-  const hasStart = new Set(starting);
-  const likely = inWords(scope, [quoted(earlier)]).filter((key) => hasStart.has(key));
-  return likely.length < 1000 ? confirmed(scope, term, likely) : inWords(scope, completions(term, before));
+function holdingWhole(where: Where, term: Term): number[] {
+  if (term.isQuoted || !isOneWord(term)) return holdingInRow(where, term.words);
+  const word = lastOf(term);
+  const inAnyForm = where.role
+    ? inWords(
+        where,
+        formsOf(word).map((form) => row([form])),
+      )
+    : tallied(where, TALLY.stem + stemOf(word));
+  return term.parts.length > 0 ? [...new Set([...inAnyForm, ...holdingInRow(where, term.parts)])] : inAnyForm;
 }
 
-function confirmed({ index, role }: Scope, term: Term, passages: number[]): number[] {
+function holdingBegun(where: Where, term: Term): number[] {
+  const byMerging = (): number[] => inWords(where, [`${row(term.words)}*`]);
+  if (!isShort(term)) return byMerging();
+  let likely = tallied(where, TALLY.start + lastOf(term));
+  if (term.words.length === 1 && !where.role) return likely;
+  if (term.words.length > 1) {
+    const withHead = new Set(inWords(where, [row(term.words.slice(0, -1), true)]));
+    likely = likely.filter((key) => withHead.has(key));
+  }
+  if (likely.length > FEW) return byMerging();
   const find = matcherFor(term);
-  return passages.filter((key) => {
-    const { title, messages } = readPassage(index, key);
-    if (!role && find(title, 1).length > 0) return true;
-    return messages.some(
-      (each) => (role ?? each.role) === each.role && find(searchableText(each), 1).length > 0,
-    );
+  return likely.filter((key) => {
+    const { title, messages } = readPassage(where.index, key);
+    const texts = messages.filter(({ role }) => role === (where.role ?? role)).map(searchableText);
+    return [where.role ? '' : title, ...texts].some((text) => find(text, 1).length > 0);
   });
 }
 
-/** Passages that hold some words in a row, in any of their forms. */
-export function holdingInRow(scope: Scope, { words, parts }: Pick<Term, 'words' | 'parts'>): number[] {
-  const forms = parts.length > 0 ? [words, parts] : [words];
-  return inWords(
-    scope,
-    forms.map((each) => quoted(indexTermsOf(each))),
-  );
+export function holdersOf(where: Where, term: Term): Holders {
+  if (endsInCharacter(term)) return { whole: holdingBegun(where, term), begun: [] };
+  const whole = holdingWhole(where, term);
+  // "core.py" is taken as finished once it is found as it stands.
+  const isFinished = whole.length > 0 && isShort(term) && (term.words.length > 1 || where.role !== undefined);
+  const isOpen = term.isPrefix && !isFinished && !isUnspaced(lastOf(term));
+  return { whole, begun: isOpen ? holdingBegun(where, term) : [] };
 }
 
-export function holdersOf(scope: Scope, term: Term): Holders {
-  if (endsInCharacter(term)) return { whole: begunBy(scope, term), begun: [] };
-  const inRow = holdingInRow(scope, term);
-  const isFinished = !term.isPrefix || isUnspaced(lastOf(term));
-  // The index holds stems, so only the text can tell "timing" from "time".
-  const hasOtherForms = term.isQuoted && isFinished && term.words.some((word) => /^[a-z]{2,}$/.test(word));
-  const whole = hasOtherForms ? confirmed(scope, term, inRow) : inRow;
-  const isEnough = isFinished || (whole.length > 0 && isShort(term) && (term.words.length > 1 || scope.role));
-  return { whole, begun: isEnough ? [] : begunBy(scope, term) };
-}
-
-/** The passages in which a single word recurs, with how often at least, and those with it in the title. */
-export function emphasisOf(
-  scope: Scope,
+/** The passages in which a word recurs, with how often at least. An unfinished one stands for those it begins. */
+export function recurring(
+  where: Where,
   term: Term,
-): { recurring: { atLeast: number; passages: number[] }[]; titled: number[] } {
-  const [only = '', ...others] = indexTermsOf(term.words);
-  if (others.length > 0)
-    return {
-      recurring: [],
-      titled: scope.role ? [] : keys(scope, 'words', `title : ${quoted([only, ...others])}`),
-    };
-  const isOpen = term.isPrefix || endsInCharacter(term);
-  const tallied = (letter: string): number[] => {
-    const begun = isOpen && !isShort(term) ? completions(term, letter) : [quoted([letter + only])];
-    return keys(scope, 'tallies', begun.join(' OR '));
-  };
-  const titled = (): number[] =>
-    isOpen && isShort(term)
-      ? keys(scope, 'tallies', quoted([TALLY.titleStart + lastOf(term)]))
-      : tallied(TALLY.title);
-  return {
-    recurring: FREQUENCIES.map(({ tally, atLeast }) => ({ atLeast, passages: tallied(tally) })),
-    titled: scope.role ? [] : titled(),
-  };
+  isUnfinished: boolean,
+): { atLeast: number; passages: number[] }[] {
+  if (!isOneWord(term)) return [];
+  const star = isUnfinished && !isShort(term) ? '*' : '';
+  return FREQUENCIES.map(({ tally, atLeast }) => ({
+    atLeast,
+    passages: keys(where, 'tallies', `"${tally}${stemOf(lastOf(term))}"${star}`),
+  }));
+}
+
+export function titled(where: Where, term: Term): number[] {
+  if (where.role) return [];
+  const word = lastOf(term);
+  const isStart = endsInCharacter(term) || (term.isPrefix && isShort(term) && isOneWord(term));
+  if (isStart && term.words.length === 1) return tallied(where, TALLY.titleStart + word);
+  if (!isOneWord(term)) return keys(where, 'words', `title : ${row(term.words)}`);
+  return keys(where, 'tallies', `"${TALLY.title}${stemOf(word)}"${term.isPrefix ? '*' : ''}`);
 }

@@ -1,7 +1,7 @@
 // Finds a term in text as it was written, without dividing all of it into words.
 import { escapeRegExp, once } from 'es-toolkit';
 import type { Range } from '#shared/search';
-import { beginningsOf, stemOf, stemsBehind } from './english';
+import { beginningsOf, stemOf } from './english';
 import type { Term } from './query';
 import { fold, isAscii, isUnspaced, partsOf, wordsIn } from './words';
 
@@ -72,12 +72,11 @@ function wordTest(word: string, isPrefix: boolean, isQuoted: boolean): WordTest 
   if (isUnspaced(word))
     return (text, at) => (text.startsWith(word, at) ? { end: at + word.length, isWhole: true } : undefined);
   const stem = stemOf(word);
-  const behind = isPrefix && word.length > 3 ? stemsBehind(word) : [];
   const verdicts = new Map<string, 'whole' | 'begun' | 'other'>();
   const judge = (written: string): 'whole' | 'begun' | 'other' => {
     const folded = fold(written);
     if (folded === word || (!isQuoted && stemOf(folded) === stem)) return 'whole';
-    return isPrefix && (folded.startsWith(word) || behind.includes(stemOf(folded))) ? 'begun' : 'other';
+    return isPrefix && folded.startsWith(word) ? 'begun' : 'other';
   };
   return (text, at) => {
     for (const written of wordsAt(text, at)) {
@@ -90,13 +89,9 @@ function wordTest(word: string, isPrefix: boolean, isQuoted: boolean): WordTest 
 
 function rowMatcher(words: string[], { isPrefix, isQuoted }: Term): Matcher {
   const [first = ''] = words;
-  const stems = [
-    stemOf(first),
-    ...(isPrefix && words.length === 1 && first.length > 3 ? stemsBehind(first) : []),
-  ];
   const openings = isUnspaced(first)
     ? [first]
-    : [...new Set([first, ...stems.flatMap(beginningsOf)])]
+    : [...new Set([first, ...(isQuoted ? [] : beginningsOf(stemOf(first)))])]
         .filter((each, _, all) => !all.some((other) => other !== each && each.startsWith(other)))
         .map(opening);
   const candidates = new RegExp(openings.join('|'), 'gi');

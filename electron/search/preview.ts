@@ -1,5 +1,4 @@
 import type { Preview, PreviewMessage, PreviewRequest } from '#shared/search';
-import { catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { holdersOf } from './lookup';
 import { marksOf, matcherFor } from './matches';
@@ -25,10 +24,7 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
       )
       .map(({ key }) => key);
     const holding = (): number[] => {
-      const scope = { index, catalogue: catalogueOf(index), allowed: new Uint8Array(), role };
-      const keys = new Set(
-        terms.flatMap((term) => Object.values(holdersOf(scope, { ...term, isQuoted: false })).flat()),
-      );
+      const keys = new Set(terms.flatMap((term) => Object.values(holdersOf({ index, role }, term)).flat()));
       return all.filter((key, at) => at === 0 || keys.has(key));
     };
     const messages = (all.length > 10 ? holding() : all).flatMap((key) => readPassage(index, key).messages);

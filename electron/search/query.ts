@@ -2,7 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { type Operators, piecesOf } from '#shared/search-operators';
 import { ASKING_WORDS, QUESTION_WORDS, STOP_WORDS, stemOf } from './english';
 import { type Period, takePeriods } from './periods';
-import { fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
+import { fold, isUnspaced, partsOf, wordsIn } from './words';
 
 /** Each word costs a lookup, so a pasted page is refused. */
 const MOST_WORDS = 200;
@@ -34,16 +34,6 @@ export interface Query {
 function termOf(written: string[], kind: Partial<Term> = {}): Term {
   const parts = written.length === 1 && !kind.isQuoted ? partsOf(written[0] ?? '').map(fold) : [];
   return { words: written.map(fold), parts, isPrefix: false, isQuoted: false, ...kind };
-}
-
-/** Words as the index holds them. */
-export function indexTermsOf(words: string[]): string[] {
-  return words.flatMap((word, at) => {
-    if (!isUnspaced(word)) return [stemOf(word)];
-    const pairs = pairsOf(word);
-    // In the text, the run may go on.
-    return at === words.length - 1 && pairs.length > 1 ? pairs.slice(0, -1) : pairs;
-  });
 }
 
 const wordsOf = (text: string): string[] => wordsIn(text.replace(/['’]s\b/gi, '')).filter(fold);

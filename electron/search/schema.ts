@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
@@ -49,13 +49,13 @@ export const INDEX_SCHEMA = `
   CREATE INDEX passages_by_chat ON passages (chat, first);
   CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL);
 
-  -- Each passage's terms in order, which postings.ts has made ready, by who wrote them.
+  -- Each passage's words in order, which postings.ts has made ready, by who wrote them.
   CREATE VIRTUAL TABLE words USING fts5 (
     title, user, assistant, tool, system,
     content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#'"
   );
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, instance);
-  -- What would be slow to work out from the words: which recur, which are in the title, and how they start.
+  -- What would be slow to work out from the words: their stems, which recur or are in the title, and their starts.
   CREATE VIRTUAL TABLE tallies USING fts5 (
     tally, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
   );

@@ -2,7 +2,6 @@
 import { maxBy, memoize } from 'es-toolkit';
 import { piecesOf } from '#shared/search-operators';
 import type { WeighedTerm } from './candidates';
-import { stemOf } from './english';
 import { holdingInRow } from './lookup';
 import type { Scope } from './scope';
 import { fold } from './words';
@@ -32,7 +31,7 @@ function neighboursOf(word: string, letters: string): string[] {
 /** Those of some terms that the index has. One lookup rules out all that sort before the term that it finds. */
 function known({ index }: Scope, terms: string[]): string[] {
   let next: string | undefined = '';
-  return terms.sort().filter((term) => {
+  return [...new Set(terms)].sort().filter((term) => {
     if (next !== undefined && next < term)
       next = index.get<{ term: string }>('SELECT term FROM vocabulary WHERE term >= ? LIMIT 1', term)?.term;
     return next === term;
@@ -43,10 +42,8 @@ function known({ index }: Scope, terms: string[]): string[] {
 function correct(scope: Scope, word: string): string | undefined {
   const alphabet = ALPHABETS.find((each) => each.word.test(word));
   if (!alphabet) return undefined;
-  const byStem = Map.groupBy(neighboursOf(word, alphabet.letters), stemOf);
-  const options = known(scope, [...byStem.keys()]).map((stem) => {
-    const spelling = byStem.get(stem)?.[0] ?? stem;
-    const passages = holdingInRow(scope, { words: [spelling], parts: [] });
+  const options = known(scope, neighboursOf(word, alphabet.letters)).map((spelling) => {
+    const passages = holdingInRow(scope, [spelling]);
     return {
       spelling,
       uses: passages.filter((key) => scope.allowed[scope.catalogue.slotOf[key] ?? 0]).length,

@@ -5,8 +5,6 @@ const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{s
 /** C++, C# and F#, but not the "a#b" of an address. */
 const LANGUAGE = String.raw`[A-Za-z](?:\+\+|#)(?![A-Za-z])`;
 
-/** A quick first cut, which leaves anything beyond ASCII for `wordsIn` to divide. */
-export const ROUGH_WORD = new RegExp(String.raw`${LANGUAGE}|[A-Za-z0-9\x80-\uffff]+(?:\+\+|#)?`, 'g');
 const ASCII_WORD = /^[A-Za-z0-9]+$/;
 
 /** Made on first use: compiling Unicode classes would cost a plain search more than the search itself. */
