@@ -6,7 +6,7 @@ export type Range = [start: number, end: number];
 /** The whole match is the secret, unless a group named `secret` narrows it. */
 const SHAPES = [
   // Pasted keys are often cut short, so the body is taken with or without its closing line.
-  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z0-9 ]{1,40}-----|(?:\s|\\[rn]|[\w+/=]{16,}|[\w+/=]+(?=\r?$))*)/dgm,
+  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z0-9 ]{1,40}-----|(?:\s|\\[rn]|[\w+/=]{16,}|[\w+/=]+(?=\r?$)){0,2000})/dgm,
   // OpenAI, Anthropic, OpenRouter, DeepSeek, xAI and the like. Class names such as sk-fading-circle are shorter.
   /(?<![A-Za-z0-9])(?:sk-(?:ant|or|proj|svcacct|admin)-[\w-]{16,}|(?:sk|xai|pplx|tvly)-(?:[a-z]{2,8}-)?\w{20}[\w-]*)/dg,
   /(?<![A-Za-z0-9])(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg,
@@ -33,7 +33,7 @@ const SECRET_VARIABLE =
 const PLACEHOLDER =
   /^(?:\$(?:[{(]|[A-Z_]+[,;)]?$)|<[\w -]*>?$|\{\{|\{\w+\}$|%\w+%|\[redacted|your[_-]|(?:process\.env|import\.meta|os\.(?:environ|getenv))|(?:x{3,}|[*.…]+|string|true|false|null|none|undefined)[,;]?$)/i;
 /** A call, an index, a member or a type: code that fetches a secret, and does not hold it. */
-const EXPRESSION = /^[[({]|^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+[,;)!]*$/;
+const EXPRESSION = /^[[({]|^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*){1,20}[,;)!]*$/;
 
 export function* patternRanges(text: string): Generator<Range> {
   for (const shape of SHAPES) {

@@ -1,0 +1,72 @@
+import { type CaptureTool, describeSupport, isHookMissing, type ToolStatus } from '#shared/capture';
+import { agentLabel } from '#shared/chat/agents';
+import { describeImport } from '#shared/import-report';
+import { plural } from '#shared/text';
+import { capturePass } from '../import/capture/pass';
+import { readCaptureSettings } from '../import/capture/settings';
+import { captureStatus } from '../import/capture/status';
+import { disableCapture, enableCapture, HookError, leaveOut } from '../import/capture/switches';
+import type { Library } from '../library/library';
+import { openLibrary } from './open-library';
+import { printResult, warn } from './output';
+
+interface Options {
+  json?: boolean;
+}
+
+export async function statusCommand(options: Options): Promise<void> {
+  const statuses = await captureStatus(await openLibrary());
+  printResult(options, statuses, () => statuses.map(describeTool).join('\n\n'));
+}
+
+export async function enableCommand(
+  tool: CaptureTool,
+  options: Options & { leaveOut?: string[]; include?: string[] },
+): Promise<void> {
+  const library = await openLibrary();
+  if (options.include) await leaveOut(library, options.include, false);
+  if (options.leaveOut) await leaveOut(library, options.leaveOut, true);
+  await enableCapture(library, tool).catch(warnOfHook);
+  await runPass(library, options, `Capture is on for ${agentLabel(tool)}: `);
+}
+
+export async function disableCommand(tool: CaptureTool, options: Options): Promise<void> {
+  await disableCapture(await openLibrary(), tool).catch(warnOfHook);
+  const describe = (): string => `Capture is off for ${agentLabel(tool)}. The chats that it saved are kept.`;
+  printResult(options, { tool, enabled: false }, describe);
+}
+
+export async function runCommand(options: Options): Promise<void> {
+  const library = await openLibrary();
+  if (Object.keys(readCaptureSettings(library.home).tools).length === 0)
+    warn('Capture is off for every tool. Turn it on with "backscroll capture enable TOOL".');
+  await runPass(library, options);
+}
+
+async function runPass(library: Library, options: Options, opening = ''): Promise<void> {
+  const report = await capturePass(library);
+  const { ignored, cancelled, ...counts } = report;
+  for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
+  printResult(options, counts, () => `${opening}${describeImport(report)}.`);
+  if (report.failed.length > 0) process.exitCode = 1;
+}
+
+function warnOfHook(error: unknown): void {
+  if (!(error instanceof HookError)) throw error;
+  warn(error.message);
+  process.exitCode = 1;
+}
+
+function describeTool(status: ToolStatus): string {
+  const { tool, found, enabled, path, sessions, chats, lastSaved, folders, problems } = status;
+  const heading = `${agentLabel(tool)} (${tool}): ${enabled ? 'on' : 'off'}`;
+  const last = lastSaved ? `, the last at ${new Date(lastSaved).toLocaleString()}` : '';
+  const lines = [
+    found ? `${plural(sessions, 'session')} in ${path}` : `Not found at ${path}`,
+    `${plural(chats, 'chat')} saved${last}`,
+    isHookMissing(status) ? `Its hook is missing. Add it with "backscroll capture enable ${tool}"` : describeSupport(status),
+    ...folders.map((each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`),
+    ...problems.map(({ source, reason }) => `${source}: ${reason}`),
+  ];
+  return [heading, ...lines].join('\n  ');
+}

@@ -1,0 +1,71 @@
+import { rmSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { DatabaseSync } from 'node:sqlite';
+import type { Stamp } from '../../system/files';
+import type { Home } from '../../system/home';
+import { isSqliteError, openDatabase } from '../../system/sqlite';
+import type { Bookmark } from './read-transcript';
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+export interface Entry {
+  /** The project folder. */
+  folder?: string;
+  /** The transcript as it was when it was last dealt with. */
+  stamp?: Stamp;
+  bookmark?: Bookmark;
+  chat?: string;
+  savedAt?: string;
+  /** Why the last attempt failed. */
+  problem?: string;
+}
+
+/** What capture knows of each transcript, by its path. It holds no text, and losing it only costs a re-read. */
+export class Ledger implements Disposable {
+  private readonly database: DatabaseSync;
+
+  constructor(home: Home) {
+    const path = join(home.cache, 'capture.sqlite');
+    try {
+      this.database = open(path);
+    } catch (error) {
+      if (!isSqliteError(error, 'damaged')) throw error;
+      rmSync(path);
+      this.database = open(path);
+    }
+  }
+
+  get(path: string): Entry {
+    const row = this.database.prepare('SELECT json_patch(\'{}\', entry) AS entry FROM transcripts WHERE path = ?').get(path);
+    return row ? JSON.parse(String(row.entry)) : {};
+  }
+
+  lastSavedUnder(root: string): string | null {
+    const sql = "SELECT max(entry ->> 'savedAt') AS time FROM transcripts WHERE instr(path, ?) = 1";
+    return this.database.prepare(sql).get(root + sep)?.time as string | null;
+  }
+
+  /** Changes only the fields given. An undefined one is removed. */
+  update(entries: Map<string, Entry>): void {
+    if (entries.size === 0) return;
+    const patches = JSON.stringify(Object.fromEntries(entries), (_key, value) => value ?? null);
+    const sql = `INSERT INTO transcripts SELECT key, value FROM json_each(?) WHERE true
+      ON CONFLICT DO UPDATE SET entry = json_patch(entry, excluded.entry)`;
+    this.database.prepare(sql).run(patches);
+  }
+
+  [Symbol.dispose](): void {
+    this.database.close();
+  }
+}
+
+function open(path: string): DatabaseSync {
+  const database = openDatabase(path, BUSY_TIMEOUT_MS);
+  try {
+    database.exec('CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, entry TEXT NOT NULL)');
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,55 @@
+import { homedir } from 'node:os';
+import { dirname, join, sep } from 'node:path';
+import Conf from 'conf';
+import { z } from 'zod';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Home } from '../../system/home';
+
+export const SETTINGS_FILE = 'capture.json';
+
+const schema = z.object({
+  /** The tools that are on. */
+  tools: z
+    .partialRecord(
+      z.enum(CODING_AGENTS),
+      z.object({
+        /** Remembered, since an app started from the desktop lacks the shell's variables that move it. */
+        root: z.string(),
+        /** How many levels of the hook's place in the tool's settings were the user's own. */
+        hookDepth: z.number().optional(),
+      }),
+    )
+    .default({}),
+  /** Project folders whose sessions are never saved, in any tool. */
+  leftOut: z.array(z.string()).default([]),
+});
+
+export type CaptureSettings = z.infer<typeof schema>;
+
+function open(home: Home): Conf {
+  return new Conf({ cwd: home.config, configName: 'capture', configFileMode: 0o600 });
+}
+
+/** A damaged file stops capture: falling back to defaults would save the folders that were left out. */
+export function readCaptureSettings(home: Home): CaptureSettings {
+  try {
+    return schema.parse(open(home).store);
+  } catch (cause) {
+    const path = join(home.config, SETTINGS_FILE);
+    throw new Error(`Capture is paused because ${path} cannot be read. Repair it, or delete it.`, { cause });
+  }
+}
+
+/** The caller holds the library's lock. */
+export function writeCaptureSettings(home: Home, settings: CaptureSettings): void {
+  open(home).store = settings;
+}
+
+/** Leaving out a folder leaves out those inside it, except for the home folder and the root, which hold all. */
+export function leftOutBy({ leftOut }: CaptureSettings, folder: string | undefined): string | undefined {
+  const holdsAll = (path: string): boolean => path === homedir() || path === dirname(path);
+  return (
+    leftOut.find((path) => !holdsAll(path) && folder?.startsWith(path + sep)) ??
+    leftOut.find((path) => path === folder)
+  );
+}

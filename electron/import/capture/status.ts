@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import type { CaptureTool, ToolStatus } from '#shared/capture';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Problem } from '#shared/import-report';
+import { errorMessage } from '#shared/text';
+import type { Library } from '../../library/library';
+import { countChats } from '../../search/list';
+import { hasHook, hookFile } from './hook';
+import { type Entry, Ledger } from './ledger';
+import { folderNamedIn } from './read-transcript';
+import { leftOutBy, readCaptureSettings } from './settings';
+import { HOOKED_TOOL } from './switches';
+import { rootOf, scanTool, TOOLS } from './tools';
+
+export async function captureStatus(library: Library): Promise<ToolStatus[]> {
+  using ledger = new Ledger(library.home);
+  const statuses: ToolStatus[] = [];
+  for (const tool of CODING_AGENTS) statuses.push(await toolStatus(library, ledger, tool));
+  return statuses;
+}
+
+async function toolStatus({ home, index }: Library, ledger: Ledger, tool: CaptureTool): Promise<ToolStatus> {
+  const settings = readCaptureSettings(home);
+  const root = rootOf(settings, tool);
+  const enabled = tool in settings.tools;
+  const problems: Problem[] = [];
+  function tried<Result>(source: string, work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      problems.push({ source, reason: errorMessage(error) });
+      return undefined;
+    }
+  }
+
+  const hooked = tool === HOOKED_TOOL && tried(hookFile(root), () => hasHook(home, root));
+  const entries = await placedEntries(ledger, tool, tried(root, () => scanTool(tool, root).transcripts) ?? []);
+  for (const [source, { problem }] of entries) if (problem && enabled) problems.push({ source, reason: problem });
+  const folders = [...entries.values()].flatMap(({ folder }) => folder ?? []);
+  return {
+    tool,
+    found: existsSync(root),
+    enabled,
+    path: root,
+    supports: tool === HOOKED_TOOL ? ['import', 'follow', 'hook'] : ['import', 'follow'],
+    hooked: hooked ?? false,
+    sessions: entries.size,
+    chats: countChats(index, { agent: tool }),
+    lastSaved: ledger.lastSavedUnder(root),
+    folders: [...Map.groupBy(folders, (path) => path)]
+      .map(([path, { length }]) => ({ path, sessions: length, leftOutBy: leftOutBy(settings, path) }))
+      .sort((a, b) => a.path.localeCompare(b.path)),
+    problems,
+  };
+}
+
+/** The ledger's entries for some transcripts, each with its project folder if that can be found. */
+async function placedEntries(ledger: Ledger, tool: CaptureTool, paths: string[]): Promise<Map<string, Entry>> {
+  const { format, folderOf } = TOOLS[tool];
+  const entries = new Map(paths.map((path) => [path, ledger.get(path)]));
+  const learnt = new Map<string, Entry>();
+  for (const [path, entry] of entries) {
+    if (folderOf) entry.folder = folderOf(path);
+    if (entry.folder || entry.stamp) continue;
+    // A transcript that cannot be read is reported by the pass that tries to save it.
+    entry.folder = await folderNamedIn(format, path).catch(() => undefined);
+    if (entry.folder) learnt.set(path, { folder: entry.folder });
+  }
+  ledger.update(learnt);
+  return entries;
+}

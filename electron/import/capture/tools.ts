@@ -1,0 +1,90 @@
+import { hash } from 'node:crypto';
+import { type Dirent, existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { attempt } from 'es-toolkit';
+import type { CaptureTool } from '#shared/capture';
+import { claudeCode } from '../../formats/agents/claude-code';
+import { codex } from '../../formats/agents/codex';
+import { geminiCli } from '../../formats/agents/gemini-cli';
+import type { AgentFormat } from '../../formats/agents/session-reader';
+import { asRecord } from '../../formats/loose';
+import { entriesOf } from '../../system/files';
+import type { CaptureSettings } from './settings';
+
+interface Tool {
+  format: AgentFormat;
+  defaultRoot(): string;
+  /** The folders that lead to transcripts, and the transcripts, as paths from the root. Subagents' are left out. */
+  folders: RegExp;
+  transcripts: RegExp;
+  /** For a tool whose transcripts do not name their project folder. */
+  folderOf?(transcript: string): string;
+  /** The part of a session's id that its file's name holds. */
+  nameHolds(id: string): string;
+  resume: string;
+}
+
+export const TOOLS: Record<CaptureTool, Tool> = {
+  'claude-code': {
+    format: claudeCode,
+    defaultRoot: () => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')),
+    folders: /^projects(\/[^/]+)?$/,
+    transcripts: /^projects\/[^/]+\/(?!agent-)[^/]+\.jsonl$/,
+    nameHolds: (id) => `${id}.jsonl`,
+    resume: 'claude --resume',
+  },
+  codex: {
+    format: codex,
+    defaultRoot: () => resolve(process.env.CODEX_HOME || join(homedir(), '.codex')),
+    folders: /^(archived_)?sessions(\/\d+){0,3}$/,
+    transcripts: /^(archived_)?sessions\/.+\.jsonl(\.zst)?$/,
+    nameHolds: (id) => `${id}.jsonl`,
+    resume: 'codex resume',
+  },
+  'gemini-cli': {
+    format: geminiCli,
+    defaultRoot: () => resolve(process.env.GEMINI_CLI_HOME || homedir(), '.gemini'),
+    folders: /^tmp(\/[^/]+(\/chats)?)?$/,
+    transcripts: /^tmp\/[^/]+\/chats\/session-[^/]+\.jsonl?$/,
+    folderOf: geminiFolder,
+    nameHolds: (id) => `-${id.slice(0, 8)}.json`,
+    resume: 'gemini --resume',
+  },
+};
+
+export function rootOf(settings: CaptureSettings, tool: CaptureTool): string {
+  return settings.tools[tool]?.root ?? TOOLS[tool].defaultRoot();
+}
+
+/** A tool's transcripts as whole paths, and the folders on the way to them as paths from its root. */
+export function scanTool(tool: CaptureTool, root: string): { transcripts: string[]; folders: string[] } {
+  const files = new Set<string>();
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of entriesOf(join(root, folder))) {
+      const path = folder ? `${folder}/${entry.name}` : entry.name;
+      if (TOOLS[tool].transcripts.test(path) && !entry.isDirectory()) files.add(join(root, path));
+      else if (TOOLS[tool].folders.test(path) && leadsToFolder(entry)) folders.push(path);
+    }
+  }
+  // A session may be there twice, and its plain log is the one that goes on.
+  const hasPlainLog = (path: string): boolean =>
+    !path.endsWith('.jsonl') && files.has(path.replace(/\.json(l\.zst)?$/, '.jsonl'));
+  return { transcripts: [...files].filter((path) => !hasPlainLog(path)), folders };
+}
+
+function leadsToFolder(entry: Dirent): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory();
+  return statSync(join(entry.parentPath, entry.name), { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** When nothing says where the project is, Gemini's own folder for it stands in, so that it can be left out. */
+function geminiFolder(transcript: string): string {
+  const own = dirname(dirname(transcript));
+  const marker = join(own, '.project_root');
+  if (existsSync(marker)) return readFileSync(marker, 'utf8').trim() || own;
+  const [, registry] = attempt(() => JSON.parse(readFileSync(join(own, '../../projects.json'), 'utf8')));
+  const known = Object.entries(asRecord(asRecord(registry).projects));
+  return known.find(([path, name]) => [name, hash('sha256', path)].includes(basename(own)))?.[0] ?? own;
+}

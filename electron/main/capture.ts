@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { debounce } from 'es-toolkit';
+import { errorMessage } from '#shared/text';
+import { type CaptureSettings, readCaptureSettings, SETTINGS_FILE } from '../import/capture/settings';
+import type { Home } from '../system/home';
+import { refreshLauncher } from '../system/launcher';
+import type { CaptureCallbacks, Capturer } from '../workers/capture-worker';
+import { type Thread, thread } from '../workers/thread';
+import { broadcast } from './ipc';
+
+const SETTLE_MS = 50;
+const LINGER_MS = 5000;
+const RESTART_MS = 30_000;
+
+/** Keeps a worker following the tools that are on, whoever turned them on. While none is, there is no worker. */
+export class Capture {
+  private readonly worker: Thread<Capturer>;
+  private isFollowing = false;
+  private calls = 0;
+  private readonly rest = debounce(() => {
+    if (!this.isFollowing && this.calls === 0) void this.worker.stop();
+  }, LINGER_MS);
+
+  constructor(private readonly home: Home) {
+    const callbacks: CaptureCallbacks = { passed: () => broadcast('capture.changed', null) };
+    this.worker = thread('capture-worker', home, callbacks, () => setTimeout(() => this.obey(), RESTART_MS));
+  }
+
+  start(): void {
+    const obey = debounce(() => this.obey(), SETTLE_MS);
+    mkdirSync(this.home.config, { recursive: true, mode: 0o700 });
+    watch(this.home.config, (_event, name) => name === SETTINGS_FILE && obey()).on('error', report);
+    refreshLauncher(this.home).catch(report);
+    if (existsSync(join(this.home.config, SETTINGS_FILE))) obey();
+  }
+
+  async ask<Result>(request: (worker: Capturer) => Promise<Result>): Promise<Result> {
+    this.calls++;
+    try {
+      return await request(this.worker.call);
+    } finally {
+      this.calls--;
+      this.rest();
+    }
+  }
+
+  private obey(): void {
+    try {
+      const { tools } = readCaptureSettings(this.home);
+      this.follow(tools);
+    } catch (error) {
+      this.follow({});
+      broadcast('notice', errorMessage(error));
+    }
+    broadcast('capture.changed', null);
+  }
+
+  private follow(tools: CaptureSettings['tools']): void {
+    const wasFollowing = this.isFollowing;
+    this.isFollowing = Object.keys(tools).length > 0;
+    if (wasFollowing || this.isFollowing) this.ask((worker) => worker.follow(tools)).catch(report);
+  }
+}
+
+function report(error: unknown): void {
+  console.error(`Capture: ${errorMessage(error)}`);
+}

@@ -1,0 +1,46 @@
+// Lives while capture is on, and otherwise only to answer the status page.
+import type { CaptureTool, ToolStatus } from '#shared/capture';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import { errorMessage } from '#shared/text';
+import { Follower } from '../import/capture/follow';
+import type { CaptureSettings } from '../import/capture/settings';
+import { captureStatus } from '../import/capture/status';
+import { disableCapture, enableCapture, leaveOut } from '../import/capture/switches';
+import { wayBack } from '../import/capture/way-back';
+import type { Library } from '../library/library';
+import { type Remote, serve } from './serve';
+
+export interface CaptureCallbacks {
+  passed(): void;
+}
+
+const followers = new Map<CaptureTool, Follower>();
+
+const functions = {
+  /** Starts afresh, with a full pass: a folder may have been let back in. */
+  async follow(library: Library, tools: CaptureSettings['tools']): Promise<void> {
+    const stopping = [...followers.values()].map((follower) => follower.stop());
+    followers.clear();
+    for (const tool of CODING_AGENTS) {
+      const root = tools[tool]?.root;
+      if (root) followers.set(tool, new Follower(library, tool, root, () => void main.passed()));
+    }
+    await Promise.all(stopping);
+  },
+  async status(library: Library): Promise<ToolStatus[]> {
+    const statuses = await captureStatus(library);
+    for (const { tool, path, problems } of statuses) {
+      const problem = followers.get(tool)?.problem;
+      if (problem) problems.unshift({ source: path, reason: errorMessage(problem) });
+    }
+    return statuses;
+  },
+  enable: enableCapture,
+  disable: disableCapture,
+  leaveOut,
+  wayBack,
+};
+
+export type Capturer = Remote<typeof functions>;
+
+const main = serve<CaptureCallbacks>(functions);

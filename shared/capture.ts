@@ -1,0 +1,48 @@
+import type { CODING_AGENTS } from './chat/agents';
+import type { Problem } from './import-report';
+
+export type CaptureTool = (typeof CODING_AGENTS)[number];
+
+export interface ProjectFolder {
+  path: string;
+  sessions: number;
+  /** The folder that the user left out: this one, or one that holds it. */
+  leftOutBy?: string;
+}
+
+export interface ToolStatus {
+  tool: CaptureTool;
+  /** Whether it is on this machine. */
+  found: boolean;
+  enabled: boolean;
+  /** Where it keeps its files. */
+  path: string;
+  supports: ('import' | 'follow' | 'hook')[];
+  /** Whether our hook is in its settings. */
+  hooked: boolean;
+  /** Its transcripts on this machine. */
+  sessions: number;
+  /** Its chats in the library. */
+  chats: number;
+  lastSaved: string | null;
+  folders: ProjectFolder[];
+  problems: Problem[];
+}
+
+/** The ways back from a captured chat to its tool. */
+export interface WayBack {
+  /** Absent when the tool no longer has the session. */
+  resumeCommand?: string;
+  /** The part in focus, as a prompt for a new session. */
+  handOver: string;
+}
+
+export function describeSupport({ supports }: ToolStatus): string {
+  return supports.includes('hook')
+    ? 'Saves each reply, even while Backscroll is closed'
+    : 'Saves while Backscroll runs, and catches up when it starts';
+}
+
+export function isHookMissing({ enabled, supports, hooked }: ToolStatus): boolean {
+  return enabled && supports.includes('hook') && !hooked;
+}
