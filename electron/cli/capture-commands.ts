@@ -18,9 +18,13 @@ export function addCaptureCommands(program: Command): void {
   command('disable', 'turn capture off for a tool, keeping its chats')
     .addArgument(tool)
     .action(async (name, options) => (await import('./capture')).disableCommand(name, options));
-  command('run', 'save what is new, once').action(async (options) => (await import('./capture')).runCommand(options));
+  command('run', 'save what is new, once').action(async (options) =>
+    (await import('./capture')).runCommand(options),
+  );
 
-  capture.command('notify', { hidden: true }).action(async () => (await import('./capture-hook')).notifyCommand());
+  capture
+    .command('notify', { hidden: true })
+    .action(async () => (await import('./capture-hook')).notifyCommand());
   capture
     .command('settle <transcript>', { hidden: true })
     .action(async (path) => (await import('./capture-hook')).settleCommand(path));

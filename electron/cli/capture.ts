@@ -64,8 +64,12 @@ function describeTool(status: ToolStatus): string {
   const lines = [
     found ? `${plural(sessions, 'session')} in ${path}` : `Not found at ${path}`,
     `${plural(chats, 'chat')} saved${last}`,
-    isHookMissing(status) ? `Its hook is missing. Add it with "backscroll capture enable ${tool}"` : describeSupport(status),
-    ...folders.map((each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`),
+    isHookMissing(status)
+      ? `Its hook is missing. Add it with "backscroll capture enable ${tool}"`
+      : describeSupport(status),
+    ...folders.map(
+      (each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`,
+    ),
     ...problems.map(({ source, reason }) => `${source}: ${reason}`),
   ];
   return [heading, ...lines].join('\n  ');

@@ -8,7 +8,13 @@ import { shellWord } from './shell';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** What decides the home. The program that runs the launcher may have other values. */
-const HOME_VARIABLES = ['BACKSCROLL_HOME', 'XDG_DATA_HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME'];
+const HOME_VARIABLES = [
+  'BACKSCROLL_HOME',
+  'XDG_DATA_HOME',
+  'XDG_CONFIG_HOME',
+  'XDG_STATE_HOME',
+  'XDG_CACHE_HOME',
+];
 
 export function launcherPath(home: Home): string {
   return join(home.state, 'bin', IS_WINDOWS ? 'backscroll.cmd' : 'backscroll');
@@ -46,6 +52,8 @@ function launcherScript(): string {
     const run = `${program.map(quoted).join(' ')} %*`;
     return ['@echo off', 'chcp 65001 >nul', 'setlocal', ...settings, run, ''].join('\r\n');
   }
-  const settings = variables.map(([name, value]) => (value ? `export ${name}=${shellWord(value)}` : `unset ${name}`));
+  const settings = variables.map(([name, value]) =>
+    value ? `export ${name}=${shellWord(value)}` : `unset ${name}`,
+  );
   return ['#!/bin/sh', ...settings, `exec ${program.map(shellWord).join(' ')} "$@"`, ''].join('\n');
 }

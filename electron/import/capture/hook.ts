@@ -36,7 +36,9 @@ export async function addHook(home: Home, root: string): Promise<number | undefi
     const group = { hooks: [hookFor(home)] };
     depth = stop ? 2 : hooks ? 1 : 0;
     if (stop) return withAppended(text, stop, group);
-    return hooks ? withAppended(text, hooks, [group], 'Stop') : withAppended(text, top, { Stop: [group] }, 'hooks');
+    return hooks
+      ? withAppended(text, hooks, [group], 'Stop')
+      : withAppended(text, top, { Stop: [group] }, 'hooks');
   });
   return depth;
 }
@@ -84,8 +86,14 @@ function placesIn(text: string): { top: Node; hooks?: Node; stop?: Node } {
   const hooks = top && findNodeAtLocation(top, ['hooks']);
   const stop = hooks && findNodeAtLocation(hooks, ['Stop']);
   // With a key given twice, the two parsers would pick different ones.
-  const isUnambiguous = JSON.stringify(hooks && getNodeValue(hooks)) === JSON.stringify(asRecord(value).hooks);
-  if (top?.type !== 'object' || (hooks && hooks.type !== 'object') || (stop && stop.type !== 'array') || !isUnambiguous)
+  const isUnambiguous =
+    JSON.stringify(hooks && getNodeValue(hooks)) === JSON.stringify(asRecord(value).hooks);
+  if (
+    top?.type !== 'object' ||
+    (hooks && hooks.type !== 'object') ||
+    (stop && stop.type !== 'array') ||
+    !isUnambiguous
+  )
     throw new Error('Its hooks are not in the form that Claude Code documents, so it was left alone.');
   return { top, hooks, stop };
 }
@@ -98,7 +106,9 @@ function readSettings(path: string): string {
 
 async function editSettings(root: string, edit: (text: string) => string): Promise<void> {
   // Settings are often a link into a repository of dotfiles, which has to stay a link.
-  const path = lstatSync(hookFile(root), { throwIfNoEntry: false }) ? realpathSync(hookFile(root)) : hookFile(root);
+  const path = lstatSync(hookFile(root), { throwIfNoEntry: false })
+    ? realpathSync(hookFile(root))
+    : hookFile(root);
   const stamp = stampOf(path);
   const before = readSettings(path);
   const after = edit(before);

@@ -15,6 +15,10 @@ export interface Entry {
   stamp?: Stamp;
   bookmark?: Bookmark;
   chat?: string;
+  /** A hash of the chat's title. */
+  title?: string;
+  /** Whether the user had deleted the chat, so that nothing was saved. */
+  isDeleted?: boolean;
   savedAt?: string;
   /** Why the last attempt failed. */
   problem?: string;
@@ -36,7 +40,9 @@ export class Ledger implements Disposable {
   }
 
   get(path: string): Entry {
-    const row = this.database.prepare('SELECT json_patch(\'{}\', entry) AS entry FROM transcripts WHERE path = ?').get(path);
+    const row = this.database
+      .prepare("SELECT json_patch('{}', entry) AS entry FROM transcripts WHERE path = ?")
+      .get(path);
     return row ? JSON.parse(String(row.entry)) : {};
   }
 

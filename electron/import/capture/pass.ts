@@ -1,14 +1,18 @@
 import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import type { CaptureTool } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import { type Session, sessionChat } from '../../formats/agents/session';
+import type { Reading } from '../../formats/reader';
 import { batchesOf } from '../../library/batches';
 import { readDeletedRecord } from '../../library/deleted';
 import type { Library } from '../../library/library';
-import { errorCode, stampFrom, stampOf } from '../../system/files';
+import { writeChanges } from '../../library/save';
+import { errorCode, stampFrom } from '../../system/files';
+import { hashOf } from '../../system/hash';
 import { Intake } from '../intake';
 import { type Entry, Ledger } from './ledger';
 import { readTranscript } from './read-transcript';
@@ -45,6 +49,11 @@ function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
   });
 }
 
+interface News {
+  entry?: Entry;
+  reading?: Reading;
+}
+
 class Pass {
   private readonly intake: Intake;
 
@@ -62,15 +71,19 @@ class Pass {
     const failedBefore = failed.length;
     const entries = new Map<string, Entry>();
     const damage: Problem[] = [];
-    for (const transcript of transcripts) {
-      try {
-        const entry = await this.take(transcript, damage);
-        if (entry) entries.set(transcript.path, entry);
-      } catch (error) {
-        if (errorCode(error) !== 'ENOENT') failed.push({ source: transcript.path, reason: errorMessage(error) });
-      }
+    const renamed: Chat[] = [];
+    for (const { tool, path } of transcripts) {
+      const known = this.trusted(this.ledger.get(path));
+      const { entry, reading } = await this.read(tool, path, known, damage).catch((error): News => {
+        if (errorCode(error) !== 'ENOENT') failed.push({ source: path, reason: errorMessage(error) });
+        return {};
+      });
+      if (entry) entries.set(path, entry);
+      if (reading) await this.intake.add(reading, path);
+      if (reading && known.title && known.title !== entry?.title) renamed.push(reading.chat);
     }
     await this.intake.flush();
+    for (const chat of renamed) await this.retitle(chat);
     for (const { source, reason } of failed.slice(failedBefore)) {
       const path = transcripts.findLast((each) => source.startsWith(each.path))?.path;
       if (path) entries.set(path, { stamp: undefined, problem: reason });
@@ -79,36 +92,43 @@ class Pass {
     failed.push(...damage);
   }
 
-  private async take({ tool, path }: Transcript, damage: Problem[]): Promise<Entry | undefined> {
-    const known = this.trusted(this.ledger.get(path));
-    if (known.stamp === stampOf(path)) {
-      if (known.chat) this.report.unchanged++;
-      return undefined;
-    }
+  private async read(tool: CaptureTool, path: string, known: Entry, damage: Problem[]): Promise<News> {
+    const stats = statSync(path);
+    const stamp = stampFrom(stats);
+    if (stamp === known.stamp) return this.unchanged(known);
     const { format, folderOf } = TOOLS[tool];
     const placed = folderOf?.(path);
-    if (!this.isWanted(tool, placed ?? known.folder)) return undefined;
+    if (!this.isWanted(tool, placed?.folder ?? known.folder)) return {};
 
-    const stats = statSync(path);
     const { session, bookmark, damage: damaged } = await readTranscript(format, path, known.bookmark);
-    const folder = placed ?? session?.cwd ?? known.folder;
-    if (!this.isWanted(tool, folder)) return { folder };
+    const folder = placed?.folder ?? session?.cwd ?? known.folder;
+    if (!this.isWanted(tool, folder)) return { entry: { folder } };
     damage.push(...damaged);
-    const entry: Entry = { ...known, folder, stamp: stampFrom(stats), bookmark, problem: undefined };
-    if (!session) {
-      if (known.chat) this.report.unchanged++;
-      return entry;
-    }
-    if (session.isSubagent || isPrivate(session)) return entry;
+    const entry: Entry = { ...known, folder, stamp, bookmark, problem: undefined };
+    if (!session) return { ...this.unchanged(known), entry };
+    if (session.isSubagent || isPrivate(session)) return { entry };
 
     const id = session.id ?? basename(path).replace(/\.json.*/, '');
-    const cwd = session.cwd ?? (placed && isStandIn(placed, path) ? undefined : placed);
+    const cwd = placed?.isProject ? placed.folder : session.cwd;
     const reading = await sessionChat(tool, { ...session, id, cwd }, { modified: stats.mtime });
-    await this.intake.add(reading, path);
-    const { id: chat, messages } = reading.chat;
-    if (messages.length === 0) return entry;
-    const isDeleted = readDeletedRecord(this.library.root, chat) !== undefined;
-    return { ...entry, chat, savedAt: isDeleted ? known.savedAt : new Date().toISOString() };
+    const { id: chat, title, messages } = reading.chat;
+    if (messages.length === 0) return { entry, reading };
+    const { index, root } = this.library;
+    const isDeleted = index.pathsOf(chat).length === 0 && readDeletedRecord(root, chat) !== undefined;
+    const savedAt = isDeleted ? known.savedAt : new Date().toISOString();
+    return { entry: { ...entry, chat, title: hashOf(title), isDeleted, savedAt }, reading };
+  }
+
+  private unchanged({ chat }: Entry): News {
+    if (chat) this.report.unchanged++;
+    return {};
+  }
+
+  /** A merge takes a title only along with new messages, but the tools name a session after its last reply. */
+  private async retitle({ id, title }: Chat): Promise<void> {
+    const apply = (chat?: Chat): Chat | undefined =>
+      chat && !chat.set_at?.title && chat.title !== title ? { ...chat, title } : undefined;
+    await this.library.locked(() => writeChanges(this.library, [{ id, apply }]));
   }
 
   /** Asked afresh each time, so that turning a tool off or leaving a folder out stops a pass that is under way. */
@@ -117,15 +137,15 @@ class Pass {
     return tool in settings.tools && !leftOutBy(settings, folder);
   }
 
-  /** A chat that the library has never heard of was saved to another one. */
+  /** A transcript is read afresh if its chat was saved to another library, or has come back from the Trash. */
   private trusted(entry: Entry): Entry {
+    if (!entry.chat) return entry;
     const { index, root } = this.library;
-    const isLost = entry.chat && index.pathsOf(entry.chat).length === 0 && !readDeletedRecord(root, entry.chat);
-    return isLost ? { ...entry, stamp: undefined, bookmark: undefined, chat: undefined } : entry;
+    const isStored = index.pathsOf(entry.chat).length > 0;
+    const isCurrent = isStored ? !entry.isDeleted : readDeletedRecord(root, entry.chat);
+    return isCurrent ? entry : { ...entry, stamp: undefined, bookmark: undefined, chat: undefined };
   }
 }
-
-const isStandIn = (folder: string, transcript: string): boolean => folder === dirname(dirname(transcript));
 
 function isPrivate({ said }: Session): boolean {
   return /^private chat\b/i.test(said.find(({ role }) => role === 'user')?.text ?? '');

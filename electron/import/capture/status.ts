@@ -34,8 +34,13 @@ async function toolStatus({ home, index }: Library, ledger: Ledger, tool: Captur
   }
 
   const hooked = tool === HOOKED_TOOL && tried(hookFile(root), () => hasHook(home, root));
-  const entries = await placedEntries(ledger, tool, tried(root, () => scanTool(tool, root).transcripts) ?? []);
-  for (const [source, { problem }] of entries) if (problem && enabled) problems.push({ source, reason: problem });
+  const entries = await placedEntries(
+    ledger,
+    tool,
+    tried(root, () => scanTool(tool, root).transcripts) ?? [],
+  );
+  for (const [source, { problem }] of entries)
+    if (problem && enabled) problems.push({ source, reason: problem });
   const folders = [...entries.values()].flatMap(({ folder }) => folder ?? []);
   return {
     tool,
@@ -55,12 +60,16 @@ async function toolStatus({ home, index }: Library, ledger: Ledger, tool: Captur
 }
 
 /** The ledger's entries for some transcripts, each with its project folder if that can be found. */
-async function placedEntries(ledger: Ledger, tool: CaptureTool, paths: string[]): Promise<Map<string, Entry>> {
+async function placedEntries(
+  ledger: Ledger,
+  tool: CaptureTool,
+  paths: string[],
+): Promise<Map<string, Entry>> {
   const { format, folderOf } = TOOLS[tool];
   const entries = new Map(paths.map((path) => [path, ledger.get(path)]));
   const learnt = new Map<string, Entry>();
   for (const [path, entry] of entries) {
-    if (folderOf) entry.folder = folderOf(path);
+    if (folderOf) entry.folder = folderOf(path).folder;
     if (entry.folder || entry.stamp) continue;
     // A transcript that cannot be read is reported by the pass that tries to save it.
     entry.folder = await folderNamedIn(format, path).catch(() => undefined);

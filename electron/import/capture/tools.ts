@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Dirent, existsSync, readFileSync, statSync } from 'node:fs';
+import { type Dirent, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from 'es-toolkit';
@@ -19,7 +19,7 @@ interface Tool {
   folders: RegExp;
   transcripts: RegExp;
   /** For a tool whose transcripts do not name their project folder. */
-  folderOf?(transcript: string): string;
+  folderOf?(transcript: string): { folder: string; isProject: boolean };
   /** The part of a session's id that its file's name holds. */
   nameHolds(id: string): string;
   resume: string;
@@ -80,11 +80,15 @@ function leadsToFolder(entry: Dirent): boolean {
 }
 
 /** When nothing says where the project is, Gemini's own folder for it stands in, so that it can be left out. */
-function geminiFolder(transcript: string): string {
+function geminiFolder(transcript: string): { folder: string; isProject: boolean } {
   const own = dirname(dirname(transcript));
-  const marker = join(own, '.project_root');
-  if (existsSync(marker)) return readFileSync(marker, 'utf8').trim() || own;
+  const [, marked] = attempt(() => readFileSync(join(own, '.project_root'), 'utf8').trim());
+  const project = marked || registeredProject(own);
+  return { folder: project ?? own, isProject: project !== undefined };
+}
+
+function registeredProject(own: string): string | undefined {
   const [, registry] = attempt(() => JSON.parse(readFileSync(join(own, '../../projects.json'), 'utf8')));
-  const known = Object.entries(asRecord(asRecord(registry).projects));
-  return known.find(([path, name]) => [name, hash('sha256', path)].includes(basename(own)))?.[0] ?? own;
+  const projects = Object.entries(asRecord(asRecord(registry).projects));
+  return projects.find(([path, name]) => [name, hash('sha256', path)].includes(basename(own)))?.[0];
 }

@@ -35,7 +35,9 @@ function resumeCommand(home: Home, { agent, source_id: id = '', cwd = '' }: Chat
 function handOver(chat: Chat): string {
   const inFocus = new Set(buildContext(outlineOf(chat)).send);
   const turns = activePath(chat)
-    .filter(({ id, role, content }) => inFocus.has(id) && content && (role === 'user' || role === 'assistant'))
+    .filter(
+      ({ id, role, content }) => inFocus.has(id) && content && (role === 'user' || role === 'assistant'),
+    )
     .map(({ role, content }) => `## ${role === 'user' ? 'User' : 'Assistant'}\n\n${content}`);
   const place = chat.cwd ? ` in ${chat.cwd}` : '';
   const opening = `This is an earlier session${place}, without its tool calls. Read it, check the files as they are now, and carry on from where it ends.`;

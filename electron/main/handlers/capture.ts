@@ -7,7 +7,8 @@ export function captureHandlers({ capture }: Services): Handlers<typeof captureC
     'capture.status': () => capture.ask((worker) => worker.status()),
     'capture.enable': (tool) => capture.ask((worker) => worker.enable(tool)),
     'capture.disable': (tool) => capture.ask((worker) => worker.disable(tool)),
-    'capture.leaveOut': ({ folder, isLeftOut }) => capture.ask((worker) => worker.leaveOut([folder], isLeftOut)),
+    'capture.leaveOut': ({ folder, isLeftOut }) =>
+      capture.ask((worker) => worker.leaveOut([folder], isLeftOut)),
     'capture.wayBack': (id) => capture.ask((worker) => worker.wayBack(id)),
   };
 }
