@@ -15,6 +15,7 @@ export default defineConfig({
           'writer-worker': 'electron/workers/writer-worker.ts',
           'document-worker': 'electron/workers/document-worker.ts',
           'import-worker': 'electron/workers/import-worker.ts',
+          'capture-worker': 'electron/workers/capture-worker.ts',
         },
         // One flat folder, so that any chunk finds a worker beside itself.
         output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

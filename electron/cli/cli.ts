@@ -1,9 +1,13 @@
 // Declares the commands. Each one's code is loaded only when it runs, which keeps them all quick to start.
+
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { errorMessage } from '#shared/text';
 import { version } from '../../package.json';
 import { parseMoment } from '../search/filter';
+import { findHome } from '../system/home';
+import { refreshLauncher } from '../system/launcher';
 import { listCommand, searchCommand } from './browse';
+import { addCaptureCommands } from './capture-commands';
 import { warn } from './output';
 import { withWindowOptions } from './window-options';
 
@@ -68,6 +72,9 @@ command('history', 'see or set how much of a chat the next prompt uses')
   .action(async (id, action, position, options) =>
     (await import('./history')).historyCommand(id, action, position, options),
   );
+
+addCaptureCommands(program);
+program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));
 
 // A reader that has had enough, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit());

@@ -43,6 +43,7 @@ function start(): void {
   setApplicationMenu(mainWindow, quickAsk);
   void followFlags(services, flags);
   library.follow();
+  services.capture.start();
 
   const tray = createTray(mainWindow, quickAsk);
   const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);

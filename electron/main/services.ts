@@ -2,6 +2,7 @@ import { errorMessage } from '#shared/text';
 import { Turns } from '../chat/turns';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
+import { Capture } from './capture';
 import { broadcast } from './ipc';
 import { Keychain } from './keychain';
 import { LibraryThreads } from './library-threads';
@@ -17,6 +18,7 @@ export interface Services {
   library: LibraryThreads;
   providers: Providers;
   turns: Turns;
+  capture: Capture;
   drafts: Drafts;
   mainWindow: MainWindow;
   quickAsk: QuickAsk;
@@ -33,6 +35,7 @@ export function createServices(home: Home): Services {
     library,
     providers,
     turns,
+    capture: new Capture(home),
     drafts: new Drafts(home, (error) =>
       broadcast('notice', `The draft was not saved. ${errorMessage(error)}`),
     ),

@@ -30,9 +30,10 @@ export async function replaceFile(
   path: string,
   data: string | Uint8Array,
   expected?: Stamp | null,
+  mode = 0o600,
 ): Promise<Stamp> {
   const temporary = join(dirname(path), `.${crypto.randomUUID()}.backscroll.tmp`);
-  const file = await open(temporary, 'wx', 0o600);
+  const file = await open(temporary, 'wx', mode);
   try {
     await file.writeFile(data);
     await file.sync();

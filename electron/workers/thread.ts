@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Home } from '../system/home';
 
-type WorkerName = 'reader-worker' | 'writer-worker' | 'import-worker' | 'document-worker';
+type WorkerName = 'reader-worker' | 'writer-worker' | 'import-worker' | 'capture-worker' | 'document-worker';
 
 export interface Thread<Functions> {
   call: Functions;
@@ -48,8 +48,9 @@ export function thread<Functions extends object>(
         },
     }),
     async stop() {
-      await running?.worker.terminate();
+      const stopping = running?.worker.terminate();
       running = undefined;
+      await stopping;
     },
   };
 }

@@ -5,6 +5,7 @@ import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../app/commands';
 import { useLayout } from '../app/layout';
+import { ResumeButton } from '../capture/ResumeButton';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
@@ -46,8 +47,10 @@ export function ChatHeader(): ReactElement {
           {label}
         </span>
       ))}
+      <span className="-ml-3 flex-1" />
+      {head && <ResumeButton key={head.id} head={head} />}
       {head && (
-        <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" className="ml-auto" />}>
+        <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
           <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
             {COMMANDS.rename.label}
           </MenuItem>

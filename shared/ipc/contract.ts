@@ -1,6 +1,7 @@
 // Everything that crosses between a window and the main process. Both sides' types derive from this.
 
 import type { z } from 'zod';
+import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
 import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ImportEvents, importCalls } from './import';
@@ -10,6 +11,7 @@ import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
 
 export const calls = {
+  ...captureCalls,
   ...composerCalls,
   ...desktopCalls,
   ...importCalls,
@@ -19,7 +21,7 @@ export const calls = {
   ...searchCalls,
 };
 
-export interface Events extends DesktopEvents, ImportEvents, LibraryEvents, ReplyEvents {}
+export interface Events extends CaptureEvents, DesktopEvents, ImportEvents, LibraryEvents, ReplyEvents {}
 
 export type Calls = typeof calls;
 export type CallName = keyof Calls;

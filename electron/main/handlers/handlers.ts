@@ -1,5 +1,6 @@
 import { serveCalls } from '../ipc';
 import type { Services } from '../services';
+import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
 import { desktopHandlers } from './desktop';
 import { importHandlers } from './import';
@@ -11,6 +12,7 @@ import { searchHandlers } from './search';
 /** The type checker fails here when a call of the contract has no handler. */
 export function answerCalls(services: Services): void {
   serveCalls({
+    ...captureHandlers(services),
     ...composerHandlers(services),
     ...desktopHandlers(services),
     ...importHandlers(services),
