@@ -47,7 +47,7 @@ export async function readTranscript(
 
   await using file = await open(path);
   const hasGrown = earlier?.fingerprint === (await fingerprintOf(file, earlier?.end ?? 0));
-  const from = earlier && hasGrown ? earlier : { end: 0, lines: 0, spans: [] };
+  const from: Omit<Bookmark, 'fingerprint'> = earlier && hasGrown ? earlier : { end: 0, lines: 0, spans: [] };
   for await (const { record } of jsonLines(decoded(bytesOf(file, from.spans)))) if (record) log.add(record);
 
   const lineStarts = [from.end];
