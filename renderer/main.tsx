@@ -2,6 +2,7 @@ import { createRoot } from 'react-dom/client';
 import { errorMessage } from '#shared/text';
 import { call, on } from './api';
 import { App } from './app/App';
+import { isQuickAsk } from './app/window-kind';
 import { catchUpOnReplies } from './chat/live-replies';
 import { QuickAsk } from './quick-ask/QuickAsk';
 import { notify, Toasts } from './ui/Toasts';
@@ -17,7 +18,6 @@ async function start(): Promise<void> {
   await catchUpOnReplies();
 }
 
-const isQuickAsk = location.hash === '#quick-ask';
 if (isQuickAsk) document.title = 'Quick ask';
 
 createRoot(document.getElementById('root') as HTMLElement).render(

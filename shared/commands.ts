@@ -20,18 +20,63 @@ export interface Command {
 
 const table = {
   'new-chat': { label: 'New chat', shortcut: 'CmdOrCtrl+N', slash: ['new'], menu: 'File', inQuickAsk: true },
+  'temporary-chat': {
+    label: 'New temporary chat',
+    shortcut: 'CmdOrCtrl+Shift+N',
+    slash: ['temp'],
+    menu: 'File',
+    inQuickAsk: true,
+  },
+  save: {
+    label: 'Save the chat',
+    shortcut: 'CmdOrCtrl+S',
+    slash: ['save'],
+    argument: '["Title"]',
+    menu: 'File',
+    needsChat: true,
+    inQuickAsk: true,
+  },
+  'close-chat': { label: 'Close the chat', slash: ['quit', 'exit'], menu: 'File', inQuickAsk: true },
   import: { label: 'Import…', shortcut: 'CmdOrCtrl+O', menu: 'File', startsGroup: true },
   'import-folder': { label: 'Import a folder…', menu: 'File' },
   'import-page': { label: 'Import and capture…', slash: ['import'], menu: 'File' },
   settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
 
   rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },
+  model: { label: 'Choose a model', slash: ['model'], menu: 'Chat', inQuickAsk: true },
+  stop: { label: 'Stop the reply', shortcut: 'CmdOrCtrl+.', menu: 'Chat', needsChat: true, inQuickAsk: true },
+  status: { label: 'Show the status', slash: ['status'], menu: 'Chat', inQuickAsk: true },
+  exchanges: { label: 'Number the exchanges', slash: ['his'], needsChat: true, inQuickAsk: true },
+  'clear-context': {
+    label: 'Clear the context',
+    slash: ['clear'],
+    menu: 'Chat',
+    startsGroup: true,
+    needsChat: true,
+    inQuickAsk: true,
+  },
   'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
   delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: true },
 
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
   trash: { label: 'Trash', menu: 'View' },
+
+  // A page may open the file chooser only after a click or a key of its own, so this is in no native menu.
+  attach: { label: 'Attach files…', shortcut: 'CmdOrCtrl+U', slash: ['attach'], inQuickAsk: true },
+  'search-prompts': { label: 'Search earlier prompts', shortcut: 'Ctrl+R', inQuickAsk: true },
+  'list-chats': { label: 'Number the saved chats', slash: ['list'], inQuickAsk: true },
+  'load-numbered': { label: 'Open a chat from /list', slash: ['load'], argument: 'N', inQuickAsk: true },
+  'delete-numbered': {
+    label: 'Move a chat from /list to the Trash',
+    slash: ['del'],
+    argument: 'N',
+    inQuickAsk: true,
+  },
+
+  shortcuts: { label: 'Keyboard shortcuts', shortcut: 'CmdOrCtrl+/', menu: 'Help' },
+  help: { label: 'List the slash commands', slash: ['help'], menu: 'Help', inQuickAsk: true },
 } satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof table;

@@ -4,6 +4,7 @@ import { ChatHeader } from '../chat/ChatHeader';
 import { Conversation } from '../chat/Conversation';
 import { openChat } from '../chat/open-chat';
 import { Welcome } from '../chat/Welcome';
+import { CommandPalette } from '../commands/CommandPalette';
 import { DropZone } from '../import/DropZone';
 import { ImportPanel } from '../import/ImportPanel';
 import { SearchDialog } from '../search/SearchDialog';
@@ -12,9 +13,11 @@ import { listenForCommands, runCommand } from './commands';
 import { type DialogName, useLayout } from './layout';
 import { useLibraryStatus } from './library-status';
 
-// Search is not lazy: it must be there to take the very next key.
+// Search and the palette are not lazy: they must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
   search: SearchDialog,
+  palette: CommandPalette,
+  shortcuts: lazy(() => import('../commands/ShortcutSheet')),
   import: lazy(() => import('../import/ImportPage')),
   settings: lazy(() => import('../settings/SettingsDialog')),
   trash: lazy(() => import('../trash/TrashDialog')),

@@ -1,6 +1,14 @@
 import { COMMAND_IDS, COMMANDS, type CommandId } from '#shared/commands';
-import { on } from '../api';
+import { call, on } from '../api';
+import { clearContext } from '../chat/clear-context';
 import { openChat, useOpenChat } from '../chat/open-chat';
+import { saveChat, startTemporaryChat } from '../chat/temporary';
+import { stopReply } from '../chat/turn';
+import { chooseFiles } from '../composer/attachments/attach';
+import { searchPrompts } from '../composer/history/prompts';
+import { openModelPicker } from '../composer/ModelPicker';
+import { deleteNumbered, listChats, loadNumbered } from '../composer/output/numbered-chats';
+import { showOutput } from '../composer/output/output';
 import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
 import { deleteChats } from '../trash/delete-chats';
@@ -14,14 +22,30 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
     closeDialog();
     return openChat({});
   },
+  'temporary-chat': startTemporaryChat,
+  save: saveChat,
+  'close-chat': () => (isQuickAsk ? call('quickAsk.hide') : openChat({})),
+  model: () => openModelPicker(),
+  stop: stopReply,
+  status: () => showOutput('status'),
+  exchanges: () => showOutput('exchanges'),
+  'clear-context': clearContext,
+  palette: () => showDialog('palette'),
+  attach: chooseFiles,
+  'search-prompts': searchPrompts,
+  'list-chats': listChats,
+  'load-numbered': loadNumbered,
+  'delete-numbered': deleteNumbered,
+  shortcuts: () => showDialog('shortcuts'),
+  help: () => showOutput('help'),
   search: () => showDialog('search'),
   import: () => chooseAndImport('files'),
   'import-folder': () => chooseAndImport('folder'),
   'import-page': () => showDialog('import'),
   rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
-    const head = useOpenChat.getState().view?.head;
-    return head && deleteChats([head]);
+    const { view } = useOpenChat.getState();
+    return view && (view.isTemporary ? openChat({}) : deleteChats([view.head]));
   },
   'reset-focus': () => moveFocus(0),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),

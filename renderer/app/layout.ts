@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-export type DialogName = 'search' | 'import' | 'settings' | 'trash' | 'unreadable';
+export type DialogName = 'search' | 'palette' | 'shortcuts' | 'import' | 'settings' | 'trash' | 'unreadable';
 
 interface Layout {
   dialog?: DialogName;

@@ -2,6 +2,7 @@ import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Composer } from '../composer/Composer';
 import { FocusSlider } from '../focus/FocusSlider';
 import { useOpenChat } from './open-chat';
+import { TemporaryWelcome } from './TemporaryWelcome';
 
 // The Markdown renderer is most of the page's code, and the first paint does not need it.
 const loadTranscript = () => import('../transcript/Transcript');
@@ -18,13 +19,18 @@ interface ConversationProps {
 export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactElement {
   const visit = useOpenChat((chat) => chat.visit);
   const hasMessages = useOpenChat(({ view }) => Boolean(view?.outline.messages.length));
+  const startsTemporary = useOpenChat((chat) => chat.startsTemporary);
+  const empty = startsTemporary ? <TemporaryWelcome /> : whenEmpty;
   return (
     <>
       <div className="relative min-h-0 flex-1">
-        <Suspense>{hasMessages ? <Transcript key={visit} /> : whenEmpty}</Suspense>
+        <Suspense>{hasMessages ? <Transcript key={visit} /> : empty}</Suspense>
       </div>
       <div className="column pb-4">
-        <div className="rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle">
+        <div
+          id="composer"
+          className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle"
+        >
           {hasMessages && <FocusSlider />}
           <Composer onSetUp={onSetUp} />
         </div>

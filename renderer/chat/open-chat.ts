@@ -24,6 +24,8 @@ interface OpenChat {
   target?: Target;
   /** What a new chat will start with. */
   newSettings: ChatSettings;
+  /** The new chat will be a temporary one. */
+  startsTemporary?: boolean;
   /** Where the user has put the focus, until the file says so too. */
   pendingFocus?: number;
   /** Counts the times that the user went somewhere. */
@@ -33,10 +35,18 @@ interface OpenChat {
 export const useOpenChat = create<OpenChat>(() => ({ messages: new Map(), newSettings: {}, visit: 0 }));
 const { getState, setState } = useOpenChat;
 
+/** Whether nothing about the open chat may be written to disk. */
+export function isTemporary({ view, startsTemporary } = getState()): boolean {
+  return Boolean(view ? view.isTemporary : startsTemporary);
+}
+
 let latestOpening = 0;
 let requestedPages = new Set<number>();
 
-export async function openChat({ chat, settings = {} }: Destination, target?: Target): Promise<void> {
+export async function openChat(
+  { chat, settings = {}, temporary }: Destination,
+  target?: Target,
+): Promise<void> {
   const opening = ++latestOpening;
   if (chat && target) await revealBranch(chat, target.message);
   const view = chat ? await fetchView(chat) : undefined;
@@ -51,7 +61,17 @@ export async function openChat({ chat, settings = {} }: Destination, target?: Ta
   if (opening !== latestOpening) return;
   requestedPages = new Set();
   const messages = new Map(page.map((message) => [message.id, message]));
-  setState(({ visit }) => ({ view, messages, target, newSettings: settings, visit: visit + 1 }), true);
+  setState(
+    ({ visit }) => ({
+      view,
+      messages,
+      target,
+      newSettings: settings,
+      startsTemporary: temporary,
+      visit: visit + 1,
+    }),
+    true,
+  );
 }
 
 async function fetchView(id: string): Promise<ChatView | undefined> {

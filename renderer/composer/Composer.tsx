@@ -1,78 +1,86 @@
-import { ArrowUp, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
-import { errorMessage } from '#shared/text';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { type ReactElement, useEffect, useRef } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { COMMANDS } from '#shared/commands';
+import { runCommand } from '../app/commands';
 import { useIsReplying } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
-import { sendPrompt, stopReply } from '../chat/turn';
-import { isKey } from '../ui/keys';
-import { NEW_CHAT, setDraft, useDrafts } from './drafts';
+import { IconButton } from '../ui/Button';
+import { AttachedFiles } from './attachments/AttachedFiles';
+import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
+import { usePrompts } from './history/prompts';
+import { useRecall } from './history/use-recall';
+import { MessageBox } from './MessageBox';
 import { ModelPicker } from './ModelPicker';
+import { closeOutput } from './output/output';
+import { clearProblems, useProblems } from './problem';
+import { submit } from './submit';
+import { TemporaryNote } from './TemporaryNote';
 
 export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
-  const chat = useOpenChat(({ view }) => view?.head.id ?? NEW_CHAT);
+  const owner = useOpenChat(useShallow(openDraftOwner));
   const visit = useOpenChat((open) => open.visit);
-  const text = useDrafts((drafts) => drafts[chat] ?? '');
+  const draft = useDrafts((drafts) => drafts[owner.key] ?? EMPTY_DRAFT);
+  const recall = useRecall(draft.text, visit);
+  const text = recall.recalled ?? draft.text;
   const isReplying = useIsReplying();
-  const [isSending, setSending] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const problems = useProblems();
   const input = useRef<HTMLTextAreaElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each visit to a chat starts ready for typing.
   useEffect(() => {
-    setProblem(undefined);
+    clearProblems();
+    closeOutput();
+    void loadDraft(openDraftOwner());
     input.current?.focus();
   }, [visit]);
 
-  async function send(): Promise<void> {
-    if (!text.trim() || isReplying || isSending) return;
-    setSending(true);
-    setProblem(undefined);
-    setDraft(chat, '');
-    try {
-      await sendPrompt(text);
-      // Whatever was typed while a new chat was being created belongs to it.
-      const created = useOpenChat.getState().view?.head.id;
-      if (chat === NEW_CHAT && created)
-        useDrafts.setState((drafts) => ({ [created]: drafts[NEW_CHAT] ?? '', [NEW_CHAT]: '' }));
-    } catch (error) {
-      setDraft(chat, text + (useDrafts.getState()[chat] ?? ''));
-      setProblem(errorMessage(error));
-    }
-    setSending(false);
+  function change(typed: string): void {
+    recall.replaceDraft();
+    setDraft(owner, { text: typed });
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (!isKey(event, 'Enter')) return;
-    event.preventDefault();
-    void send();
+  function send(): void {
+    if (submit(recall.recalled)) recall.show(undefined);
+    input.current?.focus();
+  }
+
+  function returnToTyping(taken?: string): void {
+    usePrompts.setState({ isSearching: false });
+    if (taken !== undefined) recall.show(taken);
+    input.current?.focus();
   }
 
   return (
     <div className="flex flex-col">
-      {problem && (
-        <p role="alert" className="px-4 pt-3 text-danger select-text">
-          Not sent. {problem}
+      {problems.length > 0 && (
+        <p
+          role="alert"
+          className="max-h-28 overflow-y-auto px-4 pt-3 wrap-anywhere whitespace-pre-line text-danger select-text"
+        >
+          {problems.join('\n')}
         </p>
       )}
-      <textarea
+      <AttachedFiles owner={owner} files={draft.files} onRemoved={() => returnToTyping()} />
+      <MessageBox
         ref={input}
-        aria-label="Message"
-        dir="auto"
-        rows={1}
-        placeholder="Ask anything. Enter sends, Shift+Enter makes a new line."
-        className="field-sizing-content max-h-[35vh] resize-none px-4 pt-3 pb-1.5 text-body outline-none"
-        value={text}
-        onChange={(event) => setDraft(chat, event.target.value)}
-        onKeyDown={onKeyDown}
+        text={text}
+        recall={recall}
+        onChange={change}
+        onSubmit={send}
+        onReturn={returnToTyping}
       />
-      <div className="flex items-center justify-between gap-2 px-2.5 pb-2.5">
+      <div className="flex items-center gap-1 px-2.5 pb-2.5">
+        <IconButton icon={Paperclip} label={COMMANDS.attach.label} onClick={() => runCommand('attach')} />
         <ModelPicker onSetUp={onSetUp} />
+        <span className="flex-1" />
+        {owner.isTemporary && <TemporaryNote />}
         <button
           type="button"
           aria-label={isReplying ? 'Stop' : 'Send'}
-          disabled={!isReplying && !text.trim()}
+          disabled={!isReplying && !text.trim() && draft.files.length === 0}
           className="grid size-7.5 shrink-0 place-items-center rounded-full bg-accent text-on-accent outline-offset-2 disabled:bg-hover disabled:text-muted"
-          onClick={isReplying ? stopReply : send}
+          onClick={isReplying ? () => runCommand('stop') : send}
         >
           {isReplying ? <Square size={11} fill="currentColor" /> : <ArrowUp size={16} />}
         </button>

@@ -1,10 +1,56 @@
-import { Download } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { clsx } from 'clsx';
+import { partition } from 'es-toolkit';
+import { Download, type LucideIcon, Paperclip } from 'lucide-react';
+import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
+import { MAX_FILE_BYTES } from '#shared/attachment-limits';
 import { bridge } from '../api';
+import { useLayout } from '../app/layout';
+import { isQuickAsk } from '../app/window-kind';
+import { attachFiles } from '../composer/attachments/attach';
+import { kindOf } from '../composer/attachments/file-kind';
 import { runImport } from './run-import';
 
+const GAP = 12;
+const LEAST_ATTACH_HEIGHT = 150;
+
+/** `list` is the chat list, or the whole window while a dialog is open. */
+type Place = 'list' | 'transcript' | 'composer';
+
+/** The top left corner of the Attach target. There is none behind a dialog. */
+function attachCorner(): { left: number; top: number } | undefined {
+  if (isQuickAsk) return { left: 0, top: 0 };
+  const [main, composer] = ['main', '#composer'].map((selector) =>
+    document.querySelector(selector)?.getBoundingClientRect(),
+  );
+  if (!main || !composer || useLayout.getState().dialog) return undefined;
+  return { left: main.left, top: Math.min(composer.top - 2 * GAP, innerHeight - LEAST_ATTACH_HEIGHT) };
+}
+
+function placeOf({ clientX, clientY }: DragEvent): Place {
+  const corner = attachCorner();
+  if (!corner || clientX < corner.left) return 'list';
+  return clientY < corner.top ? 'transcript' : 'composer';
+}
+
+/** The target decides only for text, which could be either. Other files go the one way that they can. */
+async function isForAttaching(file: File, place: Place): Promise<boolean> {
+  if (place === 'list') return false;
+  // A picture dragged out of a browser is not a file on disk.
+  if (isQuickAsk || !bridge.pathOf(file)) return true;
+  const kind = await kindOf(file);
+  if (kind !== 'text') return kind !== undefined || /\.doc$/i.test(file.name);
+  const isLargeExport = file.size > MAX_FILE_BYTES.text && /\.jsonl?$/i.test(file.name);
+  return place === 'composer' && !isLargeExport;
+}
+
+async function takeDrop(files: File[], place: Place): Promise<void> {
+  const verdicts = await Promise.all(files.map((file) => isForAttaching(file, place)));
+  const [attached, imported] = partition(files, (_, position) => verdicts[position] === true);
+  await Promise.all([attachFiles(attached), runImport(imported.map(bridge.pathOf).filter(Boolean))]);
+}
+
 export function DropZone(): ReactElement | null {
-  const [isOver, setOver] = useState(false);
+  const [over, setOver] = useState<Place>();
 
   useEffect(() => {
     const listening = new AbortController();
@@ -18,21 +64,63 @@ export function DropZone(): ReactElement | null {
         },
         { signal: listening.signal },
       );
-    onFileDrag('dragover', () => setOver(true));
-    onFileDrag('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
-    onFileDrag('drop', ({ dataTransfer }) => {
-      setOver(false);
-      void runImport([...(dataTransfer?.files ?? [])].map(bridge.pathOf).filter(Boolean));
+    onFileDrag('dragover', (event) => setOver(placeOf(event)));
+    onFileDrag('dragleave', ({ relatedTarget }) => relatedTarget ?? setOver(undefined));
+    onFileDrag('drop', (event) => {
+      setOver(undefined);
+      void takeDrop([...(event.dataTransfer?.files ?? [])], placeOf(event));
     });
     return () => listening.abort();
   }, []);
 
-  if (!isOver) return null;
+  if (!over) return null;
+  const corner = attachCorner();
+  const importArea =
+    corner && over !== 'list' ? { left: corner.left, bottom: innerHeight - corner.top - GAP } : {};
   return (
-    <div className="pointer-events-none fixed inset-3 z-10 flex flex-col items-center justify-center gap-2 rounded-2xl border-2 border-dashed border-accent bg-accent-wash/95 text-accent">
-      <Download size={28} />
-      <p className="text-lg font-semibold">Drop to import</p>
-      <p>Exports, transcripts, folders and zips</p>
+    <>
+      {!isQuickAsk && (
+        <Target
+          icon={Download}
+          title="Import"
+          hint="Exports, transcripts, folders and zips become chats"
+          area={importArea}
+          isOver={over !== 'composer'}
+        />
+      )}
+      {over !== 'list' && (
+        <Target
+          icon={Paperclip}
+          title="Attach"
+          hint="Images, PDF, Word, text and code go with your next prompt"
+          area={corner}
+          isOver={over === 'composer'}
+        />
+      )}
+    </>
+  );
+}
+
+interface TargetProps {
+  icon: LucideIcon;
+  title: string;
+  hint: string;
+  area?: CSSProperties;
+  isOver: boolean;
+}
+
+function Target({ icon: Icon, title, hint, area, isOver }: TargetProps): ReactElement {
+  return (
+    <div
+      style={{ margin: GAP, ...area }}
+      className={clsx(
+        'pointer-events-none fixed inset-0 z-10 flex flex-col items-center justify-center gap-1.5 rounded-2xl border-2 border-dashed',
+        isOver ? 'border-accent bg-accent-wash text-accent' : 'border-idle bg-canvas text-muted',
+      )}
+    >
+      <Icon size={26} />
+      <p className="text-lg font-semibold">{title}</p>
+      <p>{hint}</p>
     </div>
   );
 }

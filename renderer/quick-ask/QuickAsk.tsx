@@ -4,6 +4,7 @@ import { listenForCommands } from '../app/commands';
 import { Conversation } from '../chat/Conversation';
 import { useLiveReplies } from '../chat/live-replies';
 import { openChat, useOpenChat } from '../chat/open-chat';
+import { DropZone } from '../import/DropZone';
 import { Button } from '../ui/Button';
 import { isKey, shortcutLabel } from '../ui/keys';
 
@@ -50,6 +51,7 @@ export function QuickAsk(): ReactElement {
         }
         onSetUp={() => call('quickAsk.continue', { command: 'settings' })}
       />
+      <DropZone />
     </main>
   );
 }

@@ -1,6 +1,7 @@
 import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactElement } from 'react';
 import { closeDialog } from '../app/layout';
+import { ComposerSettings } from '../composer/ComposerSettings';
 import { Dialog } from '../ui/Dialog';
 import { GeneralPage } from './GeneralPage';
 import { ProvidersPage } from './ProvidersPage';
@@ -8,6 +9,7 @@ import { ProvidersPage } from './ProvidersPage';
 const PAGES: Record<string, ComponentType> = {
   Providers: ProvidersPage,
   General: GeneralPage,
+  Composer: ComposerSettings,
 };
 
 export default function SettingsDialog(): ReactElement {

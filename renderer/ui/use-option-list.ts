@@ -1,8 +1,13 @@
-import { type ComponentProps, useEffect, useId, useState } from 'react';
+import { type ComponentProps, type KeyboardEvent, useEffect, useId, useState } from 'react';
 import { isKey } from './keys';
 
 export interface OptionList<Item> {
   selected: Item | undefined;
+  selectFirst(): void;
+  /** Goes round from the last to the first. */
+  selectNext(): void;
+  /** Returns whether the key was the list's. It is part of `inputProps`. */
+  onKeyDown(event: KeyboardEvent): boolean;
   inputProps: ComponentProps<'input'>;
   listProps(label: string): ComponentProps<'div'>;
   optionProps(position: number): ComponentProps<'div'>;
@@ -21,8 +26,20 @@ export function useOptionList<Item>(items: Item[], choose: (item: Item) => void)
     if (selectedId) document.getElementById(selectedId)?.scrollIntoView({ block: 'nearest' });
   }, [selectedId]);
 
+  function onKeyDown(event: KeyboardEvent): boolean {
+    if (isKey(event, 'ArrowDown')) setWanted(Math.min(current + 1, items.length - 1));
+    else if (isKey(event, 'ArrowUp')) setWanted(Math.max(current - 1, 0));
+    else if (isKey(event, 'Enter') && selected !== undefined) choose(selected);
+    else return false;
+    event.preventDefault();
+    return true;
+  }
+
   return {
     selected,
+    selectFirst: () => setWanted(0),
+    selectNext: () => setWanted(current + 1 < items.length ? current + 1 : 0),
+    onKeyDown,
     inputProps: {
       role: 'combobox',
       autoFocus: true,
@@ -30,13 +47,7 @@ export function useOptionList<Item>(items: Item[], choose: (item: Item) => void)
       'aria-controls': id,
       'aria-activedescendant': selectedId,
       onInput: () => setWanted(0),
-      onKeyDown(event) {
-        if (isKey(event, 'ArrowDown')) setWanted(Math.min(current + 1, items.length - 1));
-        else if (isKey(event, 'ArrowUp')) setWanted(Math.max(current - 1, 0));
-        else if (isKey(event, 'Enter') && selected !== undefined) choose(selected);
-        else return;
-        event.preventDefault();
-      },
+      onKeyDown,
     },
     listProps: (label) => (items.length > 0 ? { id, role: 'listbox', 'aria-label': label } : { id }),
     optionProps: (position) => ({

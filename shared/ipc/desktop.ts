@@ -9,6 +9,8 @@ export interface Destination {
   chat?: string;
   /** For a new chat. */
   settings?: ChatSettings;
+  /** For a new chat: keep it in memory alone. */
+  temporary?: boolean;
 }
 
 const { providers, ...ownSettings } = settings.shape;

@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import { chatId } from '#shared/chat/schema';
+import { call } from '../../api';
+import { useLayout } from '../../app/layout';
+import { useLibraryStatus } from '../../app/library-status';
+import type { DraftOwner } from '../drafts';
+
+/** `texts` has the newest first. */
+export const usePrompts = create<{ texts: string[]; isSearching: boolean }>(() => ({
+  texts: [],
+  isSearching: false,
+}));
+
+export const searchPrompts = (): void => usePrompts.setState({ isSearching: !useLayout.getState().dialog });
+
+/** The other window, an import, Empty Trash or an editor may have changed the history. */
+export async function loadPrompts(): Promise<void> {
+  if (!useLibraryStatus.getState().problem) usePrompts.setState({ texts: await call('prompts.list') });
+}
+
+export async function rememberPrompt(text: string, { key, isTemporary }: DraftOwner): Promise<void> {
+  if (isTemporary) return;
+  await call('prompts.record', { text, chat: chatId.safeParse(key).data });
+  await loadPrompts();
+}

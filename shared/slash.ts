@@ -1,0 +1,49 @@
+import { COMMAND_IDS, COMMANDS, type CommandId } from './commands';
+
+export interface SlashName {
+  id: CommandId;
+  name: string;
+}
+
+export interface SlashCall extends SlashName {
+  argument: string;
+  /** Why it cannot run as it was typed. */
+  problem?: string;
+}
+
+export const SLASH_NAMES: SlashName[] = COMMAND_IDS.flatMap((id) =>
+  (COMMANDS[id].slash ?? []).map((name) => ({ id, name })),
+).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+
+export const slashUsage = ({ id, name }: SlashName): string =>
+  `/${name} ${COMMANDS[id].argument ?? ''}`.trim();
+
+export const needsArgument = (id: CommandId): boolean => /^[^[]/.test(COMMANDS[id].argument ?? '');
+
+/** Undefined for a prompt, which is anything but one line that starts with a command's whole name. */
+export function parseSlash(text: string): SlashCall | undefined {
+  const [, typed, rest = ''] = /^\/(\S+)(?:[^\S\n](.*))?$/.exec(text.trimEnd()) ?? [];
+  const command = SLASH_NAMES.find(({ name }) => name === typed?.toLowerCase());
+  if (!command) return undefined;
+  const argument = unquoted(rest.trim());
+  const call = { ...command, argument };
+  if (argument && !COMMANDS[command.id].argument)
+    return {
+      ...call,
+      problem: `/${call.name} takes nothing after it. To send this as a prompt, start it with a space.`,
+    };
+  if (!argument && needsArgument(command.id))
+    return { ...call, problem: `Type it as ${slashUsage(command)}.` };
+  return call;
+}
+
+/** Curly quotes too, which some keyboards put in unasked. */
+function unquoted(text: string): string {
+  return (/^["“„]([^"“”]*)["”“]$/.exec(text) ?? /^['‘]([^'‘’]*)['’]$/.exec(text))?.[1]?.trim() ?? text;
+}
+
+/** The names that continue what is typed. A whole name comes first, because they are sorted. */
+export function slashCompletions(text: string): SlashName[] {
+  if (!/^\/\S*$/.test(text)) return [];
+  return SLASH_NAMES.filter(({ name }) => name.startsWith(text.slice(1).toLowerCase()));
+}
