@@ -1,0 +1,75 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { ExportProgress, ExportReport } from '#shared/export';
+import { errorMessage } from '#shared/text';
+import { attachmentPath } from '../library/attachments';
+import type { Library } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { readChat } from '../library/save';
+import { errorCode } from '../system/files';
+import { destinationFor, type Format } from './destination';
+import { OutputFolder } from './output-folder';
+
+/** Every later chat would fail in the same way. */
+const FATAL = new Set<string | undefined>(['ENOSPC', 'EDQUOT', 'EROFS']);
+
+export interface ExportOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: ExportProgress) => void;
+}
+
+export interface ExportRequest {
+  /** Left out, every chat. */
+  ids?: string[];
+  format: Format;
+  out: string;
+}
+
+/** Writes chats to a folder one at a time. A chat that fails is reported, and costs only itself. */
+export async function exportChats(
+  library: Library,
+  { ids, format, out }: ExportRequest,
+  { signal, onProgress }: ExportOptions = {},
+): Promise<ExportReport> {
+  if (!ids) await reconcile(library);
+  const folder = await OutputFolder.open(resolve(out), library.root);
+  const destination = await destinationFor(format, folder);
+  const chosen = ids ? [...new Set(ids)] : everyId(library);
+  const unreadable = ids ? [] : library.index.unreadableFiles();
+  const report: ExportReport = {
+    exported: 0,
+    path: folder.path,
+    failed: unreadable.map(({ path, problem }) => ({ source: path, reason: problem })),
+    cancelled: false,
+  };
+
+  for (const [done, id] of chosen.entries()) {
+    report.cancelled = signal?.aborted ?? false;
+    if (report.cancelled) break;
+    onProgress?.({ done, total: chosen.length });
+    let source = id;
+    try {
+      const chat = await readChat(library, id);
+      source = chat.title;
+      const place = await destination.add(chat, (file) => readAttachment(library, id, file));
+      report.exported++;
+      if (chosen.length === 1) report.path = join(folder.path, place);
+    } catch (error) {
+      if (FATAL.has(errorCode(error))) throw error;
+      report.failed.push({ source, reason: errorMessage(error) });
+    }
+  }
+  await destination.finish?.();
+  await folder.sync();
+  return report;
+}
+
+/** Archived ones too. Oldest first, so that of two with one title the older gets the plain name. */
+export function everyId({ index }: Library): string[] {
+  return index.all<{ id: string }>('SELECT id FROM chats ORDER BY date, id').map(({ id }) => id);
+}
+
+function readAttachment({ root }: Library, chat: string, file: string): Buffer | undefined {
+  const path = attachmentPath(root, chat, file);
+  return existsSync(path) ? readFileSync(path) : undefined;
+}

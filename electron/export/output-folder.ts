@@ -1,0 +1,61 @@
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { utimes } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { OutputFile } from '../formats/writers/writer';
+import { makeFolder, replaceFile, syncFolders } from '../system/files';
+
+/** A link that leads nowhere holds its name too. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Whether a path, which need not exist yet, is in a folder once links are followed. */
+export function isInside(folder: string, path: string): boolean {
+  let existing = path;
+  while (!existsSync(existing)) existing = dirname(existing);
+  const way = relative(realpathSync(folder), realpathSync(existing));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** A folder that gains files and never loses or changes one. */
+export class OutputFolder {
+  private readonly nextCopy = new Map<string, number>();
+  private readonly changed = new Set<string>();
+
+  private constructor(readonly path: string) {}
+
+  static async open(path: string, libraryRoot: string): Promise<OutputFolder> {
+    // What is written there would be taken for chats and notes, and copied by the next backup.
+    if (isInside(libraryRoot, path)) throw new Error('Choose a folder outside the library.');
+    if (isTaken(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`${path} is not a folder.`);
+    await makeFolder(path);
+    return new OutputFolder(path);
+  }
+
+  /** The first copy whose place is free, or `isReusable`. Thousands of chats with one title are no slower. */
+  claim(place: (copy: number) => string, isReusable?: (copy: number) => boolean): number {
+    // Names that differ only in case would collide once the folder is copied to Windows or macOS.
+    const key = place(1).toLowerCase();
+    let copy = this.nextCopy.get(key) ?? 1;
+    while (isTaken(join(this.path, place(copy))) && !isReusable?.(copy)) copy++;
+    this.nextCopy.set(key, copy + 1);
+    return copy;
+  }
+
+  /** Tools and file managers sort by a file's time, so `modified` should be the chat's own. */
+  async add(files: OutputFile[], modified = new Date()): Promise<void> {
+    for (const { path: name, data, isOptional } of files) {
+      const path = join(this.path, name);
+      if (isOptional && isTaken(path)) continue;
+      if (!this.changed.has(dirname(path))) await makeFolder(dirname(path));
+      this.changed.add(dirname(path));
+      await replaceFile(path, data, null);
+      await utimes(path, modified, modified);
+    }
+  }
+
+  async sync(): Promise<void> {
+    for (const folder of this.changed) await syncFolders([folder]);
+  }
+}

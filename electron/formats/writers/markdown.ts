@@ -1,0 +1,69 @@
+import { extname } from 'node:path';
+import type { Message } from '#shared/chat/schema';
+import { hashOf } from '../../system/hash';
+import { openFences } from '../seeds/fences';
+import { titled } from './names';
+import {
+  byline,
+  filesOf,
+  isPicture,
+  isWebAddress,
+  type MessageFile,
+  messagesOf,
+  paragraphs,
+  SPEAKERS,
+} from './parts';
+import type { OutputFile, Writer } from './writer';
+
+const place = titled('md');
+
+export const markdown: Writer = {
+  place,
+  files(chat, copy, read) {
+    const attachments: OutputFile[] = [];
+    function link(file: MessageFile): string {
+      if (!file.bytes) return `Attached: ${literal(file.name)}`;
+      const path = attachmentPlace(file, file.bytes);
+      attachments.push({ path, data: file.bytes, isOptional: true });
+      return `${isPicture(file) ? '!' : ''}[${literal(file.name)}](${path})`;
+    }
+    const sections = messagesOf(chat).map((message) =>
+      paragraphs([`## ${SPEAKERS[message.role]}`, body(message), ...filesOf(message, read).map(link)]),
+    );
+    const data = `${paragraphs([`# ${literal(chat.title)}`, literal(byline(chat)), ...sections])}\n`;
+    return [...attachments, { path: place(chat, copy), data }];
+  },
+};
+
+/** Named by content, so that chats and exports can share one folder of them. */
+function attachmentPlace(file: MessageFile, bytes: Buffer): string {
+  const extension = isPicture(file) ? file.mediaType.replace('image/', '.') : extname(file.name);
+  return `attachments/${hashOf(bytes.toString('latin1'))}${/^\.\w{1,10}$/.test(extension) ? extension : ''}`;
+}
+
+function body({ role, content, tool_calls = [], sources = [] }: Message): string {
+  if (role === 'tool') return codeBlock(content);
+  // A reply that was cut off inside a code block would turn the rest of the chat into code.
+  const fence = openFences(content.split(/\r?\n/)).at(-1);
+  const links = sources
+    .filter(({ url }) => isWebAddress(url))
+    .map(
+      ({ url, title }) => `- [${literal(title || url)}](<${url.replace(/[<>\s\\]/g, encodeURIComponent)}>)`,
+    );
+  return paragraphs([
+    fence ? `${content}\n${fence}` : content,
+    ...tool_calls.flatMap((call) => [`Called ${literal(call.name)}:`, codeBlock(call.arguments)]),
+    links.join('\n'),
+  ]);
+}
+
+function codeBlock(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
+
+/** One line of text that is not Markdown, such as a title. */
+function literal(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*[\]<~$]|&(?=#?\w+;)|\b_|_\b|(?<= )#/g, '\\$&');
+}

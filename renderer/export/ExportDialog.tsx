@@ -1,0 +1,94 @@
+import { CircleAlert, CircleCheck } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { ExportProgress, ExportReport } from '#shared/export';
+import { call } from '../api';
+import { closeDialog } from '../app/layout';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { ExportChoices } from './ExportChoices';
+import { runExport, useExport } from './export-chats';
+
+const MOST_LISTED = 200;
+
+export default function ExportDialog(): ReactElement {
+  const { isRunning, progress, result, error } = useExport();
+  // One button serves all three steps, so the keyboard's focus stays where it is.
+  const [label, act] = result
+    ? ['Done', closeDialog]
+    : isRunning
+      ? ['Cancel', () => call('export.cancel')]
+      : ['Choose a folder…', runExport];
+  return (
+    <Dialog title="Export" onClose={closeDialog}>
+      <form
+        className="flex min-h-0 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void act();
+        }}
+      >
+        <div className="flex flex-col gap-4 overflow-y-auto px-5 py-4">
+          {!result && (isRunning && progress ? <Progress {...progress} /> : <ExportChoices />)}
+          <div role="status" className="empty:absolute">
+            {result && <Result {...result} />}
+          </div>
+        </div>
+        <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
+          {error ? (
+            <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-danger select-text">
+              {error}
+            </p>
+          ) : (
+            !result && (
+              <p className="flex-1 text-xs text-muted">Files that are there are never overwritten.</p>
+            )
+          )}
+          {result && result.exported > 0 && (
+            <Button onClick={() => call('export.reveal')}>Show in folder</Button>
+          )}
+          <Button type="submit" look={isRunning ? 'plain' : 'primary'}>
+            {label}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+function Progress({ done, total }: ExportProgress): ReactElement {
+  return (
+    <div>
+      <p>
+        Writing {(done + 1).toLocaleString('en')} of {total.toLocaleString('en')}…
+      </p>
+      <progress aria-label="Export progress" value={done} max={total} className="block h-3 w-full" />
+    </div>
+  );
+}
+
+function Result({
+  summary,
+  path,
+  exported,
+  failed,
+  cancelled,
+}: ExportReport & { summary: string }): ReactElement {
+  return (
+    <div className="flex gap-2">
+      {failed.length > 0 || cancelled ? (
+        <CircleAlert size={16} className="mt-0.5 text-danger" />
+      ) : (
+        <CircleCheck size={16} className="mt-0.5 text-accent" />
+      )}
+      <div className="min-w-0 wrap-anywhere select-text">
+        <p>{summary}</p>
+        {exported > 0 && <p className="text-xs/5 text-muted">{path}</p>}
+        {failed.slice(0, MOST_LISTED).map(({ source, reason }) => (
+          <p key={source + reason} className="text-xs/5">
+            {source}: <span className="text-muted">{reason}</span>
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import type { Problem } from './import-report';
+import { plural } from './text';
+
+/** PDF is missing here because only the window can draw one. */
+export const FILE_FORMATS = ['markdown', 'html', 'json', 'yaicli', 'aico', 'localgpt', 'dotaios'] as const;
+export const EXPORT_FORMATS = [...FILE_FORMATS, 'pdf'] as const;
+
+export type FileFormat = (typeof FILE_FORMATS)[number];
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface ExportProgress {
+  done: number;
+  total: number;
+}
+
+export interface ExportReport {
+  /** Counts chats, or in a backup files. */
+  exported: number;
+  /** The file that was written, or the folder when there are several. */
+  path: string;
+  failed: Problem[];
+  cancelled: boolean;
+}
+
+export function describeExport({ exported, failed, cancelled }: ExportReport): string {
+  const failures = failed.length > 0 ? `, ${failed.length.toLocaleString('en')} failed` : '';
+  return `${cancelled ? 'Cancelled: ' : ''}${plural(exported, 'chat')} exported${failures}`;
+}
+
+export function describeBackup({ exported, cancelled }: ExportReport): string {
+  return cancelled ? 'Cancelled: no backup was made' : `${plural(exported, 'file')} backed up`;
+}

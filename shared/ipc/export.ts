@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { chatId } from '../chat/schema';
+import { EXPORT_FORMATS, type ExportProgress, type ExportReport } from '../export';
+import { nothing, takes } from './call';
+
+/** Main asks the user where to write, so a page never names a path. No report means that they chose none. */
+export const exportCalls = {
+  /** Without `ids`, every chat. */
+  'export.chats': takes(
+    z.object({ ids: z.array(chatId).optional(), format: z.enum(EXPORT_FORMATS) }),
+  ).returns<ExportReport | undefined>(),
+  'export.backup': takes(nothing).returns<ExportReport | undefined>(),
+  'export.cancel': takes(nothing).returns(),
+  /** Shows the last export in the file manager. */
+  'export.reveal': takes(nothing).returns(),
+};
+
+export interface ExportEvents {
+  'export.progress': ExportProgress;
+}
