@@ -14,6 +14,7 @@ export default defineConfig({
           'reader-worker': 'electron/workers/reader-worker.ts',
           'writer-worker': 'electron/workers/writer-worker.ts',
           'document-worker': 'electron/workers/document-worker.ts',
+          'export-worker': 'electron/workers/export-worker.ts',
           'import-worker': 'electron/workers/import-worker.ts',
           'capture-worker': 'electron/workers/capture-worker.ts',
         },

@@ -40,6 +40,14 @@ const table = {
   import: { label: 'Import…', shortcut: 'CmdOrCtrl+O', menu: 'File', startsGroup: true },
   'import-folder': { label: 'Import a folder…', menu: 'File' },
   'import-page': { label: 'Import and capture…', slash: ['import'], menu: 'File' },
+  export: {
+    label: 'Export…',
+    shortcut: 'CmdOrCtrl+Shift+E',
+    slash: ['export'],
+    menu: 'File',
+    startsGroup: true,
+  },
+  backup: { label: 'Back up the library…', menu: 'File' },
   settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
 
   rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },

@@ -1,6 +1,7 @@
 // Declares the commands. Each one's code is loaded only when it runs, which keeps them all quick to start.
 
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { FILE_FORMATS } from '#shared/export';
 import { errorMessage } from '#shared/text';
 import { version } from '../../package.json';
 import { parseMoment } from '../search/filter';
@@ -46,6 +47,18 @@ for (const option of program.options)
 command('import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
+
+command('export', 'write chats to a folder, without overwriting anything')
+  .argument('[id...]', 'with none, every chat')
+  .addOption(
+    new Option('--format <format>', 'PDF is in the window').choices(FILE_FORMATS).default('markdown'),
+  )
+  .requiredOption('--out <folder>', 'created if need be')
+  .action(async (ids, options) => (await import('./export')).exportCommand(ids, options));
+
+command('backup', 'copy the library to one zip, which "import" restores')
+  .requiredOption('--out <folder>', 'created if need be')
+  .action(async (options) => (await import('./export')).backupCommand(options));
 
 withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
 

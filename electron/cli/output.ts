@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import { agentLabel } from '#shared/chat/agents';
 import type { ChatRow } from '#shared/chat/view';
+import { localTime } from '../system/local-time';
 
 /** Transcripts are anyone's text: without this, one could move the cursor or retitle the terminal. */
 export function inert(text: string): string {
@@ -25,8 +26,7 @@ export function printResult({ json }: { json?: boolean }, value: unknown, descri
 }
 
 export function localDay(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return localTime(time).slice(0, 10);
 }
 
 export function rowLine({ id, updated, agent, title }: ChatRow): string {

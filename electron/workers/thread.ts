@@ -2,7 +2,13 @@ import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Home } from '../system/home';
 
-type WorkerName = 'reader-worker' | 'writer-worker' | 'import-worker' | 'capture-worker' | 'document-worker';
+type WorkerName =
+  | 'reader-worker'
+  | 'writer-worker'
+  | 'import-worker'
+  | 'export-worker'
+  | 'capture-worker'
+  | 'document-worker';
 
 export interface Thread<Functions> {
   call: Functions;

@@ -19,6 +19,7 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   palette: CommandPalette,
   shortcuts: lazy(() => import('../commands/ShortcutSheet')),
   import: lazy(() => import('../import/ImportPage')),
+  export: lazy(() => import('../export/ExportDialog')),
   settings: lazy(() => import('../settings/SettingsDialog')),
   trash: lazy(() => import('../trash/TrashDialog')),
   unreadable: lazy(() => import('../sidebar/UnreadableDialog')),

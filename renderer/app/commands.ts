@@ -9,6 +9,7 @@ import { searchPrompts } from '../composer/history/prompts';
 import { openModelPicker } from '../composer/ModelPicker';
 import { deleteNumbered, listChats, loadNumbered } from '../composer/output/numbered-chats';
 import { showOutput } from '../composer/output/output';
+import { exportChats, exportOpenChat } from '../export/export-chats';
 import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
 import { deleteChats } from '../trash/delete-chats';
@@ -42,6 +43,8 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   import: () => chooseAndImport('files'),
   'import-folder': () => chooseAndImport('folder'),
   'import-page': () => showDialog('import'),
+  export: exportOpenChat,
+  backup: () => exportChats([], 'backup'),
   rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
     const { view } = useOpenChat.getState();

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 
-export type DialogName = 'search' | 'palette' | 'shortcuts' | 'import' | 'settings' | 'trash' | 'unreadable';
+export type DialogName =
+  'search' | 'palette' | 'shortcuts' | 'import' | 'export' | 'settings' | 'trash' | 'unreadable';
 
 interface Layout {
   dialog?: DialogName;

@@ -1,4 +1,4 @@
-import { Ellipsis, PanelLeft, Pencil, Trash2 } from 'lucide-react';
+import { Ellipsis, PanelLeft, Pencil, Share, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
@@ -49,6 +49,14 @@ export function ChatHeader(): ReactElement {
       ))}
       <span className="-ml-3 flex-1" />
       {head && <ResumeButton key={head.id} head={head} />}
+      {head && (
+        <IconButton
+          icon={Share}
+          label="Export"
+          className="-mr-1.5 ml-auto"
+          onClick={() => runCommand('export')}
+        />
+      )}
       {head && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
           <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>

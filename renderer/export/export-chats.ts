@@ -9,6 +9,7 @@ import {
 import { errorMessage } from '#shared/text';
 import { call, on } from '../api';
 import { showDialog, useLayout } from '../app/layout';
+import { useOpenChat } from '../chat/open-chat';
 import { notify } from '../ui/Toasts';
 
 export type Scope = 'chosen' | 'all' | 'backup';
@@ -37,6 +38,11 @@ export function exportChats(ids: string[], scope: Scope = ids.length > 0 ? 'chos
   if (!useExport.getState().isRunning)
     useExport.setState({ ids, scope, result: undefined, error: undefined });
   showDialog('export');
+}
+
+export function exportOpenChat(): void {
+  const id = useOpenChat.getState().view?.head.id;
+  exportChats(id ? [id] : []);
 }
 
 /** The work goes on if the dialog is closed, and then says when it is over. */

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
 import { type DesktopEvents, desktopCalls } from './desktop';
+import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
 import { providerCalls } from './providers';
@@ -14,6 +15,7 @@ export const calls = {
   ...captureCalls,
   ...composerCalls,
   ...desktopCalls,
+  ...exportCalls,
   ...importCalls,
   ...libraryCalls,
   ...providerCalls,
@@ -21,7 +23,13 @@ export const calls = {
   ...searchCalls,
 };
 
-export interface Events extends CaptureEvents, DesktopEvents, ImportEvents, LibraryEvents, ReplyEvents {}
+export interface Events
+  extends CaptureEvents,
+    DesktopEvents,
+    ExportEvents,
+    ImportEvents,
+    LibraryEvents,
+    ReplyEvents {}
 
 export type Calls = typeof calls;
 export type CallName = keyof Calls;

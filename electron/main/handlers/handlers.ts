@@ -3,6 +3,7 @@ import type { Services } from '../services';
 import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
 import { desktopHandlers } from './desktop';
+import { exportHandlers } from './export';
 import { importHandlers } from './import';
 import { libraryHandlers } from './library';
 import { providerHandlers } from './providers';
@@ -15,6 +16,7 @@ export function answerCalls(services: Services): void {
     ...captureHandlers(services),
     ...composerHandlers(services),
     ...desktopHandlers(services),
+    ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),
     ...providerHandlers(services),
