@@ -45,7 +45,7 @@ class GeminiLog implements SessionLog {
     header.id ??= asText(sessionId);
     header.date ??= asTime(startTime);
     header.title = asText(summary) ?? header.title;
-    header.isSubagent ||= kind === 'subagent';
+    if (kind === 'subagent') header.isSubagent = true;
     if (Array.isArray(messages)) this.messages = [];
     for (const message of asRecords(messages)) this.put(message);
     return [sessionId, startTime, summary, kind, messages].some(Boolean);

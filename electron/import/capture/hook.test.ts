@@ -1,0 +1,87 @@
+import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { captureStatus } from './status';
+import { disableCapture, enableCapture } from './switches';
+import { scratchMachine } from './test-support';
+
+const SETTINGS = '.claude/settings.json';
+const theirs = { type: 'command', command: 'npx dotaios capture hook claude-code' };
+const textAt = (path) => readFileSync(path, 'utf8');
+
+test('enabling adds one hook, and disabling gives back the same bytes', async () => {
+  const { library, write } = await scratchMachine();
+  const groups = fc.array(fc.constant({ hooks: [theirs] }), { maxLength: 2 });
+  const optional = { requiredKeys: [] };
+  const settings = fc.record(
+    { model: fc.string(), hooks: fc.record({ Stop: groups, Other: groups }, optional), z: fc.integer() },
+    optional,
+  );
+  const style = fc.tuple(
+    fc.constantFrom('', '  ', '\t'),
+    fc.constantFrom('\n', '\r\n'),
+    fc.constantFrom('', '\ufeff'),
+  );
+  await fc.assert(
+    fc.asyncProperty(settings, style, async (value, [indent, newline, mark]) => {
+      const before = mark + `${JSON.stringify(value, null, indent)}\n`.replaceAll('\n', newline);
+      const path = write(SETTINGS, before);
+      await enableCapture(library, 'claude-code');
+      await enableCapture(library, 'claude-code');
+      const ours = {
+        hooks: [expect.objectContaining({ command: expect.stringContaining('capture notify') })],
+      };
+      expect(JSON.parse(textAt(path).trim())).toEqual({
+        ...value,
+        hooks: { ...value.hooks, Stop: [...(value.hooks?.Stop ?? []), ours] },
+      });
+      await disableCapture(library, 'claude-code');
+      expect(textAt(path)).toBe(before);
+    }),
+    { numRuns: 40 },
+  );
+}, 30_000);
+
+test('a command that has joined our group stays', async () => {
+  const { library, folder, write } = await scratchMachine();
+  await enableCapture(library, 'claude-code');
+  const settings = JSON.parse(textAt(join(folder, SETTINGS)));
+  settings.hooks.Stop[0].hooks.push(theirs);
+  const path = write(SETTINGS, settings);
+  await disableCapture(library, 'claude-code');
+  expect(JSON.parse(textAt(path))).toEqual({ hooks: { Stop: [{ hooks: [theirs] }] } });
+});
+
+test.each([
+  '{"model": "opus",}',
+  '// mine\n{}',
+  '[]',
+  '{"hooks": {"Stop": {}}}',
+  '{"hooks": {}, "hooks": {"Stop": []}}',
+])('leaves %j alone, and captures without the hook', async (text) => {
+  const { library, write } = await scratchMachine();
+  const path = write(SETTINGS, text);
+  await expect(enableCapture(library, 'claude-code')).rejects.toThrow('left alone');
+  expect((await captureStatus(library))[0]).toMatchObject({ enabled: true, hooked: false });
+  await expect(disableCapture(library, 'claude-code')).rejects.toThrow('Capture is off');
+  expect((await captureStatus(library))[0].enabled).toBe(false);
+  expect(textAt(path)).toBe(text);
+});
+
+test('linked settings stay linked, and keep their permissions', async () => {
+  const { library, folder, write } = await scratchMachine();
+  const real = write('.claude/dotfiles/claude.json', '{}');
+  chmodSync(real, 0o644);
+  symlinkSync(real, join(folder, SETTINGS));
+  await enableCapture(library, 'claude-code');
+  expect(lstatSync(join(folder, SETTINGS)).isSymbolicLink()).toBe(true);
+  expect(textAt(real)).toContain('capture notify');
+  expect(statSync(real).mode & 0o777).toBe(0o644);
+});
+
+test('disabling what was never on creates no settings', async () => {
+  const { library, folder } = await scratchMachine();
+  await disableCapture(library, 'claude-code');
+  expect(existsSync(join(folder, '.claude'))).toBe(false);
+});
