@@ -131,6 +131,16 @@ describe('Claude Code', () => {
     ]);
   });
 
+  const lines = [claude.user('Hello'), claude.reply('Hi')];
+  test.each([
+    ['as a list', JSON.stringify(lines, null, 2)],
+    ['by Notepad', Buffer.from(`\ufeff${jsonl(...lines).replaceAll('\n', '\r\n')}`, 'utf16le')],
+    ['in mid-line', `${jsonl(...lines)}{"type":"user","mess\n`],
+    ['with capitals', jsonl({ ...lines[0], type: 'User' }, lines[1])],
+  ])('reads a transcript saved %s', async (_how, content) => {
+    expect(await imported(content)).toMatchObject({ report: { failed: [] }, texts: ['Hello', 'Hi'] });
+  });
+
   test('a session with no reply is not saved', async () => {
     expect((await imported(jsonl(claude.user('Anyone?')))).report).toMatchObject({ added: 0, empty: 1 });
   });

@@ -1,6 +1,6 @@
 import { isRecord } from '#shared/json';
 import { asRecord, asText, asTime, type Loose } from '../loose';
-import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 
@@ -32,7 +32,7 @@ export const claudeCode: AgentFormat = {
         ((type !== 'session' && type !== 'message' && (sessionId ?? parentUuid ?? leafUuid) !== undefined) ||
           (type === 'file-history-snapshot' && isRecord(snapshot))),
   isOwnOpening: (head) =>
-    /"parentUuid":|"type": ?"(?:queue-operation|file-history-snapshot)"/.test(head) ||
+    /"(?:parent|leaf)Uuid":|"type": ?"(?:queue-operation|file-history-snapshot)"/.test(head) ||
     (/"type": ?"user"/.test(head) && /"message": ?\{\s*"(?:role|content)"/.test(head)),
   newLog: (path) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1]),
 };
@@ -106,15 +106,16 @@ class ClaudeCodeLog implements SessionLog {
 
 function utteranceIn(record: Loose): Utterance | undefined {
   const message = asRecord(record.message);
+  const type = asKeyword(record.type);
   const attachment = asRecord(record.attachment);
   const stamp = { id: asText(record.uuid), time: asTime(record.timestamp) };
-  if (record.type === 'assistant') {
+  if (type === 'assistant') {
     const model = asText(message.model);
     if (model === '<synthetic>' || record.isApiErrorMessage) return undefined;
     return { ...stamp, role: 'assistant', model, text: joined(blockTexts(message.content)) };
   }
   const isQueued = attachment.type === 'queued_command';
-  if (record.type !== 'user' && !isQueued) return undefined;
+  if (type !== 'user' && !isQueued) return undefined;
   const { isMeta, isCompactSummary, origin, commandMode } = isQueued ? attachment : record;
   const isNotification = [asRecord(origin).kind, commandMode].includes('task-notification');
   if (isMeta || isCompactSummary || isNotification) return undefined;

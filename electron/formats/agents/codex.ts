@@ -1,6 +1,6 @@
 import { isRecord } from '#shared/json';
 import { asRecord, asText, asTime, type Loose } from '../loose';
-import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 
@@ -8,10 +8,10 @@ const LINE_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg'
 const ROLES = new Map<unknown, Utterance['role']>([
   ['user', 'user'],
   ['user_message', 'user'],
-  ['UserMessage', 'user'],
+  ['usermessage', 'user'],
   ['assistant', 'assistant'],
   ['agent_message', 'assistant'],
-  ['AgentMessage', 'assistant'],
+  ['agentmessage', 'assistant'],
 ]);
 
 /** Codex sends these to the model with the role `user`. */
@@ -73,7 +73,7 @@ class CodexLog implements SessionLog {
 
   private addMessage(record: Loose, payload: Loose): boolean {
     const { form, speaker, content } = messageIn(record, payload);
-    const role = ROLES.get(speaker);
+    const role = ROLES.get(asKeyword(speaker));
     if (!role) return false;
     const texts = textsIn(content, ({ type }) => /^(?:input_|output_)?text$/i.test(String(type)));
     const { found } = this;

@@ -1,5 +1,5 @@
 import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { joined, textsIn, withoutTags } from './message-text';
+import { asKeyword, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 
@@ -70,7 +70,9 @@ class GeminiLog implements SessionLog {
   }
 }
 
-function utteranceIn({ id, type, timestamp, model, content, displayContent }: Loose): Utterance | undefined {
+function utteranceIn(record: Loose): Utterance | undefined {
+  const { id, timestamp, model, content, displayContent } = record;
+  const type = asKeyword(record.type);
   if (type !== 'user' && type !== 'gemini') return undefined;
   const textsOf = (parts: unknown): string[] =>
     textsIn(typeof parts === 'string' ? parts : [parts].flat(), ({ thought }) => !thought);

@@ -1,5 +1,5 @@
 import type { Problem } from '#shared/import-report';
-import { jsonLines, recordsInHead } from '../json-lines';
+import { type JsonLine, jsonLines, recordsInHead } from '../json-lines';
 import { jsonRecords } from '../json-records';
 import { asRecord, type Loose } from '../loose';
 import type { FileReader, Source, SourceFile } from '../reader';
@@ -20,8 +20,8 @@ export function sessionReader(format: AgentFormat): FileReader {
   return {
     recognises({ head }: Source): boolean {
       const records = recordsInHead(head);
-      if (records.length > 0 && !isIndented(head)) return records.some(format.isOwn);
-      return /^\s*\{/.test(head) && format.isOwnOpening(head);
+      if (records.length > 0 && !opensDocument(head)) return records.some(format.isOwn);
+      return /^\s*[[{]/.test(head) && format.isOwnOpening(head);
     },
     async *read(source: Source) {
       const log = format.newLog(source.path);
@@ -43,11 +43,22 @@ export async function readWhole(file: SourceFile, log: SessionLog): Promise<Prob
     }
     return [];
   }
-  const damaged: number[] = [];
-  for await (const { number, record } of jsonLines(textOf(file))) {
-    if (record) log.add(record);
-    else damaged.push(number);
+  let ending = '';
+  async function* text(): AsyncGenerator<string> {
+    for await (const chunk of textOf(file)) {
+      ending = chunk.trimEnd().at(-1) ?? ending;
+      yield chunk;
+    }
   }
+  const damaged: number[] = [];
+  let last: JsonLine | undefined;
+  for await (last of jsonLines(text())) {
+    if (last.record) log.add(last.record);
+    else damaged.push(last.number);
+  }
+  if (!last) return [{ source: file.path, reason: 'It has no whole line of JSON that ends in a line feed.' }];
+  // A copy that was taken in mid-line may have been given a line feed since.
+  if (!last.record && ending !== '}') damaged.pop();
   return damageIn(file.path, damaged);
 }
 
@@ -61,9 +72,10 @@ export function damageIn(source: string, lines: number[]): Problem[] {
   return [{ source, reason: `${subject} damaged. The rest was read.` }];
 }
 
-const isIndented = (head: string): boolean => /^\s*\{[ \t]*\r?\n/.test(head);
+/** An indented object or a list of records, as opposed to a record on each line. */
+const opensDocument = (head: string): boolean => /^\s*(?:\{[ \t]*\r?\n|\[\s*\{)/.test(head);
 
 async function holdsOneDocument(file: SourceFile): Promise<boolean> {
-  for await (const head of textOf(file)) return isIndented(head);
+  for await (const head of textOf(file)) return opensDocument(head);
   return false;
 }
