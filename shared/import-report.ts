@@ -28,6 +28,14 @@ export interface ImportProgress extends ImportReport {
   fraction: number;
 }
 
+/** What a pasted text would become. */
+export interface ImportPreview {
+  chats: number;
+  /** The opening of the first chat, with each message shortened. */
+  first?: { title: string; agent: string; total: number; messages: { id: string; role: string; content: string }[] };
+  problem?: string;
+}
+
 export function describeImport(report: ImportReport): string {
   const counts: [number, string][] = [
     [report.updated, 'updated'],

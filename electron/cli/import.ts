@@ -7,13 +7,15 @@ import { throttle } from 'es-toolkit';
 import { describeImport, type ImportProgress } from '#shared/import-report';
 import { plural } from '#shared/text';
 import { importPaths } from '../import/import-paths';
+import { UNNAMED } from '../formats/reader';
+import { diskFile } from '../import/sources';
 import { Library } from '../library/library';
 import { findHome } from '../system/home';
 import { printResult, warn } from './output';
 
 const CLEAR_LINE = '\r\x1b[K';
 
-export async function importCommand(paths: string[], options: { json?: boolean }): Promise<void> {
+export async function importCommand(paths: string[], options: { json?: boolean; restoreDeleted?: boolean }): Promise<void> {
   const library = await Library.open(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput() : undefined;
   const interruption = new AbortController();
@@ -25,9 +27,10 @@ export async function importCommand(paths: string[], options: { json?: boolean }
     );
   const { report } = await importPaths(
     library,
-    paths.map((path) => (path === '-' && input ? input.path : path)),
+    paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path)),
     {
       signal: interruption.signal,
+      restoreDeleted: options.restoreDeleted,
       onProgress: process.stderr.isTTY ? throttle(showProgress, 100, { edges: ['leading'] }) : undefined,
     },
   );
@@ -39,6 +42,7 @@ export async function importCommand(paths: string[], options: { json?: boolean }
     warn(
       `Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`,
     );
+  if (report.skipped > 0) warn('To bring back the chats that you deleted, add --restore-deleted.');
   if (cancelled) warn('Cancelled. What was already imported is kept.');
   printResult(options, counts, () => `${describeImport(report)}.`);
   if (report.failed.length > 0 || cancelled) process.exitCode = 1;

@@ -1,11 +1,12 @@
 import { isRecord } from '#shared/json';
-import { LARGEST_RECORD } from './json-records';
+import { LARGEST_RECORD, megabytes } from './limits';
 import type { Loose } from './loose';
 
-/** `number` counts from 0 and includes blank lines. A line without a record is damaged. */
+/** `number` counts from 0 and includes blank lines. A line with neither a record nor a list is damaged. */
 export interface JsonLine {
   number: number;
   record?: Loose;
+  list?: unknown[];
 }
 
 /** Splits at line feeds alone: U+2028 and U+2029 are legal inside JSON strings. */
@@ -16,29 +17,46 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
     const lines = chunk.split('\n');
     const unfinished = lines.pop() ?? '';
     for (const line of lines) {
-      const whole = pending + line;
+      const whole = cleaned(pending + line);
       pending = '';
-      if (whole.trim()) yield { number, record: recordIn(whole) };
+      if (whole) yield { number, ...valueIn(whole) };
       number++;
     }
     pending += unfinished;
-    if (pending.length > LARGEST_RECORD) throw new Error(`Line ${number + 1} is longer than 256 MB.`);
+    if (pending.length > LARGEST_RECORD)
+      throw new Error(`Line ${number + 1} is longer than ${megabytes(LARGEST_RECORD)}.`);
   }
   // An unfinished last line is not damage: its writer is still busy.
-  const record = recordIn(pending);
-  if (record) yield { number, record };
+  const last = valueIn(cleaned(pending));
+  if (last.record ?? last.list) yield { number, ...last };
 }
 
 /** The records on the first lines of a file, for recognising its format. */
 export function recordsInHead(head: string): Loose[] {
-  return head.split('\n', 200).map(recordIn).filter(isRecord);
+  return head.split('\n', 200).flatMap((line) => valueIn(cleaned(line)).record ?? []);
 }
 
-function recordIn(line: string): Loose | undefined {
+/** Whether a whole value stands on a line where one JSON document could not have it. */
+export function hasJsonLines(head: string): boolean {
+  const lines = head.split('\n', 200).map(cleaned).filter(Boolean);
+  return (
+    lines.length > 1 &&
+    lines.some((line, at) => {
+      const { record, list } = /[,:[]$/.test(lines[at - 1] ?? '') ? {} : valueIn(line);
+      return record ?? list;
+    })
+  );
+}
+
+/** A crash leaves NULs in a log, and joining files leaves byte-order marks, which `trim` removes. */
+const cleaned = (line: string): string => line.replaceAll('\0', '').trim();
+
+function valueIn(line: string): Omit<JsonLine, 'number'> {
+  if (!/^[[{]/.test(line)) return {};
   try {
-    const value: unknown = JSON.parse(line);
-    return isRecord(value) ? value : undefined;
+    const value: Loose | unknown[] = JSON.parse(line);
+    return isRecord(value) ? { record: value } : { list: value };
   } catch {
-    return undefined;
+    return {};
   }
 }

@@ -5,17 +5,18 @@ import type { LoadBytes, Source, SourceFile } from './reader';
 
 /** Makes a finder that indexes each folder or archive once, so that many files do not cost their square. */
 export function finderBy(
-  keyOf: (path: string) => string | undefined,
+  keysOf: (path: string) => string[],
 ): (source: Source, key: string) => SourceFile | undefined {
-  const indexes = new WeakMap<SourceFile[], Map<string | undefined, SourceFile[]>>();
+  const indexes = new WeakMap<SourceFile[], Map<string, SourceFile>>();
   return ({ neighbours }, key) => {
-    const index = indexes.get(neighbours) ?? Map.groupBy(neighbours, ({ path }) => keyOf(path));
+    const index =
+      indexes.get(neighbours) ?? new Map(neighbours.flatMap((file) => keysOf(file.path).map((each) => [each, file])));
     indexes.set(neighbours, index);
-    return index.get(key)?.[0];
+    return index.get(key);
   };
 }
 
-const findByPath = finderBy((path) => path);
+const findByPath = finderBy((path) => [path]);
 
 /** The file at a path relative to this one's folder. */
 export function fileBeside(source: Source, relativePath: string): SourceFile | undefined {

@@ -2,6 +2,9 @@ import type { Attachment, Chat, Extra, Message, UserFields } from '#shared/chat/
 import type { Problem } from '#shared/import-report';
 import type { Library } from '../library/library';
 
+/** The path of what was pasted or piped. */
+export const UNNAMED = '(input)';
+
 /** A file that is being imported, wherever it is: on disk, in an archive or on standard input. */
 export interface SourceFile {
   /** With forward slashes; inside an archive, it continues from the archive's own path. */
@@ -81,7 +84,13 @@ export type Found = Reading | Task | Problem;
 /** Reads a format in which each conversation is one JSON value. A throw fails that conversation alone. */
 export interface RecordReader {
   recognises(record: Record<string, unknown>): boolean;
-  read(record: Record<string, unknown>, source: Source): Reading;
+  read(record: Record<string, unknown>, source: Source): Reading | Promise<Reading>;
+}
+
+/** Reads a format in which a conversation is many JSON values, such as one for each message. */
+export interface PartReader {
+  recognises(record: Record<string, unknown>): boolean;
+  read(records: Record<string, unknown>[], source: Source): AsyncIterable<Found>;
 }
 
 /** Reads a format that takes a whole file, such as a log of lines or a Markdown page. */

@@ -32,6 +32,9 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
   };
 }
 
+/** How `parent` and `leaf` name a message that has no id. */
+export const idAtPosition = (position: number): string => `#${position}`;
+
 function buildTree(sourceMessages: SourceMessage[]): {
   messages: Message[];
   placeOf: Map<string, string | null>;
@@ -40,7 +43,7 @@ function buildTree(sourceMessages: SourceMessage[]): {
   let previous: string | null = null;
   const nodes = sourceMessages.map((message, position) => {
     const node = {
-      id: message.id ?? `#${position}`,
+      id: message.id ?? idAtPosition(position),
       parent: message.parent === undefined ? previous : message.parent,
       message,
     };

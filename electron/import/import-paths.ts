@@ -1,17 +1,15 @@
-import { basename } from 'node:path';
-import type { ImportProgress, ImportReport, Problem } from '#shared/import-report';
-import { errorMessage } from '#shared/text';
-import { readSource, UnrecognisedError } from '../formats/read-source';
-import type { Found, SourceFile } from '../formats/reader';
-import { SUPPORTED } from '../formats/readers';
+import { join } from 'node:path';
+import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { Intake } from './intake';
-import { type Bundle, openBundle } from './sources';
+import { type Input, walk } from './walk';
 
 export interface ImportOptions {
   signal?: AbortSignal;
   onProgress?: (progress: ImportProgress) => void;
+  /** Brings back chats that the user deleted, which are otherwise skipped. */
+  restoreDeleted?: boolean;
 }
 
 export interface ImportResult {
@@ -19,11 +17,11 @@ export interface ImportResult {
   addedIds: string[];
 }
 
-/** Imports files, folders and zips. A bad file or conversation is reported and costs only itself. */
+/** Imports files, folders and archives. A bad file or conversation is reported and costs only itself. */
 export async function importPaths(
   library: Library,
-  paths: string[],
-  options: ImportOptions = {},
+  inputs: Input[],
+  { signal, onProgress, restoreDeleted }: ImportOptions = {},
 ): Promise<ImportResult> {
   await reconcile(library);
   const report: ImportReport = {
@@ -36,12 +34,13 @@ export async function importPaths(
     ignored: [],
     cancelled: false,
   };
-  const intake = new Intake(library, report);
+  const intake = new Intake(library, report, restoreDeleted);
+  const scratch = join(library.home.cache, 'unpacked');
 
-  for (const [number, path] of paths.entries()) {
+  for (const [number, input] of inputs.entries()) {
     const onRead = (current: string, share: number): void =>
-      options.onProgress?.({ ...report, current, fraction: (number + share) / paths.length });
-    for await (const { file, found } of readPath(path, report.ignored, onRead, options.signal)) {
+      onProgress?.({ ...report, ignored: [], current, fraction: (number + share) / inputs.length });
+    for await (const { file, found } of walk(input, { scratch, ignored: report.ignored, onRead, signal })) {
       if ('reason' in found) report.failed.push(found);
       else if ('run' in found) await intake.run(found, file);
       else await intake.add(found, file);
@@ -49,61 +48,6 @@ export async function importPaths(
     intake.endSource();
   }
   await intake.flush();
-  report.cancelled = options.signal?.aborted ?? false;
+  report.cancelled = signal?.aborted ?? false;
   return { report, addedIds: intake.addedIds };
-}
-
-/** What a path holds. Failures to read come out as problems; failures to store are the caller's and stop it. */
-async function* readPath(
-  path: string,
-  ignored: Problem[],
-  onRead: (file: string, share: number) => void,
-  signal?: AbortSignal,
-): AsyncGenerator<{ file: string; found: Found }> {
-  const failure = (source: string, error: unknown) => ({
-    file: source,
-    found: { source, reason: errorMessage(error) },
-  });
-  let opened: Bundle;
-  try {
-    opened = await openBundle(path);
-  } catch (error) {
-    yield failure(basename(path), error);
-    return;
-  }
-  using bundle = opened;
-  const totalSize = bundle.files.reduce((sum, { size }) => sum + size, 1);
-  let finishedSize = 0;
-  let recognised = 0;
-
-  for (const file of bundle.files) {
-    const watched = counting(file, (bytes) => onRead(file.path, (finishedSize + bytes) / totalSize));
-    try {
-      if (signal?.aborted) return;
-      for await (const found of readSource(watched, bundle.files, !bundle.isContainer)) {
-        if (signal?.aborted) return;
-        recognised++;
-        yield { file: file.path, found };
-      }
-    } catch (error) {
-      if (bundle.isContainer && error instanceof UnrecognisedError)
-        ignored.push({ source: file.path, reason: error.message });
-      else yield failure(file.path, error);
-    }
-    finishedSize += file.size;
-  }
-  if (bundle.isContainer && recognised === 0)
-    yield failure(basename(path), `None of the files in it is ${SUPPORTED}.`);
-}
-
-function counting(file: SourceFile, onBytes: (total: number) => void): SourceFile {
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    let total = 0;
-    for await (const chunk of await file.open()) {
-      yield chunk;
-      total += chunk.length;
-      onBytes(total);
-    }
-  }
-  return { ...file, open: async () => chunks() };
 }

@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { sumBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
-import { readDeletedRecord } from '../library/deleted';
+import { restoreChats, trashedIds } from '../library/trash';
+import { deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
@@ -21,11 +25,13 @@ export class Intake {
   private characters = 0;
   /** Of the chats in the batch that came without an id. */
   private readonly origins = new Set<string>();
+  private trashed?: Set<string>;
   private current?: { source: string; identifier: Identifier };
 
   constructor(
     private readonly library: Library,
     private readonly report: ImportReport,
+    private readonly restoreDeleted = false,
   ) {}
 
   async add(found: Reading, source: string): Promise<void> {
@@ -35,10 +41,12 @@ export class Intake {
     }
     const reading = found.isIdentified ? found : await this.identified(found, source);
     if (this.batch.has(reading.chat.id)) await this.flush();
-    if (reading.files && !readDeletedRecord(this.library.root, reading.chat.id))
+    if (reading.files && (this.restoreDeleted || !this.isDeleted(reading.chat.id)))
       this.report.failed.push(...(await storeFiles(this.library, reading, source)));
-    this.batch.set(reading.chat.id, { reading, source });
-    for (const { content } of reading.chat.messages) this.characters += content.length;
+    // Without its files, whose bytes a reader may be holding.
+    this.batch.set(reading.chat.id, { reading: { ...reading, files: undefined }, source });
+    for (const { content, attachments = [] } of reading.chat.messages)
+      this.characters += content.length + sumBy(attachments, ({ text = '' }) => text.length);
     if (this.batch.size >= BATCH_SIZE || this.characters >= BATCH_CHARACTERS) await this.flush();
   }
 
@@ -64,6 +72,7 @@ export class Intake {
     this.batch = new Map();
     this.characters = 0;
     this.origins.clear();
+    const revived = this.restoreDeleted ? await this.revive(batch.map(({ reading }) => reading.chat.id)) : [];
     const changes = batch.map(({ reading }) => ({
       id: reading.chat.id,
       apply: (stored: Chat | undefined) => this.merged(stored, reading),
@@ -79,10 +88,27 @@ export class Intake {
         });
         return;
       }
-      const { before, after } = outcome.value;
+      const { after } = outcome.value;
+      const before = revived.includes(chat.id) ? undefined : outcome.value.before;
       this.report[!after ? 'skipped' : !before ? 'added' : after === before ? 'unchanged' : 'updated']++;
       if (after && !before) this.addedIds.push(chat.id);
     });
+  }
+
+  private isDeleted(id: string): boolean {
+    return existsSync(deletedRecordPath(this.library.root, id));
+  }
+
+  /** Forgets that these were deleted. One still in the Trash comes back with what was added to it here. */
+  private async revive(ids: string[]): Promise<string[]> {
+    const deleted = ids.filter((id) => this.isDeleted(id));
+    if (deleted.length === 0) return [];
+    this.trashed ??= new Set(trashedIds(this.library));
+    await restoreChats(this.library, deleted.filter((id) => this.trashed?.has(id)));
+    await this.library.locked(() =>
+      Promise.all(deleted.map((id) => rm(deletedRecordPath(this.library.root, id), { force: true }))),
+    );
+    return deleted;
   }
 
   private async identified(reading: Reading, source: string): Promise<Reading> {
@@ -95,7 +121,7 @@ export class Intake {
   }
 
   private merged(stored: Chat | undefined, { chat, isDated }: Reading): Chat | undefined {
-    if (!stored) return readDeletedRecord(this.library.root, chat.id) ? undefined : chat;
+    if (!stored) return this.isDeleted(chat.id) ? undefined : chat;
     // A file's own time changes when it is merely copied, which is no news about the chat.
     return mergeChat(stored, isDated ? chat : { ...chat, updated: stored.updated });
   }

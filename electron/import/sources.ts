@@ -1,68 +1,60 @@
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { basename, join, resolve, sep } from 'node:path';
-import { openPromise } from 'yauzl';
-import type { SourceFile } from '../formats/reader';
-import { errorCode } from '../system/files';
+import { createReadStream, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Problem } from '#shared/import-report';
+import { errorMessage } from '#shared/text';
+import { MOST_FILES } from '../formats/limits';
+import { type SourceFile, UNNAMED } from '../formats/reader';
 
-/** The files that one path stands for. */
-export interface Bundle extends Disposable {
-  files: SourceFile[];
-  /** A folder or an archive, in which some files are expected to hold no conversations. */
-  isContainer: boolean;
+export const TOO_MANY_FILES = `It holds more than ${MOST_FILES.toLocaleString('en')} files.`;
+const SKIPPED_FOLDERS = ['.git', 'node_modules', '__MACOSX'];
+const CHUNK_BYTES = 256 * 1024;
+
+export interface DiskFile extends SourceFile {
+  location: string;
 }
 
-export async function openBundle(given: string): Promise<Bundle> {
-  const path = resolve(given);
-  const stats = await stat(path).catch((error) => {
-    throw errorCode(error) === 'ENOENT' ? new Error('There is no such file or folder.') : error;
-  });
-  if (stats.isDirectory()) return { files: await filesUnder(path), isContainer: true, [Symbol.dispose]() {} };
-  const file = await diskFile(path, basename(path));
-  return (await isZip(file)) ? openZip(path) : { files: [file], isContainer: false, [Symbol.dispose]() {} };
-}
-
-async function diskFile(path: string, shownAs: string): Promise<SourceFile> {
-  const { size, mtime } = await stat(path);
+export function diskFile(location: string, shownAs: string): DiskFile {
+  const { size, mtime } = statSync(location);
+  const highWaterMark = Math.min(CHUNK_BYTES, size + 1024);
   return {
+    location,
     path: shownAs,
     size,
     modified: mtime,
-    open: async () => createReadStream(path, { highWaterMark: 256 * 1024 }),
+    open: async () => createReadStream(location, { highWaterMark }),
   };
 }
 
-async function filesUnder(folder: string): Promise<SourceFile[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-  const shown = (path: string): string => (basename(folder) + path.slice(folder.length)).replaceAll(sep, '/');
-  // A hidden `.tmp` file is a save that never finished.
-  return Promise.all(
-    paths
-      .filter((path) => !/^\..*\.tmp$/.test(basename(path)))
-      .sort()
-      .map((path) => diskFile(path, shown(path))),
-  );
-}
-
-async function isZip(file: SourceFile): Promise<boolean> {
-  for await (const bytes of await file.open())
-    return bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] ?? 9) < 9;
-  return false;
-}
-
-/** Entries are streamed and never unpacked, so their names cannot steer a write. */
-async function openZip(path: string): Promise<Bundle> {
-  const zip = await openPromise(path, { autoClose: false });
-  const files: SourceFile[] = [];
-  for await (const entry of zip.eachEntry()) {
-    if (entry.fileName.endsWith('/')) continue;
-    files.push({
-      path: `${basename(path)}/${entry.fileName}`,
-      size: entry.uncompressedSize,
-      modified: entry.getLastModDate(),
-      open: () => zip.openReadStreamPromise(entry),
-    });
+export function pastedFile(text: string): SourceFile {
+  const bytes = Buffer.from(text);
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
   }
-  return { files, isContainer: true, [Symbol.dispose]: () => zip.close() };
+  return { path: UNNAMED, size: bytes.length, modified: new Date(), open: async () => chunks() };
+}
+
+/** Links are not followed. What cannot be listed is a problem, and costs only itself. */
+export async function filesUnder(
+  root: string,
+  signal?: AbortSignal,
+): Promise<{ files: SourceFile[]; problems: Problem[] }> {
+  const files: SourceFile[] = [];
+  const problems: Problem[] = [];
+  async function visit(folder: string, shownAs: string): Promise<void> {
+    for (const entry of await readdir(folder, { withFileTypes: true })) {
+      signal?.throwIfAborted();
+      const [location, path] = [join(folder, entry.name), `${shownAs}/${entry.name}`];
+      try {
+        if (entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name)) await visit(location, path);
+        // A hidden `.tmp` file is a save that never finished.
+        else if (entry.isFile() && !/^\..*\.tmp$/.test(entry.name)) files.push(diskFile(location, path));
+      } catch (error) {
+        problems.push({ source: path, reason: errorMessage(error) });
+      }
+      if (files.length > MOST_FILES) throw new Error(TOO_MANY_FILES);
+    }
+  }
+  await visit(root, basename(root));
+  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), problems };
 }

@@ -2,6 +2,10 @@
 import { throttle } from 'es-toolkit';
 import type { ImportProgress } from '#shared/import-report';
 import { importPaths } from '../import/import-paths';
+import type { ImportRequest } from '#shared/ipc/import';
+import { previewText } from '../import/preview';
+import { pastedFile } from '../import/sources';
+import { deleteChats } from '../library/trash';
 import type { Library } from '../library/library';
 import { type Remote, serve } from './serve';
 
@@ -14,13 +18,16 @@ export interface ImportCallbacks {
 const controller = new AbortController();
 
 const functions = {
-  run: (library: Library, paths: string[]) =>
-    importPaths(library, paths, {
+  run: (library: Library, { paths = [], text, restoreDeleted }: ImportRequest) =>
+    importPaths(library, text === undefined ? paths : [pastedFile(text)], {
+      restoreDeleted,
       signal: controller.signal,
       onProgress: throttle((progress: ImportProgress) => void main.progress(progress), PROGRESS_MS, {
         edges: ['leading'],
       }),
     }),
+  preview: (_library: Library, text: string) => previewText(text),
+  undo: (library: Library, ids: string[]) => deleteChats(library, ids, { remember: false }),
   cancel: (_library: Library) => controller.abort(),
 };
 

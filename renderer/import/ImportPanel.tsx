@@ -4,7 +4,7 @@ import { describeImport, type ImportReport, type Problem } from '#shared/import-
 import { plural } from '#shared/text';
 import { call } from '../api';
 import { Button, IconButton } from '../ui/Button';
-import { useImport } from './run-import';
+import { bringBackDeleted, dismissReport, undoImport, useImport } from './run-import';
 
 const MOST_LISTED = 200;
 
@@ -39,7 +39,7 @@ export function ImportPanel(): ReactElement | null {
 }
 
 function Report({ report }: { report: ImportReport }): ReactElement {
-  const { failed, ignored, cancelled } = report;
+  const { added, skipped, failed, ignored, cancelled } = report;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -52,7 +52,17 @@ function Report({ report }: { report: ImportReport }): ReactElement {
           {cancelled && 'Cancelled: '}
           {describeImport(report)}
         </p>
-        <IconButton icon={X} label="Dismiss" onClick={() => useImport.setState({ report: undefined })} />
+        {skipped > 0 && (
+          <Button look="link" className="px-1" onClick={bringBackDeleted}>
+            Bring back {plural(skipped, 'deleted chat')}
+          </Button>
+        )}
+        {added > 0 && (
+          <Button look="link" className="px-1" onClick={() => undoImport(added)}>
+            Undo import
+          </Button>
+        )}
+        <IconButton icon={X} label="Dismiss" onClick={dismissReport} />
       </div>
       <Problems problems={failed} />
       {ignored.length > 0 && (

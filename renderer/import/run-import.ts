@@ -1,9 +1,13 @@
 import { create } from 'zustand';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
+import type { ImportRequest } from '#shared/ipc/import';
+import { plural } from '#shared/text';
 import { call, on } from '../api';
+import { notify } from '../ui/Toasts';
 
 interface ImportState {
   isRunning: boolean;
+  request?: ImportRequest;
   progress?: ImportProgress;
   report?: ImportReport;
 }
@@ -12,16 +16,30 @@ export const useImport = create<ImportState>(() => ({ isRunning: false }));
 
 on('import.progress', (progress) => useImport.setState({ progress }));
 
-export async function runImport(paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
+export async function startImport(request: ImportRequest): Promise<void> {
   if (useImport.getState().isRunning)
     throw new Error('An import is already running. Wait for it, or cancel it.');
-  useImport.setState({ isRunning: true }, true);
+  useImport.setState({ isRunning: true, request }, true);
   try {
-    useImport.setState({ report: await call('import.run', { paths }) });
+    useImport.setState({ report: await call('import.run', request) });
   } finally {
     useImport.setState({ isRunning: false });
   }
+}
+
+export async function runImport(paths: string[]): Promise<void> {
+  if (paths.length > 0) await startImport({ paths });
+}
+
+export const bringBackDeleted = (): Promise<void> =>
+  startImport({ ...useImport.getState().request, restoreDeleted: true });
+
+export const dismissReport = (): void => useImport.setState({ report: undefined, request: undefined });
+
+export async function undoImport(added: number): Promise<void> {
+  dismissReport();
+  await call('import.undo');
+  notify(`Moved ${plural(added, 'imported chat')} to the Trash`);
 }
 
 export async function chooseAndImport(kind: 'files' | 'folder'): Promise<void> {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
-import { scratchLibrary } from '../library/test-support';
-import { chatgptNode as node } from './test-support';
+import { scratchLibrary } from '../../library/test-support';
+import { chatgptNode as node } from '../test-support';
 
 async function read(mapping, current_node) {
   const { importing, chats } = await scratchLibrary();

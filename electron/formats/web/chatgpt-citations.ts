@@ -1,9 +1,11 @@
 import type { Message } from '#shared/chat/schema';
-import { asRecord, asRecords, asText, type Loose } from './loose';
+import { asRecord, asRecords, asText, type Loose } from '../loose';
 
-const OLD_MARKER = /【[^【】†\n]{1,20}†[^【】\n]{0,200}】/g;
+const OLD_MARKER = /【[^【】†\n]{1,40}†[^【】\n]{0,200}】|(&#8203;)?:contentReference\[oaicite:\d+\]\{index=\d+\}/g;
 const MARKER = /\ue200([^\ue200\ue201]*)\ue201/g;
-const EMPHASIS = /[\ue203\ue204]/g;
+/** Emphasis around ordinary text, and a marker that a stopped reply left open. */
+const LEFTOVERS = /\ue200[\w\ue202]*|[\ue201-\ue206]/g;
+const SANDBOX_LINK = /!?\[([^[\]\n]*)\]\(sandbox:((?:[^()\n]|\([^()\n]*\))*)\)/g;
 
 /** Removes citation markers, which mean nothing outside ChatGPT. One that stands for a word becomes that word. */
 export function withoutCitations(text: string): string {
@@ -14,7 +16,15 @@ export function withoutCitations(text: string): string {
       if (kind.endsWith('entity')) return entityName(payload);
       return ['link_title', 'url', 'video'].includes(kind) ? payload : '';
     })
-    .replace(EMPHASIS, '');
+    .replace(LEFTOVERS, '');
+}
+
+/** Such a link leads nowhere outside ChatGPT, so it becomes its words and the file's name. */
+export function withoutSandboxLinks(text: string): string {
+  return text.replace(SANDBOX_LINK, (_link, words: string, path: string) => {
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    return words.includes(name) ? words : `${words} (${name})`;
+  });
 }
 
 function entityName(payload: string): string {

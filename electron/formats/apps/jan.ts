@@ -1,0 +1,45 @@
+import { json } from 'node:stream/consumers';
+import { asRecord, asText, asTime, type Loose } from '../loose';
+import { fileBeside } from '../neighbours';
+import { HIDDEN, imagesIn, speakerOf, withoutThinking, wordsIn } from '../parts';
+import type { PartReader, SourceMessage } from '../reader';
+import { textOf } from '../text-stream';
+import { toChat } from '../to-chat';
+
+export const jan: PartReader = {
+  recognises: (record) => record.object === 'thread.message' || ('thread_id' in record && 'role' in record),
+
+  async *read(records, source) {
+    const threadFile = fileBeside(source, 'thread.json');
+    // Without it, only the title is lost.
+    const thread = asRecord(threadFile && (await json(textOf(threadFile)).catch(() => undefined)));
+    for (const [sourceId, entries] of Map.groupBy(records, (record) => asText(record.thread_id))) {
+      // A message that is written again replaces its earlier self.
+      const latest = new Map(entries.map((entry) => [entry.id ?? entry, entry]));
+      yield toChat(
+        {
+          agent: 'jan',
+          sourceId,
+          title: asText(thread.title),
+          project: asText(asRecord(asRecord(thread.metadata).project).name),
+          messages: [...latest.values()].map((entry) => readMessage(entry, asText(asRecord(thread.model).id))),
+        },
+        source,
+      );
+    }
+  },
+};
+
+function readMessage(entry: Loose, threadModel?: string): SourceMessage {
+  const role = speakerOf(entry.role);
+  if (!role) return HIDDEN;
+  const text = wordsIn(entry.content);
+  return {
+    id: asText(entry.id),
+    role,
+    content: role === 'user' ? text : withoutThinking(text),
+    time: asTime(entry.created_at ?? entry.created),
+    model: role === 'user' ? undefined : (asText(entry.model) ?? threadModel),
+    attachments: imagesIn(entry.content),
+  };
+}

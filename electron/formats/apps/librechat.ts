@@ -1,0 +1,43 @@
+import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { HIDDEN, namedFile, withoutThinking, wordsIn } from '../parts';
+import type { RecordReader, SourceMessage } from '../reader';
+import { toChat } from '../to-chat';
+
+const entriesIn = (record: Loose): Loose[] => asRecords(record.messagesTree ?? record.messages);
+
+export const libreChat: RecordReader = {
+  recognises: (record) =>
+    'conversationId' in record &&
+    Array.isArray(record.messagesTree ?? record.messages) &&
+    entriesIn(record).every((entry) => 'isCreatedByUser' in entry || !('role' in entry)),
+
+  read(record, source) {
+    const messages: SourceMessage[] = [];
+    const visit = (entry: Loose, above?: string): void => {
+      const id = asText(entry.messageId);
+      const parent = asText(entry.parentMessageId) ?? above;
+      messages.push({ ...readMessage(entry, asText(asRecord(record.options).model)), id, parent });
+      for (const child of asRecords(entry.children)) visit(child, id);
+    };
+    for (const entry of entriesIn(record)) visit(entry);
+    return toChat(
+      { agent: 'librechat', sourceId: asText(record.conversationId), title: asText(record.title), messages },
+      source,
+    );
+  },
+};
+
+function readMessage(entry: Loose, chatModel?: string): SourceMessage {
+  if (entry.error === true && !entry.isCreatedByUser) return HIDDEN;
+  const text = wordsIn(entry.content) || wordsIn(entry.text);
+  const shared = {
+    time: asTime(entry.createdAt),
+    attachments: asRecords(entry.files).map((file) => ({
+      ...namedFile(file.filename, file.type),
+      text: asText(file.text),
+    })),
+  };
+  if (entry.isCreatedByUser) return { role: 'user', content: text, ...shared };
+  const content = withoutThinking(text).replace(/^:::thinking\n.*?\n:::\s*/s, '');
+  return { role: 'assistant', content, model: asText(entry.model) ?? chatModel, ...shared };
+}

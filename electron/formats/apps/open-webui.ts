@@ -1,0 +1,66 @@
+import { isRecord } from '#shared/json';
+import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { HIDDEN, imageAt, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
+import type { RecordReader, SourceAttachment, SourceMessage } from '../reader';
+import { toChat } from '../to-chat';
+
+const FOLDED = /<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:<\/details>\s*|$)/gs;
+
+/** Older files are the bare chat. */
+const chatIn = (record: Loose): Loose => (isRecord(record.chat) ? record.chat : record);
+
+export const openWebUi: RecordReader = {
+  recognises: (record) =>
+    isRecord(asRecord(chatIn(record).history).messages) || Array.isArray(asRecord(record.chat).messages),
+
+  read(record, source) {
+    const chat = chatIn(record);
+    const history = asRecord(chat.history);
+    const tree = Object.entries(asRecord(history.messages)).map(([id, entry]) => ({
+      ...readMessage(asRecord(entry)),
+      id,
+      parent: asText(asRecord(entry).parentId) ?? null,
+    }));
+    const tags = [...asList(asRecord(record.meta).tags), ...asList(chat.tags)];
+    return toChat(
+      {
+        agent: 'open-webui',
+        sourceId: asText(record.id) ?? asText(chat.id),
+        title: asText(record.title) ?? asText(chat.title),
+        date: asTime(record.created_at ?? chat.timestamp),
+        updated: asTime(record.updated_at),
+        archived: record.archived === true,
+        pinned: record.pinned === true,
+        tags: [...new Set(tags.flatMap((tag) => asText(tag) ?? asText(asRecord(tag).name) ?? []))],
+        messages: tree.length > 0 ? tree : asRecords(chat.messages).map(readMessage),
+        leaf: asText(history.currentId),
+      },
+      source,
+    );
+  },
+};
+
+function readMessage(entry: Loose): SourceMessage {
+  const role = speakerOf(entry.role);
+  if (!role) return HIDDEN;
+  const shared = { time: asTime(entry.timestamp), attachments: asRecords(entry.files).map(attachmentOf) };
+  const text = wordsIn(entry.content);
+  if (role === 'user') return { role, content: text, ...shared };
+  const output = asRecords(entry.output).filter(({ type }) => type === 'message');
+  const content =
+    withoutThinking(text.replace(FOLDED, '')).trim() || wordsIn(output.flatMap((item) => item.content));
+  const urls = asRecords(entry.sources)
+    .flatMap(({ metadata }) => asRecords(metadata))
+    .flatMap((page) => /^https?:\/\/.*/.exec(String(page.source))?.[0] ?? []);
+  const sources = [...new Set(urls)].map((url) => ({ url }));
+  return { role, content, model: asText(entry.model), sources, ...shared };
+}
+
+function attachmentOf(entry: Loose): SourceAttachment {
+  if (entry.type === 'image') return imageAt(entry.url, entry.name);
+  const { filename, meta, data } = asRecord(entry.file);
+  return {
+    ...namedFile(entry.name ?? filename, asRecord(meta).content_type),
+    text: asText(asRecord(data).content),
+  };
+}

@@ -1,0 +1,97 @@
+import type { Problem } from '#shared/import-report';
+import { errorMessage, plural } from '#shared/text';
+import { hasJsonLines, jsonLines } from './json-lines';
+import { type JsonRecord, jsonRecords } from './json-records';
+import { asRecord, asText, type Loose } from './loose';
+import type { Found, PartReader, Source } from './reader';
+import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
+import { textOf } from './text-stream';
+import { UnrecognisedError } from './unrecognised';
+
+/** After so many records that are not conversations, and none that is, the rest is not read. */
+const PATIENCE = 10_000;
+const MOST_PROBLEMS = 1000;
+const CHAT_KEYS = /"(mapping|chat_messages|chunkedPrompt|conversations?|conversationId|history|role)"\s*:/;
+
+export function isJsonLines({ head, path }: Source): boolean {
+  const isNamedSo = /\.(jsonl|ndjson)$/i.test(path);
+  if (isNamedSo && head.length > 10_000 && /^\s*\{[^\n]*$/.test(head)) return true;
+  return (isNamedSo || /^[\s\0]*(\{|\[\s*\{)/.test(head)) && hasJsonLines(head);
+}
+
+export function isJson({ head, path }: Source): boolean {
+  return /^[\s[]*\{\s*["}]|^\s*\[\s*\]\s*$/.test(head) || (/\.json\w?$/i.test(path) && /^\s*[[{]/.test(head));
+}
+
+/** The conversations in a JSON or JSONL file: each a record, or made of many. */
+export async function* readRecords(source: Source): AsyncGenerator<Found> {
+  // Held back until the file proves to hold conversations; otherwise it is one unrecognised file.
+  const damaged: Problem[] = [];
+  const strangers: Problem[] = [];
+  let unlisted = 0;
+  const hold = (problems: Problem[], problem: Problem): number =>
+    problems.length < MOST_PROBLEMS ? problems.push(problem) : unlisted++;
+  let parts: { reader: PartReader; list: number; records: Loose[] } | undefined;
+  let isRecognised = false;
+
+  for await (const { place, ...entry } of entriesOf(source)) {
+    if (!isRecognised && unlisted > PATIENCE) break;
+    if ('problem' in entry) {
+      hold(damaged, { source: place, reason: entry.problem });
+      continue;
+    }
+    const record = asRecord(entry.value);
+    const title = asText(record.title) ?? asText(record.name);
+    const label = title ? `${place} ("${title}")` : place;
+    const reader = RECORD_READERS.find((each) => each.recognises(record));
+    const partReader = reader ? undefined : PART_READERS.find((each) => each.recognises(record));
+    isRecognised ||= Boolean(reader ?? partReader);
+    if (reader) {
+      try {
+        yield await reader.read(record, source);
+      } catch (error) {
+        if (error instanceof UnrecognisedError) throw error;
+        yield { source: label, reason: errorMessage(error) };
+      }
+    } else if (!partReader) {
+      hold(strangers, { source: label, reason: 'It has no messages in a form that Backscroll knows.' });
+    } else if (parts?.reader === partReader && parts.list === entry.list) {
+      parts.records.push(record);
+    } else {
+      if (parts) yield* parts.reader.read(parts.records, source);
+      parts = { reader: partReader, list: entry.list, records: [record] };
+    }
+  }
+  // Folders are full of JSON with comments and the like, which is no failure of the import.
+  if (!isRecognised && !(damaged.length > 0 && (source.isChosen || CHAT_KEYS.test(source.head))))
+    throw new UnrecognisedError(`It holds no conversations: it is JSON, but not ${SUPPORTED}.`);
+  yield* damaged;
+  // Among a log's entries, kinds that we do not know are expected.
+  if (parts) return yield* parts.reader.read(parts.records, source);
+  if (isRecognised) yield* strangers;
+  if (unlisted > 0)
+    yield { source: source.path, reason: `${plural(unlisted, 'more record')} could not be read.` };
+}
+
+async function* entriesOf(source: Source): AsyncGenerator<JsonRecord & { place: string }> {
+  if (isJsonLines(source)) {
+    for await (const { number, record, list } of jsonLines(finished(textOf(source)))) {
+      const place = `${source.path}, line ${number + 1}`;
+      if (record) yield { place, value: record, list: -1 };
+      else if (list) yield* list.map((value) => ({ place, value, list: number }));
+      else yield { place, problem: 'It is not valid JSON.' };
+    }
+    return;
+  }
+  let number = 0;
+  for await (const entry of jsonRecords(textOf(source))) {
+    const isFirstDamaged = ++number === 1 && 'problem' in entry;
+    yield { ...entry, place: isFirstDamaged ? source.path : `${source.path}, conversation ${number}` };
+  }
+}
+
+/** Nothing is still writing an export, so a last line that is cut off is damage. */
+async function* finished(text: AsyncIterable<string>): AsyncGenerator<string> {
+  yield* text;
+  yield '\n';
+}

@@ -1,0 +1,71 @@
+import type { Line } from './fences';
+
+export interface Label {
+  role: 'user' | 'assistant' | 'system';
+  /** `page` is a screen-reader heading from a chat site. The others are how people and exporters mark turns. */
+  style: 'page' | 'heading' | 'bold' | 'plain';
+  name: string;
+  /** What follows it on its line. */
+  rest: string;
+}
+
+const BOTS = 'ChatGPT|Claude|Gemini|Copilot|Grok|DeepSeek|Perplexity|Bard|Le Chat';
+const PAGE_USER =
+  'You said|Vous avez dit|Du hast gesagt|Sie haben gesagt|(?:Tú )?dijiste|Has dicho|Você disse|Hai detto|Вы сказали|[您你]说|你說|나의 말|あなた';
+const PAGE_BOT = `(?:O )?(?:${BOTS}) ?(?:said|responded|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|сказал|说|說|의 말)`;
+const PAGE = new RegExp(`^(?:(${PAGE_USER})|(${PAGE_BOT}))$`, 'i');
+const USER = /^(User|Human|You|Me|Prompt|Question|Q|Usuario|Usuário|Utilisateur|Benutzer|用户|ユーザー|あなた)$/i;
+const BOT = new RegExp(
+  `^(${BOTS}|Assistant|AI|Bot|Model|GPT(-[\\w.]+)?|Response|Answer|A|Asistente|Assistente?|助手)$`,
+  'i',
+);
+
+/** Wrappers, an emoji, the name, a remark such as a time, and a colon inside or outside the wrappers. */
+const SHAPE =
+  /^ {0,3}(#{1,6} +)?(\*\*|__)?(?:[\p{Extended_Pictographic}\ufe0f\u200d]+ *)?(\[[^\]]{1,30}\] )?([\p{L}][\p{L}\d .-]{0,24}?)(?:\*\*|__)?(?: *\([^)]{0,60}\)| [-·—] .{0,60}\d.{0,6}?(?=\**$))?\s?([:：])?(?:\*\*|__)?(?:\s?([:：]))?(?:(?<=[:：*_])\s*(.*)|\s*)$/u;
+
+export function labelOn({ text, isCode }: Line): Label | undefined {
+  if (isCode) return undefined;
+  const [, heading, bold, , name = '', inner, outer, rest = ''] = SHAPE.exec(text) ?? [];
+  const hasColon = Boolean(inner ?? outer);
+  if (!name || (rest && !hasColon)) return undefined;
+  const page = PAGE.exec(name.trim());
+  if (page) return { role: page[1] ? 'user' : 'assistant', style: 'page', name, rest };
+  if (!hasColon && !heading && !bold) return undefined;
+  const bare = name.trim();
+  const role = USER.test(bare) ? 'user' : BOT.test(bare) ? 'assistant' : /^System$/i.test(bare) && 'system';
+  return role ? { role, style: heading ? 'heading' : bold ? 'bold' : 'plain', name: bare, rest } : undefined;
+}
+
+/**
+ * Each line's label, in the one style that this text marks its turns with. The same words in another style
+ * are then part of a message. Nothing if the text has no speakers.
+ */
+export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
+  const labels = lines.map(labelOn);
+  const only = (keep: (label: Label) => boolean): typeof labels =>
+    labels.map((label) => (label && keep(label) ? label : undefined));
+  const has = (some: typeof labels, role: Label['role']): boolean => some.some((label) => label?.role === role);
+
+  // Only Claude puts words on its label's line, so on other pages such a line is prose.
+  const hasBareLabel = labels.some((label) => label?.style === 'page' && label.role === 'assistant' && !label.rest);
+  const page = only(({ style, name, rest }) => style === 'page' && (!rest || !hasBareLabel || /Claude/i.test(name)));
+  if (page.some((label) => label?.role === 'assistant' && (!label.rest || /responded/i.test(label.name))))
+    return hasClaude(page) ? only(({ style }) => style === 'page') : page;
+
+  const styles = new Set(labels.flatMap((label) => label?.style ?? []));
+  // In a chat between named speakers, "A:" and "Answer:" are part of what they say.
+  const isVague = ({ name }: Label): boolean => /^(Q|A|Question|Answer|Prompt|Response|Model)$/i.test(name);
+  const candidates = [
+    ...[...styles].map((style) => only((label) => label.style === style && !isVague(label))),
+    only((label) => !isVague(label)),
+    ...[...styles].map((style) => only((label) => label.style === style)),
+  ];
+  const startOf = (some: typeof labels): number => some.findIndex((label) => label && label.role !== 'system');
+  return candidates
+    .filter((some) => has(some, 'user') && has(some, 'assistant'))
+    .sort((a, b) => startOf(a) - startOf(b))[0];
+}
+
+const hasClaude = (labels: (Label | undefined)[]): boolean =>
+  labels.some((label) => label && /^Claude/i.test(label.name));

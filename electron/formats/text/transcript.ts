@@ -1,0 +1,88 @@
+import { isPage, markdownFrom } from '../html';
+import type { Reading, Source, SourceChat, SourceMessage } from '../reader';
+import { wholeText } from '../text-stream';
+import { toChat } from '../to-chat';
+import { UnrecognisedError } from '../unrecognised';
+import { type Line, linesOf, textFrom } from './fences';
+import { isPageTop, withLabelsApart, withoutChrome } from './page-chrome';
+import { type Label, speakersIn } from './speakers';
+
+const PROSE_FILE = /(\.(md|markdown|txt|text)|\/[^./]+)$/i;
+const PROJECT_FILE = /\/(readme|changelog|contributing|license|agents|claude|gemini|skill)(\.[\w.-]+)?$/i;
+const SITES = { chatgpt: /ChatGPT/i, claude: /Claude/i, gemini: /Gemini/i };
+/** More lines than this above the first speaker are a document's own, not a title and a few facts. */
+const LONGEST_HEADER = 8;
+
+/** Text or Markdown. What the user chose is never refused; what is merely in a folder must show speakers. */
+export async function readText(source: Source): Promise<Reading> {
+  const { isChosen, path, head } = source;
+  const noSpeakers = new UnrecognisedError('It is not a transcript.');
+  if (!isChosen && (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head.replaceAll('\r', ''))))
+    throw noSpeakers;
+  const text = await wholeText(source);
+  const isHtml = /\.html?$/i.test(path) && isPage(head);
+  const transcript = transcriptIn(isHtml ? await markdownFrom(text) : text, isChosen);
+  if (transcript) return toChat(transcript, source);
+  if (isHtml)
+    throw new UnrecognisedError(
+      'It is a web page with no speakers marked. If it came in an export, import the whole zip or folder.',
+    );
+  if (!isChosen) throw noSpeakers;
+  const lines = linesOf(text);
+  return toChat(
+    { agent: 'text', title: titleIn(lines.slice(0, 5)), messages: [{ role: 'user', content: textFrom(lines) }] },
+    source,
+  );
+}
+
+function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
+  const frontMatter = /^---\n(\w+:.*\n(?:.+\n){0,50}?)---\n/.exec(text);
+  const field = (name: string): string | undefined =>
+    new RegExp(`^${name}: *["']?(.*?)["']?$`, 'm').exec(frontMatter?.[1] ?? '')?.[1];
+  const lines = linesOf(withLabelsApart(text.slice(frontMatter?.[0].length)));
+  const labels = speakersIn(lines);
+  if (!labels) return undefined;
+
+  const above: Line[] = [];
+  const turns: { label: Label; lines: Line[] }[] = [];
+  lines.forEach((line, at) => {
+    const label = labels[at];
+    if (label) turns.push({ label, lines: [] });
+    else (turns.at(-1)?.lines ?? above).push(line);
+  });
+  const isCopied = turns.some(({ label }) => label.style === 'page');
+  const isHeader =
+    above.filter(({ text }) => text.trim()).length <= LONGEST_HEADER && above.every(({ text }) => text.length < 200);
+  // A document that quotes a dialogue, or a list of questions and answers.
+  if (!isCopied && !isHeader) return undefined;
+  if (!isChosen && (/^Q/i.test(turns[0]?.label.name ?? '') || !(isHeader || above.some(isPageTop))))
+    return undefined;
+
+  const messages = turns.map(({ label, lines }): SourceMessage => {
+    const { role, rest } = label;
+    const said = isCopied ? withoutChrome(lines, rest, role) : [{ text: rest, isCode: false }, ...lines];
+    // Exporters draw a rule between turns.
+    return { role, content: textFrom(said).replace(/\n\n(-{3,}|\* \* \*)$/, '').trimEnd(), hidden: role === 'system' };
+  });
+  const names = turns.flatMap(({ label }) => (label.role === 'assistant' ? label.name : []));
+  return {
+    agent: Object.entries(SITES).find(([, site]) => site.test(names[0] ?? ''))?.[0] ?? 'text',
+    title: field('title') ?? titleIn(above),
+    date: field('date'),
+    messages: [...unlabelledOpening(above, messages[0]?.role), ...messages],
+  };
+}
+
+/** A selection often starts inside a message, below its label. */
+function unlabelledOpening(above: Line[], firstRole?: string): SourceMessage[] {
+  const top = above.findLastIndex(isPageTop);
+  const lines = above.slice(top + 1).filter(({ text }, at) => at > 0 || !text.startsWith('# '));
+  if (firstRole === 'assistant') return [{ role: 'user', content: textFrom(withoutChrome(lines, '', 'user')) }];
+  // A sidebar's titles are short.
+  const isReply = top < 0 && lines.some(({ text }) => text.length >= 200);
+  return isReply ? [{ role: 'assistant', content: textFrom(withoutChrome(lines, '', 'assistant')) }] : [];
+}
+
+function titleIn(lines: Line[]): string | undefined {
+  return /^# (.{1,200})$/.exec(lines.find(({ text }) => text.trim())?.text ?? '')?.[1];
+}

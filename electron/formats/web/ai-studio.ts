@@ -1,0 +1,50 @@
+import { isRecord } from '#shared/json';
+import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { base64File, fenced, HIDDEN, joinRuns, namedFile, speakerOf, wordsIn } from '../parts';
+import { type RecordReader, type SourceMessage, UNNAMED } from '../reader';
+import { toChat } from '../to-chat';
+
+export const aiStudio: RecordReader = {
+  recognises: (record) => isRecord(record.chunkedPrompt),
+
+  read(record, source) {
+    const model = asText(asRecord(record.runSettings).model)?.replace(/^models\//, '');
+    const chunks = asRecords(asRecord(record.chunkedPrompt).chunks);
+    const fileName = source.path === UNNAMED ? undefined : source.path.replace(/^.*\/|\.(json|txt)$/gi, '');
+    return toChat(
+      {
+        agent: 'ai-studio',
+        sourceId: asText(record.id),
+        title: asText(record.title) ?? fileName,
+        date: asTime(record.createTime),
+        updated: asTime(record.updateTime),
+        // Each file and each piece of a reply is a chunk of its own.
+        messages: joinRuns(chunks.map((chunk) => readChunk(chunk, model))),
+      },
+      source,
+    );
+  },
+};
+
+function readChunk(chunk: Loose, model?: string): SourceMessage {
+  const role = speakerOf(chunk.role);
+  if (!role || chunk.isThought) return HIDDEN;
+  const { code, language } = asRecord(chunk.executableCode);
+  const streamed = asRecords(chunk.parts).map((part) => wordsIn([part]));
+  const attachments = Object.entries(chunk).flatMap(([key, value]) => {
+    const [, place, kind] = /^(drive|inline)([A-Z]\w+)$/.exec(key) ?? [];
+    const { mimeType, data } = asRecord(value);
+    if (!place) return [];
+    return place === 'drive' ? namedFile(`${kind} in Google Drive`) : base64File(kind, mimeType, data);
+  });
+  return {
+    role,
+    content: asText(chunk.text) ?? (asText(code) ? fenced(String(code), asText(language)) : streamed.join('')),
+    time: asTime(chunk.createTime),
+    model: role === 'assistant' ? model : undefined,
+    attachments,
+    sources: asRecords(asRecord(chunk.grounding).groundingSources).flatMap(({ uri, title }) =>
+      asText(uri) ? { url: String(uri), ...(asText(title) && { title: String(title) }) } : [],
+    ),
+  };
+}

@@ -1,0 +1,96 @@
+import { json } from 'node:stream/consumers';
+import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { fileBeside } from '../neighbours';
+import { HIDDEN, namedFile, speakerOf } from '../parts';
+import type { RecordReader, Source, SourceMessage } from '../reader';
+import { textOf } from '../text-stream';
+import { toChat } from '../to-chat';
+import { UnrecognisedError } from '../unrecognised';
+import { artifactText, withInlineArtifacts } from './claude-artifacts';
+
+const PLACEHOLDER = /(```\s*)?This block is not supported on your current device yet\.(\s*```)?\n*/g;
+
+export const claude: RecordReader = {
+  recognises: (record) => Array.isArray(record.chat_messages),
+
+  async read(record, source) {
+    const entries = asRecords(record.chat_messages);
+    const messages = entries.map((entry) => ({
+      ...readMessage(entry, asText(record.model)),
+      id: asText(entry.uuid),
+      // Older exports have no links, and each message follows the one before it.
+      parent: asText(entry.parent_message_uuid),
+    }));
+    return toChat(
+      {
+        agent: 'claude',
+        sourceId: asText(record.uuid),
+        title: asText(record.name),
+        date: asTime(record.created_at),
+        updated: asTime(record.updated_at),
+        pinned: record.is_starred === true,
+        project: await projectOf(record, source),
+        messages,
+        leaf: asText(record.current_leaf_message_uuid),
+      },
+      source,
+    );
+  },
+};
+
+/** What Claude.ai sends first when an export is large. */
+export const claudeDownloadIndex: RecordReader = {
+  recognises: (record) => asRecords(record.data_files).some((file) => 'export_url' in file),
+  read() {
+    throw new UnrecognisedError(
+      'This is Claude.ai’s list of downloads, and holds no chats. Open each "export_url" in it in your browser, then import the zips that you get.',
+    );
+  },
+};
+
+function readMessage(entry: Loose, chatModel?: string): SourceMessage {
+  const role = speakerOf(entry.sender ?? entry.role);
+  if (!role) return HIDDEN;
+  const blocks = asRecords(entry.content);
+  // The flat text repeats the blocks, thinking included.
+  const text =
+    blocks.length > 0
+      ? blocks.flatMap((block) => blockText(block) ?? []).join('\n\n')
+      : (asText(entry.text) ?? asText(entry.content) ?? '').replace(PLACEHOLDER, '');
+  const documents = asRecords(entry.attachments).map((file) => ({
+    ...namedFile(asText(file.file_name) ?? 'Pasted text.txt', file.file_type),
+    text: asText(file.extracted_content),
+  }));
+  const others = asRecords(entry.files)
+    .map((file) => namedFile(file.file_name))
+    .filter((file) => !documents.some(({ name }) => name === file.name));
+  const shared = { time: asTime(entry.created_at), attachments: [...documents, ...others] };
+  if (role === 'user') return { role, content: text, ...shared };
+  const model = asText(entry.model) ?? chatModel;
+  return { role, content: withInlineArtifacts(text).trim(), model, sources: citedIn(blocks), ...shared };
+}
+
+function blockText(block: Loose): string | undefined {
+  if (block.type === 'tool_use') return artifactText(block.name, asRecord(block.input));
+  return block.type === 'text' || block.type === 'voice_note' ? asText(block.text) : undefined;
+}
+
+function citedIn(blocks: Loose[]): SourceMessage['sources'] {
+  const urls = blocks
+    .flatMap((block) => asRecords(block.citations))
+    .flatMap((citation) => asText(citation.url) ?? asText(asRecord(citation.details).url) ?? []);
+  return [...new Set(urls)].map((url) => ({ url }));
+}
+
+const projectLists = new WeakMap<Source, Promise<unknown>>();
+
+async function projectOf(record: Loose, source: Source): Promise<string | undefined> {
+  const project = asRecord(record.project);
+  const id = asText(record.project_uuid) ?? asText(project.uuid);
+  if (!id || asText(project.name)) return asText(project.name);
+  const file = fileBeside(source, 'projects.json');
+  // A damaged list is reported when its own turn comes.
+  if (file && !projectLists.has(source)) projectLists.set(source, json(textOf(file)).catch(() => []));
+  const listed = asList(await projectLists.get(source)).find((each) => asRecord(each).uuid === id);
+  return asText(asRecord(listed).name) ?? `Claude project ${id.slice(0, 8)}`;
+}
