@@ -32,7 +32,12 @@ export interface ImportProgress extends ImportReport {
 export interface ImportPreview {
   chats: number;
   /** The opening of the first chat, with each message shortened. */
-  first?: { title: string; agent: string; total: number; messages: { id: string; role: string; content: string }[] };
+  first?: {
+    title: string;
+    agent: string;
+    total: number;
+    messages: { id: string; role: string; content: string }[];
+  };
   problem?: string;
 }
 

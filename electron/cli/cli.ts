@@ -46,6 +46,7 @@ for (const option of program.options)
 
 command('import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
+  .option('--restore-deleted', 'also bring back chats that you had deleted')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
 
 command('export', 'write chats to a folder, without overwriting anything')

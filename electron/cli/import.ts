@@ -6,8 +6,8 @@ import { pipeline } from 'node:stream/promises';
 import { throttle } from 'es-toolkit';
 import { describeImport, type ImportProgress } from '#shared/import-report';
 import { plural } from '#shared/text';
-import { importPaths } from '../import/import-paths';
 import { UNNAMED } from '../formats/reader';
+import { importPaths } from '../import/import-paths';
 import { diskFile } from '../import/sources';
 import { Library } from '../library/library';
 import { findHome } from '../system/home';
@@ -15,7 +15,10 @@ import { printResult, warn } from './output';
 
 const CLEAR_LINE = '\r\x1b[K';
 
-export async function importCommand(paths: string[], options: { json?: boolean; restoreDeleted?: boolean }): Promise<void> {
+export async function importCommand(
+  paths: string[],
+  options: { json?: boolean; restoreDeleted?: boolean },
+): Promise<void> {
   const library = await Library.open(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput() : undefined;
   const interruption = new AbortController();

@@ -42,4 +42,5 @@ export async function markdownFrom(html: string): Promise<string> {
   return (await converter()).turndown(html);
 }
 
-export const isPage = (head: string): boolean => /^\s*<(!doctype html|html|head|body|div|meta|!--)/i.test(head);
+export const isPage = (head: string): boolean =>
+  /^\s*<(!doctype html|html|head|body|div|meta|!--)/i.test(head);

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { isRecord } from '#shared/json';
 import { LARGEST_RECORD, megabytes } from './limits';
 import type { Loose } from './loose';
@@ -33,7 +34,7 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
 
 /** The records on the first lines of a file, for recognising its format. */
 export function recordsInHead(head: string): Loose[] {
-  return head.split('\n', 200).flatMap((line) => valueIn(cleaned(line)).record ?? []);
+  return compact(head.split('\n', 200).map((line) => valueIn(cleaned(line)).record));
 }
 
 /** Whether a whole value stands on a line where one JSON document could not have it. */

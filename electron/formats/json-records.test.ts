@@ -17,7 +17,7 @@ test('any list gives what JSON.parse gives, however it is cut into chunks', () =
   fc.assert(
     fc.asyncProperty(objects, fc.integer({ min: 1, max: 40 }), async (list, size) => {
       const text = JSON.stringify(list, null, size % 2);
-      expect(await read(text, size)).toEqual(JSON.parse(text).map((value) => ({ value })));
+      expect(await read(text, size)).toEqual(JSON.parse(text).map((value) => ({ value, list: 1 })));
     }),
   ));
 

@@ -2,6 +2,8 @@ import { isRecord } from '#shared/json';
 import { errorMessage } from '#shared/text';
 import { DEEPEST_RECORD, LARGEST_RECORD, megabytes } from './limits';
 
+export { LARGEST_RECORD };
+
 /** Values with the same `list` were in the same list. */
 export type JsonRecord = { value: unknown; list: number } | { problem: string };
 

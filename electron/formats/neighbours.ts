@@ -10,7 +10,8 @@ export function finderBy(
   const indexes = new WeakMap<SourceFile[], Map<string, SourceFile>>();
   return ({ neighbours }, key) => {
     const index =
-      indexes.get(neighbours) ?? new Map(neighbours.flatMap((file) => keysOf(file.path).map((each) => [each, file])));
+      indexes.get(neighbours) ??
+      new Map(neighbours.flatMap((file) => keysOf(file.path).map((each) => [each, file])));
     indexes.set(neighbours, index);
     return index.get(key);
   };

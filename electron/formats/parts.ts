@@ -41,7 +41,10 @@ export function namedFile(name: unknown, mediaType?: unknown): SourceAttachment 
 
 export function base64File(name: unknown, mediaType: unknown, data: unknown): SourceAttachment {
   const encoded = asText(data);
-  return { ...namedFile(name, mediaType), load: encoded ? async () => Buffer.from(encoded, 'base64') : undefined };
+  return {
+    ...namedFile(name, mediaType),
+    load: encoded ? async () => Buffer.from(encoded, 'base64') : undefined,
+  };
 }
 
 /** A picture's bytes if its address holds them. A remote one is only named, never fetched. */

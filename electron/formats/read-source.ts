@@ -6,6 +6,8 @@ import { readText } from './text/transcript';
 import { textOf } from './text-stream';
 import { UnrecognisedError } from './unrecognised';
 
+export { UnrecognisedError };
+
 const HEAD_CHARACTERS = 64 * 1024;
 
 /** Everything in a file, whatever its format, and every conversation that could not be read. */

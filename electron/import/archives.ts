@@ -44,7 +44,12 @@ export async function openZip(file: SourceFile | DiskFile, workspace: Workspace)
     if (zip.entryCount > MOST_FILES) throw new Error(TOO_MANY_FILES);
     const files: SourceFile[] = [];
     for await (const entry of zip.eachEntry()) {
-      const name = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
+      const name = getFileNameLowLevel(
+        entry.generalPurposeBitFlag,
+        entry.fileNameRaw,
+        entry.extraFields,
+        false,
+      );
       if (name.endsWith('/')) continue;
       if (entry.isEncrypted()) throw new Error('The zip has a password. Unpack it, then import the folder.');
       assertUnpackable(entry.compressedSize, entry.uncompressedSize);
@@ -87,6 +92,6 @@ export async function openTar(file: SourceFile, workspace: Workspace): Promise<A
   return { files, [Symbol.dispose]() {} };
 }
 
-function spool(bytes: AsyncIterable<Uint8Array>, location: string, { signal }: Workspace): Promise<void> {
+function spool(bytes: AsyncIterable<unknown>, location: string, { signal }: Workspace): Promise<void> {
   return pipeline(bytes, createWriteStream(location, { mode: 0o600 }), { signal });
 }

@@ -6,12 +6,12 @@ import type { ImportReport } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
-import { restoreChats, trashedIds } from '../library/trash';
 import { deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
 import { writeChanges } from '../library/save';
+import { restoreChats, trashedIds } from '../library/trash';
 import { Identifier } from './identify';
 import { storeFiles } from './store-files';
 
@@ -104,7 +104,10 @@ export class Intake {
     const deleted = ids.filter((id) => this.isDeleted(id));
     if (deleted.length === 0) return [];
     this.trashed ??= new Set(trashedIds(this.library));
-    await restoreChats(this.library, deleted.filter((id) => this.trashed?.has(id)));
+    await restoreChats(
+      this.library,
+      deleted.filter((id) => this.trashed?.has(id)),
+    );
     await this.library.locked(() =>
       Promise.all(deleted.map((id) => rm(deletedRecordPath(this.library.root, id), { force: true }))),
     );

@@ -115,13 +115,22 @@ async function* readFile(
       onRead(file.path, place.from + place.width * Math.min(1, done / file.size));
     }
   }
-  for await (const found of readSource({ ...file, open: async () => watched() }, neighbours ?? [file], !neighbours)) {
+  for await (const found of readSource(
+    { ...file, open: async () => watched() },
+    neighbours ?? [file],
+    !neighbours,
+  )) {
     signal?.throwIfAborted();
     yield { file: file.path, found };
   }
 }
 
-async function* readArchive(file: SourceFile, kind: 'zip' | 'tar', place: Place, options: WalkOptions): Finds {
+async function* readArchive(
+  file: SourceFile,
+  kind: 'zip' | 'tar',
+  place: Place,
+  options: WalkOptions,
+): Finds {
   if (place.depth >= DEEPEST_ARCHIVE)
     throw new Error(`It is an archive inside ${DEEPEST_ARCHIVE} others. Unpack the outer ones first.`);
   let unpacked = 0;
@@ -137,7 +146,11 @@ async function* readArchive(file: SourceFile, kind: 'zip' | 'tar', place: Place,
     return made;
   };
   try {
-    using archive = await (kind === 'zip' ? openZip : openTar)(file, { folder, charge, signal: options.signal });
+    using archive = await (kind === 'zip' ? openZip : openTar)(file, {
+      folder,
+      charge,
+      signal: options.signal,
+    });
     yield* readFiles(archive.files, { ...place, depth: place.depth + 1, charge }, options);
   } finally {
     if (made) await rm(made, { recursive: true, force: true });
@@ -148,6 +161,7 @@ async function scratchFolder(parent: string): Promise<string> {
   await mkdir(parent, { recursive: true, mode: 0o700 });
   // What an import that was killed left behind.
   for (const { name } of entriesOf(parent))
-    if (Number.parseInt(name, 10) < Date.now() - DAY_MS) await rm(join(parent, name), { recursive: true, force: true });
+    if (Number.parseInt(name, 10) < Date.now() - DAY_MS)
+      await rm(join(parent, name), { recursive: true, force: true });
   return mkdtemp(join(parent, `${Date.now()}-`));
 }

@@ -1,12 +1,12 @@
 // Lives for one import, so that its memory goes back to the system afterwards.
 import { throttle } from 'es-toolkit';
 import type { ImportProgress } from '#shared/import-report';
-import { importPaths } from '../import/import-paths';
 import type { ImportRequest } from '#shared/ipc/import';
+import { importPaths } from '../import/import-paths';
 import { previewText } from '../import/preview';
 import { pastedFile } from '../import/sources';
-import { deleteChats } from '../library/trash';
 import type { Library } from '../library/library';
+import { deleteChats } from '../library/trash';
 import { type Remote, serve } from './serve';
 
 const PROGRESS_MS = 100;

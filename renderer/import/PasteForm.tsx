@@ -20,6 +20,7 @@ export function PasteForm({ onBack }: { onBack(): void }): ReactElement {
     <>
       <div className="grid min-h-0 flex-1 grid-cols-2 gap-4 p-5">
         <textarea
+          // biome-ignore lint/a11y/noAutofocus: the button that opened this is gone, and pasting comes next
           autoFocus
           aria-label="Text to import"
           placeholder="Select a whole chat on its web page, copy it, and paste it here. Markdown and JSON work too."
@@ -28,9 +29,17 @@ export function PasteForm({ onBack }: { onBack(): void }): ReactElement {
           onChange={({ target }) => setText(target.value)}
           className="field resize-none"
         />
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-        <section aria-label="Preview" tabIndex={0} className="overflow-y-auto rounded-lg border p-3 wrap-anywhere">
-          {preview ? <Preview {...preview} /> : <p className="text-muted">The preview shows who said what.</p>}
+        <section
+          aria-label="Preview"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          tabIndex={0}
+          className="overflow-y-auto rounded-lg border p-3 wrap-anywhere"
+        >
+          {preview ? (
+            <Preview {...preview} />
+          ) : (
+            <p className="text-muted">The preview shows who said what.</p>
+          )}
         </section>
       </div>
       <div className="flex justify-end gap-2 border-t px-5 py-3">

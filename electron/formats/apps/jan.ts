@@ -22,7 +22,9 @@ export const jan: PartReader = {
           sourceId,
           title: asText(thread.title),
           project: asText(asRecord(asRecord(thread.metadata).project).name),
-          messages: [...latest.values()].map((entry) => readMessage(entry, asText(asRecord(thread.model).id))),
+          messages: [...latest.values()].map((entry) =>
+            readMessage(entry, asText(asRecord(thread.model).id)),
+          ),
         },
         source,
       );

@@ -41,7 +41,9 @@ function readVersion(version: Loose): SourceMessage {
   const steps = asRecords(version.steps).filter(
     ({ type, style }) => type === 'contentBlock' && asRecord(style).type !== 'thinking',
   );
-  const parts = [version, ...steps].flatMap(({ content }) => content).filter((part) => !asRecord(part).isStructural);
+  const parts = [version, ...steps]
+    .flatMap(({ content }) => content)
+    .filter((part) => !asRecord(part).isStructural);
   const text = wordsIn(parts);
   const attachments = asRecords(parts)
     .filter(({ type }) => type === 'file')

@@ -52,7 +52,8 @@ async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMess
   const shared = { time: asTime(entry.timestamp ?? entry.created_at), attachments: imagesIn(entry.content) };
   if (role === 'user') return { role, content: text, ...shared };
   // The first ShareGPT dumps hold each reply as it was on the page.
-  const isHtml = isShareGptTurn(entry) && /^<(div class="[^"]*markdown|p>.*<\/(p|ol|ul|pre)>\s*$)/s.test(text);
+  const isHtml =
+    isShareGptTurn(entry) && /^<(div class="[^"]*markdown|p>.*<\/(p|ol|ul|pre)>\s*$)/s.test(text);
   const content = isHtml ? await markdownFrom(text) : withoutThinking(text);
   return { role, content, model: asText(entry.model) ?? chatModel, ...shared };
 }

@@ -45,8 +45,18 @@ function readRun(lines: Line[], source: Source, started?: string): Reading {
     if (at <= outputEnd) {
       model = /^> (?:Main model|Models?): (\S+)/.exec(text)?.[1] ?? model;
       lastWords = '';
-    } else if (!isCode && PROMPT.test(text) && (isMarked ? text.endsWith('  ') : !isHeading(text, lastWords))) {
-      const typed = { text: text.slice(5).trimEnd().replace(/^<blank>$/, ''), isCode };
+    } else if (
+      !isCode &&
+      PROMPT.test(text) &&
+      (isMarked ? text.endsWith('  ') : !isHeading(text, lastWords))
+    ) {
+      const typed = {
+        text: text
+          .slice(5)
+          .trimEnd()
+          .replace(/^<blank>$/, ''),
+        isCode,
+      };
       if (turn?.role === 'user' && PROMPT.test(lines[at - 1]?.text ?? '')) turn.lines.push(typed);
       else turns.push({ role: 'user', lines: [typed] });
       lastWords = '';

@@ -49,15 +49,24 @@ export function withoutChrome(turn: Line[], preview: string, role: string): Line
   const footer = lines.findLastIndex(({ text, isCode }) => !isCode && FOOTER.test(text.trim()));
   if (footer > 0 && lines.length - footer < 12) lines = lines.slice(0, footer);
 
-  const start = lettersOf(lines.map(({ text }) => text.slice(0, 400)).slice(0, 60).join(''));
+  const start = lettersOf(
+    lines
+      .map(({ text }) => text.slice(0, 400))
+      .slice(0, 60)
+      .join(''),
+  );
   if (role === 'assistant' && opening) lines = withoutCaptions(lines);
-  if (opening && !start.includes(lettersOf(opening).slice(0, 40))) lines = [{ text: opening, isCode: false }, ...lines];
+  if (opening && !start.includes(lettersOf(opening).slice(0, 40)))
+    lines = [{ text: opening, isCode: false }, ...lines];
 
   // A message that looks like a button, such as "Retry", is still a message.
   const first = lines.findIndex(({ text }) => text.trim());
-  if (role === 'user') return [...lines.slice(0, first + 1), ...dropRightWhile(lines.slice(first + 1), isChrome)];
+  if (role === 'user')
+    return [...lines.slice(0, first + 1), ...dropRightWhile(lines.slice(first + 1), isChrome)];
   const said = dropRightWhile(dropWhile(lines, isChrome), isChrome);
-  return said.length > 0 ? withFences(said) : lines.filter(({ text }) => !/^ChatGPT$/.test(text) && !THOUGHT.test(text));
+  return said.length > 0
+    ? withFences(said)
+    : lines.filter(({ text }) => !/^ChatGPT$/.test(text) && !THOUGHT.test(text));
 }
 
 /** Claude's captions for its thinking come twice in a row. */
@@ -79,16 +88,18 @@ function isProse(text: string): boolean {
 /** A page shows a language and a button where code starts. Nothing shows where it ends, so prose does. */
 function withFences(lines: Line[]): Line[] {
   const result: Line[] = [];
-  const isButton = (at: number): boolean => !lines[at]?.isCode && COPY_CODE.test(lines[at]?.text.trim() ?? '');
+  const isButton = (at: number): boolean =>
+    !lines[at]?.isCode && COPY_CODE.test(lines[at]?.text.trim() ?? '');
   const isLanguage = (at: number): boolean => /^[a-z][\w+#-]{0,15}$/.test(lines[at]?.text.trim() ?? '');
   const isStart = (at: number): boolean =>
-    (isLanguage(at) && isButton(at + 1)) || isButton(at) && lines[at]?.text.trim() !== 'Copy';
+    (isLanguage(at) && isButton(at + 1)) || (isButton(at) && lines[at]?.text.trim() !== 'Copy');
   for (let at = 0; at < lines.length; ) {
     if (!isStart(at)) {
       result.push(...lines.slice(at, ++at));
       continue;
     }
-    const language = isLanguage(at) && !isButton(at) ? lines[at++]?.text : COPY_CODE.exec(lines[at]?.text.trim() ?? '')?.[1];
+    const language =
+      isLanguage(at) && !isButton(at) ? lines[at++]?.text : COPY_CODE.exec(lines[at]?.text.trim() ?? '')?.[1];
     at += lines[at + 1]?.text === 'Edit' ? 2 : 1;
     const code: string[] = [];
     while (at < lines.length && !isStart(at) && (code.length === 0 || !isProse(lines[at]?.text ?? '')))

@@ -14,7 +14,8 @@ const PAGE_USER =
   'You said|Vous avez dit|Du hast gesagt|Sie haben gesagt|(?:Tú )?dijiste|Has dicho|Você disse|Hai detto|Вы сказали|[您你]说|你說|나의 말|あなた';
 const PAGE_BOT = `(?:O )?(?:${BOTS}) ?(?:said|responded|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|сказал|说|說|의 말)`;
 const PAGE = new RegExp(`^(?:(${PAGE_USER})|(${PAGE_BOT}))$`, 'i');
-const USER = /^(User|Human|You|Me|Prompt|Question|Q|Usuario|Usuário|Utilisateur|Benutzer|用户|ユーザー|あなた)$/i;
+const USER =
+  /^(User|Human|You|Me|Prompt|Question|Q|Usuario|Usuário|Utilisateur|Benutzer|用户|ユーザー|あなた)$/i;
 const BOT = new RegExp(
   `^(${BOTS}|Assistant|AI|Bot|Model|GPT(-[\\w.]+)?|Response|Answer|A|Asistente|Assistente?|助手)$`,
   'i',
@@ -22,7 +23,7 @@ const BOT = new RegExp(
 
 /** Wrappers, an emoji, the name, a remark such as a time, and a colon inside or outside the wrappers. */
 const SHAPE =
-  /^ {0,3}(#{1,6} +)?(\*\*|__)?(?:[\p{Extended_Pictographic}\ufe0f\u200d]+ *)?(\[[^\]]{1,30}\] )?([\p{L}][\p{L}\d .-]{0,24}?)(?:\*\*|__)?(?: *\([^)]{0,60}\)| [-·—] .{0,60}\d.{0,6}?(?=\**$))?\s?([:：])?(?:\*\*|__)?(?:\s?([:：]))?(?:(?<=[:：*_])\s*(.*)|\s*)$/u;
+  /^ {0,3}(#{1,6} +)?(\*\*|__)?(?:(?:\p{Extended_Pictographic}|\ufe0f|\u200d){1,8} *)?(\[[^\]]{1,30}\] )?([\p{L}][\p{L}\d .-]{0,24}?)(?:\*\*|__)?(?: *\([^)]{0,60}\)| [-·—] .{0,60}\d.{0,6}?(?=\**$))?\s?([:：])?(?:\*\*|__)?(?:\s?([:：]))?(?:(?<=[:：*_])\s*(.*)|\s*)$/u;
 
 export function labelOn({ text, isCode }: Line): Label | undefined {
   if (isCode) return undefined;
@@ -45,11 +46,16 @@ export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
   const labels = lines.map(labelOn);
   const only = (keep: (label: Label) => boolean): typeof labels =>
     labels.map((label) => (label && keep(label) ? label : undefined));
-  const has = (some: typeof labels, role: Label['role']): boolean => some.some((label) => label?.role === role);
+  const has = (some: typeof labels, role: Label['role']): boolean =>
+    some.some((label) => label?.role === role);
 
   // Only Claude puts words on its label's line, so on other pages such a line is prose.
-  const hasBareLabel = labels.some((label) => label?.style === 'page' && label.role === 'assistant' && !label.rest);
-  const page = only(({ style, name, rest }) => style === 'page' && (!rest || !hasBareLabel || /Claude/i.test(name)));
+  const hasBareLabel = labels.some(
+    (label) => label?.style === 'page' && label.role === 'assistant' && !label.rest,
+  );
+  const page = only(
+    ({ style, name, rest }) => style === 'page' && (!rest || !hasBareLabel || /Claude/i.test(name)),
+  );
   if (page.some((label) => label?.role === 'assistant' && (!label.rest || /responded/i.test(label.name))))
     return hasClaude(page) ? only(({ style }) => style === 'page') : page;
 
@@ -61,7 +67,8 @@ export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
     only((label) => !isVague(label)),
     ...[...styles].map((style) => only((label) => label.style === style)),
   ];
-  const startOf = (some: typeof labels): number => some.findIndex((label) => label && label.role !== 'system');
+  const startOf = (some: typeof labels): number =>
+    some.findIndex((label) => label && label.role !== 'system');
   return candidates
     .filter((some) => has(some, 'user') && has(some, 'assistant'))
     .sort((a, b) => startOf(a) - startOf(b))[0];

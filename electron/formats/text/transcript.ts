@@ -17,7 +17,10 @@ const LONGEST_HEADER = 8;
 export async function readText(source: Source): Promise<Reading> {
   const { isChosen, path, head } = source;
   const noSpeakers = new UnrecognisedError('It is not a transcript.');
-  if (!isChosen && (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head.replaceAll('\r', ''))))
+  if (
+    !isChosen &&
+    (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head.replaceAll('\r', '')))
+  )
     throw noSpeakers;
   const text = await wholeText(source);
   const isHtml = /\.html?$/i.test(path) && isPage(head);
@@ -30,7 +33,11 @@ export async function readText(source: Source): Promise<Reading> {
   if (!isChosen) throw noSpeakers;
   const lines = linesOf(text);
   return toChat(
-    { agent: 'text', title: titleIn(lines.slice(0, 5)), messages: [{ role: 'user', content: textFrom(lines) }] },
+    {
+      agent: 'text',
+      title: titleIn(lines.slice(0, 5)),
+      messages: [{ role: 'user', content: textFrom(lines) }],
+    },
     source,
   );
 }
@@ -52,7 +59,8 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   });
   const isCopied = turns.some(({ label }) => label.style === 'page');
   const isHeader =
-    above.filter(({ text }) => text.trim()).length <= LONGEST_HEADER && above.every(({ text }) => text.length < 200);
+    above.filter(({ text }) => text.trim()).length <= LONGEST_HEADER &&
+    above.every(({ text }) => text.length < 200);
   // A document that quotes a dialogue, or a list of questions and answers.
   if (!isCopied && !isHeader) return undefined;
   if (!isChosen && (/^Q/i.test(turns[0]?.label.name ?? '') || !(isHeader || above.some(isPageTop))))
@@ -62,7 +70,13 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
     const { role, rest } = label;
     const said = isCopied ? withoutChrome(lines, rest, role) : [{ text: rest, isCode: false }, ...lines];
     // Exporters draw a rule between turns.
-    return { role, content: textFrom(said).replace(/\n\n(-{3,}|\* \* \*)$/, '').trimEnd(), hidden: role === 'system' };
+    return {
+      role,
+      content: textFrom(said)
+        .replace(/\n\n(-{3,}|\* \* \*)$/, '')
+        .trimEnd(),
+      hidden: role === 'system',
+    };
   });
   const names = turns.flatMap(({ label }) => (label.role === 'assistant' ? label.name : []));
   return {
@@ -77,7 +91,8 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
 function unlabelledOpening(above: Line[], firstRole?: string): SourceMessage[] {
   const top = above.findLastIndex(isPageTop);
   const lines = above.slice(top + 1).filter(({ text }, at) => at > 0 || !text.startsWith('# '));
-  if (firstRole === 'assistant') return [{ role: 'user', content: textFrom(withoutChrome(lines, '', 'user')) }];
+  if (firstRole === 'assistant')
+    return [{ role: 'user', content: textFrom(withoutChrome(lines, '', 'user')) }];
   // A sidebar's titles are short.
   const isReply = top < 0 && lines.some(({ text }) => text.length >= 200);
   return isReply ? [{ role: 'assistant', content: textFrom(withoutChrome(lines, '', 'assistant')) }] : [];

@@ -39,7 +39,8 @@ function readChunk(chunk: Loose, model?: string): SourceMessage {
   });
   return {
     role,
-    content: asText(chunk.text) ?? (asText(code) ? fenced(String(code), asText(language)) : streamed.join('')),
+    content:
+      asText(chunk.text) ?? (asText(code) ? fenced(String(code), asText(language)) : streamed.join('')),
     time: asTime(chunk.createTime),
     model: role === 'assistant' ? model : undefined,
     attachments,

@@ -13,7 +13,9 @@ export function canvasText(call: string): string {
   return [
     ...asRecords(updates).flatMap(({ pattern, replacement }) => {
       const written = asText(replacement);
-      return written ? documentBlock(pattern === '.*' ? 'Canvas, rewritten' : 'Canvas, edited', written, '') : [];
+      return written
+        ? documentBlock(pattern === '.*' ? 'Canvas, rewritten' : 'Canvas, edited', written, '')
+        : [];
     }),
     ...asRecords(comments).flatMap(({ comment }) => asText(comment) ?? []),
   ].join('\n\n');

@@ -1,7 +1,8 @@
 import type { Message } from '#shared/chat/schema';
 import { asRecord, asRecords, asText, type Loose } from '../loose';
 
-const OLD_MARKER = /【[^【】†\n]{1,40}†[^【】\n]{0,200}】|(&#8203;)?:contentReference\[oaicite:\d+\]\{index=\d+\}/g;
+const OLD_MARKER =
+  /【[^【】†\n]{1,40}†[^【】\n]{0,200}】|(&#8203;)?:contentReference\[oaicite:\d+\]\{index=\d+\}/g;
 const MARKER = /\ue200([^\ue200\ue201]*)\ue201/g;
 /** Emphasis around ordinary text, and a marker that a stopped reply left open. */
 const LEFTOVERS = /\ue200[\w\ue202]*|[\ue201-\ue206]/g;

@@ -103,6 +103,9 @@ function attachmentsOf(content: Loose, metadata: Loose, source: Source): SourceA
   return uniqBy([...asRecords(metadata.attachments), ...images], (file) => file.id ?? file).map((file) => {
     const id = asText(file.id);
     const asset = id && findAsset(source, id);
-    return { ...namedFile(file.name, file.mime_type ?? file.mimeType), ...(asset && { load: loaderOf(asset) }) };
+    return {
+      ...namedFile(file.name, file.mime_type ?? file.mimeType),
+      ...(asset && { load: loaderOf(asset) }),
+    };
   });
 }

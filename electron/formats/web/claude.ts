@@ -90,7 +90,11 @@ async function projectOf(record: Loose, source: Source): Promise<string | undefi
   if (!id || asText(project.name)) return asText(project.name);
   const file = fileBeside(source, 'projects.json');
   // A damaged list is reported when its own turn comes.
-  if (file && !projectLists.has(source)) projectLists.set(source, json(textOf(file)).catch(() => []));
+  if (file && !projectLists.has(source))
+    projectLists.set(
+      source,
+      json(textOf(file)).catch(() => []),
+    );
   const listed = asList(await projectLists.get(source)).find((each) => asRecord(each).uuid === id);
   return asText(asRecord(listed).name) ?? `Claude project ${id.slice(0, 8)}`;
 }

@@ -43,7 +43,9 @@ export function localisedTime(line: string): string | undefined {
   const hour = half ? (Number(hours) % 12) + (isMorning ? 0 : 12) : Number(hours);
   const fields = [year, month - 1, day, hour, Number(minutes), Number(seconds)] as const;
   const offset = offsetIn(after);
-  return (offset === undefined ? new Date(...fields) : new Date(Date.UTC(...fields) - offset * 3_600_000)).toISOString();
+  return (
+    offset === undefined ? new Date(...fields) : new Date(Date.UTC(...fields) - offset * 3_600_000)
+  ).toISOString();
 }
 
 function offsetIn(zone: string): number | undefined {

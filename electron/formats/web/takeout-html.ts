@@ -42,12 +42,16 @@ async function* cardsIn(text: AsyncIterable<string>): AsyncGenerator<string> {
     }
     card += last.slice(0, -24);
     tail = last.slice(-24);
-    if (card.length > LARGEST_RECORD) throw new Error(`One record is larger than ${megabytes(LARGEST_RECORD)}.`);
+    if (card.length > LARGEST_RECORD)
+      throw new Error(`One record is larger than ${megabytes(LARGEST_RECORD)}.`);
   }
   yield card + tail;
 }
 
-function readCard(card: string, { parseDocument, DomUtils }: typeof import('htmlparser2')): Activity | undefined {
+function readCard(
+  card: string,
+  { parseDocument, DomUtils }: typeof import('htmlparser2'),
+): Activity | undefined {
   const { findAll, getOuterHTML, isTag, textContent } = DomUtils;
   const page = parseDocument(card).children;
   const cells = (name: string) => findAll(({ attribs }) => attribs.class?.includes(name) ?? false, page);
@@ -86,10 +90,15 @@ function readCard(card: string, { parseDocument, DomUtils }: typeof import('html
   return {
     title: prompt.join('\n').trim(),
     time: localisedTime(texts[dateAt] ?? ''),
-    answerHtml: (unwrapped.map((line) => `<p>${getOuterHTML(line)}</p>`).join('') + getOuterHTML(answer)).trim(),
+    answerHtml: (
+      unwrapped.map((line) => `<p>${getOuterHTML(line)}</p>`).join('') + getOuterHTML(answer)
+    ).trim(),
     // An answer or a prompt may mention another chat, so the card's own cells come first.
     chat: chatIdIn(
-      getOuterHTML([...others, ...findAll((tag) => tag.name === 'a' && !/^(p|li|td)$/.test(parentName(tag)), page)]),
+      getOuterHTML([
+        ...others,
+        ...findAll((tag) => tag.name === 'a' && !/^(p|li|td)$/.test(parentName(tag)), page),
+      ]),
     ),
     files: filesIn([...lines.slice(0, end).flat(), ...others]),
   };
