@@ -4,7 +4,10 @@ import { libreChat } from './apps/librechat';
 import { lmStudio } from './apps/lm-studio';
 import { bareMessages, messageList } from './apps/message-lists';
 import { openWebUi } from './apps/open-webui';
+import { backup } from './backup';
+import { ownJson } from './own-json';
 import type { FileReader, PartReader, RecordReader } from './reader';
+import { SEED_FILE_READERS, SEED_RECORD_READERS } from './seeds/seed-readers';
 import { aider } from './text/aider';
 import { aiStudio } from './web/ai-studio';
 import { chatgpt } from './web/chatgpt';
@@ -22,6 +25,8 @@ export const RECORD_READERS: RecordReader[] = [
   openWebUi,
   libreChat,
   lmStudio,
+  ownJson,
+  ...SEED_RECORD_READERS,
   yaicli,
   messageList,
 ];
@@ -30,6 +35,12 @@ export const RECORD_READERS: RecordReader[] = [
 export const PART_READERS: PartReader[] = [takeoutJson, jan, bareMessages];
 
 /** Asked before the record readers. */
-export const FILE_READERS: FileReader[] = [...AGENT_READERS, takeoutHtml, aider];
+export const FILE_READERS: FileReader[] = [
+  backup,
+  ...AGENT_READERS,
+  ...SEED_FILE_READERS,
+  takeoutHtml,
+  aider,
+];
 
 export const SUPPORTED = 'an export or a transcript that Backscroll reads';

@@ -20,9 +20,9 @@ export function ExportChoices(): ReactElement {
   const { ids, scope, format } = useExport();
   const scopes: Options<Scope> = {
     ...(ids.length > 0 && {
-      chosen: ids.length > 1 ? [plural(ids.length, 'chat'), 'Your selection'] : ['This chat', 'One file'],
+      chosen: ids.length > 1 ? [plural(ids.length, 'chat'), 'Your selection'] : ['This chat', 'On its own'],
     }),
-    all: ['All chats', 'A file for each'],
+    all: ['All chats', 'Archived ones too'],
     backup: ['Backup', 'Everything, in one zip'],
   };
   return (

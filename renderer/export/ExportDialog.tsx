@@ -24,6 +24,7 @@ export default function ExportDialog(): ReactElement {
         className="flex min-h-0 flex-col"
         onSubmit={(event) => {
           event.preventDefault();
+          event.currentTarget.querySelector<HTMLElement>('[type=submit]')?.focus();
           void act();
         }}
       >
@@ -39,9 +40,7 @@ export default function ExportDialog(): ReactElement {
               {error}
             </p>
           ) : (
-            !result && (
-              <p className="flex-1 text-xs text-muted">Files that are there are never overwritten.</p>
-            )
+            !result && <p className="flex-1 text-xs text-muted">No file is ever overwritten.</p>
           )}
           {result && result.exported > 0 && (
             <Button onClick={() => call('export.reveal')}>Show in folder</Button>

@@ -41,8 +41,9 @@ export function exportChats(ids: string[], scope: Scope = ids.length > 0 ? 'chos
 }
 
 export function exportOpenChat(): void {
-  const id = useOpenChat.getState().view?.head.id;
-  exportChats(id ? [id] : []);
+  const { view } = useOpenChat.getState();
+  if (view?.isTemporary) notify('A temporary chat is never written to disk. To export it, save it first.');
+  else exportChats(view ? [view.head.id] : []);
 }
 
 /** The work goes on if the dialog is closed, and then says when it is over. */

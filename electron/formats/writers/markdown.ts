@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import type { Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
-import { openFences } from '../seeds/fences';
 import { titled } from './names';
+import { openFenceIn } from './open-fence';
 import {
   byline,
   filesOf,
@@ -44,7 +44,7 @@ function attachmentPlace(file: MessageFile, bytes: Buffer): string {
 function body({ role, content, tool_calls = [], sources = [] }: Message): string {
   if (role === 'tool') return codeBlock(content);
   // A reply that was cut off inside a code block would turn the rest of the chat into code.
-  const fence = openFences(content.split(/\r?\n/)).at(-1);
+  const fence = openFenceIn(content);
   const links = sources
     .filter(({ url }) => isWebAddress(url))
     .map(

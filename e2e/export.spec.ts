@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { extractText } from 'unpdf';
+import { chatList, dropFiles, openFromList } from './support/actions';
+import { expect, test } from './support/fixtures';
+
+test('the window exports a chat and all chats as PDF, and its backup brings a deleted chat back', async ({
+  user,
+}) => {
+  const id = await user.haveChat('Rye bread', ['How long? <b>Tell me</b>', 'About **two** hours.']);
+  await user.haveChat('Knots', ['Which one?', 'A bowline.']);
+  const out = join(user.folder, 'out');
+  const { app, page } = await user.launch();
+  await app.evaluate(({ dialog }, folder) => {
+    // No test can click in the system's own folder picker.
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, out);
+  const dialog = page.getByRole('dialog', { name: 'Export' });
+  async function run(choice: string, outcome: string) {
+    await page.getByRole('button', { name: 'Export', exact: true }).click();
+    await dialog.getByRole('radio', { name: choice }).check();
+    await page.keyboard.press('Enter');
+    await expect(dialog.getByRole('status')).toContainText(outcome);
+    await expect(dialog.getByRole('button', { name: 'Done' })).toBeFocused();
+    await page.keyboard.press('Enter');
+  }
+  const textOf = async (name: string) =>
+    (await extractText(new Uint8Array(readFileSync(join(out, name))), { mergePages: true })).text;
+
+  await openFromList(page, 'Rye bread');
+  await run('PDF', '1 chat exported');
+  await run('All chats', '2 chats exported');
+  expect(await textOf('Rye bread.pdf')).toMatch(/<b>Tell me<\/b>.*About two hours/s);
+  expect(await textOf('Rye bread (2).pdf')).toContain('two hours');
+  expect(await textOf('Knots.pdf')).toContain('A bowline.');
+
+  await run('Backup', 'backed up');
+  await user.json('delete', id);
+  await expect(chatList(page).getByText('Rye bread')).toBeHidden();
+  await dropFiles(page, [
+    join(
+      out,
+      readdirSync(out).find((name) => name.endsWith('.zip')),
+    ),
+  ]);
+  await expect(chatList(page).getByText('Rye bread')).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+Shift+e');
+  await expect(dialog).toBeVisible();
+  expect(
+    (await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze()).violations,
+  ).toEqual([]);
+});
+
+test('export and backup work from the command line', async ({ user }) => {
+  const id = await user.haveChat('Rye bread', ['How long?', 'About $2^1$ hours.']);
+  const { path } = await user.json('export', id.slice(0, 6), '--format', 'html', '--out', 'pages');
+  const html = readFileSync(path, 'utf8');
+  expect(html).toMatch(/max-width.*<math/s);
+  expect(html).not.toMatch(/url\(|@import/);
+  expect(await user.run(['export', '--format', 'pdf', '--out', 'pages'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('markdown, html, json'),
+  });
+
+  const backup = await user.json('backup', '--out', 'backups');
+  user.env.BACKSCROLL_HOME = join(user.folder, 'new computer');
+  expect(await user.json('import', backup.path)).toMatchObject({ added: 1, failed: [] });
+  expect(await user.json('list')).toMatchObject([{ id, title: 'Rye bread' }]);
+});

@@ -1,0 +1,64 @@
+// Where a backup and the library disagree on whether a chat is deleted, the chat is kept.
+import { existsSync } from 'node:fs';
+import { rm, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Chat } from '#shared/chat/schema';
+import { readChatFile } from '../library/chat-file';
+import { chatFileText } from '../library/codec';
+import { deletedRecordPath } from '../library/deleted';
+import type { Library } from '../library/library';
+import { mergeChat } from '../library/merge';
+import { writeChanges } from '../library/save';
+import { restoreChats, trashedIds } from '../library/trash';
+import { writeDurably } from '../system/files';
+
+const deletedRecord = z.looseObject({ time: z.string(), messages: z.array(z.string()) });
+
+const isLive = ({ index }: Library, id: string): boolean => index.pathsOf(id).length > 0;
+
+/** Lets a backup's chats back in, though they were deleted since. Returns how many left the Trash. */
+export async function undelete(library: Library, ids: string[]): Promise<number> {
+  const trashed = new Set(trashedIds(library));
+  const restorable = ids.filter(
+    (id) => trashed.has(id) && readChatFile(library.root, `trash/${id}.json`)?.chat,
+  );
+  await restoreChats(library, restorable);
+  for (const path of ids.map((id) => deletedRecordPath(library.root, id)).filter(existsSync))
+    await library.locked(() => rm(path, { force: true }));
+  return restorable.length;
+}
+
+/** Returns 1 if the Trash gained a chat. */
+export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): Promise<number> {
+  return library.locked(async () => {
+    if (isLive(library, chat.id)) {
+      const [outcome] = await writeChanges(library, [
+        { id: chat.id, apply: (live) => live && mergeChat(live, chat) },
+      ]);
+      if (outcome?.status === 'rejected') throw outcome.reason;
+      return 0;
+    }
+    const path = `trash/${chat.id}.json`;
+    const here = readChatFile(library.root, path);
+    if (here && !here.chat) throw new Error(`${path} is unreadable, so it was left alone. ${here.problem}`);
+    const merged = here ? mergeChat(here.chat, chat) : chat;
+    if (merged !== here?.chat)
+      await writeDurably(join(library.root, path), chatFileText(merged), here?.stamp ?? null);
+    if (here) return 0;
+    // The Trash is in the order of its files' times.
+    await utimes(join(library.root, path), deletedAt, deletedAt);
+    return 1;
+  });
+}
+
+/** Returns 1 if the record is new. */
+export function restoreDeletion(library: Library, id: string, record: unknown): Promise<number> {
+  if (!deletedRecord.safeParse(record).success) throw new Error(`deleted/${id}.json is damaged.`);
+  return library.locked(async () => {
+    const path = deletedRecordPath(library.root, id);
+    if (isLive(library, id) || existsSync(path)) return 0;
+    await writeDurably(path, JSON.stringify(record), null);
+    return 1;
+  });
+}

@@ -1,0 +1,69 @@
+// aico's session in one file, and what its shared history has in common with that.
+import { omitBy } from 'es-toolkit';
+import { asList, asRecord, asText, asTime, type Loose } from '../loose';
+import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
+import { toChat } from '../to-chat';
+import { asNumber, roleOf } from './fields';
+
+export const aico: RecordReader = {
+  recognises: (record) =>
+    Array.isArray(record.chat_history) &&
+    ('context_files' in record || record.chat_history.some((entry) => 'mode' in asRecord(entry))),
+  // The earliest files repeat their final reply in `last_response`, which is why that is not read.
+  read: (session, source) => aicoChat(session, asList(session.chat_history).map(asRecord), {}, source),
+};
+
+/** `records` has a place for every message, even a lost one, because aico's marks count positions. */
+export function aicoChat(
+  session: Loose,
+  records: Loose[],
+  more: Partial<SourceChat>,
+  file: SourceFile,
+): Reading {
+  const excludedPairs = new Set(asList(session.excluded_pairs));
+  const messages = records.map(messageOf);
+  let prompt: SourceMessage | undefined;
+  messages.forEach((message, position) => {
+    if (!message.hidden && (message.role === 'user' || !prompt)) prompt = message;
+    const isExcluded = records[position]?.is_excluded === true || excludedPairs.has(Math.floor(position / 2));
+    // We mark an exchange on its first message.
+    if (isExcluded && prompt && !message.hidden) prompt.excluded = true;
+  });
+
+  const startPair = asNumber(session.history_start_pair);
+  const start = startPair === undefined ? (asNumber(session.history_start_index) ?? 0) : startPair * 2;
+  const context_files = asList(session.context_files);
+  const extra = context_files.length > 0 ? { context_files } : undefined;
+  const reading = toChat({ agent: 'aico', messages, extra, ...more }, file);
+  const leftOut = messages.filter(({ hidden }, position) => position < start && !hidden).length;
+  const after = reading.chat.messages[leftOut - 1]?.id;
+  if (after) reading.chat.focus = { after };
+  return reading;
+}
+
+function messageOf(record: Loose): SourceMessage {
+  const role = roleOf(record.role);
+  const content = asText(record.content) ?? '';
+  const piped =
+    asText(record.piped_content) ?? asText(asRecord(asRecord(record.derived).aico_user_meta).piped_content);
+  const tokens = asRecord(record.token_usage);
+  const usage = omitBy(
+    {
+      input: asNumber(tokens.prompt_tokens),
+      output: asNumber(tokens.completion_tokens),
+      cached: asNumber(tokens.cached_tokens),
+      cost: asNumber(record.cost) ?? asNumber(tokens.cost),
+    },
+    (value) => value === undefined,
+  );
+  return {
+    role: role ?? 'user',
+    content,
+    hidden: !role || (!content.trim() && !piped),
+    time: asTime(record.timestamp),
+    model: asText(record.model),
+    usage: Object.keys(usage).length > 0 ? usage : undefined,
+    // It was sent with the prompt, but nobody typed it.
+    attachments: piped ? [{ name: 'Standard input', media_type: 'text/plain', text: piped }] : undefined,
+  };
+}

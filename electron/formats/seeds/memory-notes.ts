@@ -1,0 +1,45 @@
+// The notes in a LocalGPT workspace, and DotAIOS's daily logs.
+import { addToNote } from '../../memory/add-to-note';
+import { fileBeside, finderBy } from '../neighbours';
+import type { FileReader, Source } from '../reader';
+import { wholeText } from '../text-stream';
+
+const DAILY_LOG = /(?:^|\/)memory\/(daily\/)?(\d{4}-\d\d-\d\d)(?:-[^/]*)?\.md$/i;
+const SESSION_NOTE = /^\s*# Session: (\d{4}-\d\d-\d\d)\b[\s\S]*^## Conversation\s*$/m;
+const WORKSPACE_NOTE = /(?:^|\/)(MEMORY|IDENTITY|USER|SOUL|AGENTS|TOOLS|HEARTBEAT)\.md$/i;
+
+const findLogIn = finderBy((path) => (DAILY_LOG.test(path) ? [path.replace(DAILY_LOG, '')] : []));
+
+export const memoryNotes: FileReader = {
+  recognises: (source) => placeOf(source) !== undefined,
+
+  async *read(source) {
+    const place = placeOf(source);
+    if (!place) return;
+    const text = await wholeText(source);
+    yield { noun: 'memory note', run: async (library) => Number(await addToNote(library, place, text)) };
+  },
+};
+
+/** Where the note belongs in the library. Only fixed words and digits of its own name get there. */
+function placeOf(source: Source): string | undefined {
+  const [, isDotaios, logDay] = DAILY_LOG.exec(source.path) ?? [];
+  if (isDotaios && !fileBeside(source, '../../aios.json')) return undefined;
+  const day = logDay ?? (source.isChosen ? SESSION_NOTE.exec(source.head.slice(0, 1000))?.[1] : undefined);
+  if (day) return `memory/daily/${day}.md`;
+
+  const name = WORKSPACE_NOTE.exec(source.path)?.[1]?.toUpperCase();
+  if (name === 'MEMORY' && (source.isChosen || isInWorkspace(source))) return 'memory/MEMORY.md';
+  // These instruct LocalGPT's own agent. They are kept, but apart from what our chats start with.
+  return name && isInWorkspace(source) ? `memory/localgpt/${name}.md` : undefined;
+}
+
+/** Any code project may have a MEMORY.md, and lasting memory goes to every provider, so more proof is needed. */
+function isInWorkspace(source: Source): boolean {
+  return Boolean(
+    /localgpt[^/]*\/workspace\/[^/]+$/i.test(source.path) ||
+      fileBeside(source, 'SOUL.md') ||
+      fileBeside(source, 'HEARTBEAT.md') ||
+      findLogIn(source, source.path.replace(WORKSPACE_NOTE, '')),
+  );
+}

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { activePath } from '#shared/chat/tree';
+import { buildContext } from '#shared/context/build-context';
+import { outlineOf } from '#shared/context/outline';
+import { importPaths } from '../../import/import-paths';
+import { scratchLibrary } from '../../library/test-support';
+
+export const jsonl = (...lines) =>
+  lines.map((line) => `${typeof line === 'string' ? line : JSON.stringify(line)}\n`).join('');
+
+export const said = (chat) => activePath(chat).map(({ role, content }) => `${role}: ${content}`);
+
+/** The texts that the next prompt would take along. */
+export function sent(chat) {
+  const { send } = buildContext(outlineOf(chat));
+  return chat.messages.filter(({ id }) => send.includes(id)).map(({ content }) => content);
+}
+
+/** A scratch library that can also import a folder of files, given by their paths. */
+export async function seedLibrary() {
+  const scratch = await scratchLibrary();
+  async function importFolder(name, files) {
+    for (const [path, content] of Object.entries(files)) scratch.write(join(name, path), content);
+    return (await importPaths(scratch.library, [join(scratch.folder, name)])).report;
+  }
+  return { ...scratch, importFolder };
+}

@@ -1,0 +1,41 @@
+// What YAICLI's own files say besides the fields that they share with ours.
+import { posix } from 'node:path';
+import { asText } from '../loose';
+import { finderBy } from '../neighbours';
+import type { FileReader, RecordReader } from '../reader';
+import { isoTime } from '../times';
+import { yaicli } from '../yaicli';
+
+/** The local time of the last save, then the title, which may itself hold "-title-". */
+const FILE_NAME = /(?:^|\/)(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-title-([^/]*)\.json$/i;
+
+export const yaicliSession: RecordReader = {
+  recognises: (record) => !('id' in record) && yaicli.recognises(record),
+
+  read(record, source) {
+    const [, year, month, day, hour, minute, second, title] = FILE_NAME.exec(source.path) ?? [];
+    const saved = year && isoTime(`${year}-${month}-${day}T${hour}:${minute}:${second}`);
+    const times = [record.created_at, record.date, record.updated, record.updated_at, saved]
+      .filter((time): time is string => isoTime(asText(time)) !== undefined)
+      .sort((a, b) => Date.parse(a) - Date.parse(b));
+    const filled = {
+      ...record,
+      title: asText(record.title) ?? title,
+      date: times[0],
+      updated: times.at(-1),
+      project: record.project ?? asText(record.cwd)?.split(/[\\/]/).findLast(Boolean),
+    };
+    return yaicli.read(filled, source);
+  },
+};
+
+const findChatIn = finderBy((path) => (FILE_NAME.test(path) ? [posix.dirname(path)] : []));
+
+/** What tools printed is kept beside the chats, and may look like anything, a transcript included. */
+export const yaicliToolOutput: FileReader = {
+  recognises(source) {
+    const end = source.path.indexOf('/tool-outputs/');
+    return end > 0 && findChatIn(source, source.path.slice(0, end)) !== undefined;
+  },
+  async *read() {},
+};
