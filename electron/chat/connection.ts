@@ -1,8 +1,14 @@
+import type { ModelInfo } from '#shared/models/model';
 import type { Provider } from '#shared/settings';
 
 /** All that it takes to call a provider. It holds a key, so it never leaves the main process. */
 export interface Connection {
   provider: Provider;
-  key?: string;
+  /** Empty rather than absent, or an SDK would take one from the environment and send it to this address. */
+  key: string;
   fetch: typeof fetch;
+}
+
+export interface ConnectedModel extends Connection {
+  info: ModelInfo;
 }

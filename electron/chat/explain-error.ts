@@ -1,20 +1,54 @@
+import { MAKE_ROOM } from '#shared/models/quote';
 import type { Provider } from '#shared/settings';
-import { errorMessage } from '#shared/text';
+import { plural } from '#shared/text';
 import type { Connection } from './connection';
+import { type Fault, faultOf } from './fault';
+
+const LONGEST_DETAIL = 400;
 
 /** What went wrong with a provider, and what the user can do about it. */
 export function explainError(error: unknown, { provider, key }: Connection): string {
-  const status = error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : 0;
+  const fault = faultOf(error);
   // Some servers repeat the key in their complaint, and this text is saved in the chat.
-  const detail = key ? errorMessage(error).replaceAll(key, '[your key]') : errorMessage(error);
-  return `${advice(status, provider)} (${detail})`;
+  const detail = key ? fault.detail.replaceAll(key, '[your key]') : fault.detail;
+  return `${advice(fault, provider)} (${detail.slice(0, LONGEST_DETAIL)})`;
 }
 
-function advice(status: number, { name, baseUrl }: Provider): string {
-  if (status === 401 || status === 403) return `${name} did not accept the key. Check it in Settings.`;
-  if (status === 404) return `${name} does not know this model or address. Check both in Settings.`;
-  if (status === 429) return `${name} is limiting requests. Wait a little, then retry.`;
-  if (status >= 500) return `${name} had a fault of its own. Retry in a moment.`;
-  if (status >= 400) return `${name} refused the request.`;
-  return `The connection to ${new URL(baseUrl).host} failed. Check that the server is running, then retry.`;
+/** The first half of the advice, for a fault that may pass by itself. */
+export function describeDelay({ kind }: Fault, { name }: Provider): string {
+  return kind === 'rate' ? `${name} is limiting requests.` : `${name} had a fault of its own.`;
+}
+
+function advice(fault: Fault, provider: Provider): string {
+  const { name, baseUrl } = provider;
+  const host = URL.parse(baseUrl)?.host ?? baseUrl;
+  switch (fault.kind) {
+    case 'key':
+      return `${name} did not accept the key. Check it in Settings.`;
+    case 'balance':
+      return `Your ${name} account is out of credit or has reached its spending limit. Add credit there, then retry.`;
+    case 'overflow':
+      return `This is more than the model has room for. ${MAKE_ROOM}`;
+    case 'rate':
+    case 'server':
+      return `${describeDelay(fault, provider)} Retry in ${describeWait(fault.waitMs)}, or choose another model.`;
+    case 'unknown-model':
+      return `${name} does not know this model or address. Choose another model, or check the address in Settings.`;
+    case 'refused':
+      return `${name} refused the request. Check this chat’s settings, or choose another model.`;
+    case 'garbled':
+      return `${name} sent an answer that could not be read. Check its address in Settings; it often ends in /v1.`;
+    case 'dropped':
+      return `The connection to ${host} broke off. Retry to ask again.`;
+    case 'certificate':
+      return `No secure connection to ${host} could be made. Check the address, or add its certificate to your system.`;
+    case 'unreachable':
+      return `The connection to ${host} failed. Check that the server is running and can be reached, then retry.`;
+  }
+}
+
+function describeWait(waitMs = 0): string {
+  const minutes = Math.ceil(waitMs / 60_000);
+  if (minutes <= 1) return 'a moment';
+  return minutes < 120 ? plural(minutes, 'minute') : plural(Math.round(minutes / 60), 'hour');
 }

@@ -2,6 +2,9 @@ import type { Chat, ChatSettings, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
+import { messageTokens } from '#shared/context/tokens';
+import type { ModelInfo } from '#shared/models/model';
+import { budgetFor, describeOverflow } from '#shared/models/quote';
 
 export interface ChatRequest {
   settings: ChatSettings;
@@ -19,4 +22,16 @@ export function requestFor(chat: Chat, prompt: string): ChatRequest {
     settings: chat.settings ?? {},
     messages: path.filter((message) => send.has(message.id) || message === asked),
   };
+}
+
+/** A request's size in tokens. Throws if the model has no room for it, for some servers would cut it unasked. */
+export function measure({ settings, messages }: ChatRequest, model: ModelInfo): number {
+  const entries = messages.map((message) => ({
+    id: message.id,
+    role: message.role,
+    tokens: messageTokens(message),
+  }));
+  const { tokens, overflows } = buildContext({ messages: entries, focus: 0 }, budgetFor(settings, model));
+  if (overflows) throw new Error(describeOverflow(model, tokens));
+  return tokens;
 }

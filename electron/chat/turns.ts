@@ -7,16 +7,15 @@ import type { Prompt, ReplyEvents } from '#shared/ipc/replies';
 import { errorMessage } from '#shared/text';
 import { newChat } from '../library/new-chat';
 import { randomId } from '../system/hash';
-import type { Connection } from './connection';
-import type { ChatStore } from './store';
+import { bill, type ModelServices } from './billing';
 import type { Ending } from './stream-reply';
+import type { Untitled } from './titles';
 
 const CHECKPOINT_MS = 1000;
 const SAVE_RETRY_MS = 2000;
 
-export interface TurnServices {
-  store: ChatStore;
-  connect(provider: string): Connection;
+export interface TurnServices extends ModelServices {
+  wantsTitles(): boolean;
   emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
 }
 
@@ -29,6 +28,7 @@ interface Turn {
 /** Takes a prompt to disk, then to the model, and the reply back to disk. A chat has one turn at a time. */
 export class Turns {
   private readonly running = new Map<string, Turn>();
+  private readonly untitled = new Map<string, Untitled>();
   private isClosing = false;
 
   constructor(private readonly services: TurnServices) {}
@@ -65,6 +65,7 @@ export class Turns {
     ];
     if (chat) await store.edit(chat, edits);
     else await store.create(edits.reduce((each, edit) => applyEdit(each, edit, now), fresh));
+    if (!chat && !temporary) this.untitled.set(id, { title: fresh.title, prompt: text || fresh.title });
     this.start(id, prompt.id, model);
     return { chat: id };
   }
@@ -130,24 +131,41 @@ export class Turns {
     if (await this.save(turn.reply, checkpoint)) await store.removeCheckpoint(turn.reply).catch(() => {});
     this.running.delete(chat);
     emit('reply.ended', { chat, message: message.id });
+    // Without a title the chat keeps the name of its first prompt, which is no cause to trouble the user.
+    if (!message.status && !this.isClosing) this.name(turn.reply, model).catch(() => {});
   }
 
-  private async ask(
-    { reply: { chat, message }, stop }: Turn,
-    prompt: string,
-    { provider, model }: ModelChoice,
-  ): Promise<Ending> {
-    const { store, connect, emit } = this.services;
+  private async name({ chat, message }: LiveReply, model: ModelChoice): Promise<void> {
+    const untitled = this.untitled.get(chat);
+    this.untitled.delete(chat);
+    if (untitled && this.services.wantsTitles())
+      await (await import('./titles')).nameChat(this.services, chat, untitled, message, model);
+  }
+
+  private async ask({ reply, stop }: Turn, prompt: string, choice: ModelChoice): Promise<Ending> {
+    const { store, models, emit } = this.services;
+    const { chat, message } = reply;
     try {
       // The SDK is loaded on first use, to keep it out of start-up.
-      const [{ streamReply }, request] = await Promise.all([
+      const [{ streamReply }, request, model] = await Promise.all([
         import('./stream-reply'),
         store.request(chat, prompt),
+        models.open(choice),
       ]);
-      return await streamReply(connect(provider), model, request, stop.signal, (field, text) => {
-        message[field] = (message[field] ?? '') + text;
-        emit('reply.delta', { chat, content: '', reasoning: '', [field]: text });
+      const ending = await streamReply(model, request, {
+        signal: stop.signal,
+        readAttachment: (file) => store.readAttachment(chat, file),
+        onDelta(field, text) {
+          message[field] = (message[field] ?? '') + text;
+          emit('reply.delta', { chat, content: '', reasoning: '', [field]: text });
+        },
+        onWait(waiting) {
+          reply.waiting = waiting;
+          emit('reply.state', reply);
+        },
       });
+      await bill(this.services, chat, model, ending.usage);
+      return ending;
     } catch (error) {
       return { status: 'failed', error: errorMessage(error) };
     }

@@ -1,6 +1,7 @@
 import { net } from 'electron';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import type { Connection } from '../chat/connection';
+import { fromEnvironment } from '../chat/providers/environment';
 import type { Keychain } from './keychain';
 import type { SettingsStore } from './settings-store';
 
@@ -12,6 +13,8 @@ const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof UR
 
 /** The providers that the user set up, and those that the environment supplies. */
 export class Providers {
+  private readonly supplied = fromEnvironment(process.env).map((each) => ({ ...each, fetch: systemFetch }));
+
   constructor(
     private readonly settings: SettingsStore,
     private readonly keychain: Keychain,
@@ -23,7 +26,7 @@ export class Providers {
         ...provider,
         key: this.keychain.state(keyName(provider)),
       })),
-      ...fromEnvironment().map(({ provider }) => ({ ...provider, key: 'environment' as const })),
+      ...this.supplied.map(({ provider }) => ({ ...provider, key: 'environment' as const })),
     ];
   }
 
@@ -31,14 +34,14 @@ export class Providers {
     const saved = this.settings.current.providers.find((provider) => provider.id === id);
     const connection = saved
       ? this.connectTo(saved)
-      : fromEnvironment().find(({ provider }) => provider.id === id);
+      : this.supplied.find(({ provider }) => provider.id === id);
     if (!connection)
       throw new Error('This chat’s provider is not set up here. Choose another model, then retry.');
     return connection;
   }
 
   connectTo(provider: Provider, key = this.keychain.get(keyName(provider))): Connection {
-    return { provider, key, fetch: systemFetch };
+    return { provider, key: key ?? '', fetch: systemFetch };
   }
 
   save(provider: Provider, key?: string): void {
@@ -62,13 +65,4 @@ export class Providers {
       defaultModel: defaultModel?.provider === id ? undefined : defaultModel,
     });
   }
-}
-
-function fromEnvironment(): Connection[] {
-  const { OPENAI_API_KEY: key, OPENAI_BASE_URL: baseUrl } = process.env;
-  if (!key && !baseUrl) return [];
-  const provider: Provider = baseUrl
-    ? { id: 'env-compatible', name: URL.parse(baseUrl)?.host ?? baseUrl, kind: 'compatible', baseUrl }
-    : { id: 'env-openai', name: 'OpenAI', kind: 'compatible', baseUrl: 'https://api.openai.com/v1' };
-  return [{ provider, key, fetch: systemFetch }];
 }

@@ -1,8 +1,15 @@
-import { Download, Plug } from 'lucide-react';
+import { Download, Laptop, Plug } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { ProviderKind } from '#shared/models/kinds';
 import { runCommand } from '../app/commands';
+import { useNewProvider } from '../settings/new-provider';
 import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
+
+function setUp(kind?: ProviderKind): void {
+  useNewProvider.setState({ kind });
+  runCommand('settings');
+}
 
 export function Welcome(): ReactElement {
   const needsProvider = useSettings(({ providers }) => providers?.length === 0);
@@ -10,13 +17,20 @@ export function Welcome(): ReactElement {
     <div className="column flex h-full flex-col items-center justify-center gap-3 text-center">
       <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
       <p className="max-w-sm text-muted">
-        Ask something below, or drop an export on this window to search and continue your old chats.
+        {needsProvider
+          ? 'You need no account, and no model to read and search your old chats.'
+          : 'Ask something below, or drop an export on this window to search and continue your old chats.'}
       </p>
       <div className="mt-2 flex flex-wrap justify-center gap-2">
         {needsProvider && (
-          <Button look="primary" onClick={() => runCommand('settings')}>
-            <Plug size={15} /> Connect a provider
-          </Button>
+          <>
+            <Button look="primary" onClick={() => setUp()}>
+              <Plug size={15} /> Connect a provider
+            </Button>
+            <Button onClick={() => setUp('ollama')}>
+              <Laptop size={15} /> Use a local model
+            </Button>
+          </>
         )}
         <Button onClick={() => runCommand('import')}>
           <Download size={15} /> Import history

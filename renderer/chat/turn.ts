@@ -1,35 +1,51 @@
-import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
+import type { ModelChoice } from '#shared/chat/schema';
+import { messageTokens } from '#shared/context/tokens';
 import type { Prompt } from '#shared/ipc/replies';
 import { call } from '../api';
 import { focusSaved } from '../focus/move-focus';
 import { defaultModel } from '../settings/models';
+import { approveRequest } from './approve-request';
+import { chatSettings } from './chat-model';
 import { openChat, useOpenChat } from './open-chat';
 
 /** The chat's own model, which is how its text stays with the provider chosen for it. */
-export function chosenModel({ view, newSettings } = useOpenChat.getState()): ModelChoice | undefined {
-  return view ? view.head.settings?.model : newSettings.model;
+export function chosenModel(chat = useOpenChat.getState()): ModelChoice | undefined {
+  return chatSettings(chat)?.model;
 }
 
-async function turnSettings(): Promise<ChatSettings> {
-  const { view, newSettings } = useOpenChat.getState();
-  return { ...(!view && newSettings), model: chosenModel() ?? (await defaultModel()) };
+/** The open chat, once a move of its focus has been saved. */
+async function settledChat(): Promise<ReturnType<typeof useOpenChat.getState>> {
+  const asked = useOpenChat.getState();
+  await focusSaved();
+  const settled = useOpenChat.getState();
+  return settled.visit === asked.visit ? settled : asked;
 }
 
-/** Resolves once the prompt is safely on disk. */
+/** Resolves once the prompt is safely on disk, and rejects if nothing was sent. */
 export async function sendPrompt(
   text: string,
   more: Partial<Pick<Prompt, 'files' | 'replaces' | 'temporary'>> = {},
 ): Promise<void> {
-  const { view, visit } = useOpenChat.getState();
-  const settings = await turnSettings();
-  await focusSaved();
+  const open = await settledChat();
+  const { view, visit, newSettings } = open;
+  const settings = { ...(!view && newSettings), model: chosenModel(open) ?? (await defaultModel()) };
+  // An image is counted as one only once it has a file.
+  const attachments = more.files?.map(({ bytes, ...file }) => (bytes ? { ...file, file: 'unsaved' } : file));
+  const promptTokens = messageTokens({ id: '', parent: null, role: 'user', content: text, attachments });
+  if (!(await approveRequest({ view, settings, at: more.replaces, promptTokens })))
+    throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
   const { chat } = await call('reply.send', { chat: view?.head.id, text, settings, ...more });
   if (!view && useOpenChat.getState().visit === visit) await openChat({ chat });
 }
 
 export async function answerAgain(prompt: string, model?: ModelChoice): Promise<void> {
-  const chat = useOpenChat.getState().view?.head.id;
-  if (chat) await call('reply.retry', { chat, prompt, settings: model ? { model } : await turnSettings() });
+  const open = await settledChat();
+  const { view } = open;
+  if (!view) return;
+  const settings = { model: model ?? chosenModel(open) ?? (await defaultModel()) };
+  const promptTokens = view.outline.messages.find(({ id }) => id === prompt)?.tokens ?? 0;
+  if (await approveRequest({ view, settings, at: prompt, promptTokens }))
+    await call('reply.retry', { chat: view.head.id, prompt, settings });
 }
 
 export async function stopReply(): Promise<void> {

@@ -1,12 +1,14 @@
 import Fuse from 'fuse.js';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { ModelChoice } from '#shared/chat/schema';
+import { type ModelInfo, modelKey, overridden } from '#shared/models/model';
 import type { ProviderStatus } from '#shared/settings';
-import { errorMessage } from '#shared/text';
+import { compactNumber, errorMessage } from '#shared/text';
 import { call } from '../api';
+import { useSettings } from '../settings/settings';
 import { useOptionList } from '../ui/use-option-list';
 
-type Entry = ModelChoice & { label: string };
+type Entry = ModelChoice & { label: string; facts?: string };
 
 interface ModelListProps {
   providers: ProviderStatus[];
@@ -15,24 +17,26 @@ interface ModelListProps {
 
 export default function ModelList({ providers, onChoose }: ModelListProps): ReactElement {
   const [query, setQuery] = useState('');
-  const [fetched, setFetched] = useState<Record<string, Entry[]>>({});
-  const [problem, setProblem] = useState<string>();
+  const [fetched, setFetched] = useState<Record<string, ModelInfo[]>>({});
+  const [problems, setProblems] = useState<Record<string, string>>({});
+  const overrides = useSettings(({ settings }) => settings?.modelOverrides);
 
   useEffect(() => {
-    for (const { id, name } of providers) {
+    for (const { id } of providers) {
       call('providers.models', { id }).then(
-        (models) =>
-          setFetched((all) => ({
-            ...all,
-            [id]: models.map((model) => ({ provider: id, model: model.id, label: name })),
-          })),
-        (error) => setProblem(errorMessage(error)),
+        (models) => setFetched((all) => ({ ...all, [id]: models })),
+        (error) => setProblems((all) => ({ ...all, [id]: errorMessage(error) })),
       );
     }
   }, [providers]);
 
-  const entries = useMemo(() => {
-    const all = providers.flatMap(({ id }) => fetched[id] ?? []);
+  const entries = useMemo((): Entry[] => {
+    const all = providers.flatMap(({ id, name }) =>
+      (fetched[id] ?? []).map((info) => {
+        const choice = { provider: id, model: info.id };
+        return { ...choice, label: name, facts: factsOf(overridden(info, overrides?.[modelKey(choice)])) };
+      }),
+    );
     const name = query.trim();
     if (!name) return all;
     const matches = new Fuse(all, { keys: ['model', 'label'], threshold: 0.3, ignoreLocation: true }).search(
@@ -45,7 +49,8 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
       label: `as typed, on ${label}`,
     }));
     return [...matches.map(({ item }) => item), ...(all.some(({ model }) => model === name) ? [] : typed)];
-  }, [providers, fetched, query]);
+  }, [providers, fetched, overrides, query]);
+  const isLoading = providers.some(({ id }) => !fetched[id] && !problems[id]);
 
   const list = useOptionList(entries, ({ provider, model }) => onChoose({ provider, model }));
   return (
@@ -66,11 +71,26 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
             className="flex items-baseline justify-between gap-3 rounded-lg px-2.5 py-1.5 aria-selected:bg-hover"
           >
             <span className="truncate">{entry.model}</span>
-            <span className="max-w-1/2 shrink-0 truncate text-xs text-muted">{entry.label}</span>
+            <span className="max-w-3/5 shrink-0 truncate text-xs text-muted">
+              {[entry.facts, entry.label].filter(Boolean).join(' · ')}
+            </span>
           </div>
         ))}
       </div>
-      {problem && <p className="border-t px-3.5 py-2 text-xs text-danger">{problem}</p>}
+      <div role="status" className="shrink-0 text-xs *:px-3.5 *:py-2">
+        {isLoading && <p className="text-muted">Fetching models…</p>}
+        {Object.entries(problems).map(([id, problem]) => (
+          <p key={id} className="text-danger">
+            {problem}
+          </p>
+        ))}
+      </div>
     </>
   );
+}
+
+function factsOf({ contextWindow, prices }: ModelInfo): string {
+  const { input = 0, output = 0 } = prices?.[0] ?? {};
+  const price = input + output > 0 && `$${+input.toFixed(2)} in, $${+output.toFixed(2)} out`;
+  return [contextWindow && compactNumber(contextWindow), price].filter(Boolean).join(' · ');
 }

@@ -1,24 +1,26 @@
 import { Popover } from '@base-ui/react/popover';
-import { ChevronDown } from 'lucide-react';
-import { lazy, type ReactElement, Suspense } from 'react';
+import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { call } from '../api';
+import { chatSettings, useChatModel } from '../chat/chat-model';
 import { changeSettings, useOpenChat } from '../chat/open-chat';
-import { chosenModel } from '../chat/turn';
 import { useSettings } from '../settings/settings';
-import { Button } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
+import { ModelCostDialog } from './ModelCostDialog';
 
 const ModelList = lazy(() => import('./ModelList'));
+const ModelSettings = lazy(() => import('./ModelSettings'));
 
 const usePicker = create(() => ({ isOpen: false }));
 const setOpen = (isOpen: boolean): void => usePicker.setState({ isOpen });
 
-export const openModelPicker = (): void => setOpen(true);
+export const openModelPicker = (): void => setOpen(useSettings.getState().providers?.length !== 0);
 
 export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
-  const { settings, providers } = useSettings();
-  const choice = useOpenChat(chosenModel) ?? settings?.defaultModel;
+  const providers = useSettings((state) => state.providers);
+  const choice = useChatModel();
   const { isOpen } = usePicker();
 
   async function choose(model: ModelChoice): Promise<void> {
@@ -34,24 +36,45 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
     );
   }
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
-      <Popover.Trigger className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover">
-        <span className="sr-only">Model: </span>
-        <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
-        <ChevronDown size={13} />
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Positioner side="top" align="start" sideOffset={6}>
-          <Popover.Popup
-            aria-label="Models"
-            className="popup flex max-h-[min(24rem,var(--available-height))] w-80 flex-col"
-          >
-            <Suspense>
-              <ModelList providers={providers ?? []} onChoose={choose} />
-            </Suspense>
-          </Popover.Popup>
-        </Popover.Positioner>
-      </Popover.Portal>
-    </Popover.Root>
+    <div className="flex min-w-0 items-center">
+      <Popover.Root open={isOpen} onOpenChange={setOpen}>
+        <Popover.Trigger className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover">
+          <span className="sr-only">Model: </span>
+          <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
+          <ChevronDown size={13} />
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Positioner side="top" align="start" sideOffset={6}>
+            <Popover.Popup
+              aria-label="Models"
+              className="popup flex max-h-[min(24rem,var(--available-height))] w-md max-w-[90vw] flex-col"
+            >
+              <Suspense>
+                <ModelList providers={providers ?? []} onChoose={choose} />
+              </Suspense>
+            </Popover.Popup>
+          </Popover.Positioner>
+        </Popover.Portal>
+      </Popover.Root>
+      <SettingsButton />
+      <ModelCostDialog />
+    </div>
+  );
+}
+
+function SettingsButton(): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  const { system, temperature, effort } = useOpenChat(chatSettings) ?? {};
+  const isChanged = Boolean(system || effort) || temperature !== undefined;
+  return (
+    <>
+      <IconButton
+        icon={SlidersHorizontal}
+        label="Chat settings"
+        className={isChanged ? 'bg-accent-wash text-accent!' : undefined}
+        onClick={() => setOpen(true)}
+      />
+      <Suspense>{isOpen && <ModelSettings onClose={() => setOpen(false)} />}</Suspense>
+    </>
   );
 }

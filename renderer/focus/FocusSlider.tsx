@@ -2,9 +2,8 @@ import { clsx } from 'clsx';
 import { clamp } from 'es-toolkit';
 import type { KeyboardEvent, PointerEvent, ReactElement } from 'react';
 import { describeContext } from '#shared/context/describe';
-import { compactNumber } from '#shared/text';
-import { Button } from '../ui/Button';
 import { type Bar, barsOf } from './bars';
+import { ContextLine } from './ContextLine';
 import { moveFocus, previewFocus } from './move-focus';
 import { useChatContext } from './use-context';
 
@@ -17,10 +16,9 @@ const WIDEST_BAR = 56;
 
 export function FocusSlider(): ReactElement {
   const context = useChatContext();
-  const { exchanges, start, total, tokens } = context;
+  const { exchanges, start, total } = context;
   const count = exchanges.length;
   const value = start < total ? exchanges.findIndex((exchange) => exchange.start === start) : count;
-  const [before, share, after] = describeContext(context);
   const bars = barsOf(exchanges);
 
   const positionOf = (exchange: number): number => exchanges[Math.max(0, exchange)]?.start ?? total;
@@ -55,7 +53,7 @@ export function FocusSlider(): ReactElement {
         aria-valuemin={0}
         aria-valuemax={count}
         aria-valuenow={value}
-        aria-valuetext={before + share + after}
+        aria-valuetext={describeContext(context).join('')}
         title="Drag to choose where the model’s view of this chat begins"
         className="group relative flex h-8.5 cursor-ew-resize touch-none items-end pt-1 outline-none"
         style={{ maxWidth: count * WIDEST_BAR }}
@@ -84,18 +82,7 @@ export function FocusSlider(): ReactElement {
           style={{ left: `${(value / count) * 100}%` }}
         />
       </div>
-      <div className="mt-2 flex items-baseline justify-between gap-3 text-xs text-muted">
-        <p>
-          {before}
-          <strong className="font-semibold text-text">{share}</strong>
-          {after} · ≈{compactNumber(tokens)} tokens
-        </p>
-        {start > 0 && (
-          <Button look="link" onClick={() => moveFocus(0)}>
-            Reset
-          </Button>
-        )}
-      </div>
+      <ContextLine context={context} />
     </div>
   );
 }

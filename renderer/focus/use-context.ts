@@ -1,15 +1,18 @@
 import { useMemo } from 'react';
 import { buildContext, type Context } from '#shared/context/build-context';
-import { estimateTokens } from '#shared/context/tokens';
+import { budgetFor } from '#shared/models/quote';
+import { useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
+import { useModelInfo } from '../settings/models';
 
 /** What the next prompt would send, with the focus where the user is holding it. */
 export function useChatContext(): Context {
   const view = useOpenChat((chat) => chat.view);
   const pendingFocus = useOpenChat((chat) => chat.pendingFocus);
+  const model = useModelInfo(useChatModel());
   return useMemo(() => {
     const outline = view?.outline ?? { messages: [], focus: 0 };
-    const fixed = estimateTokens(view?.head.settings?.system ?? '');
-    return buildContext({ ...outline, focus: pendingFocus ?? outline.focus }, { fixed });
-  }, [view, pendingFocus]);
+    const budget = budgetFor(view?.head.settings, model);
+    return buildContext({ ...outline, focus: pendingFocus ?? outline.focus }, budget);
+  }, [view, pendingFocus, model]);
 }

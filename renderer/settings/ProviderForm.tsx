@@ -1,9 +1,13 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { baseUrlFrom, KIND_NAMES, KINDS, kindOfKey, type ProviderKind } from '#shared/models/kinds';
+import type { ModelInfo } from '#shared/models/model';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import { errorMessage, plural } from '#shared/text';
 import { call } from '../api';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
+import { useNewProvider } from './new-provider';
+import { ProviderNotice } from './ProviderNotice';
 
 interface ProviderFormProps {
   existing?: ProviderStatus;
@@ -13,56 +17,63 @@ interface ProviderFormProps {
 
 export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps): ReactElement {
   const [id] = useState(existing?.id ?? crypto.randomUUID());
+  const [chosenKind, setKind] = useState(existing?.kind ?? useNewProvider.getState().kind);
   const [name, setName] = useState(existing?.name ?? '');
   const [address, setAddress] = useState(existing?.baseUrl ?? '');
   const [key, setKey] = useState('');
   const [result, setResult] = useState<{ text: string; isError?: boolean }>();
+  useEffect(() => useNewProvider.setState({ kind: undefined }), []);
 
-  const baseUrl = address.trim();
-  const provider: Provider = {
-    id,
-    kind: 'compatible',
-    name: name.trim() || URL.parse(baseUrl)?.host || 'Server',
-    baseUrl,
-  };
-  const form = { provider, key: key || undefined };
-  const showError = (error: unknown): void => setResult({ text: errorMessage(error), isError: true });
+  // A key is never tried anywhere to find out whose it is.
+  const kind = chosenKind ?? kindOfKey(key) ?? (address.trim() ? 'compatible' : undefined);
+  const baseUrl = kind ? baseUrlFrom(address, kind) : '';
+  const usualName = kind && (kind === 'compatible' ? URL.parse(baseUrl)?.host : KINDS[kind].name);
 
-  function test(): void {
+  function filledIn(): { provider: Provider; key?: string } {
+    if (!kind) throw new Error('Choose which provider this is.');
+    const owner = kindOfKey(key);
+    if (owner && owner !== kind && baseUrl === KINDS[kind].baseUrl)
+      throw new Error(`This is a key for ${KINDS[owner].name}, so it was not sent to ${KINDS[kind].name}.`);
+    return {
+      provider: { id, kind, name: name.trim() || usualName || 'Server', baseUrl },
+      key: key || undefined,
+    };
+  }
+
+  /** Undefined if it failed, which it has said. */
+  async function test(): Promise<ModelInfo[] | undefined> {
     setResult({ text: 'Connecting…' });
-    call('providers.test', form).then(
-      (models) => setResult({ text: `Connected. It offers ${plural(models.length, 'model')}.` }),
-      showError,
-    );
+    try {
+      const models = await call('providers.test', filledIn());
+      const first = models[0] ? `, starting with ${models[0].id}` : '';
+      setResult({ text: `Connected. It offers ${plural(models.length, 'model')}${first}.` });
+      return models;
+    } catch (error) {
+      setResult({ text: errorMessage(error), isError: true });
+    }
+  }
+
+  async function save([model]: ModelInfo[]): Promise<void> {
+    try {
+      await call('providers.save', filledIn());
+      if (model && !existing) await call('settings.set', { defaultModel: { provider: id, model: model.id } });
+      onDone();
+    } catch (error) {
+      setResult({ text: errorMessage(error), isError: true });
+    }
   }
 
   return (
     <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
+      className="flex flex-col gap-3.5"
+      onChange={() => setResult(undefined)}
+      onSubmit={async (event) => {
         event.preventDefault();
-        call('providers.save', form).then(onDone, showError);
+        const models = await test();
+        if (models) await save(models);
       }}
     >
-      <Field
-        label="Address"
-        hint="Any server that speaks OpenAI’s chat API. The chats that you send there are processed by it."
-      >
-        <input
-          className="field"
-          placeholder="http://localhost:8080/v1"
-          value={address}
-          onChange={(event) => setAddress(event.target.value)}
-        />
-      </Field>
-      <Field
-        label="API key"
-        hint={
-          existing && existing.key !== 'none'
-            ? 'Leave it empty to keep the current key. A new address needs it again.'
-            : 'A server on your own machine may need none.'
-        }
-      >
+      <Field label="API key" hint={keyHint(key, kind, existing)}>
         <input
           type="password"
           className="field"
@@ -70,24 +81,65 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
           onChange={(event) => setKey(event.target.value)}
         />
       </Field>
-      <Field label="Name">
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Provider">
+          <select
+            className="field h-8.5"
+            value={kind ?? ''}
+            disabled={Boolean(existing)}
+            onChange={(event) => setKind(event.target.value as ProviderKind)}
+          >
+            <option value="" disabled>
+              Choose…
+            </option>
+            {KIND_NAMES.map((each) => (
+              <option key={each} value={each}>
+                {KINDS[each].name}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Name">
+          <input
+            className="field"
+            placeholder={usualName}
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </Field>
+      </div>
+      <Field label="Address">
         <input
           className="field"
-          placeholder={provider.name}
-          value={name}
-          onChange={(event) => setName(event.target.value)}
+          placeholder={(kind && KINDS[kind].baseUrl) || 'http://localhost:8080/v1'}
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
         />
       </Field>
+      {kind && <ProviderNotice kind={kind} />}
       <div className="flex gap-2">
         <Button look="primary" type="submit">
           Save
         </Button>
         <Button onClick={test}>Test connection</Button>
         {canCancel && <Button onClick={onDone}>Cancel</Button>}
+        {result?.isError && baseUrl && (
+          <Button look="link" className="ml-auto" onClick={() => save([])}>
+            Keep it anyway
+          </Button>
+        )}
       </div>
       <p role="status" className={result?.isError ? 'text-danger select-text' : 'text-muted'}>
         {result?.text}
       </p>
     </form>
   );
+}
+
+function keyHint(key: string, kind?: ProviderKind, existing?: ProviderStatus): string {
+  if (existing && existing.key !== 'none')
+    return 'Leave it empty to keep the current key. A new address needs it again.';
+  if (kind && KINDS[kind].isLocal) return `${KINDS[kind].name} usually needs none.`;
+  if (key && !kind) return 'This key does not say whose it is. Choose its provider below.';
+  return 'Paste one from OpenAI, Anthropic, Gemini or OpenRouter. A server of your own may need none.';
 }

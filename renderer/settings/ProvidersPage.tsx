@@ -15,7 +15,7 @@ const KEY_STATES: Record<ProviderStatus['key'], string> = {
 };
 
 export function ProvidersPage(): ReactElement {
-  const providers = useSettings((state) => state.providers) ?? [];
+  const { providers = [], settings } = useSettings();
   const [editing, setEditing] = useState<ProviderStatus | 'new'>();
   if (editing || providers.length === 0) {
     return (
@@ -56,6 +56,18 @@ export function ProvidersPage(): ReactElement {
       <Button className="self-start" onClick={() => setEditing('new')}>
         <Plus size={15} /> Add a provider
       </Button>
+      <label className="mt-2 flex items-start gap-2.5">
+        <input
+          type="checkbox"
+          className="mt-1"
+          defaultChecked={settings?.autoTitles}
+          onChange={(event) => call('settings.set', { autoTitles: event.target.checked })}
+        />
+        <span>
+          Name new chats automatically
+          <span className="block text-xs text-muted">One small extra request, to the chat’s own model.</span>
+        </span>
+      </label>
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { type ModelInfo, type ProviderStatus, provider } from '../settings';
+import { modelChoice } from '../chat/schema';
+import type { ModelInfo, Spend } from '../models/model';
+import { type ProviderStatus, provider } from '../settings';
 import { nothing, takes } from './call';
 
 /** Without `key`, the stored one is kept; an empty one removes it. */
@@ -10,5 +12,9 @@ export const providerCalls = {
   'providers.save': takes(providerForm).returns(),
   'providers.remove': takes(z.object({ id: z.string() })).returns(),
   'providers.test': takes(providerForm).returns<ModelInfo[]>(),
+  /** The first is the one to suggest. */
   'providers.models': takes(z.object({ id: z.string() })).returns<ModelInfo[]>(),
+  /** Without the user's overrides. */
+  'providers.describe': takes(modelChoice).returns<ModelInfo>(),
+  'providers.spend': takes(nothing).returns<Spend[]>(),
 };

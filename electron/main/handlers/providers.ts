@@ -1,14 +1,16 @@
 import type { Handlers } from '#shared/ipc/call';
 import type { providerCalls } from '#shared/ipc/providers';
-import { listModels } from '../../chat/list-models';
+import { listModels } from '../../chat/models';
 import type { Services } from '../services';
 
-export function providerHandlers({ providers }: Services): Handlers<typeof providerCalls> {
+export function providerHandlers({ providers, models, ledger }: Services): Handlers<typeof providerCalls> {
   return {
     'providers.list': () => providers.list(),
     'providers.save': ({ provider, key }) => providers.save(provider, key),
     'providers.remove': ({ id }) => providers.remove(id),
     'providers.test': ({ provider, key }) => listModels(providers.connectTo(provider, key)),
-    'providers.models': ({ id }) => listModels(providers.connect(id)),
+    'providers.models': ({ id }) => models.list(id),
+    'providers.describe': (choice) => models.describe(choice),
+    'providers.spend': () => ledger.spend(),
   };
 }

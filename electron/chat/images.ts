@@ -1,0 +1,56 @@
+import type { FilePart, TextPart } from 'ai';
+import type { Message } from '#shared/chat/schema';
+
+/** Its base64 form stays under the 10 MB that the strictest provider takes. */
+const LARGEST_BYTES = 7_000_000;
+
+// A file's stated type is often wrong, and providers refuse the whole request for it.
+const SIGNATURES: Record<string, RegExp> = {
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/gif': /^GIF8/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+};
+
+export interface ImageAccess {
+  read(file: string): Promise<Uint8Array>;
+  /** Whether the model takes images of this type. */
+  accepts(mediaType: string): boolean;
+}
+
+/** An image that cannot be sent, and why. */
+export interface Unsent {
+  type: 'unsent';
+  name: string;
+  reason: string;
+}
+
+export function isStoredImage({ file, media_type }: { file?: string; media_type: string }): boolean {
+  return file !== undefined && media_type.startsWith('image/');
+}
+
+export async function imagesOf(
+  message: Message,
+  access: ImageAccess,
+): Promise<(FilePart | TextPart | Unsent)[]> {
+  const partOf = (name: string, bytes?: Uint8Array): FilePart | Unsent => {
+    const unsent = (reason: string): Unsent => ({ type: 'unsent', name, reason });
+    if (!bytes) return unsent('its file is missing');
+    const start = String.fromCharCode(...bytes.subarray(0, 12));
+    const mediaType = Object.keys(SIGNATURES).find((type) => SIGNATURES[type]?.test(start));
+    if (!mediaType) return unsent('it is not a PNG, JPEG, GIF or WebP image');
+    if (bytes.length > LARGEST_BYTES) return unsent('it is larger than 7 MB');
+    if (message.role === 'assistant' || !access.accepts(mediaType)) return unsent('this model cannot see it');
+    return { type: 'file', data: bytes, mediaType };
+  };
+  const inline = (message.images ?? []).map(({ data, is_url }) =>
+    // A link stays text: the SDK would otherwise download it from here.
+    is_url && !data.startsWith('data:')
+      ? { type: 'text' as const, text: `[Image: ${data}]` }
+      : partOf('An image', Buffer.from(data.replace(/^data:[^,]*,/, ''), 'base64')),
+  );
+  const stored = (message.attachments ?? [])
+    .filter(isStoredImage)
+    .map(async ({ name, file = '' }) => partOf(name, await access.read(file).catch(() => undefined)));
+  return [...inline, ...(await Promise.all(stored))];
+}

@@ -1,0 +1,41 @@
+import { createGoogle } from '@ai-sdk/google';
+import { z } from 'zod';
+import type { Adapter } from './adapter';
+import { allPages, fetchJson } from './http';
+
+const page = z.object({
+  models: z.array(
+    z.object({
+      name: z.string(),
+      inputTokenLimit: z.number().optional(),
+      supportedGenerationMethods: z.array(z.string()).default([]),
+      thinking: z.boolean().default(false),
+    }),
+  ),
+  nextPageToken: z.string().optional(),
+});
+
+export const gemini: Adapter = {
+  catalogue: 'google',
+  preferred: [/^gemini-[\d.]+-flash$/],
+  leastEffort: 'low',
+  unreadImages: ['image/gif'],
+  list: (connection) =>
+    allPages(async (pageToken) => {
+      const query = new URLSearchParams({ pageSize: '1000', ...(pageToken && { pageToken }) });
+      const headers = { 'x-goog-api-key': connection.key };
+      const { models, nextPageToken } = await fetchJson(connection, `models?${query}`, page, { headers });
+      const items = models
+        .filter((model) => model.supportedGenerationMethods.includes('generateContent'))
+        .map((model) => ({
+          id: model.name.replace(/^models\//, ''),
+          contextWindow: model.inputTokenLimit,
+          reasons: model.thinking,
+        }));
+      return { items, next: nextPageToken };
+    }),
+  prepare: ({ provider, key, fetch, info }) => ({
+    model: createGoogle({ baseURL: provider.baseUrl, apiKey: key, fetch })(info.id),
+    providerOptions: { google: info.reasons ? { thinkingConfig: { includeThoughts: true } } : {} },
+  }),
+};

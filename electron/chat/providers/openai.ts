@@ -1,0 +1,16 @@
+import { createOpenAI } from '@ai-sdk/openai';
+import type { Adapter } from './adapter';
+import { listOpenAiModels } from './openai-list';
+
+const OTHER_MEDIA = /audio|realtime|image|sora|-live|instruct|davinci|babbage/;
+
+export const openai: Adapter = {
+  catalogue: 'openai',
+  preferred: [/^gpt-[\d.]+(-sol)?$/, /^gpt-4o$/],
+  leastEffort: 'low',
+  list: async (connection) => (await listOpenAiModels(connection)).filter(({ id }) => !OTHER_MEDIA.test(id)),
+  prepare: ({ provider, key, fetch, info }) => ({
+    model: createOpenAI({ baseURL: provider.baseUrl, apiKey: key, fetch })(info.id),
+    providerOptions: { openai: { store: false } },
+  }),
+};

@@ -1,0 +1,58 @@
+import { sumBy } from 'es-toolkit';
+import { type ReactElement, useEffect, useState } from 'react';
+import type { Spend } from '#shared/models/model';
+import { compactNumber, dollars } from '#shared/text';
+import { call } from '../api';
+
+export function SpendPage(): ReactElement | null {
+  const [spend, setSpend] = useState<Spend[]>();
+  useEffect(() => void call('providers.spend').then(setSpend), []);
+  if (!spend) return null;
+  return (
+    <>
+      <p className="text-muted">
+        {spend.length === 0
+          ? 'Nothing yet. What each model uses will be listed here, month by month.'
+          : 'Replies, titles and summaries asked for on this computer, except in temporary chats. Your provider’s bill may differ.'}
+      </p>
+      {[...Map.groupBy(spend, ({ month }) => month)].map(([month, rows]) => (
+        <Month key={month} month={month} rows={rows} />
+      ))}
+    </>
+  );
+}
+
+function Month({ month, rows }: { month: string; rows: Spend[] }): ReactElement {
+  const name = new Date(`${month}-15`).toLocaleDateString(undefined, { month: 'long', year: 'numeric' });
+  return (
+    <table className="w-full table-fixed text-right tabular-nums select-text">
+      <caption className="pb-1 font-semibold">
+        <span className="flex justify-between">
+          {name} <span>{dollars(sumBy(rows, ({ cost }) => cost ?? 0))}</span>
+        </span>
+      </caption>
+      <thead className="text-xs text-muted">
+        <tr className="*:py-1 *:font-normal">
+          <th className="w-2/5 text-left">Model</th>
+          <th>Requests</th>
+          <th>Tokens in</th>
+          <th>Tokens out</th>
+          <th>Cost</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ provider, model, requests, input, output, cost }) => (
+          <tr key={`${provider} ${model}`} className="border-t *:py-1.5">
+            <td className="text-left wrap-anywhere">
+              {model} <span className="text-xs text-muted">{provider}</span>
+            </td>
+            <td>{requests.toLocaleString('en')}</td>
+            <td>{compactNumber(input)}</td>
+            <td>{compactNumber(output)}</td>
+            <td>{cost === undefined ? 'Unknown' : dollars(cost)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { Message, ModelChoice } from '../chat/schema';
+
+export type Usage = NonNullable<Message['usage']>;
+
+/** US dollars for a million tokens. */
+export interface Rates {
+  /** These apply to a request with more input tokens than this. */
+  above?: number;
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** A fact that is absent is unknown. */
+export interface ModelInfo {
+  id: string;
+  /** In tokens. */
+  contextWindow?: number;
+  /** For the smallest requests first. */
+  prices?: Rates[];
+  reasons?: boolean;
+  seesImages?: boolean;
+}
+
+export const FREE: Rates[] = [{ input: 0, output: 0 }];
+
+/** What the user says about a model, in place of what its provider does. */
+export const modelOverride = z
+  .object({ contextWindow: z.int().positive(), input: z.number().min(0), output: z.number().min(0) })
+  .partial();
+
+export type ModelOverride = z.infer<typeof modelOverride>;
+
+export const modelKey = ({ provider, model }: ModelChoice): string => `${provider}/${model}`;
+
+export function overridden(info: ModelInfo, { contextWindow, input, output }: ModelOverride = {}): ModelInfo {
+  const listed = info.prices?.[0];
+  const rates = { input: input ?? listed?.input ?? 0, output: output ?? listed?.output ?? 0 };
+  return {
+    ...info,
+    ...(contextWindow && { contextWindow }),
+    ...((input ?? output) !== undefined && { prices: [rates] }),
+  };
+}
+
+/** In dollars. `cached` and `written` are the parts of `input` that were read from and put in the provider's cache. */
+export function costOf(
+  { prices }: ModelInfo,
+  {
+    input = 0,
+    output = 0,
+    cached = 0,
+    written = 0,
+  }: Partial<Record<'input' | 'output' | 'cached' | 'written', number>>,
+): number | undefined {
+  const rates = prices?.findLast(({ above = -1 }) => input > above);
+  if (!rates) return undefined;
+  const millionths =
+    Math.max(0, input - cached - written) * rates.input +
+    cached * (rates.cacheRead ?? rates.input) +
+    written * (rates.cacheWrite ?? rates.input) +
+    output * rates.output;
+  return Math.round(millionths * 1000) / 1e9;
+}
+
+/** What a model has used in one month. */
+export interface Spend {
+  /** Such as "2027-01". */
+  month: string;
+  provider: string;
+  model: string;
+  requests: number;
+  input: number;
+  output: number;
+  /** Absent when the model had no known price. */
+  cost?: number;
+}

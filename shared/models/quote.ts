@@ -1,0 +1,35 @@
+import type { ChatSettings } from '../chat/schema';
+import type { Budget } from '../context/build-context';
+import { estimateTokens } from '../context/tokens';
+import { compactNumber } from '../text';
+import { costOf, type ModelInfo } from './model';
+
+const DEAR_DOLLARS = 0.5;
+const DEAR_TOKENS = 100_000;
+
+/** The room that a chat's history has in a request to a model. `more` counts the tokens of the prompt. */
+export function budgetFor(
+  settings: ChatSettings | undefined,
+  model: ModelInfo | undefined,
+  more = 0,
+): Budget {
+  return { limit: model?.contextWindow, fixed: estimateTokens(settings?.system ?? '') + more };
+}
+
+/** What it costs to send so many tokens, if none of them is in the provider's cache yet. */
+export function priceOfSending(model: ModelInfo, tokens: number): number | undefined {
+  return costOf(model, { input: tokens, written: tokens });
+}
+
+/** Dear, and unlike the chat's last request to this model, so that a long chat asks once and not every time. */
+export function isUnusuallyDear(model: ModelInfo, tokens: number, lastTokens = 0): boolean {
+  const price = priceOfSending(model, tokens);
+  return (price === undefined ? tokens >= DEAR_TOKENS : price >= DEAR_DOLLARS) && tokens > 2 * lastTokens;
+}
+
+export const MAKE_ROOM =
+  'Drag the history slider to the right, shorten the prompt, or choose a model with more room.';
+
+export function describeOverflow({ id, contextWindow = 0 }: ModelInfo, tokens: number): string {
+  return `This is about ${compactNumber(tokens)} tokens, and ${id} has room for ${compactNumber(contextWindow)}. ${MAKE_ROOM} If that size is wrong, change it in Chat settings.`;
+}
