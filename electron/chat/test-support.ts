@@ -1,0 +1,90 @@
+import { readFile } from 'node:fs/promises';
+import { LLMock } from '@copilotkit/aimock';
+import { onTestFinished, vi } from 'vitest';
+import { baseUrlFrom } from '#shared/models/kinds';
+import { attachmentPath, saveAttachment } from '../library/attachments';
+import { createChat, editChat, readChat } from '../library/save';
+import { scratchLibrary } from '../library/test-support';
+import { attachReply, removeCheckpoint, writeCheckpoint } from './checkpoints';
+import { Ledger } from './ledger';
+import { Models } from './models';
+import { requestFor } from './request';
+import { Turns } from './turns';
+
+export const KEY = 'planted-key';
+export const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==',
+  'base64',
+);
+
+export async function startMock() {
+  const mock = await LLMock.create({ host: '127.0.0.1', port: 0 });
+  onTestFinished(() => mock.stop());
+  return mock;
+}
+
+export const addressOn = (mock, kind) =>
+  baseUrlFrom(kind === 'compatible' ? `${mock.url}/v1` : mock.url, kind);
+
+/** The real turn loop over a real library. `answer` may stand in for the server, or return nothing to let it answer. */
+export async function chatting({
+  kind,
+  baseUrl,
+  model,
+  overrides = {},
+  titles = false,
+  answer = () => undefined,
+}) {
+  const { library, rows } = await scratchLibrary();
+  const sent = [];
+  const events = [];
+  const recording = async (url, init = {}) => {
+    const request = {
+      url: new URL(url),
+      headers: new Headers(init.headers),
+      body: init.body && JSON.parse(init.body),
+    };
+    if (request.body && !request.url.pathname.endsWith('/show')) sent.push(request);
+    return (await answer(request)) ?? fetch(url, init);
+  };
+  const provider = { id: 'p', name: 'Acme', kind, baseUrl };
+  const models = new Models(
+    () => ({ provider, key: KEY, fetch: recording }),
+    () => ({ [`p/${model}`]: overrides }),
+  );
+  const temporary = new Set();
+  const store = {
+    markTemporary: (id) => temporary.add(id),
+    isTemporary: (id) => temporary.has(id),
+    create: (chat) => createChat(library, chat),
+    edit: (id, edits) => editChat(library, id, edits),
+    request: async (id, prompt) => requestFor(await readChat(library, id), prompt),
+    saveAttachment: (id, name, bytes) => saveAttachment(library.root, id, name, bytes),
+    readAttachment: (id, file) => readFile(attachmentPath(library.root, id, file)),
+    attachReply: (reply) => attachReply(library, reply),
+    writeCheckpoint: (reply) => writeCheckpoint(library, reply),
+    removeCheckpoint: (reply) => removeCheckpoint(library, reply),
+  };
+  const ledger = new Ledger(library.home);
+  const emit = (name, payload) => events.push({ name, ...structuredClone(payload) });
+  const turns = new Turns({ store, models, ledger, emit, wantsTitles: () => titles });
+  onTestFinished(() => turns.close());
+
+  const until = (check) => vi.waitUntil(check, { timeout: 50_000, interval: 5 });
+  const read = (chat) => readChat(library, chat);
+  const start = async (text, { settings, ...more } = {}) =>
+    (
+      await turns.send({
+        text,
+        files: [],
+        settings: { ...settings, model: { provider: 'p', model } },
+        ...more,
+      })
+    ).chat;
+  async function replyIn(chat) {
+    await until(() => turns.live().length === 0);
+    return { chat, ...(await read(chat)).messages.at(-1) };
+  }
+  const ask = async (text, more) => replyIn(await start(text, more));
+  return { turns, models, ledger, store, rows, sent, events, until, read, start, replyIn, ask };
+}
