@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { modelChoice } from './chat/schema';
+import { KIND_NAMES } from './models/kinds';
+import { modelOverride } from './models/model';
 
 export const provider = z.object({
   id: z.string().regex(/^[\w-]{1,64}$/),
   name: z.string().trim().min(1, 'Give the provider a name.'),
-  kind: z.enum(['compatible']),
+  kind: z.enum(KIND_NAMES),
   baseUrl: z.url({ protocol: /^https?$/, error: 'The address must start with http:// or https://.' }),
 });
 
@@ -15,17 +17,16 @@ export interface ProviderStatus extends Provider {
   key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment';
 }
 
-export interface ModelInfo {
-  id: string;
-  /** In tokens. */
-  contextWindow?: number;
-}
-
 /** A missing or unusable value falls back to its default, and does not spoil the others. */
 export const settings = z.object({
   providers: z.array(provider).catch([]),
   /** For chats that have not chosen one. */
   defaultModel: modelChoice.optional().catch(undefined),
+  /** By `modelKey`. */
+  modelOverrides: z.record(z.string(), modelOverride.catch({})).catch({}),
+  /** Saved system prompts. */
+  presets: z.array(z.object({ name: z.string(), text: z.string() })).catch([]),
+  autoTitles: z.boolean().catch(true),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   /** How many prompts are remembered. `BACKSCROLL_MAX_HISTORY` overrides it. */
   promptHistorySize: z.int().nonnegative().catch(500),

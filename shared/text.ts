@@ -10,3 +10,10 @@ export function compactNumber(value: number): string {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** With more decimals below a cent, where most prompts fall. */
+export function dollars(amount: number): string {
+  if (amount > 0 && amount < 0.0001) return '<$0.0001';
+  const maximumFractionDigits = amount < 0.01 ? 4 : 2;
+  return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits });
+}

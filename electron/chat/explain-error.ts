@@ -36,6 +36,7 @@ function advice(fault: Fault, provider: Provider): string {
       return `${name} does not know this model or address. Choose another model, or check the address in Settings.`;
     case 'refused':
       return `${name} refused the request. Check this chat’s settings, or choose another model.`;
+    case 'closed-early':
     case 'garbled':
       return `${name} sent an answer that could not be read. Check its address in Settings; it often ends in /v1.`;
     case 'dropped':

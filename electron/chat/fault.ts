@@ -13,6 +13,7 @@ export type FaultKind =
   | 'refused'
   | 'garbled'
   | 'dropped'
+  | 'closed-early'
   | 'certificate'
   | 'unreachable';
 
@@ -85,6 +86,7 @@ function kindOf(status: number, said: string, isAskedToWait: boolean): FaultKind
     return 'server';
   if (status >= 400) return 'refused';
   if (/JSONParse|TypeValidation|Invalid JSON/.test(said)) return 'garbled';
+  if (/ended without a finish|Did not receive done/.test(said)) return 'closed-early';
   if (/CERT|SSL/.test(said)) return 'certificate';
   if (
     /ECONNREFUSED|ENOTFOUND|TimeoutError|_(REFUSED|UNREACHABLE|RESOLVED|TIMED_OUT|DISCONNECTED|PORT)|PROXY|Invalid URL/.test(
@@ -92,7 +94,7 @@ function kindOf(status: number, said: string, isAskedToWait: boolean): FaultKind
     )
   )
     return 'unreachable';
-  return /terminated|socket|net::|fetch failed|success response/i.test(said) ? 'dropped' : 'refused';
+  return /terminated|socket|net::|fetch failed/i.test(said) ? 'dropped' : 'refused';
 }
 
 function waitAskedFor(headers: Record<string, string>, body: string): number | undefined {

@@ -84,6 +84,7 @@ export async function streamReply(
     } catch (error) {
       if (signal.aborted) return { status: 'stopped' };
       const fault = faultOf(error);
+      if (received && fault.kind === 'closed-early') return CUT_SHORT;
       const wait = fault.waitMs ?? backOff ?? 0;
       // Once text has come, asking again would be billed twice and show the reply twice.
       if (received || !fault.mayPass || backOff === undefined || wait > LONGEST_WAIT_MS)

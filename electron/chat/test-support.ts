@@ -70,7 +70,7 @@ export async function chatting({
   const turns = new Turns({ store, models, ledger, emit, wantsTitles: () => titles });
   onTestFinished(() => turns.close());
 
-  const until = (check) => vi.waitUntil(check, { timeout: 50_000, interval: 5 });
+  const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 5 });
   const read = (chat) => readChat(library, chat);
   const start = async (text, { settings, ...more } = {}) =>
     (

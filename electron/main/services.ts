@@ -1,4 +1,6 @@
 import { errorMessage } from '#shared/text';
+import { Ledger } from '../chat/ledger';
+import { Models } from '../chat/models';
 import { Turns } from '../chat/turns';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
@@ -17,6 +19,8 @@ export interface Services {
   settings: SettingsStore;
   library: LibraryThreads;
   providers: Providers;
+  models: Models;
+  ledger: Ledger;
   turns: Turns;
   capture: Capture;
   drafts: Drafts;
@@ -28,12 +32,25 @@ export function createServices(home: Home): Services {
   const settings = new SettingsStore(home);
   const library = new LibraryThreads(home);
   const providers = new Providers(settings, new Keychain(home));
-  const turns = new Turns({ store: library.store, connect: (id) => providers.connect(id), emit: broadcast });
+  const models = new Models(
+    (id) => providers.connect(id),
+    () => settings.current.modelOverrides,
+  );
+  const ledger = new Ledger(home);
+  const turns = new Turns({
+    store: library.store,
+    models,
+    ledger,
+    wantsTitles: () => settings.current.autoTitles,
+    emit: broadcast,
+  });
   return {
     home,
     settings,
     library,
     providers,
+    models,
+    ledger,
     turns,
     capture: new Capture(home),
     drafts: new Drafts(home, (error) =>

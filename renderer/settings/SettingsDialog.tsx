@@ -5,9 +5,11 @@ import { ComposerSettings } from '../composer/ComposerSettings';
 import { Dialog } from '../ui/Dialog';
 import { GeneralPage } from './GeneralPage';
 import { ProvidersPage } from './ProvidersPage';
+import { SpendPage } from './SpendPage';
 
 const PAGES: Record<string, ComponentType> = {
   Providers: ProvidersPage,
+  Spend: SpendPage,
   General: GeneralPage,
   Composer: ComposerSettings,
 };

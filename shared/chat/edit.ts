@@ -27,6 +27,8 @@ export type ChatEdit =
   | UserEdit
   /** Continues the active branch, wherever it ends by now, or stands beside the prompt that it replaces. */
   | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string }
+  /** A model's title, for a chat that is still called `before` and that the user has not named. */
+  | { type: 'suggest-title'; title: string; before: string }
   | { type: 'append'; message: Message };
 
 /** Returns the same object when the edit changes nothing. */
@@ -51,6 +53,10 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       const replaced = chat.messages.find(({ id }) => id === edit.replaces);
       return append(chat, { ...edit.message, parent: replaced ? replaced.parent : chat.leaf }, now);
     }
+    case 'suggest-title':
+      if (chat.set_at?.title || chat.title !== edit.before) return chat;
+      // Dated at the chat's start, it beats the old title in a merge and loses to any of the user's.
+      return setByUser(chat, { title: edit.title }, chat.date);
     case 'append':
       return append(chat, edit.message, now);
   }

@@ -22,6 +22,8 @@ export const usage = z.looseObject({
   cached: z.number().optional(),
   /** In US dollars. */
   cost: z.number().optional(),
+  /** The provider gave no count, as when a reply is stopped. */
+  estimated: z.boolean().optional(),
 });
 
 /** A message's optional fields, in the order in which a chat file lists them. */
@@ -57,6 +59,8 @@ export const modelChoice = z.looseObject({ provider: z.string(), model: z.string
 export const chatSettings = z.looseObject({
   model: modelChoice.optional(),
   system: z.string().optional(),
+  temperature: z.number().optional(),
+  effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
   /** False when the chat neither loads nor writes memory. */
   memory: z.boolean().optional(),
 });

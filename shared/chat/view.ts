@@ -1,11 +1,13 @@
 import { type Outline, outlineOf } from '../context/outline';
 import type { Chat, ChatHead, Message } from './schema';
+import { type Totals, totalsOf } from './totals';
 import { activePath } from './tree';
 
 /** Everything that a window needs to open a chat, except the text, which it fetches a page at a time. */
 export interface ChatView {
   head: ChatHead;
   outline: Outline;
+  totals: Totals;
   /** It is in memory alone, and nothing about it may be written anywhere. */
   isTemporary?: true;
 }
@@ -27,7 +29,7 @@ export interface ChatRow {
 
 export function viewOf(chat: Chat): ChatView {
   const { messages, leaf, damaged, extra, ...head } = chat;
-  return { head, outline: outlineOf(chat) };
+  return { head, outline: outlineOf(chat), totals: totalsOf(messages) };
 }
 
 export function rowOf(chat: Chat): ChatRow {

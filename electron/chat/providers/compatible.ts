@@ -13,8 +13,6 @@ export const compatible: Adapter = {
       includeUsage: true,
     })(info.id),
     // OpenAI itself may be at this address. Other servers can refuse a field that they do not know.
-    providerOptions: URL.parse(provider.baseUrl)?.hostname.endsWith('.openai.com')
-      ? { server: { store: false } }
-      : {},
+    providerOptions: { server: /\.openai\.com(\/|$)/.test(provider.baseUrl) ? { store: false } : {} },
   }),
 };
