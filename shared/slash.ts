@@ -11,6 +11,8 @@ export interface SlashCall extends SlashName {
   problem?: string;
 }
 
+const AS_A_PROMPT = 'To send this as an ordinary prompt, start it with a space.';
+
 export const SLASH_NAMES: SlashName[] = COMMAND_IDS.flatMap((id) =>
   (COMMANDS[id].slash ?? []).map((name) => ({ id, name })),
 ).sort((a, b) => a.name.localeCompare(b.name, 'en'));
@@ -20,9 +22,9 @@ export const slashUsage = ({ id, name }: SlashName): string =>
 
 export const needsArgument = (id: CommandId): boolean => /^[^[]/.test(COMMANDS[id].argument ?? '');
 
-/** Undefined for a prompt, which is anything but one line that starts with a command's whole name. */
+/** Undefined for a prompt, which is anything that does not start with a command's whole name. */
 export function parseSlash(text: string): SlashCall | undefined {
-  const [, typed, rest = ''] = /^\/(\S+)(?:[^\S\n](.*))?$/.exec(text.trimEnd()) ?? [];
+  const [, typed, rest = ''] = /^\/(\S+)(.*)$/s.exec(text) ?? [];
   const command = SLASH_NAMES.find(({ name }) => name === typed?.toLowerCase());
   if (!command) return undefined;
   const argument = unquoted(rest.trim());
@@ -30,8 +32,9 @@ export function parseSlash(text: string): SlashCall | undefined {
   if (argument && !COMMANDS[command.id].argument)
     return {
       ...call,
-      problem: `/${call.name} takes nothing after it. To send this as a prompt, start it with a space.`,
+      problem: `/${call.name} takes nothing after it. ${AS_A_PROMPT}`,
     };
+  if (argument.includes('\n')) return { ...call, problem: `/${call.name} takes one line. ${AS_A_PROMPT}` };
   if (!argument && needsArgument(command.id))
     return { ...call, problem: `Type it as ${slashUsage(command)}.` };
   return call;

@@ -1,13 +1,14 @@
 import { MAX_DOCUMENT_CHARACTERS } from '#shared/attachment-limits';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { decoderFor } from '../system/decode-text';
-
-/** Its message says why, to follow the file's name. */
-class Refusal extends Error {}
+import { Refusal } from './refusal';
 
 const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; unreadable: string }> = {
   pdf: { read: pdfText, unreadable: 'It is damaged, or is not a PDF.' },
-  word: { read: wordText, unreadable: 'It is damaged, has a password, or is not a Word document.' },
+  word: {
+    read: async (bytes) => (await import('./word-text')).wordText(bytes),
+    unreadable: 'It is damaged, has a password, or is not a Word document.',
+  },
   text: {
     read: async (bytes) => decoderFor(bytes, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n'),
     unreadable: 'Its text encoding is unknown. Save it as UTF-8.',
@@ -45,9 +46,4 @@ async function pdfText(bytes: Uint8Array): Promise<string> {
     checkLength(text.length);
   }
   return text.trim();
-}
-
-async function wordText(bytes: Uint8Array): Promise<string> {
-  const { default: mammoth } = await import('mammoth');
-  return (await mammoth.extractRawText({ buffer: Buffer.from(bytes) })).value.trim();
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Draft } from '#shared/ipc/composer';
+import { parseSlash } from '#shared/slash';
 import { call } from '../api';
 import { isQuickAsk } from '../app/window-kind';
 import { isTemporary, useOpenChat } from '../chat/open-chat';
@@ -29,7 +30,10 @@ export function showDraft(owner: DraftOwner, change: Partial<Draft>): void {
 
 export function setDraft(owner: DraftOwner, change: Partial<Draft>): void {
   showDraft(owner, change);
-  if (!owner.isTemporary) void call('draft.set', { key: owner.key, change });
+  if (owner.isTemporary) return;
+  // Whoever types on after /temp means that to stay off the disk too.
+  const isPrivate = parseSlash(change.text ?? '')?.id === 'temporary-chat';
+  void call('draft.set', { key: owner.key, change: isPrivate ? { ...change, text: '' } : change });
 }
 
 export function joinDrafts(first: Draft, second: Draft): Draft {

@@ -10,7 +10,7 @@ const SHOWN = { prompt: 60, reply: 160 };
 export function ExchangesOutput(): ReactElement {
   const { exchanges } = useChatContext();
   const list = useRef<VListHandle>(null);
-  useEffect(() => list.current?.scrollToIndex(exchanges.length - 1), [exchanges.length]);
+  useEffect(() => void list.current?.scrollToIndex(exchanges.length - 1), [exchanges.length]);
   return (
     <VList
       ref={list}
