@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ElectronApplication } from '@playwright/test';
 import { composer, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
+import type { Running } from './support/user';
 
 const visibleWindows = (app: ElectronApplication) =>
   app.evaluate(({ BrowserWindow }) =>
@@ -92,4 +95,65 @@ test('starting it again reaches the running instance, with its flags', async ({ 
   await again('--quick-ask');
   await expect.poll(() => visibleWindows(app)).toEqual(['#main', '#quick-ask']);
   expect(await user.json('list')).toHaveLength(1);
+});
+
+test('a recorded shortcut works at once; the login entry, bounds and zoom outlast a restart', async ({
+  user,
+  desktop,
+}) => {
+  const { app, page } = await user.launch();
+  await page.keyboard.press('ControlOrMeta+,');
+  await page.getByRole('tab', { name: 'General' }).click();
+  await page.getByLabel('Quick-ask shortcut').click();
+  await page.keyboard.press('k');
+  await expect(page.getByText('Other programs need that key.')).toBeVisible();
+  await page.keyboard.press('Control+Alt+j');
+  await expect(page.getByLabel('Quick-ask shortcut')).toHaveValue('Ctrl Alt J');
+  await page.getByLabel('Start at login').click();
+  await expect(page.getByLabel('Start at login')).toBeChecked();
+  const [entry] = user.filesUnder(join(user.folder, '.config/autostart'));
+  expect(readFileSync(entry, 'utf8')).toMatch(/^Exec=.*BACKSCROLL_HOME.*"--background"$/m);
+
+  desktop.xdotool('key', 'ctrl+equal');
+  await expect.poll(() => page.evaluate(() => devicePixelRatio)).toBeGreaterThan(1);
+  await (await app.browserWindow(page)).evaluate((window) => window.setSize(900, 600));
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThan(900);
+  desktop.xdotool('key', 'ctrl+alt+j');
+  await expect.poll(() => visibleWindows(app)).toContain('#quick-ask');
+
+  const boundsOf = async ({ app, page }: Running) =>
+    (await app.browserWindow(page)).evaluate((window) => window.getBounds());
+  const bounds = await boundsOf({ app, page });
+  await app.close();
+  const again = await user.launch();
+  await expect.poll(() => boundsOf(again)).toEqual(bounds);
+  expect(await again.page.evaluate(() => devicePixelRatio)).toBeGreaterThan(1);
+});
+
+test('no dictionary is fetched unasked, and Help opens a log that holds no chat text', async ({ user }) => {
+  const id = await user.haveChat('Zanzibar', ['Zanzibar?', 'Yes.']);
+  const { app, page } = await user.launch();
+  if (process.platform === 'linux')
+    expect(await app.evaluate(({ session }) => session.defaultSession.getSpellCheckerLanguages())).toEqual(
+      [],
+    );
+
+  await user.json('delete', id);
+  user.write(`backscroll/library/trash/${id}.json`, 'Zanzibar, damaged');
+  await page.getByRole('button', { name: 'Trash', exact: true }).click();
+  await page.getByRole('button', { name: 'Restore all' }).click();
+  await expect(page.getByText(/is unreadable.*Zanzibar/).first()).toBeAttached();
+  user.pageErrors.length = 0;
+  const opened = await app.evaluate(
+    ({ Menu, shell }) =>
+      new Promise<string>((resolve) => {
+        shell.openPath = async (path) => {
+          resolve(path);
+          return '';
+        };
+        Menu.getApplicationMenu().getMenuItemById('show-log').click();
+      }),
+  );
+  expect(readFileSync(opened, 'utf8')).toContain('trash.restoreAll: Error');
+  expect(readFileSync(opened, 'utf8')).not.toContain('Zanzibar');
 });

@@ -4,6 +4,7 @@ import { call, on } from './api';
 import { App } from './app/App';
 import { isQuickAsk } from './app/window-kind';
 import { catchUpOnReplies } from './chat/live-replies';
+import './organise/news';
 import { QuickAsk } from './quick-ask/QuickAsk';
 import { notify, Toasts } from './ui/Toasts';
 

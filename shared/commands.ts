@@ -48,6 +48,7 @@ const table = {
     startsGroup: true,
   },
   backup: { label: 'Back up the library…', menu: 'File' },
+  'show-library': { label: 'Show the library folder', menu: 'File', startsGroup: true },
   settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
 
   rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },
@@ -64,11 +65,18 @@ const table = {
     inQuickAsk: true,
   },
   'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
+  pin: { label: 'Pin or unpin the chat', menu: 'Chat', startsGroup: true, needsChat: true },
+  archive: { label: 'Archive or unarchive the chat', menu: 'Chat', needsChat: true },
+  private: { label: 'Set or remove the private mark', menu: 'Chat', needsChat: true },
+  tags: { label: 'Tags…', menu: 'Chat', needsChat: true },
+  project: { label: 'Move to project…', menu: 'Chat', needsChat: true },
   delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: true },
 
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
+  'focus-list': { label: 'Go to the chat list', shortcut: 'CmdOrCtrl+L', menu: 'View' },
+  'show-archive': { label: 'Archived chats', menu: 'View' },
   trash: { label: 'Trash', menu: 'View' },
 
   // A page may open the file chooser only after a click or a key of its own, so this is in no native menu.
@@ -85,6 +93,7 @@ const table = {
 
   shortcuts: { label: 'Keyboard shortcuts', shortcut: 'CmdOrCtrl+/', menu: 'Help' },
   help: { label: 'List the slash commands', slash: ['help'], menu: 'Help', inQuickAsk: true },
+  'show-log': { label: 'Open the log', menu: 'Help' },
 } satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof table;

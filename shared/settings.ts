@@ -17,6 +17,8 @@ export interface ProviderStatus extends Provider {
   key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment';
 }
 
+export const DEFAULT_QUICK_ASK_SHORTCUT = 'CommandOrControl+Shift+Space';
+
 /** A missing or unusable value falls back to its default, and does not spoil the others. */
 export const settings = z.object({
   providers: z.array(provider).catch([]),
@@ -33,7 +35,12 @@ export const settings = z.object({
   suggestsPrompts: z.boolean().catch(true),
   /** When false, Enter makes a new line. */
   enterSends: z.boolean().catch(true),
-  quickAskShortcut: z.string().catch('CommandOrControl+Shift+Space'),
+  /** Empty for none. */
+  quickAskShortcut: z.string().catch(DEFAULT_QUICK_ASK_SHORTCUT),
+  /** Until it is set, on wherever that needs no download. */
+  spellcheck: z.boolean().optional().catch(undefined),
+  /** The cap on saved chats; 0 for none. */
+  maxChats: z.int().nonnegative().catch(0),
 });
 
 export type Settings = z.infer<typeof settings>;

@@ -17,3 +17,8 @@ export function dollars(amount: number): string {
   const maximumFractionDigits = amount < 0.01 ? 4 : 2;
   return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits });
 }
+
+/** Whether two tags or projects are one, as "Work" and "work" are. */
+export function isSameName(a: string, b: string): boolean {
+  return a.normalize().toLowerCase() === b.normalize().toLowerCase();
+}

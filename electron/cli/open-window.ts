@@ -25,6 +25,7 @@ export async function openWindow(flags: WindowFlags): Promise<void> {
     flags.model !== undefined && `--model=${flags.model}`,
     flags.memory === false && '--no-memory',
     flags.quickAsk && '--quick-ask',
+    flags.background && '--background',
   ].filter((arg) => typeof arg === 'string');
 
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env;

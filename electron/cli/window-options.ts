@@ -7,6 +7,7 @@ export interface WindowFlags {
   model?: string;
   memory?: boolean;
   quickAsk?: boolean;
+  background?: boolean;
 }
 
 /** Declared once for the `backscroll` command and for the app's own executable. */
@@ -18,5 +19,6 @@ export function withWindowOptions(command: Command): Command {
     .option('--session <id>', 'open the chat with this id')
     .option('-m, --model <model>', 'answer with this model')
     .option('--no-memory', 'neither load nor write memory in this chat')
-    .option('--quick-ask', 'open the small quick-ask window');
+    .option('--quick-ask', 'open the small quick-ask window')
+    .option('--background', 'start in the tray, with no window');
 }

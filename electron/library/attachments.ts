@@ -26,5 +26,7 @@ export async function saveAttachment(
   const file = attachmentName(name, bytes);
   const path = attachmentPath(root, chat, file);
   if (!existsSync(path)) await writeDurably(path, bytes);
+  // A move takes along only what was written while this was still the library.
+  assertLibrary(root);
   return file;
 }

@@ -1,30 +1,62 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FileChangedError, writeDurably } from '../system/files';
+import { FileChangedError, type Stamp, stampOf, writeDurably } from '../system/files';
 import type { Home } from '../system/home';
 
 export const FORMAT = 1;
+export const MARKER = 'library.json';
+/** In the config folder. It records that a library was made, so that a missing one is never replaced by an empty one. */
+export const LOCATION_FILE = 'library-location.json';
 
-/** Its existence records that a library was made, so that a missing one is never replaced by an empty one. */
-function locationFile(home: Home): string {
-  return join(home.config, 'library-location.json');
+const locationFile = (home: Home): string => join(home.config, LOCATION_FILE);
+
+/**
+ * Returns a function that says where the library is now, whichever process moved it last. Only the very
+ * first use creates the library.
+ */
+export async function locateLibrary(home: Home): Promise<() => string> {
+  const file = locationFile(home);
+  if (!existsSync(file)) {
+    await createOnce(join(home.defaultLibrary, MARKER), { format: FORMAT });
+    await createOnce(file, {});
+  }
+  let known: { root: string; stamp?: Stamp } = { root: home.defaultLibrary };
+  return () => {
+    const stamp = stampOf(file);
+    if (stamp && stamp !== known.stamp) known = { root: pathIn(file) ?? home.defaultLibrary, stamp };
+    return known.root;
+  };
 }
 
-/** The library's folder. Only the very first use creates it. */
-export async function locateLibrary(home: Home): Promise<string> {
-  if (!existsSync(locationFile(home))) {
-    await createOnce(join(home.defaultLibrary, 'library.json'), { format: FORMAT });
-    await createOnce(locationFile(home), {});
+function pathIn(file: string): string | undefined {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8').trim()).path;
+  } catch (cause) {
+    throw new Error(`${file}, which says where the library is, cannot be read. Mend or remove it.`, {
+      cause,
+    });
   }
-  const { path }: { path?: string } = JSON.parse(readFileSync(locationFile(home), 'utf8'));
-  return path ?? home.defaultLibrary;
+}
+
+/** Needs the lock. */
+export function recordLocation(home: Home, path: string): Promise<void> {
+  return writeDurably(locationFile(home), `${JSON.stringify({ path })}\n`);
 }
 
 export function assertLibrary(root: string): void {
-  if (existsSync(join(root, 'library.json'))) return;
+  if (existsSync(join(root, MARKER))) return;
   throw new Error(
-    `The library at ${root} is missing. Reconnect its drive or put the folder back, with its library.json.`,
+    `The library at ${root} is missing. Reconnect its drive or put the folder back, with its ${MARKER}.`,
   );
+}
+
+/** Other programs have a library.json too, so the name alone does not tell. */
+export function isLibrary(folder: string): boolean {
+  try {
+    return typeof JSON.parse(readFileSync(join(folder, MARKER), 'utf8').trim()).format === 'number';
+  } catch {
+    return false;
+  }
 }
 
 async function createOnce(path: string, content: object): Promise<void> {

@@ -21,12 +21,17 @@ const trashPath = (id: string): string => `trash/${id}.json`;
 
 /**
  * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
- * With `remember: false`, importing them again brings them back.
+ * With `remember: false`, importing them again brings them back. Returns the ids of those that were there.
  */
-export async function deleteChats(library: Library, ids: string[], { remember = true } = {}): Promise<void> {
-  const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
+export async function deleteChats(
+  library: Library,
+  ids: string[],
+  { remember = true } = {},
+): Promise<string[]> {
+  const deleted: string[] = [];
   for (const batch of batchesOf([...new Set(ids)])) {
     await library.locked(async () => {
+      const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
       await Promise.all(folders.map(makeFolder));
       const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
       const writes = await Promise.allSettled(
@@ -51,8 +56,10 @@ export async function deleteChats(library: Library, ids: string[], { remember = 
         for (const { path } of files) forgetFile(library.index, path);
         for (const { chat } of stored) forgetChat(library.index, chat.id);
       });
+      deleted.push(...stored.map(({ chat }) => chat.id));
     });
   }
+  return deleted;
 }
 
 export async function restoreChats(library: Library, ids: string[]): Promise<void> {

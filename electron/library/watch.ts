@@ -1,6 +1,7 @@
 import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Library } from './library';
+import { LOCATION_FILE } from './location';
 import { isIndexed, reconcile, scanChats } from './reconcile';
 
 const SETTLE_MS = 120;
@@ -40,6 +41,11 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
         if (name?.startsWith('.')) return;
         note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
       }).on('error', () => note()),
+    );
+    watchers.push(
+      watch(library.home.config, (_event, name) => name === LOCATION_FILE && note()).on('error', () =>
+        note(),
+      ),
     );
     for (const watcher of previous) watcher.close();
   }

@@ -16,12 +16,25 @@ export function createWindow(
       preload: join(import.meta.dirname, '../preload/preload.cjs'),
       sandbox: true,
       contextIsolation: true,
-      spellcheck: false,
     },
   });
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
   });
+  window.webContents.once('did-finish-load', () => addContextMenu(window));
   void window.loadURL(`${PAGE_URL}#${face}`);
   return window;
+}
+
+/** For text, links and images. Loaded after the page, so that it does not slow the start. */
+async function addContextMenu(window: BrowserWindow): Promise<void> {
+  const { default: contextMenu } = await import('electron-context-menu');
+  if (window.isDestroyed()) return;
+  contextMenu({
+    window,
+    showSearchWithGoogle: false,
+    showInspectElement: false,
+    shouldShowMenu: (_event, { isEditable, selectionText, linkURL, mediaType }) =>
+      isEditable || selectionText !== '' || linkURL !== '' || mediaType === 'image',
+  });
 }

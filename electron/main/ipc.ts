@@ -1,7 +1,9 @@
+import { EventEmitter } from 'node:events';
 import { ipcMain, type WebContents } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import { type Answer, type CallName, type Calls, calls, type Events } from '#shared/ipc/contract';
 import { errorMessage } from '#shared/text';
+import { logFailure } from './log';
 import { isOurPage } from './pages';
 
 type Send = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void;
@@ -10,8 +12,12 @@ type Send = <Name extends keyof Events>(name: Name, payload: Events[Name]) => vo
 const listening = new Set<WebContents>();
 const waiting = new WeakMap<WebContents, [keyof Events, unknown][]>();
 
+/** Lets the main process hear what the windows are told. */
+export const broadcasts = new EventEmitter<{ [Name in keyof Events]: [Events[Name]] }>();
+
 export const broadcast: Send = (name, payload) => {
   for (const page of listening) page.send('event', name, payload);
+  (broadcasts as EventEmitter).emit(name, payload);
 };
 
 /** Sends to one page, as soon as it is listening. */
@@ -45,6 +51,7 @@ export function serveCalls(handlers: Omit<Handlers<Calls>, 'window.ready'>): voi
       if (name === 'window.ready') return { value: startSending(event.sender) };
       return { value: await (handlers[name] as (input: unknown) => unknown)(parsed.data) };
     } catch (error) {
+      logFailure(name, error);
       return { error: errorMessage(error) };
     }
   });

@@ -16,6 +16,7 @@ export function launchFlags(): WindowFlags {
 /** Does what a launch asked for, whether it started this process or found it running. */
 export async function followFlags(services: Services, flags: WindowFlags): Promise<void> {
   const { library, mainWindow, quickAsk } = services;
+  if (flags.background) return;
   if (flags.quickAsk) return quickAsk.show();
   mainWindow.show();
   try {

@@ -9,6 +9,7 @@ import type { Reader } from '../workers/reader-worker';
 import { thread } from '../workers/thread';
 import type { Writer, WriterCallbacks } from '../workers/writer-worker';
 import { broadcast } from './ipc';
+import { logFailure } from './log';
 
 const RESTART_MS = 1000;
 const INDEXING_REFRESH_MS = 500;
@@ -29,16 +30,21 @@ export class LibraryThreads {
     const callbacks: WriterCallbacks = {
       changed: (ids) => broadcast('library.changed', { ids }),
       status: (status) => this.report(status),
+      moving: (copied, total) => broadcast('folder.progress', { copied, total }),
     };
     this.reader = thread<Reader>('reader-worker', home).call;
-    this.writer = thread<Writer>('writer-worker', home, callbacks, () =>
-      setTimeout(() => this.follow(), RESTART_MS),
-    ).call;
+    this.writer = thread<Writer>('writer-worker', home, callbacks, (error) => {
+      logFailure('The writer thread crashed', error);
+      setTimeout(() => this.follow(), RESTART_MS);
+    }).call;
 
     // A new reply's checkpoint must not be mistaken for one that a crash left.
     const recovered = Promise.resolve()
       .then(() => this.writer.recover())
-      .catch((error) => console.error(errorMessage(error)));
+      .catch((error) => logFailure('Recovery', error));
+    void recovered
+      .then(() => this.writer.tidyAfterMove())
+      .catch((error) => logFailure('Tidying after a move', error));
     const disk: DiskStore = {
       saveAttachment: this.writer.saveAttachment,
       readAttachment: this.writer.readAttachment,

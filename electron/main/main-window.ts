@@ -1,11 +1,15 @@
 import { app, type BrowserWindow } from 'electron';
 import type { Events } from '#shared/ipc/contract';
+import type { Home } from '../system/home';
 import { createWindow } from './create-window';
 import { sendTo } from './ipc';
+import { withRememberedBounds } from './window-bounds';
 
 /** Closing it leaves the app running for quick-ask. Starting Backscroll again brings it back, tray or no tray. */
 export class MainWindow {
   private window?: BrowserWindow;
+
+  constructor(private readonly home: Home) {}
 
   show(): BrowserWindow {
     this.window ??= this.create();
@@ -20,13 +24,16 @@ export class MainWindow {
   }
 
   private create(): BrowserWindow {
-    const window = createWindow('main', {
-      title: app.name,
-      width: 1280,
-      height: 800,
-      minWidth: 560,
-      minHeight: 420,
-    });
+    const window = withRememberedBounds(this.home, (bounds) =>
+      createWindow('main', {
+        title: app.name,
+        width: 1280,
+        height: 800,
+        minWidth: 560,
+        minHeight: 420,
+        ...bounds,
+      }),
+    );
     window.on('closed', () => {
       this.window = undefined;
     });

@@ -7,10 +7,13 @@ import { chatImage } from './chat-images';
 import { answerCalls } from './handlers/handlers';
 import { broadcast } from './ipc';
 import { followFlags, launchFlags } from './launch';
+import { logCrashes } from './log';
+import { wasOpenedAtLogin } from './login-item';
 import { setApplicationMenu } from './menu';
 import { declareScheme, servePages } from './pages';
 import { lockDownPages } from './security';
 import { createServices, type Services } from './services';
+import { useSpellcheck } from './spellcheck';
 import { createTray } from './tray';
 
 /** Long enough that loading the quick-ask window does not slow the main one's start. */
@@ -22,6 +25,7 @@ const flags = launchFlags();
 app.setPath('userData', join(home.state, 'window'));
 
 if (app.requestSingleInstanceLock(flags)) {
+  logCrashes();
   declareScheme();
   Menu.setApplicationMenu(null);
   app.whenReady().then(start).catch(fail);
@@ -37,11 +41,12 @@ function start(): void {
   answerCalls(services);
   settings.follow((current) => {
     nativeTheme.themeSource = current.theme;
+    useSpellcheck(current.spellcheck);
     quickAsk.useShortcut(current.quickAskShortcut);
     broadcast('settings.changed', current);
   });
   setApplicationMenu(mainWindow, quickAsk);
-  void followFlags(services, flags);
+  void followFlags(services, wasOpenedAtLogin() ? { background: true } : flags);
   library.follow();
   services.capture.start();
 

@@ -37,6 +37,8 @@ export function setApplicationMenu(mainWindow: MainWindow, quickAsk: QuickAsk): 
           separator,
           { role: 'resetZoom' },
           { role: 'zoomIn' },
+          // Plus needs Shift on most keyboards, and browsers accept the key without it.
+          { role: 'zoomIn', accelerator: 'CmdOrCtrl+=', visible: false },
           { role: 'zoomOut' },
           separator,
           { role: 'togglefullscreen' },

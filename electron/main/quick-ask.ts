@@ -4,9 +4,14 @@ import { sendTo } from './ipc';
 
 const SIZE = { width: 680, height: 440 };
 
+/** There a shortcut seems to register, but is heard only while an X11 program has the focus. */
+const isOnXWayland = (): boolean =>
+  process.env.XDG_SESSION_TYPE === 'wayland' && app.commandLine.getSwitchValue('ozone-platform') === 'x11';
+
 /** The small window behind the global shortcut. It is loaded ahead and only ever hidden, so it opens at once. */
 export class QuickAsk {
   isRegistered = false;
+  private accelerator = '';
   private window?: BrowserWindow;
   private isQuitting = false;
 
@@ -17,11 +22,17 @@ export class QuickAsk {
   }
 
   useShortcut(accelerator: string): void {
+    if (accelerator === this.accelerator) return;
+    this.accelerator = accelerator;
+    this.suspendShortcut(false);
+  }
+
+  suspendShortcut(isSuspended: boolean): void {
     globalShortcut.unregisterAll();
+    if (isSuspended || !this.accelerator) return;
     try {
-      this.isRegistered = globalShortcut.register(accelerator, () =>
-        this.window?.isFocused() ? this.hide() : this.show(),
-      );
+      const toggle = (): void => (this.window?.isFocused() ? this.hide() : this.show());
+      this.isRegistered = globalShortcut.register(this.accelerator, toggle) && !isOnXWayland();
     } catch {
       this.isRegistered = false; // Electron throws on a combination that it cannot parse.
     }

@@ -21,6 +21,4 @@ export function lockDownPages(): void {
     answer(isAllowed(permission)),
   );
   session.defaultSession.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
-  // Except on macOS, having a language makes Chromium download its dictionary from Google.
-  session.defaultSession.setSpellCheckerLanguages([]);
 }

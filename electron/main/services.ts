@@ -9,6 +9,7 @@ import { broadcast } from './ipc';
 import { Keychain } from './keychain';
 import { LibraryThreads } from './library-threads';
 import { MainWindow } from './main-window';
+import { NewsStore } from './news';
 import { Providers } from './providers';
 import { QuickAsk } from './quick-ask';
 import { SettingsStore } from './settings-store';
@@ -24,6 +25,7 @@ export interface Services {
   turns: Turns;
   capture: Capture;
   drafts: Drafts;
+  news: NewsStore;
   mainWindow: MainWindow;
   quickAsk: QuickAsk;
 }
@@ -56,7 +58,8 @@ export function createServices(home: Home): Services {
     drafts: new Drafts(home, (error) =>
       broadcast('notice', `The draft was not saved. ${errorMessage(error)}`),
     ),
-    mainWindow: new MainWindow(),
+    news: new NewsStore(home),
+    mainWindow: new MainWindow(home),
     quickAsk: new QuickAsk(),
   };
 }

@@ -20,11 +20,12 @@ export function countChats(index: ChatIndex, filter: ChatFilter): number {
 }
 
 /** Names that differ only in case are one, as they are to a filter. */
-export function labelsInUse(index: ChatIndex): Labels {
+export function labelsInUse(index: ChatIndex, { where, values } = filterSql({})): Labels {
   const counted = (name: string, source: string): Label[] =>
     index.all(
-      `SELECT min(${name}) AS name, count(DISTINCT chats.key) AS chats FROM ${source} WHERE ${name} <> ''
+      `SELECT min(${name}) AS name, count(DISTINCT chats.key) AS chats FROM ${source} WHERE ${name} <> '' AND ${where}
        GROUP BY ${name} COLLATE NOCASE ORDER BY 2 DESC, 1 COLLATE NOCASE`,
+      ...values,
     );
   return {
     agents: counted('agent', 'chats'),

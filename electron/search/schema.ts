@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
@@ -22,6 +22,7 @@ export const INDEX_SCHEMA = `
     origin TEXT NOT NULL
   );
   CREATE INDEX chats_by_time ON chats (updated);
+  CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
   CREATE INDEX chats_by_origin ON chats (origin);
 
   -- A note's key is negative, so that its passages can name it as their chat.

@@ -1,6 +1,8 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
+import type { ListView } from '#shared/ipc/organise';
 import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
 import type { Library } from '../library/library';
+import { idsOverCap, listIds, listPage, summarise } from '../search/chat-list';
 import { countChats, labelsInUse, listChats } from '../search/list';
 import { preview } from '../search/preview';
 import { search } from '../search/search';
@@ -12,6 +14,12 @@ const functions = {
     rows: listChats(index, filter, offset, limit),
     total: countChats(index, filter),
   }),
+  listPage: ({ index }: Library, view: ListView, offset: number, limit: number) =>
+    listPage(index, view, offset, limit),
+  listIds: ({ index }: Library, view: ListView, offset: number, limit?: number) =>
+    listIds(index, view, offset, limit),
+  summarise: ({ index }: Library, ids: string[]) => summarise(index, ids),
+  overCap: ({ index }: Library, cap: number, spared: string[]) => idsOverCap(index, cap, spared),
   labels: ({ index }: Library) => labelsInUse(index),
   search: ({ index }: Library, query: string, filter: SearchFilter, limit: number, order?: SearchOrder) =>
     search(index, query, filter, limit, order),

@@ -9,9 +9,18 @@ import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '
 import { requestFor } from '../chat/request';
 import { attachmentPath, saveAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
+import { adoptLibrary, moveLibrary, tidyAfterMove } from '../library/move';
+import { organiseChats } from '../library/organise';
 import { removeLeftovers } from '../library/reconcile';
 import { createChat, editChat, readChat } from '../library/save';
-import { deleteChats, discardUnreadable, emptyTrash, listTrash, restoreChats } from '../library/trash';
+import {
+  deleteChats,
+  discardUnreadable,
+  emptyTrash,
+  listTrash,
+  restoreChats,
+  trashedIds,
+} from '../library/trash';
 import { followLibrary } from '../library/watch';
 import { promptFunctions } from '../prompts/worker-functions';
 import { type Remote, serve } from './serve';
@@ -19,6 +28,7 @@ import { type Remote, serve } from './serve';
 export interface WriterCallbacks {
   changed(ids?: string[]): void;
   status(status: Partial<LibraryStatus>): void;
+  moving(copied: number, total: number): void;
 }
 
 const functions = {
@@ -41,8 +51,8 @@ const functions = {
     requestFor(await readChat(library, id), prompt),
   inlineImage: async (library: Library, id: string, message: string, position: number) =>
     (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
-  saveAttachment: ({ root }: Library, chat: string, name: string, bytes: Uint8Array) =>
-    saveAttachment(root, chat, name, bytes),
+  saveAttachment: (library: Library, chat: string, name: string, bytes: Uint8Array) =>
+    library.locked(() => saveAttachment(library.root, chat, name, bytes)),
   readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
     readFile(attachmentPath(root, chat, file)),
   ...promptFunctions,
@@ -50,8 +60,14 @@ const functions = {
   attachReply,
   writeCheckpoint,
   removeCheckpoint,
+  organiseChats,
+  moveLibrary: (library: Library, folder: string): Promise<number> =>
+    moveLibrary(library, folder, (copied, total) => void main.moving(copied, total)),
+  adoptLibrary,
+  tidyAfterMove,
   deleteChats,
   restoreChats,
+  trashedIds,
   listTrash,
   emptyTrash,
   discardUnreadable,

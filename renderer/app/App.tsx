@@ -7,11 +7,11 @@ import { Welcome } from '../chat/Welcome';
 import { CommandPalette } from '../commands/CommandPalette';
 import { DropZone } from '../import/DropZone';
 import { ImportPanel } from '../import/ImportPanel';
+import { LibraryProblem } from '../organise/LibraryProblem';
 import { SearchDialog } from '../search/SearchDialog';
 import { Sidebar } from '../sidebar/Sidebar';
 import { listenForCommands, runCommand } from './commands';
 import { type DialogName, useLayout } from './layout';
-import { useLibraryStatus } from './library-status';
 
 // Search and the palette are not lazy: they must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
@@ -21,13 +21,14 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   import: lazy(() => import('../import/ImportPage')),
   export: lazy(() => import('../export/ExportDialog')),
   settings: lazy(() => import('../settings/SettingsDialog')),
+  tags: lazy(() => import('../organise/LabelDialog')),
+  project: lazy(() => import('../organise/LabelDialog')),
   trash: lazy(() => import('../trash/TrashDialog')),
   unreadable: lazy(() => import('../sidebar/UnreadableDialog')),
 };
 
 export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
-  const problem = useLibraryStatus((status) => status.problem);
   const OpenDialog = dialog && DIALOGS[dialog];
   useEffect(listenForCommands, []);
   useEffect(() => on('navigate', openChat), []);
@@ -37,11 +38,7 @@ export function App(): ReactElement {
       {isSidebarOpen && <Sidebar />}
       <main className="relative flex min-w-0 flex-1 flex-col">
         <ChatHeader />
-        {problem && (
-          <p role="alert" className="border-b px-5 py-2 text-danger select-text">
-            {problem}
-          </p>
-        )}
+        <LibraryProblem />
         <ImportPanel />
         <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
       </main>

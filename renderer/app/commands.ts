@@ -12,6 +12,8 @@ import { showOutput } from '../composer/output/output';
 import { exportChats, exportOpenChat } from '../export/export-chats';
 import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
+import { labelOpenChat, toggleOpenChat } from '../organise/organise-chats';
+import { focusList, showArchive } from '../sidebar/list-state';
 import { deleteChats } from '../trash/delete-chats';
 import { isKey } from '../ui/keys';
 import { closeDialog, showDialog, useLayout } from './layout';
@@ -52,6 +54,15 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   },
   'reset-focus': () => moveFocus(0),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
+  pin: () => toggleOpenChat('pinned'),
+  archive: () => toggleOpenChat('archived'),
+  private: () => toggleOpenChat('private'),
+  tags: () => labelOpenChat('tags'),
+  project: () => labelOpenChat('project'),
+  'focus-list': focusList,
+  'show-archive': showArchive,
+  'show-library': () => call('folder.show'),
+  'show-log': () => call('log.show'),
   trash: () => showDialog('trash'),
   settings: () => showDialog('settings'),
 };

@@ -1,7 +1,16 @@
 import { create } from 'zustand';
 
 export type DialogName =
-  'search' | 'palette' | 'shortcuts' | 'import' | 'export' | 'settings' | 'trash' | 'unreadable';
+  | 'search'
+  | 'palette'
+  | 'shortcuts'
+  | 'import'
+  | 'export'
+  | 'settings'
+  | 'tags'
+  | 'project'
+  | 'trash'
+  | 'unreadable';
 
 interface Layout {
   dialog?: DialogName;

@@ -1,11 +1,12 @@
-import { Ellipsis, PanelLeft, Pencil, Share, Trash2 } from 'lucide-react';
+import { Ellipsis, PanelLeft, Pencil, Share } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../app/commands';
 import { useLayout } from '../app/layout';
 import { ResumeButton } from '../capture/ResumeButton';
+import { ChatActions } from '../organise/ChatActions';
+import { ChatLabels } from '../organise/ChatLabels';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
@@ -14,9 +15,6 @@ import { editOpenChat, useOpenChat } from './open-chat';
 export function ChatHeader(): ReactElement {
   const head = useOpenChat(({ view }) => view?.head);
   const { isRenaming, isSidebarOpen } = useLayout();
-  const labels = head
-    ? [head.agent !== OWN_AGENT && agentLabel(head.agent), head.project].filter(Boolean)
-    : [];
 
   function finishRenaming(title?: string): void {
     useLayout.setState({ isRenaming: false });
@@ -39,14 +37,7 @@ export function ChatHeader(): ReactElement {
           {head?.title || UNTITLED}
         </h1>
       )}
-      {labels.map((label) => (
-        <span
-          key={String(label)}
-          className="max-w-40 shrink-0 truncate rounded-full border px-2.5 py-0.5 text-xs text-muted"
-        >
-          {label}
-        </span>
-      ))}
+      {head && <ChatLabels head={head} />}
       <span className="-ml-3 flex-1" />
       {head && <ResumeButton key={head.id} head={head} />}
       {head && (
@@ -59,12 +50,11 @@ export function ChatHeader(): ReactElement {
       )}
       {head && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
-          <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
-            {COMMANDS.rename.label}
-          </MenuItem>
-          <MenuItem icon={Trash2} isDanger onClick={() => runCommand('delete')}>
-            {COMMANDS.delete.label}
-          </MenuItem>
+          <ChatActions chats={[head]} marks={head}>
+            <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
+              {COMMANDS.rename.label}
+            </MenuItem>
+          </ChatActions>
         </Menu>
       )}
     </header>

@@ -1,14 +1,17 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Settings } from '#shared/settings';
-import { call } from '../api';
+import { bridge, call } from '../api';
+import { Checkbox } from '../ui/Checkbox';
 import { Field } from '../ui/Field';
-import { shortcutLabel } from '../ui/keys';
+import { ShortcutRecorder } from './ShortcutRecorder';
 import { useSettings } from './settings';
+
+const isLinux = bridge.platform === 'linux';
 
 export function GeneralPage(): ReactElement | null {
   const { settings } = useSettings();
-  const [isRegistered, setRegistered] = useState(true);
-  useEffect(() => void call('quickAsk.isRegistered').then(setRegistered), []);
+  const [startsAtLogin, setStartsAtLogin] = useState(false);
+  useEffect(() => void call('login.get').then(setStartsAtLogin), []);
   if (!settings) return null;
   return (
     <>
@@ -23,16 +26,23 @@ export function GeneralPage(): ReactElement | null {
           <option value="dark">Dark</option>
         </select>
       </Field>
-      <Field
-        label="Quick-ask shortcut"
+      <ShortcutRecorder shortcut={settings.quickAskShortcut} />
+      <Checkbox
+        label="Start at login"
+        hint="Waits in the tray, ready for quick-ask."
+        checked={startsAtLogin}
+        onChange={(isOn) => call('login.set', isOn).then(setStartsAtLogin)}
+      />
+      <Checkbox
+        label="Check spelling"
         hint={
-          isRegistered
-            ? 'Opens a small window from any app.'
-            : 'This desktop did not accept the shortcut. Bind a key to “backscroll --quick-ask” in its own settings.'
+          isLinux
+            ? 'Turning this on downloads a dictionary for your language from Google, once. What you type is checked on this computer.'
+            : 'Uses your system’s own dictionaries.'
         }
-      >
-        <input readOnly className="field" value={shortcutLabel(settings.quickAskShortcut)} />
-      </Field>
+        checked={settings.spellcheck ?? !isLinux}
+        onChange={(spellcheck) => call('settings.set', { spellcheck })}
+      />
     </>
   );
 }

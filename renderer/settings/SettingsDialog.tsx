@@ -2,6 +2,7 @@ import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactElement } from 'react';
 import { closeDialog } from '../app/layout';
 import { ComposerSettings } from '../composer/ComposerSettings';
+import { LibraryPage } from '../organise/LibraryPage';
 import { Dialog } from '../ui/Dialog';
 import { GeneralPage } from './GeneralPage';
 import { ProvidersPage } from './ProvidersPage';
@@ -11,6 +12,7 @@ const PAGES: Record<string, ComponentType> = {
   Providers: ProvidersPage,
   Spend: SpendPage,
   General: GeneralPage,
+  Library: LibraryPage,
   Composer: ComposerSettings,
 };
 

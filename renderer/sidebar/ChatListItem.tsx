@@ -1,65 +1,116 @@
-import { Pencil, Trash2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { agentLabel } from '#shared/chat/agents';
+import { clsx } from 'clsx';
+import { Circle, CircleCheck, Lock, Pencil } from 'lucide-react';
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
+import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
-import type { ChatRow } from '#shared/chat/view';
 import { COMMANDS } from '#shared/commands';
+import type { ListedChat } from '#shared/ipc/organise';
 import { call } from '../api';
 import { useLiveReplies } from '../chat/live-replies';
-import { openChat, useOpenChat } from '../chat/open-chat';
-import { deleteChats } from '../trash/delete-chats';
+import { useOpenChat } from '../chat/open-chat';
+import { ChatActions } from '../organise/ChatActions';
+import { useNews } from '../organise/news';
 import { shortDate } from '../ui/dates';
-import { isKey } from '../ui/keys';
 import { ContextMenu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
+import { targetsOf, toggleSelected, useList } from './list-state';
 
-export function ChatListItem({ row }: { row: ChatRow }): ReactElement {
+interface ChatListItemProps {
+  row: ListedChat;
+  isTabStop: boolean;
+  takesFocus: boolean;
+  onClick(event: MouseEvent): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatListItemProps): ReactElement {
   const isOpen = useOpenChat(({ view }) => view?.head.id === row.id);
   const isReplying = useLiveReplies((replies) => row.id in replies);
-  const [isRenaming, setRenaming] = useState(false);
+  const isUnread = useNews(({ unread }) => unread.includes(row.id)) && !isOpen;
+  const isSelecting = useList(({ selected }) => selected.size > 0);
+  const isSelected = useList(({ selected }) => selected.has(row.id));
+  const isRenaming = useList(({ renaming }) => renaming === row.id);
+  const showsSource = useList(({ view }) => row.agent !== (view.agent ?? OWN_AGENT));
+  const button = useRef<HTMLButtonElement>(null);
+
+  useEffect(() => {
+    if (takesFocus && !isRenaming && button.current) return focusOnceShown(button.current);
+  }, [takesFocus, isRenaming]);
 
   function finishRenaming(title?: string): void {
-    setRenaming(false);
+    useList.setState(({ cursor }) => ({ renaming: undefined, hasFocus: cursor.id === row.id }));
     if (title) void call('chat.edit', { id: row.id, edit: { type: 'set', fields: { title } } });
   }
 
-  if (isRenaming) {
-    return (
-      <div className="flex h-12 items-center">
-        <RenameField value={row.title} onDone={finishRenaming} />
-      </div>
-    );
-  }
-  const button = (
+  if (isRenaming) return <RenameField value={row.title} onDone={finishRenaming} />;
+
+  const title = row.title || UNTITLED;
+  const details = [agentLabel(row.agent), row.project, shortDate(row.updated)].filter(Boolean).join(' · ');
+  const target = (
     <button
+      ref={button}
       type="button"
+      tabIndex={isTabStop ? 0 : -1}
+      data-takes-focus={takesFocus || undefined}
       aria-current={isOpen ? 'page' : undefined}
-      title={row.title}
-      className="flex h-12 w-full flex-col justify-center rounded-lg px-2.5 text-left hover:bg-hover aria-[current]:bg-hover"
-      onClick={() => openChat({ chat: row.id })}
-      onKeyDown={(event) => isKey(event, 'Delete') && deleteChats([row])}
+      aria-pressed={isSelecting ? isSelected : undefined}
+      title={`${title}\n${details}`}
+      className={clsx(
+        'flex h-8.5 w-full items-center gap-2 rounded-lg px-2.5 text-left',
+        isSelected ? 'bg-accent-wash' : 'hover:bg-hover aria-[current]:bg-hover',
+      )}
+      {...handlers}
     >
-      <span dir="auto" className="w-full truncate text-left">
-        {row.title || UNTITLED}
+      {isSelected && <CircleCheck size={15} className="text-accent" />}
+      {isSelecting && !isSelected && <Circle size={15} className="text-muted" />}
+      <span dir="auto" className={clsx('flex-1 truncate text-left', isUnread && 'font-semibold')}>
+        {title}
       </span>
-      <span className="flex w-full items-center gap-1.5 text-xs text-muted">
-        <span className="truncate">
-          {agentLabel(row.agent)} · {shortDate(row.updated)}
-        </span>
-        {isReplying && (
-          <span role="img" aria-label="Replying" className="size-1.5 animate-pulse rounded-full bg-accent" />
-        )}
-      </span>
+      {row.private && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
+      {showsSource && <span className="max-w-24 truncate text-xs text-muted">{agentLabel(row.agent)}</span>}
+      {(isReplying || isUnread) && (
+        <span
+          role="img"
+          aria-label={isReplying ? 'Replying' : 'Unread'}
+          className={clsx(
+            'size-2 shrink-0 rounded-full',
+            isReplying ? 'animate-pulse border-2 border-accent' : 'bg-accent',
+          )}
+        />
+      )}
     </button>
   );
   return (
-    <ContextMenu target={button}>
-      <MenuItem icon={Pencil} onClick={() => setRenaming(true)}>
-        {COMMANDS.rename.label}
-      </MenuItem>
-      <MenuItem icon={Trash2} isDanger onClick={() => deleteChats([row])}>
-        {COMMANDS.delete.label}
-      </MenuItem>
+    <ContextMenu target={target}>
+      <RowActions row={row} />
     </ContextMenu>
   );
+}
+
+/** Drawn only while the menu is open, so a large selection is copied only then. */
+function RowActions({ row }: { row: ListedChat }): ReactElement {
+  const ids = targetsOf(row.id);
+  return (
+    <ChatActions chats={ids.length > 1 ? ids.map((id) => ({ id })) : [row]} marks={row}>
+      {ids.length === 1 && (
+        <MenuItem icon={Pencil} onClick={() => useList.setState({ renaming: row.id })}>
+          {COMMANDS.rename.label}
+        </MenuItem>
+      )}
+      <MenuItem icon={CircleCheck} onClick={() => toggleSelected(row.id)}>
+        {useList.getState().selected.has(row.id) ? 'Deselect' : 'Select'}
+      </MenuItem>
+    </ChatActions>
+  );
+}
+
+/** The virtual list hides a new row until it has measured it, and a hidden row refuses the focus. */
+function focusOnceShown(element: HTMLElement): () => void {
+  let frame = 0;
+  function attempt(): void {
+    if (element.checkVisibility({ visibilityProperty: true })) element.focus({ preventScroll: true });
+    else frame = requestAnimationFrame(attempt);
+  }
+  attempt();
+  return () => cancelAnimationFrame(frame);
 }

@@ -1,89 +1,88 @@
-import { Download, type LucideIcon, Search, Settings, SquarePen, Trash2 } from 'lucide-react';
-import type { ReactElement } from 'react';
-import { COMMANDS, type Command, type CommandId } from '#shared/commands';
-import { plural } from '#shared/text';
+import { Download, type LucideIcon, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import { agentLabel } from '#shared/chat/agents';
+import { COMMANDS, type CommandId } from '#shared/commands';
 import { call } from '../api';
 import { runCommand } from '../app/commands';
-import { showDialog } from '../app/layout';
 import { useLibraryStatus } from '../app/library-status';
-import { Button, IconButton } from '../ui/Button';
-import { dayGroup } from '../ui/dates';
+import { Button } from '../ui/Button';
 import { shortcutLabel } from '../ui/keys';
-import { RowList } from '../ui/RowList';
 import { usePagedRows } from '../ui/use-paged-rows';
-import { ChatListItem } from './ChatListItem';
-import { useUnreadableFiles } from './use-unreadable-files';
+import { ChatList } from './ChatList';
+import { FilterChips } from './FilterChips';
+import { showView, useList } from './list-state';
+import { SelectionBar } from './SelectionBar';
+import { SidebarFooter } from './SidebarFooter';
+import { SidebarRow } from './SidebarRow';
 
-const loadChats = (offset: number, limit: number) => call('library.list', { filter: {}, offset, limit });
+const TOP_ROWS: [CommandId, LucideIcon][] = [
+  ['new-chat', SquarePen],
+  ['search', Search],
+  ['import-page', Download],
+];
 
 export function Sidebar(): ReactElement {
-  const rows = usePagedRows(loadChats);
-  const { indexing, problem } = useLibraryStatus();
-  const unreadable = useUnreadableFiles();
+  const view = useList((list) => list.view);
+  const isSelecting = useList(({ selected }) => selected.size > 0);
+  const rows = usePagedRows(
+    useCallback((offset: number, limit: number) => call('list.page', { view, offset, limit }), [view]),
+  );
+  const listing = rows.page;
   return (
     <aside className="flex w-68 max-w-[40vw] shrink-0 flex-col border-r bg-sidebar">
-      <div className="flex flex-col gap-0.5 p-2.5 pb-1">
-        <CommandRow id="new-chat" icon={SquarePen} />
-        <CommandRow id="search" icon={Search} />
-        <CommandRow id="import" icon={Download} />
+      <div className="p-2.5 pb-1">
+        {TOP_ROWS.map(([id, icon]) => {
+          const { label, shortcut } = COMMANDS[id];
+          return (
+            <SidebarRow
+              key={id}
+              icon={icon}
+              label={label.replace(/…$/, '')}
+              note={!!shortcut && <span aria-hidden>{shortcutLabel(shortcut)}</span>}
+              onClick={() => runCommand(id)}
+            />
+          );
+        })}
       </div>
-      <nav aria-label="Chats" className="min-h-0 flex-1">
-        {rows.total === 0 && !indexing && !problem ? (
-          <p className="px-5 py-4 text-muted">Your chats will be listed here.</p>
-        ) : (
-          <RowList rows={rows}>
-            {(row, position) => {
-              const group = dayGroup(row.updated);
-              const previous = rows.rowAt(position - 1);
-              const startsGroup = position === 0 || (previous && dayGroup(previous.updated) !== group);
-              return (
-                <div key={row.id} className="px-2.5">
-                  {startsGroup && (
-                    <h2 className="px-2.5 pt-4 pb-1 text-xs font-semibold text-muted">{group}</h2>
-                  )}
-                  <ChatListItem row={row} />
-                </div>
-              );
-            }}
-          </RowList>
-        )}
+      {!!listing?.inLibrary && <FilterChips />}
+      <nav aria-label="Chats" className="flex min-h-0 flex-1 flex-col">
+        <div className="px-2.5">
+          {listing?.folded.map(({ name, chats }) => (
+            <SidebarRow
+              key={name}
+              icon={SquareTerminal}
+              label={agentLabel(name)}
+              note={<span>{chats.toLocaleString('en')} chats</span>}
+              onClick={() => showView({ agent: name })}
+            />
+          ))}
+        </div>
+        <div className="min-h-0 flex-1">
+          {listing?.total === 0 ? <NoChats inLibrary={listing.inLibrary} /> : <ChatList rows={rows} />}
+        </div>
       </nav>
-      {unreadable.length > 0 && (
-        <Button
-          look="link"
-          className="mx-5 mt-2 self-start text-xs text-danger"
-          onClick={() => showDialog('unreadable')}
-        >
-          {plural(unreadable.length, 'unreadable file')}
-        </Button>
-      )}
-      <div className="flex items-center py-3 pr-3.5 pl-5 text-xs text-muted">
-        <p className="flex-1 truncate">
-          {rows.total !== undefined && !problem && plural(rows.total, 'chat')}
-          {indexing > 0 && ` · indexing ${indexing.toLocaleString('en')} more`}
-        </p>
-        <IconButton icon={Trash2} label={COMMANDS.trash.label} onClick={() => runCommand('trash')} />
-        <IconButton icon={Settings} label={COMMANDS.settings.label} onClick={() => runCommand('settings')} />
-      </div>
+      {isSelecting && <SelectionBar total={rows.total ?? 0} />}
+      <SidebarFooter listing={listing} />
     </aside>
   );
 }
 
-function CommandRow({ id, icon: Icon }: { id: CommandId; icon: LucideIcon }): ReactElement {
-  const { label, shortcut }: Command = COMMANDS[id];
+function NoChats({ inLibrary }: { inLibrary: number }): ReactElement | null {
+  const { indexing, problem } = useLibraryStatus();
+  const { archived, ...filter } = useList((list) => list.view);
+  const isFiltered = Object.values(filter).some(Boolean);
+  if (indexing || problem) return null;
+  if (inLibrary === 0) return <p className="px-5 py-4 text-muted">Your chats will be listed here.</p>;
+  const [sentence, action, view] =
+    isFiltered || archived
+      ? [isFiltered ? 'No chats match these filters.' : 'The archive is empty.', 'Show all chats', {}]
+      : ['Every chat is archived.', 'Show the archive', { archived: true }];
   return (
-    <button
-      type="button"
-      className="flex items-center gap-2 rounded-lg px-2.5 py-1.5 hover:bg-hover"
-      onClick={() => runCommand(id)}
-    >
-      <Icon size={16} />
-      {label}
-      {shortcut && (
-        <span aria-hidden className="ml-auto text-[11px] text-muted">
-          {shortcutLabel(shortcut)}
-        </span>
-      )}
-    </button>
+    <div className="px-5 py-4">
+      <p className="text-muted">{sentence}</p>
+      <Button look="link" onClick={() => showView(view)}>
+        {action}
+      </Button>
+    </div>
   );
 }

@@ -21,7 +21,7 @@ export default function TrashDialog(): ReactElement {
         <p className="m-auto text-muted">The Trash is empty.</p>
       ) : (
         <>
-          <RowList rows={rows} className="flex-1">
+          <RowList rows={rows} rowHeight={52} className="flex-1">
             {({ id, title, agent, updated }) => (
               <div key={id} className="flex h-13 items-center gap-3 px-5">
                 <div className="min-w-0 flex-1">
@@ -42,6 +42,7 @@ export default function TrashDialog(): ReactElement {
             <p className="flex-1 text-muted">
               {isConfirming ? `Erase ${count} for good? This cannot be undone.` : count}
             </p>
+            {!isConfirming && <Button onClick={() => call('trash.restoreAll')}>Restore all</Button>}
             <Button onClick={() => setConfirming(!isConfirming)}>
               {isConfirming ? 'Cancel' : 'Empty Trash…'}
             </Button>

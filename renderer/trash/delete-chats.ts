@@ -1,16 +1,16 @@
-import { plural } from '#shared/text';
 import { call } from '../api';
 import { openChat, useOpenChat } from '../chat/open-chat';
-import { notify } from '../ui/Toasts';
+import { idsOf, nameOf, type Target } from '../organise/organise-chats';
+import { offerUndo } from '../organise/undo';
+import { deselect } from '../sidebar/list-state';
 
-export async function deleteChats(chats: { id: string; title: string }[]): Promise<void> {
-  const ids = chats.map(({ id }) => id);
-  const wasOpen = ids.find((id) => id === useOpenChat.getState().view?.head.id);
-  await call('trash.add', { ids });
-  notify(`Moved ${chats.length === 1 ? `“${chats[0]?.title}”` : plural(chats.length, 'chat')} to the Trash`, {
-    async undo() {
-      await call('trash.restore', { ids });
-      if (wasOpen) await openChat({ chat: wasOpen });
-    },
+export async function deleteChats(chats: Target[]): Promise<void> {
+  const open = useOpenChat.getState().view?.head.id;
+  const ids = await call('trash.add', { ids: idsOf(chats) });
+  deselect(idsOf(chats));
+  if (ids.length === 0) return;
+  offerUndo(`Moved ${nameOf(chats, ids.length)} to the Trash`, async () => {
+    await call('trash.restore', { ids });
+    if (open && ids.includes(open)) await openChat({ chat: open });
   });
 }

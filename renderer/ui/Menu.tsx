@@ -61,3 +61,7 @@ export function MenuItem({ icon: Icon, isDanger, onClick, children }: ItemProps)
     </Base.Item>
   );
 }
+
+export function MenuSeparator(): ReactElement {
+  return <Base.Separator className="mx-1 my-1 border-t" />;
+}

@@ -1,31 +1,36 @@
-import { type ReactElement, useMemo, useRef } from 'react';
+import { type ReactElement, type Ref, useImperativeHandle, useMemo, useRef } from 'react';
 import { VList, type VListHandle } from 'virtua';
-import type { ChatRow } from '#shared/chat/view';
 import type { PagedRows } from './use-paged-rows';
 
-const ROW_HEIGHT = 48;
-
-interface RowListProps {
-  rows: PagedRows;
+interface RowListProps<Row> {
+  ref?: Ref<VListHandle | null>;
+  rows: PagedRows<Row>;
+  rowHeight: number;
   className?: string;
-  children(row: ChatRow, position: number): ReactElement;
+  /** Positions that are drawn even when out of sight. */
+  keepMounted?: number[];
+  onFirstVisible?(position: number): void;
+  children(row: Row, position: number): ReactElement;
 }
 
 /** A virtual list of chats, of any length. */
-export function RowList({ rows, className, children }: RowListProps): ReactElement {
+export function RowList<Row>(props: RowListProps<Row>): ReactElement {
+  const { ref, rows, rowHeight, onFirstVisible, children, ...listProps } = props;
   const list = useRef<VListHandle>(null);
   const positions = useMemo(() => ({ length: rows.total ?? 0 }), [rows.total]);
+  useImperativeHandle<VListHandle | null, VListHandle | null>(ref, () => list.current);
+
+  function onScroll(offset: number): void {
+    const position = list.current?.findItemIndex(offset) ?? 0;
+    rows.showFrom(position);
+    onFirstVisible?.(position);
+  }
+
   return (
-    <VList
-      ref={list}
-      data={positions}
-      itemSize={ROW_HEIGHT}
-      className={className}
-      onScroll={(offset) => rows.showFrom(list.current?.findItemIndex(offset) ?? 0)}
-    >
+    <VList ref={list} data={positions} itemSize={rowHeight} onScroll={onScroll} {...listProps}>
       {(_, position) => {
         const row = rows.rowAt(position);
-        return row ? children(row, position) : <div style={{ height: ROW_HEIGHT }} />;
+        return row ? children(row, position) : <div style={{ height: rowHeight }} />;
       }}
     </VList>
   );

@@ -6,10 +6,11 @@ import { Button, IconButton } from './Button';
 const LINGER_MS = 10_000;
 const manager = Toast.createToastManager();
 
+/** Returns the function that dismisses it. */
 export function notify(
   text: string,
   { undo, isError }: { undo?: () => unknown; isError?: boolean } = {},
-): void {
+): () => void {
   const id: string = manager.add({
     // The same failure twice is one toast.
     id: isError ? text : undefined,
@@ -24,6 +25,7 @@ export function notify(
       },
     },
   });
+  return () => manager.close(id);
 }
 
 /** `onReady` runs once `notify` can be heard. */

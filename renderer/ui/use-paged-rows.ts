@@ -5,18 +5,22 @@ import { on } from '../api';
 
 const STEP = 50;
 
-export interface PagedRows {
+export interface PagedRows<Row = ChatRow> {
   /** Undefined until the first answer. */
   total?: number;
-  rowAt(position: number): ChatRow | undefined;
+  rowAt(position: number): Row | undefined;
+  /** Undefined unless it is among the rows held. */
+  positionOf(id?: string): number | undefined;
   /** Says where the user has scrolled to. */
   showFrom(position: number): void;
 }
 
 /** Holds only the rows around the visible ones, and fetches them again when the library changes. */
-export function usePagedRows(load: (offset: number, limit: number) => Promise<Page>): PagedRows {
+export function usePagedRows<Loaded extends Page>(
+  load: (offset: number, limit: number) => Promise<Loaded>,
+): PagedRows<Loaded['rows'][number]> & { page?: Loaded } {
   const [wanted, setWanted] = useState(0);
-  const [loaded, setLoaded] = useState<Page & { offset: number }>();
+  const [loaded, setLoaded] = useState<Loaded & { offset: number }>();
 
   useEffect(() => {
     let isCurrent = true;
@@ -33,8 +37,13 @@ export function usePagedRows(load: (offset: number, limit: number) => Promise<Pa
   }, [load, wanted]);
 
   return {
+    page: loaded,
     total: loaded?.total,
     rowAt: (position) => loaded?.rows[position - loaded.offset],
+    positionOf(id) {
+      const place = loaded?.rows.findIndex((row) => row.id === id) ?? -1;
+      return loaded && place >= 0 ? loaded.offset + place : undefined;
+    },
     showFrom: (position) => setWanted(Math.max(0, Math.floor(position / STEP) - 1) * STEP),
   };
 }

@@ -7,6 +7,7 @@ import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
+import { type OrganiseEvents, organiseCalls } from './organise';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
@@ -18,6 +19,7 @@ export const calls = {
   ...exportCalls,
   ...importCalls,
   ...libraryCalls,
+  ...organiseCalls,
   ...providerCalls,
   ...replyCalls,
   ...searchCalls,
@@ -29,6 +31,7 @@ export interface Events
     ExportEvents,
     ImportEvents,
     LibraryEvents,
+    OrganiseEvents,
     ReplyEvents {}
 
 export type Calls = typeof calls;

@@ -27,7 +27,12 @@ export const desktopCalls = {
   'window.ready': takes(nothing).returns(),
   'settings.get': takes(nothing).returns<Settings>(),
   'settings.set': takes(preferenceChanges).returns(),
+  'login.get': takes(nothing).returns<boolean>(),
+  /** Returns what the system says afterwards. */
+  'login.set': takes(z.boolean()).returns<boolean>(),
+  'log.show': takes(nothing).returns(),
   'quickAsk.isRegistered': takes(nothing).returns<boolean>(),
+  'quickAsk.suspendShortcut': takes(z.boolean()).returns(),
   'quickAsk.hide': takes(nothing).returns(),
   'quickAsk.continue': takes(
     z.object({ chat: chatId.optional(), command: z.literal('settings').optional() }),

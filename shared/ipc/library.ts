@@ -10,8 +10,8 @@ export const chatFilter = z
   .object({ agent: z.string(), project: z.string(), tag: z.string(), since: z.string(), before: z.string() })
   .partial();
 
-export interface Page {
-  rows: ChatRow[];
+export interface Page<Row = ChatRow> {
+  rows: Row[];
   total: number;
 }
 
@@ -42,8 +42,10 @@ export const libraryCalls = {
   'chat.messages': takes(z.object({ id: chatId, start: count, end: count })).returns<ShownMessage[]>(),
   'chat.edit': takes(z.object({ id: chatId, edit: userEdit })).returns(),
   'trash.list': takes(z.object(page)).returns<Page>(),
-  'trash.add': takes(z.object({ ids: z.array(chatId) })).returns(),
+  /** Returns the ids of the chats that it found. */
+  'trash.add': takes(z.object({ ids: z.array(chatId) })).returns<string[]>(),
   'trash.restore': takes(z.object({ ids: z.array(chatId) })).returns(),
+  'trash.restoreAll': takes(nothing).returns(),
   'trash.empty': takes(nothing).returns(),
 };
 

@@ -1,5 +1,7 @@
 import type { Handlers } from '#shared/ipc/call';
 import type { desktopCalls } from '#shared/ipc/desktop';
+import { showLog } from '../log';
+import { setStartAtLogin, startsAtLogin } from '../login-item';
 import type { Services } from '../services';
 
 export function desktopHandlers({
@@ -10,7 +12,11 @@ export function desktopHandlers({
   return {
     'settings.get': () => settings.current,
     'settings.set': (changes) => settings.change(changes),
+    'login.get': startsAtLogin,
+    'login.set': (isOn) => setStartAtLogin(isOn).then(startsAtLogin),
+    'log.show': showLog,
     'quickAsk.isRegistered': () => quickAsk.isRegistered,
+    'quickAsk.suspendShortcut': (isSuspended) => quickAsk.suspendShortcut(isSuspended),
     'quickAsk.hide': () => quickAsk.hide(),
     'quickAsk.continue'({ chat, command }) {
       quickAsk.hide();

@@ -6,6 +6,7 @@ import { desktopHandlers } from './desktop';
 import { exportHandlers } from './export';
 import { importHandlers } from './import';
 import { libraryHandlers } from './library';
+import { organiseHandlers } from './organise';
 import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
 import { searchHandlers } from './search';
@@ -19,6 +20,7 @@ export function answerCalls(services: Services): void {
     ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),
+    ...organiseHandlers(services),
     ...providerHandlers(services),
     ...replyHandlers(services),
     ...searchHandlers(services),

@@ -4,8 +4,14 @@ import type { Handlers } from '#shared/ipc/call';
 import type { libraryCalls } from '#shared/ipc/library';
 import type { Services } from '../services';
 
-export function libraryHandlers({ library, turns }: Services): Handlers<typeof libraryCalls> {
+export function libraryHandlers({ library, news, settings, turns }: Services): Handlers<typeof libraryCalls> {
   const { reader, writer, store, temporary } = library;
+
+  function restore(ids: string[]): Promise<void> {
+    if (settings.current.maxChats) news.change({ spared: [...new Set([...news.spared, ...ids])] });
+    return library.changing(ids, writer.restoreChats(ids));
+  }
+
   return {
     'library.status': () => library.status,
     'library.list': ({ filter, offset, limit }) => reader.list(filter, offset, limit),
@@ -24,9 +30,10 @@ export function libraryHandlers({ library, turns }: Services): Handlers<typeof l
     async 'trash.add'({ ids }) {
       // Stopped first, so that Undo brings back the partial reply too.
       await Promise.all(ids.map((id) => turns.stop(id)));
-      await library.changing(ids, writer.deleteChats(ids));
+      return library.changing(ids, writer.deleteChats(ids));
     },
-    'trash.restore': ({ ids }) => library.changing(ids, writer.restoreChats(ids)),
+    'trash.restore': ({ ids }) => restore(ids),
+    'trash.restoreAll': async () => restore(await writer.trashedIds()),
     'trash.empty': () => library.changing([], writer.emptyTrash()),
   };
 }

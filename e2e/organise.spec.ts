@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import type { ElectronApplication } from '@playwright/test';
+import { chatList, openFromList, send, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+import type { User } from './support/user';
+
+/** Chat 0 is the newest. */
+async function haveChats(user: User, count: number, headOf = (_n: number) => ({})) {
+  await user.json('list');
+  for (let n = 0; n < count; n++) {
+    const date = new Date(Date.now() - n * 3_600_000).toISOString();
+    const history = [{ role: 'user', content: 'Hi' }];
+    user.write(`backscroll/library/chats/${n}.json`, { title: `Chat ${n}.`, date, history, ...headOf(n) });
+  }
+  await user.json('list');
+}
+
+const answerFolderDialog = (app: ElectronApplication, folder: string) =>
+  app.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+  }, folder);
+
+test('select by keyboard and mouse, then tag, move, filter, archive and delete, with undo', async ({
+  user,
+}) => {
+  await haveChats(user, 330, (n) => (n >= 300 ? { agent: 'claude-code' } : {}));
+  const { page } = await user.launch();
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const row = (n: number) => chatList(page).getByRole('button', { name: `Chat ${n}.` });
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const selection = page.getByRole('region', { name: 'Selected chats' });
+
+  await row(0).waitFor();
+  await press('ControlOrMeta+l');
+  await expect(row(0)).toBeFocused();
+  await press('End');
+  await expect(row(301)).toBeFocused();
+  await press('Home');
+  await expect(row(0)).toBeFocused();
+  await press('ArrowDown', 'Shift+ArrowDown', 'Shift+ArrowDown');
+  await expect(selection).toContainText('3 selected');
+  await row(5).click({ modifiers: ['ControlOrMeta'] });
+  await expect(selection).toContainText('4 selected');
+  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+
+  await button('Tags…').click();
+  await page.getByRole('combobox').fill('Garden');
+  await press('Enter');
+  await expect(page.getByRole('option', { name: 'Garden 4' })).toBeChecked();
+  await press('Escape');
+  await button('Move to project…').click();
+  await page.getByRole('combobox').fill('Home');
+  await press('Enter');
+  await expect(page.getByText('Moved 4 chats to “Home”')).toBeVisible();
+  expect(await user.json('list', '--project', 'Home')).toHaveLength(4);
+
+  await button('Tag').click();
+  await page.getByRole('option', { name: 'Garden' }).click();
+  await expect(chatList(page).getByRole('button')).toContainText(['1.', '2.', '3.', '5.']);
+  await row(5).click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Pin' }).click();
+  await expect(chatList(page).getByRole('button')).toContainText(['5.', '1.', '2.', '3.']);
+  await row(2).click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Archive' }).click();
+  await expect(page.getByText('3 of 330 chats')).toBeVisible();
+  await button('Archived chats').click();
+  await expect(chatList(page).getByRole('button')).toContainText(['Chat 2.']);
+
+  await button('All').click();
+  await row(5).press('ControlOrMeta+a');
+  await expect(selection).toContainText('301 selected');
+  await press('Delete');
+  await expect(page.getByText('Moved 301 chats to the Trash')).toBeVisible();
+  await chatList(page).getByRole('button', { name: 'Claude Code 28 chats' }).click();
+  await expect(page.getByText('28 of 29 chats')).toBeVisible();
+  await row(302).press('ControlOrMeta+z');
+  await expect(page.getByText('30 of 330 chats')).toBeVisible();
+});
+
+test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {
+  const { promise: mayAnswer, resolve: answer } = Promise.withResolvers<void>();
+  model.onMessage('Slowly?', () => mayAnswer.then(() => ({ content: 'Done.' })));
+  await haveChats(user, 2);
+  const { page } = await user.launch();
+  await openFromList(page, 'Chat 1.');
+  await send(page, 'Slowly?');
+  await chatList(page).getByRole('img', { name: 'Replying' }).waitFor();
+  await openFromList(page, 'Chat 0.');
+  answer();
+  await chatList(page).getByRole('button', { name: 'Unread' }).click();
+  await expect(transcript(page)).toContainText('Done.');
+  await openFromList(page, 'Chat 0.');
+  await expect(chatList(page).getByRole('img')).toHaveCount(0);
+});
+
+test('the library is capped, moved, followed in its new place, lost and found', async ({ user }) => {
+  await haveChats(user, 5, (n) => ({ pinned: n === 4 }));
+  const { app, page } = await user.launch();
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const [moved, found] = [join(user.folder, 'moved'), join(user.folder, 'found')];
+  await button('Settings').click();
+  await page.getByRole('tab', { name: 'Library' }).click();
+  await page.getByLabel('Cap on saved chats').fill('2');
+  await button('Apply').click();
+  await button('Move 2 chats to the Trash').click();
+  await expect(page.getByText('moved 2 old chats to the Trash')).toBeAttached();
+
+  mkdirSync(moved);
+  await answerFolderDialog(app, moved);
+  await button('Move…').click();
+  await expect(page.getByText('The library has moved.')).toBeAttached();
+  await expect(page.getByLabel('Library folder')).toHaveValue(moved);
+  expect(existsSync(user.library)).toBe(false);
+  await button('Close').click();
+
+  await button('Review').click();
+  await button('Restore Chat 3.').click();
+  await button('Close').click();
+  writeFileSync(join(moved, 'chats/new.json'), JSON.stringify({ title: 'By hand', history: [] }));
+  await expect(page.getByText('moved 3 old chats to the Trash')).toBeVisible();
+  await expect(chatList(page).getByRole('button')).toContainText([
+    'Chat 4.',
+    'By hand',
+    'Chat 0.',
+    'Chat 3.',
+  ]);
+
+  renameSync(moved, found);
+  await answerFolderDialog(app, found);
+  await button('Locate the library…').click();
+  await expect(page.getByText('is missing')).toHaveCount(0);
+  expect(await user.json('list')).toHaveLength(4);
+});

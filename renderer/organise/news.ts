@@ -1,0 +1,18 @@
+import { create } from 'zustand';
+import type { News } from '#shared/ipc/organise';
+import { call, on } from '../api';
+import { useOpenChat } from '../chat/open-chat';
+
+export const useNews = create<News>(() => ({ unread: [], capped: 0 }));
+
+function markOpenChatRead(): void {
+  const id = useOpenChat.getState().view?.head.id;
+  if (id && !document.hidden && useNews.getState().unread.includes(id)) void call('news.markRead', { id });
+}
+
+on('news.changed', (news) => useNews.setState(news));
+void call('news.get').then((news) => useNews.setState(news));
+
+useNews.subscribe(markOpenChatRead);
+useOpenChat.subscribe(({ visit }, before) => visit !== before.visit && markOpenChatRead());
+document.addEventListener('visibilitychange', markOpenChatRead);

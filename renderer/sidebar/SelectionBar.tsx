@@ -1,0 +1,44 @@
+import { Ellipsis, FolderInput, Share, Tag, Trash2, X } from 'lucide-react';
+import { type ReactElement, useMemo } from 'react';
+import { COMMANDS } from '#shared/commands';
+import { exportChats } from '../export/export-chats';
+import { ChatActions } from '../organise/ChatActions';
+import { chooseLabels, useSummary } from '../organise/organise-chats';
+import { deleteChats } from '../trash/delete-chats';
+import { Button, IconButton } from '../ui/Button';
+import { Menu } from '../ui/Menu';
+import { clearSelection, selectRange, useList } from './list-state';
+
+export function SelectionBar({ total }: { total: number }): ReactElement {
+  const selected = useList((list) => list.selected);
+  const chats = useMemo(() => [...selected].map((id) => ({ id })), [selected]);
+  const summary = useSummary(chats);
+  return (
+    <section aria-label="Selected chats" className="popup mx-2.5 mt-1 px-1.5 py-1 shadow-sm">
+      <div className="flex items-center gap-2 pl-1.5 text-xs">
+        <p role="status" className="flex-1 truncate font-medium">
+          {selected.size.toLocaleString('en')} selected
+        </p>
+        {selected.size < total && (
+          <Button look="link" onClick={() => selectRange(0)}>
+            Select all {total.toLocaleString('en')}
+          </Button>
+        )}
+        <IconButton icon={X} label="Clear the selection" onClick={clearSelection} />
+      </div>
+      <div className="flex justify-between">
+        <IconButton icon={Tag} label={COMMANDS.tags.label} onClick={() => chooseLabels('tags', chats)} />
+        <IconButton
+          icon={FolderInput}
+          label={COMMANDS.project.label}
+          onClick={() => chooseLabels('project', chats)}
+        />
+        <IconButton icon={Share} label="Export…" onClick={() => exportChats([...selected])} />
+        <IconButton icon={Trash2} label={COMMANDS.delete.label} onClick={() => deleteChats(chats)} />
+        <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
+          <ChatActions chats={chats} marks={summary ?? {}} />
+        </Menu>
+      </div>
+    </section>
+  );
+}

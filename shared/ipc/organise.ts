@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { chatId } from '../chat/schema';
+import type { ChatRow } from '../chat/view';
+import type { Label } from '../search';
+import { count, nothing, takes } from './call';
+import { chatFilter, type Page } from './library';
+
+/** What the chat list shows. The archive is a list of its own. */
+const listView = chatFilter.extend({ archived: z.boolean().optional() });
+export type ListView = z.infer<typeof listView>;
+
+export interface ChatMarks {
+  pinned?: boolean;
+  archived?: boolean;
+  private?: boolean;
+}
+
+export interface ListedChat extends ChatRow, ChatMarks {}
+
+export interface Listing extends Page<ListedChat> {
+  /** Coding agents with so many chats that only their latest are listed. */
+  folded: Label[];
+  inArchive: number;
+  inLibrary: number;
+}
+
+/** What some chats have in common. A mark is true when all have it. */
+export interface SelectionSummary extends ChatMarks {
+  projects: Label[];
+  tags: Label[];
+}
+
+const name = z.string().trim();
+
+const organiseChange = z.union([
+  z.object({ mark: z.enum(['pinned', 'archived', 'private']), on: z.boolean() }),
+  z.object({ tag: name.min(1), on: z.boolean() }),
+  /** An empty name is no project. */
+  z.object({ project: name }),
+]);
+export type OrganiseChange = z.infer<typeof organiseChange>;
+
+const ids = z.array(chatId);
+const organiseStep = z.object({ ids, change: organiseChange });
+export type OrganiseStep = z.infer<typeof organiseStep>;
+
+export interface Organised {
+  /** The steps that put the chats that did change back as they were. */
+  undo: OrganiseStep[];
+  /** A reason for each chat that could not be changed. */
+  failures: string[];
+}
+
+/** What happened while the user was not looking. */
+export interface News {
+  /** Chats with a reply that has not been seen. */
+  unread: string[];
+  /** How many chats the cap has moved to the Trash. */
+  capped: number;
+}
+
+export const organiseCalls = {
+  'list.page': takes(z.object({ view: listView, offset: count, limit: count.max(1000) })).returns<Listing>(),
+  /** Without a limit, to the end of the list. */
+  'list.ids': takes(z.object({ view: listView, offset: count, limit: count.optional() })).returns<string[]>(),
+  'chats.summary': takes(z.object({ ids })).returns<SelectionSummary>(),
+  'chats.organise': takes(z.array(organiseStep)).returns<Organised>(),
+  'news.get': takes(nothing).returns<News>(),
+  'news.markRead': takes(z.object({ id: chatId })).returns(),
+  'news.dismissCapped': takes(nothing).returns(),
+  /** How many chats a cap would move to the Trash now. */
+  'cap.preview': takes(z.object({ cap: count })).returns<number>(),
+  'folder.path': takes(nothing).returns<string>(),
+  'folder.show': takes(nothing).returns(),
+  /** Asks where to. Undefined if the user cancels; `leftBehind` counts files that stayed in the old folder. */
+  'folder.move': takes(nothing).returns<{ leftBehind: number } | undefined>(),
+  /** Asks for a folder that is a library already, and uses that. False if the user cancels. */
+  'folder.adopt': takes(nothing).returns<boolean>(),
+};
+
+export interface OrganiseEvents {
+  'news.changed': News;
+  'folder.progress': { copied: number; total: number };
+}
