@@ -6,6 +6,9 @@ import type { SourceFile } from './reader';
 
 const chunkSize = 256 * 1024;
 
+export const damaged = (cause: unknown): Error =>
+  new Error(`It is damaged. Was its download cut short? (${errorMessage(cause)})`);
+
 /** What a gzip or Zstandard file holds, told by its first bytes. Any other file reads as it is. */
 export function decompressed(file: SourceFile): SourceFile {
   return { ...file, path: file.path.replace(/\.(gz|zst)$/i, ''), open: async () => contentOf(file) };
@@ -34,7 +37,7 @@ async function* contentOf(file: SourceFile): AsyncGenerator<Uint8Array> {
         yield bytes;
       }
     } catch (error) {
-      throw new Error(`It could not be decompressed: ${errorMessage(error)}`);
+      throw error instanceof Error && 'errno' in error ? damaged(error) : error;
     }
   } finally {
     await chunks.return?.();

@@ -28,3 +28,20 @@ test('a list that is cut off anywhere says so', async () => {
 });
 
 test('absurd nesting is refused', () => expect(read('{"a":'.repeat(5000))).rejects.toThrow('nested'));
+
+test('a wrapped list gives the same records, each before the file has ended', () =>
+  fc.assert(
+    fc.asyncProperty(objects, fc.integer({ min: 1, max: 90 }), async (list, size) => {
+      const items = [{ first: true }, ...list];
+      const text = JSON.stringify(
+        { before: [{ a: [] }], conversations: items, after: [{ b: 1 }] },
+        null,
+        size % 2,
+      );
+      const values = async (json) =>
+        (await read(json, size)).map((entry) => ('value' in entry ? entry.value : 'problem'));
+      const expected = JSON.parse(text).conversations;
+      expect(await values(text)).toEqual(expected);
+      expect(await values(text.slice(0, -1))).toEqual([...expected, 'problem']);
+    }),
+  ));

@@ -5,7 +5,7 @@ import { type JsonRecord, jsonRecords } from './json-records';
 import { asRecord, asText, type Loose } from './loose';
 import type { Found, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
-import { textOf } from './text-stream';
+import { hasLostCharacters, NOT_UNICODE, textOf } from './text-stream';
 import { UnrecognisedError } from './unrecognised';
 
 /** After so many records that are not conversations, and none that is, the rest is not read. */
@@ -33,8 +33,12 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     problems.length < MOST_PROBLEMS ? problems.push(problem) : unlisted++;
   let parts: { reader: PartReader; list: number; records: Loose[] } | undefined;
   let isRecognised = false;
+  let hasInvalidBytes = false;
+  const text = textOf(source, () => {
+    hasInvalidBytes = true;
+  });
 
-  for await (const { place, ...entry } of entriesOf(source)) {
+  for await (const { place, ...entry } of entriesOf(source, text)) {
     if (!isRecognised && unlisted > PATIENCE) break;
     if ('problem' in entry) {
       hold(damaged, { source: place, reason: entry.problem });
@@ -43,6 +47,10 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     const record = asRecord(entry.value);
     const title = asText(record.title) ?? asText(record.name);
     const label = title ? `${place} ("${title}")` : place;
+    if (hasInvalidBytes && hasLostCharacters(record)) {
+      hold(damaged, { source: label, reason: NOT_UNICODE });
+      continue;
+    }
     const reader = RECORD_READERS.find((each) => each.recognises(record));
     const partReader = reader ? undefined : PART_READERS.find((each) => each.recognises(record));
     isRecognised ||= Boolean(reader ?? partReader);
@@ -73,9 +81,12 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     yield { source: source.path, reason: `${plural(unlisted, 'more record')} could not be read.` };
 }
 
-async function* entriesOf(source: Source): AsyncGenerator<JsonRecord & { place: string }> {
+async function* entriesOf(
+  source: Source,
+  text: AsyncIterable<string>,
+): AsyncGenerator<JsonRecord & { place: string }> {
   if (isJsonLines(source)) {
-    for await (const { number, record, list } of jsonLines(finished(textOf(source)))) {
+    for await (const { number, record, list } of jsonLines(finished(text))) {
       const place = `${source.path}, line ${number + 1}`;
       if (record) yield { place, value: record, list: -1 };
       else if (list) yield* list.map((value) => ({ place, value, list: number }));
@@ -84,7 +95,7 @@ async function* entriesOf(source: Source): AsyncGenerator<JsonRecord & { place: 
     return;
   }
   let number = 0;
-  for await (const entry of jsonRecords(textOf(source))) {
+  for await (const entry of jsonRecords(text)) {
     const isFirstDamaged = ++number === 1 && 'problem' in entry;
     yield { ...entry, place: isFirstDamaged ? source.path : `${source.path}, conversation ${number}` };
   }

@@ -33,3 +33,5 @@ export function zipOf(files) {
   zip.end();
   return buffer(zip.outputStream);
 }
+
+export const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');

@@ -4,25 +4,37 @@ import type { SourceFile } from './reader';
 
 export const NOT_UNICODE = 'It is saved in an encoding other than UTF-8 or UTF-16. Save it again as UTF-8.';
 
-export async function* textOf(file: SourceFile, options?: { fatal: boolean }): AsyncGenerator<string> {
+const REPLACEMENT = '\ufffd';
+
+/** `onInvalid` is told when bytes were not UTF-8, and so were replaced in the text that comes next. */
+export async function* textOf(file: SourceFile, onInvalid?: () => void): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   for await (const bytes of await file.open()) {
-    decoder ??= decoderFor(bytes, options);
-    yield decoder.decode(bytes, { stream: true });
+    decoder ??= decoderFor(bytes);
+    const text = decoder.decode(bytes, { stream: true });
+    // A file may hold the replacement character itself, and the first may have begun in the chunk before.
+    if (
+      decoder.encoding === 'utf-8' &&
+      text.includes(REPLACEMENT, 1) &&
+      !Buffer.from(bytes).includes(REPLACEMENT)
+    )
+      onInvalid?.();
+    yield text;
   }
   if (decoder) yield decoder.decode();
 }
 
+export const hasLostCharacters = (value: unknown): boolean => JSON.stringify(value).includes(REPLACEMENT);
+
 /** For formats that cannot be streamed. Lines end in a line feed, however they were saved. */
 export async function wholeText(file: SourceFile): Promise<string> {
+  const refuse = (): never => {
+    throw new Error(NOT_UNICODE);
+  };
   let text = '';
-  try {
-    for await (const chunk of textOf(file, { fatal: true })) {
-      text += chunk;
-      if (text.length > LARGEST_TEXT) throw new Error(`It is more than ${megabytes(LARGEST_TEXT)} of text.`);
-    }
-  } catch (error) {
-    throw error instanceof TypeError ? new Error(NOT_UNICODE) : error;
+  for await (const chunk of textOf(file, refuse)) {
+    text += chunk;
+    if (text.length > LARGEST_TEXT) throw new Error(`It is more than ${megabytes(LARGEST_TEXT)} of text.`);
   }
   return text.replace(/\r\n?/g, '\n').replaceAll('\0', '');
 }

@@ -2,8 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getFileNameLowLevel, openPromise } from 'yauzl';
-import { errorMessage } from '#shared/text';
-import { decompressed } from '../formats/compressed';
+
+import { damaged, decompressed } from '../formats/compressed';
 import { assertUnpackable, MOST_FILES } from '../formats/limits';
 import type { SourceFile } from '../formats/reader';
 import { type DiskFile, diskFile, TOO_MANY_FILES } from './sources';
@@ -22,7 +22,7 @@ export interface Workspace {
 }
 
 export async function archiveKind(file: SourceFile): Promise<'zip' | 'tar' | undefined> {
-  for await (const bytes of await decompressed(file).open()) {
+  for await (const bytes of await file.open()) {
     if (bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] ?? 9) < 9) return 'zip';
     return String.fromCharCode(...bytes.subarray(257, 263)).match(/^ustar[ \0]/) ? 'tar' : undefined;
   }
@@ -30,15 +30,15 @@ export async function archiveKind(file: SourceFile): Promise<'zip' | 'tar' | und
 }
 
 export async function openZip(file: SourceFile | DiskFile, workspace: Workspace): Promise<Archive> {
-  // A zip is read from its end, so one inside another has to become a file first.
-  let location = 'location' in file && !/\.(gz|zst)$/i.test(file.path) ? file.location : undefined;
+  // A zip is read from its end, so one that is compressed or inside another has to become a file first.
+  let location = 'location' in file && (await archiveKind(file)) ? file.location : undefined;
   if (!location) {
     location = join(await workspace.folder(), 'archive');
     await spool(await decompressed(file).open(), location, workspace);
   }
   // Names are decoded here, because yauzl would refuse the whole zip for one odd name.
   const zip = await openPromise(location, { autoClose: false, decodeStrings: false }).catch((error) => {
-    throw new Error(`The zip is damaged. Was its download cut short? (${errorMessage(error)})`);
+    throw damaged(error);
   });
   try {
     if (zip.entryCount > MOST_FILES) throw new Error(TOO_MANY_FILES);
@@ -88,7 +88,9 @@ export async function openTar(file: SourceFile, workspace: Workspace): Promise<A
       files.push({ ...unpacked, modified: mtime ?? file.modified });
     }
   }
-  await Promise.all([unpack(), pipeline(await decompressed(file).open(), entries)]);
+  await Promise.all([unpack(), pipeline(await decompressed(file).open(), entries)]).catch((error) => {
+    throw /^(Unexpected end|Invalid tar)/.test(error.message) ? damaged(error) : error;
+  });
   return { files, [Symbol.dispose]() {} };
 }
 

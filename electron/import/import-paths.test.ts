@@ -4,7 +4,7 @@ import { chatgptConversation, zipOf } from '../formats/test-support';
 import { encodeChat } from '../library/codec';
 import { editChat } from '../library/save';
 import { historyOf, scratchLibrary } from '../library/test-support';
-import { deleteChats } from '../library/trash';
+import { deleteChats, emptyTrash } from '../library/trash';
 import { importPaths } from './import-paths';
 
 const conversation = (id) => chatgptConversation(id, `Chat ${id}`, ['Café?', '好']);
@@ -106,4 +106,20 @@ test('names in an imported file cannot choose where it is written', async () => 
   expect(library.index.pathsOf(rows()[0].id)[0]).toMatch(
     /^chats\/2026-01\/2026-01-02T03-04_-up_[0-9a-f]{16}\.json$/,
   );
+});
+
+test.each([
+  ['in the Trash', async () => {}, 'Renamed'],
+  ['erased', emptyTrash, 'Chat a'],
+])('a deleted chat that is %s comes back only when asked', async (_where, erase, title) => {
+  const { library, importing, write, rows } = await scratchLibrary();
+  await importing(conversation('a'));
+  await editChat(library, rows()[0].id, [{ type: 'set', fields: { title: 'Renamed' } }]);
+  await deleteChats(library, [rows()[0].id]);
+  await erase(library);
+  expect(await importing(conversation('a'))).toMatchObject({ added: 0, skipped: 1 });
+  const { report } = await importPaths(library, [write('again.json', conversation('a'))], {
+    restoreDeleted: true,
+  });
+  expect([report.added, report.skipped, rows()[0].title]).toEqual([1, 0, title]);
 });

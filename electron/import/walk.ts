@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
+import { decompressed } from '../formats/compressed';
 import { assertUnpackable, DEEPEST_ARCHIVE } from '../formats/limits';
 import { readSource } from '../formats/read-source';
 import type { Found, SourceFile } from '../formats/reader';
@@ -103,7 +104,7 @@ async function* readFile(
   const { signal, onRead } = options;
   signal?.throwIfAborted();
   onRead(file.path, place.from);
-  const kind = await archiveKind(file);
+  const kind = await archiveKind(decompressed(file));
   if (kind) return yield* readArchive(file, kind, place, options);
 
   async function* watched(): AsyncGenerator<Uint8Array> {

@@ -10,7 +10,8 @@ const FOOTER =
 const THOUGHT =
   /^((Thought|Reasoned|Worked) (for|about .{1,80} for) (\d|a (few|couple|second)).{0,20}|(A réfléchi|Réflexion|Nachgedacht|Pensó|Pensado|Pensou|Думал|已思考|思考時間).{0,20}\d.{0,12}|.{0,12}\d.{0,12}(nachgedacht|동안 생각함))$/i;
 const BUTTON =
-  /^(ChatGPT|Show (more|less|thinking)|Retry|Edit|Copy|Share|Sources|(No file chosen)+|4o( mini)?|o[134](-\w+)?|\d{1,2}:\d\d(\s?[AP]M)?)$/;
+  /^(ChatGPT|Show (more|less|thinking)|Retry|Edit|Copy|Share|Sources|(No file chosen)+|4o( mini)?|o[134](-\w+)?)$/;
+const CLOCK = /^\d{1,2}:\d\d(\s?[AP]M)?$/;
 const COPY_CODE =
   /^([a-z][\w+#-]{0,15}?)?(Copy ?code|Copy(Edit)?|Copier le code|Code kopieren|Copiar código|Копировать код|复制代码|코드 복사|コードをコピーする)$/;
 const GLUED_LABEL = /\d{1,2}:\d\d(?:\s?[AP]M)?(?=Claude responded: )/;
@@ -19,7 +20,7 @@ export const isPageTop = ({ text }: Line): boolean => PAGE_TOP.test(text.trim())
 
 /** Puts labels on lines of their own where a copy has lost its line breaks, or has a preview beside them. */
 export function withLabelsApart(page: string): string {
-  if (/^Gemini said\s*$/im.test(page)) return page.replace(/^You said (?=\S)/gm, 'You said\n\u2063');
+  if (/^Gemini said\s*$/im.test(page)) return page.replace(/^You said (?=\S)/gm, 'You said: ');
   if (!GLUED_LABEL.test(page)) return page;
   return page
     .replace(new RegExp(GLUED_LABEL, 'g'), '\n')
@@ -39,13 +40,15 @@ function previewLength(text: string): number {
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
-/** One turn as it was said. `preview` is what stood beside its label. */
-export function withoutChrome(turn: Line[], preview: string, role: string): Line[] {
+/** One turn as it was said. `beside` stood on its label's line, where Claude and Gemini put a preview. */
+export function withoutChrome(turn: Line[], beside: string, role: string, agent: string): Line[] {
   const isChrome = ({ text, isCode }: Line): boolean =>
-    !isCode && (!text.trim() || THOUGHT.test(text.trim()) || BUTTON.test(text.trim()));
+    !isCode &&
+    (!text.trim() ||
+      (agent === 'claude' && CLOCK.test(text.trim())) ||
+      THOUGHT.test(text.trim()) ||
+      BUTTON.test(text.trim()));
   let lines = turn;
-  let opening = preview;
-  if (lines[0]?.text.startsWith('\u2063')) [opening, lines] = [lines[0].text.slice(1), lines.slice(1)];
   const footer = lines.findLastIndex(({ text, isCode }) => !isCode && FOOTER.test(text.trim()));
   if (footer > 0 && lines.length - footer < 12) lines = lines.slice(0, footer);
 
@@ -55,9 +58,9 @@ export function withoutChrome(turn: Line[], preview: string, role: string): Line
       .slice(0, 60)
       .join(''),
   );
-  if (role === 'assistant' && opening) lines = withoutCaptions(lines);
-  if (opening && !start.includes(lettersOf(opening).slice(0, 40)))
-    lines = [{ text: opening, isCode: false }, ...lines];
+  if (role === 'assistant' && agent === 'claude') lines = withoutCaptions(lines);
+  const isPreview = agent !== 'chatgpt' && start !== '' && start.includes(lettersOf(beside).slice(0, 40));
+  if (beside && !isPreview) lines = [{ text: beside, isCode: false }, ...lines];
 
   // A message that looks like a button, such as "Retry", is still a message.
   const first = lines.findIndex(({ text }) => text.trim());

@@ -49,15 +49,11 @@ export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
   const has = (some: typeof labels, role: Label['role']): boolean =>
     some.some((label) => label?.role === role);
 
-  // Only Claude puts words on its label's line, so on other pages such a line is prose.
-  const hasBareLabel = labels.some(
-    (label) => label?.style === 'page' && label.role === 'assistant' && !label.rest,
-  );
-  const page = only(
-    ({ style, name, rest }) => style === 'page' && (!rest || !hasBareLabel || /Claude/i.test(name)),
-  );
-  if (page.some((label) => label?.role === 'assistant' && (!label.rest || /responded/i.test(label.name))))
-    return hasClaude(page) ? only(({ style }) => style === 'page') : page;
+  const bots = labels.filter((label) => label?.style === 'page' && label.role === 'assistant');
+  // Only Claude and Gemini put words on a label's line, so on other pages such a line is prose.
+  const hasPreviews = bots.some((label) => /Claude responded|Gemini/i.test(label?.name ?? ''));
+  if (hasPreviews || bots.some((label) => !label?.rest))
+    return only(({ style, rest }) => style === 'page' && (hasPreviews || !rest));
 
   const styles = new Set(labels.flatMap((label) => label?.style ?? []));
   // In a chat between named speakers, "A:" and "Answer:" are part of what they say.
@@ -73,6 +69,3 @@ export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
     .filter((some) => has(some, 'user') && has(some, 'assistant'))
     .sort((a, b) => startOf(a) - startOf(b))[0];
 }
-
-const hasClaude = (labels: (Label | undefined)[]): boolean =>
-  labels.some((label) => label && /^Claude/i.test(label.name));

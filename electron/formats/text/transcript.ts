@@ -9,7 +9,7 @@ import { type Label, speakersIn } from './speakers';
 
 const PROSE_FILE = /(\.(md|markdown|txt|text)|\/[^./]+)$/i;
 const PROJECT_FILE = /\/(readme|changelog|contributing|license|agents|claude|gemini|skill)(\.[\w.-]+)?$/i;
-const SITES = { chatgpt: /ChatGPT/i, claude: /Claude/i, gemini: /Gemini/i };
+const SITES = ['chatgpt', 'claude', 'gemini'];
 /** More lines than this above the first speaker are a document's own, not a title and a few facts. */
 const LONGEST_HEADER = 8;
 
@@ -66,9 +66,13 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   if (!isChosen && (/^Q/i.test(turns[0]?.label.name ?? '') || !(isHeader || above.some(isPageTop))))
     return undefined;
 
+  const bot = turns.find(({ label }) => label.role === 'assistant')?.label.name.toLowerCase();
+  const agent = SITES.find((site) => bot?.includes(site)) ?? 'text';
   const messages = turns.map(({ label, lines }): SourceMessage => {
     const { role, rest } = label;
-    const said = isCopied ? withoutChrome(lines, rest, role) : [{ text: rest, isCode: false }, ...lines];
+    const said = isCopied
+      ? withoutChrome(lines, rest, role, agent)
+      : [{ text: rest, isCode: false }, ...lines];
     // Exporters draw a rule between turns.
     return {
       role,
@@ -78,24 +82,26 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
       hidden: role === 'system',
     };
   });
-  const names = turns.flatMap(({ label }) => (label.role === 'assistant' ? label.name : []));
+
   return {
-    agent: Object.entries(SITES).find(([, site]) => site.test(names[0] ?? ''))?.[0] ?? 'text',
+    agent,
     title: field('title') ?? titleIn(above),
     date: field('date'),
-    messages: [...unlabelledOpening(above, messages[0]?.role), ...messages],
+    messages: [...unlabelledOpening(above, agent, messages[0]?.role), ...messages],
   };
 }
 
 /** A selection often starts inside a message, below its label. */
-function unlabelledOpening(above: Line[], firstRole?: string): SourceMessage[] {
+function unlabelledOpening(above: Line[], agent: string, firstRole?: string): SourceMessage[] {
   const top = above.findLastIndex(isPageTop);
   const lines = above.slice(top + 1).filter(({ text }, at) => at > 0 || !text.startsWith('# '));
   if (firstRole === 'assistant')
-    return [{ role: 'user', content: textFrom(withoutChrome(lines, '', 'user')) }];
+    return [{ role: 'user', content: textFrom(withoutChrome(lines, '', 'user', agent)) }];
   // A sidebar's titles are short.
   const isReply = top < 0 && lines.some(({ text }) => text.length >= 200);
-  return isReply ? [{ role: 'assistant', content: textFrom(withoutChrome(lines, '', 'assistant')) }] : [];
+  return isReply
+    ? [{ role: 'assistant', content: textFrom(withoutChrome(lines, '', 'assistant', agent)) }]
+    : [];
 }
 
 function titleIn(lines: Line[]): string | undefined {

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
+import { imported } from '../../import/test-support';
+import { attachmentPath } from '../../library/attachments';
 import { scratchLibrary } from '../../library/test-support';
-import { chatgptNode as node } from '../test-support';
+import { chatgptConversation, chatgptNode as node, PNG, zipOf } from '../test-support';
 
 async function read(mapping, current_node) {
   const { importing, chats } = await scratchLibrary();
@@ -54,4 +57,72 @@ test('voice is read, and citation markers go without taking words with them', as
   );
   expect(said).toEqual(['Where?', 'In Porto, by the river.']);
   expect(chat.messages[1].sources).toEqual([{ url: 'https://example.com', title: 'Guide' }]);
+});
+
+test('a continued reply is one message, but two continuations stay branches', async () => {
+  const cut = { metadata: { finish_details: { type: 'max_tokens' } } };
+  const start = { a: node(null, 'user', 'Count'), b: node('a', 'assistant', 'One, tw', cut) };
+  const continued = { ...start, c: node('b', 'assistant', 'o.'), d: node('c', 'user', 'Thanks') };
+  expect((await read(continued, 'd')).said).toEqual(['Count', 'One, two.', 'Thanks']);
+  const forked = await read({ ...continued, e: node('b', 'assistant', 'elve.') }, 'e');
+  expect(forked.said).toEqual(['Count', 'One, tw', 'elve.']);
+});
+
+test('a canvas is shown with its edits, and a sandbox link becomes words', async () => {
+  const call = (parent, tool, body) =>
+    node(parent, 'assistant', JSON.stringify(body), { recipient: `canmore.${tool}_textdoc` });
+  const { said } = await read(
+    {
+      a: node(null, 'user', 'Script?'),
+      b: call('a', 'create', { name: 'tidy', type: 'code/python', content: 'x = 1' }),
+      c: node('b', 'tool', 'Created'),
+      d: call('c', 'update', { updates: [{ pattern: '1', replacement: '2' }] }),
+      e: node('d', 'assistant', '[Get it](sandbox:/mnt/data/tidy(1).py).'),
+    },
+    'e',
+  );
+  expect(said[1]).toBe(
+    '**tidy**\n\n```python\nx = 1\n```\n\n**Canvas, edited**\n\n```\n2\n```\n\nGet it (tidy(1).py).',
+  );
+});
+
+test('a split export inside the portal’s zip brings its pictures, projects and archive state', async () => {
+  const picture = (pointer) => ({
+    content: {
+      content_type: 'multimodal_text',
+      parts: [{ content_type: 'image_asset_pointer', asset_pointer: pointer }],
+    },
+  });
+  const drawn = {
+    id: 'drawn',
+    create_time: 1_790_000_000,
+    is_archived: true,
+    gizmo_id: 'g-p-0123456789abcdef',
+    mapping: {
+      a: node(null, 'user', '', picture('file-service://file-absent')),
+      b: node('a', 'tool', '', picture('sediment://file_00aa')),
+      c: node('b', 'assistant', 'A heron.'),
+    },
+  };
+  const inner = await zipOf({
+    'conversations-000.json': [drawn],
+    'conversations-001.json': [chatgptConversation('plain', 'Plain', ['Q', 'A'])],
+    'user-1/file_00aab.dat': 'another file',
+    'user-1/file_00aa.dat': PNG,
+    'file-AbCdEfGhIjKlMnOpQrStUv-upload.txt': 'User: quoted\nAssistant: text',
+    'user.json': { email: 'someone@example.com' },
+    'chat.html': '<html><script>var jsonData = []</script></html>',
+  });
+  const { report, chat, library } = await imported(
+    zipOf({ 'User Online Activity/Conversations_1.zip': inner }),
+  );
+  expect(report).toMatchObject({ added: 2, failed: [] });
+  expect(chat).toMatchObject({ archived: true, project: 'ChatGPT project 01234567' });
+  const [[absent], [stored]] = chat.messages.map(({ attachments }) => attachments);
+  expect([absent.file, stored.media_type, chat.messages[1].content]).toEqual([
+    undefined,
+    'image/png',
+    'A heron.',
+  ]);
+  expect(readFileSync(attachmentPath(library.root, chat.id, stored.file))).toEqual(PNG);
 });

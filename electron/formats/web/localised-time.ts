@@ -25,8 +25,12 @@ const monthNumbers = once(() => {
 
 /** A line that is a date and a time in any of Google's languages, as an ISO time. */
 export function localisedTime(line: string): string | undefined {
-  const text = line.trim();
-  const clock = text.length < 70 && /^(.*\d{4}.*?\D)(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?(.*)$/.exec(text);
+  // Korean spells the clock out, and Chinese puts the zone before it.
+  const text = line
+    .trim()
+    .replace(/시 (\d+)분 (\d+)초/, ':$1:$2')
+    .replace(/((?:GMT|UTC)[-+][\d:]+) (.+)/, '$2 $1');
+  const clock = text.length < 70 && /^(.*\d{4}.*?\D)(\d{1,2})[:.](\d\d?)(?:[:.](\d\d?))?(.*)$/.exec(text);
   if (!clock) return undefined;
   const [, date = '', hours, minutes, seconds = 0, after = ''] = clock;
   const numbers = date.match(/\d+/g)?.map(Number) ?? [];

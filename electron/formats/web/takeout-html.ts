@@ -9,6 +9,7 @@ import { type Activity, chatIdIn, GEMINI, readActivity } from './takeout';
 const CARD_START = /(?=<div class=["']?outer-cell)/i;
 /** Each product has a page of its own, so this many cards from others mean that it is not Gemini's. */
 const PATIENCE = 200;
+const CLOCK = /\p{Nd}[:.시] ?\p{Nd}{1,2}[:.분] ?\p{Nd}|\d{4}.*\d:\d\d/u;
 
 export const takeoutHtml: FileReader = {
   // The first card comes after a style sheet that is longer than the head.
@@ -74,7 +75,7 @@ function readCard(
   }
   const texts = lines.map((line) => textContent(line));
   // The last one, because a prompt may hold dates too.
-  const dateAt = texts.findLastIndex((text, at) => at > 0 && localisedTime(text));
+  const dateAt = texts.findLastIndex((text, at) => at > 0 && text.length < 70 && CLOCK.test(text));
   const end = dateAt < 0 ? lines.length : dateAt;
   const filesIn = (nodes: typeof page): string[] =>
     findAll(({ name }) => name === 'a' || name === 'img', nodes)

@@ -1,0 +1,137 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { previewText } from '../../import/preview';
+import { imported, saidIn } from '../../import/test-support';
+import { zipOf } from '../test-support';
+
+const read = async (text) =>
+  (await previewText(text)).first.messages.map(({ role, content }) => `${role}: ${content}`);
+const SAID = ['user: Which glue?', 'assistant: Contact cement.'];
+
+test.each([
+  ['You said:', 'ChatGPT said:'],
+  ['YOU SAID:', 'chatgpt said:'],
+  ['##### Vous avez dit\u00a0:', '###### ChatGPT a dit\u00a0:'],
+  ['**Du hast gesagt:**', '**ChatGPT hat gesagt:**'],
+  ['Tú dijiste:', 'ChatGPT ha dicho:'],
+  ['Вы сказали:', 'ChatGPT сказал:'],
+  ['您说：', 'ChatGPT 说：'],
+  ['나의 말:', 'ChatGPT의 말:'],
+  ['あなた:', 'ChatGPT:'],
+  ['You said', 'Gemini said'],
+  ['You said Which gl…', 'Gemini said'],
+  ['You said: Which glue?', 'Claude responded: Contact cem…'],
+  ['', 'ChatGPT said:'],
+  ['Glue notes\n\nUser:', 'Assistant:'],
+  ['System: Secret\n**Human**:', '**AI**:'],
+  ['## 🧑 User (10:31)', '---\n\n## 🤖 Claude'],
+  ['## Prompt:', '## Response:'],
+  ['### User - 2026-01-02 11:04:47', '### Assistant - 2026-01-02 11:04:49'],
+])('speakers marked %j and %j', async (user, bot) => {
+  expect(await read(`${user}\nWhich glue?\n\n${bot}\nContact cement.\n`)).toEqual(SAID);
+});
+
+test.each([
+  'Skip to content\nChat history\nOld title\nYou said:\nWhich glue?\nThought for 12s\nChatGPT said:\nChatGPT\nThought for 1m 2s\nContact cement.\n4o\n\nNo file chosen\nChatGPT can make mistakes. Check important info.',
+  'Gemini\nOld title\nLeeds, UK\nConversation with Gemini\nWhich glue?\nGemini said\nShow thinking\nContact cement.\nGemini is AI and can make mistakes.',
+  'You said: Which glue?\nWhich glue?\nShow more\n2:34 AM\nClaude responded: Contact cement.\n\nWeighed up adhesives\nWeighed up adhesives\nContact cement.\nRetry',
+  'You said: Which glue?Which glue?2:34 AMClaude responded: Contact cement.Contact cement.',
+  'user: Which glue?\r\nASSISTANT: Contact cement.\r\n',
+])('what surrounds the messages is left out: %j', async (page) => expect(await read(page)).toEqual(SAID));
+
+test('labels in code and prose are not speakers, and an open fence does not hide the next', async () => {
+  const reply = 'You said: use oak.\nUser: x\n```\nYou said:\n```\n```py\ncut off';
+  expect(
+    await read(
+      `You said:\nA\nChatGPT said:\n${reply}\nYou said:\nRetry\nChatGPT said:\n\`\`\`sh\nls\n\`\`\``,
+    ),
+  ).toEqual(['user: A', `assistant: ${reply}`, 'user: Retry', 'assistant: ```sh\nls\n```']);
+});
+
+test('words that look like a page’s own are kept where that page has none', async () => {
+  expect(await read('You said: Hi\nHi again, at\n10:30\nChatGPT said: Hello')).toEqual([
+    'user: Hi\nHi again, at\n10:30',
+    'assistant: Hello',
+  ]);
+});
+
+test('a page’s code button becomes a fence', async () => {
+  const [, reply] = await read('A\nChatGPT said:\nTry:\npython\nCopy code\nif x:\n    go()\nThat is all.');
+  expect(reply).toBe('assistant: Try:\n```python\nif x:\n    go()\n```\n\nThat is all.');
+});
+
+test('text with no speakers is kept whole', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(
+        fc.constantFrom('Note: oak', '[a](b)', '# Title', 'User: only one side', '好', '```', 'Copy code'),
+        { minLength: 1 },
+      ),
+      async (lines) => {
+        expect(await read(lines.join('\n'))).toEqual([`user: ${lines.join('\n')}`]);
+      },
+    ),
+  ));
+
+test('in a folder or archive, only transcripts become chats', async () => {
+  const dialogue = 'User: Which glue?\nAssistant: Contact cement.\n';
+  const { all, report } = await imported(
+    zipOf({
+      'glue.md': `# Glue\n\n${dialogue}`,
+      'README.md': dialogue,
+      'prompts.py': dialogue,
+      'notes.txt': 'Buy glue.',
+      'faq.md': 'Q: Why?\nA: Because.',
+      'tsconfig.json': '{ "a": 1, // a comment\n}',
+      'letter.docx': await zipOf({ 'word/document.xml': '<w/>' }),
+      blob: Buffer.from([0, 1, 2, 3, 200]),
+    }),
+  );
+  expect([all.map(saidIn), all[0].title, report.failed, report.ignored.length]).toEqual([
+    [SAID],
+    'Glue',
+    [],
+    7,
+  ]);
+});
+
+test.each([
+  ['a binary file', Buffer.from([0x89, 0x50, 0, 1, 2]), 'not text'],
+  ['another encoding', Buffer.from('User: Café?\nAssistant: Oui.', 'latin1'), 'Save it again as UTF-8'],
+  [
+    'JSON in another encoding',
+    Buffer.from('[{"role":"user","content":"Café?"}]', 'latin1'),
+    'Save it again as UTF-8',
+  ],
+])('%s is refused with its cause', async (_what, bytes, cause) => {
+  expect((await imported(bytes, 'chosen')).report).toMatchObject({
+    added: 0,
+    failed: [{ reason: expect.stringContaining(cause) }],
+  });
+});
+
+test('aider: each run is a chat, and its own lines are told from a reply’s', async () => {
+  const reply =
+    '#### A heading\n\n> A quotation\n\n```\n#### code  \n# aider chat started at 2026-01-01 00:00:00\n```';
+  const history = [
+    '# aider chat started at 2026-01-02 03:04:05',
+    '> aider --message one\ntwo  \n> Main model: sonnet with diff edit format  ',
+    '#### <blank>  ',
+    '#### Rename it  \n#### everywhere  ',
+    reply,
+    '> Applied edit to\na.py  ',
+    '# aider chat started at 2026-01-03 03:04:05',
+    '#### /exit  \n',
+  ].join('\n\n');
+  const { report, chat, said, importing } = await imported(history, 'history.md');
+  expect(said).toEqual(['user: Rename it\neverywhere', `assistant: ${reply}`]);
+  expect([report.empty, chat.messages[1].model, chat.date]).toEqual([
+    1,
+    'sonnet',
+    new Date(2026, 0, 2, 3, 4, 5).toISOString(),
+  ]);
+  expect(await importing(history.replaceAll('\n', '\r\n'), 'copy.md')).toMatchObject({
+    added: 0,
+    unchanged: 1,
+  });
+});

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { imported } from '../../import/test-support';
+import { zipOf } from '../test-support';
+
+const ROOT = '00000000-0000-4000-8000-000000000000';
+const text = (words) => ({ type: 'text', text: words });
+const message = (uuid, parent_message_uuid, sender, content, more = {}) => ({
+  uuid,
+  parent_message_uuid,
+  sender,
+  content,
+  text: 'The flat copy',
+  ...more,
+});
+
+test('blocks make the message, and retries and edits are branches', async () => {
+  const file = {
+    attachments: [{ file_name: 'soil.txt', extracted_content: 'pH 6' }],
+    files: [{ file_name: 'bed.png' }],
+  };
+  const { chat, said } = await imported({
+    uuid: 'c',
+    current_leaf_message_uuid: 'b',
+    chat_messages: [
+      message('a', ROOT, 'human', [text(''), { type: 'injected_prompt_block', text: 'Secret' }], file),
+      message('b', 'a', 'assistant', [{ type: 'thinking', thinking: 'Hmm' }, text(' Add lime.')]),
+      message('c', 'a', 'assistant', [text('Add chalk.')]),
+      message('d', ROOT, 'human', [{ type: 'voice_note', text: 'Edited' }]),
+    ],
+  });
+  expect(said).toEqual(['user: ', 'assistant: Add lime.']);
+  expect(chat.messages.filter(({ parent }) => !parent).map(({ content }) => content)).toEqual(['', 'Edited']);
+  expect(chat.messages[0].attachments).toEqual([
+    { name: 'soil.txt', media_type: 'text/plain', text: 'pH 6' },
+    { name: 'bed.png', media_type: 'image/png' },
+  ]);
+});
+
+test.each([
+  [
+    {
+      content: [
+        { type: 'tool_use', name: 'artifacts', input: { title: 'a.js', language: 'js', content: 'go()' } },
+      ],
+    },
+  ],
+  [{ content: [{ type: 'tool_use', name: 'create_file', input: { path: '/out/a.js', file_text: 'go()' } }] }],
+  [
+    {
+      text: '<antThinking>Hmm</antThinking>\n<antArtifact title="a.js" language="js">\ngo()\n</antArtifact>',
+    },
+  ],
+  [
+    {
+      text: '```\nThis block is not supported on your current device yet.\n```\n\n**a.js**\n\n```js\ngo()\n```',
+    },
+  ],
+])('an artifact is part of the reply: %j', async (reply) => {
+  const { said } = await imported({ uuid: 'c', chat_messages: [{ sender: 'assistant', ...reply }] });
+  expect(said).toEqual(['assistant: **a.js**\n\n```js\ngo()\n```']);
+});
+
+test('projects are named, and blank shells are counted as empty', async () => {
+  const { report, chat } = await imported(
+    zipOf({
+      'conversations.json': [
+        { uuid: 'a', project_uuid: 'p', chat_messages: [{ sender: 'human', text: 'Hi' }] },
+        { uuid: 'b', chat_messages: [{ sender: 'human', text: '' }] },
+      ],
+      'projects.json': [{ uuid: 'p', name: 'Allotment', docs: [] }],
+    }),
+  );
+  expect([report.added, report.empty, report.failed, chat.project]).toEqual([1, 1, [], 'Allotment']);
+});
+
+test('the download index says what to do', async () => {
+  const { report } = await imported({ data_files: [{ export_url: 'https://example.com/1' }] });
+  expect(report.failed[0].reason).toContain('import the zips');
+});
