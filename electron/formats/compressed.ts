@@ -1,10 +1,13 @@
-import { pipeline, type Transform } from 'node:stream';
-import { createGunzip, createZstdDecompress } from 'node:zlib';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { errorMessage } from '#shared/text';
 import { assertUnpackable } from './limits';
 import type { SourceFile } from './reader';
 
-const chunkSize = 256 * 1024;
+type Bytes = AsyncIterable<Uint8Array>;
+
+/** Zstandard can grow 30,000-fold, so it is given little at a time. */
+const ZSTD_STEP = 2048;
 
 export const damaged = (cause: unknown): Error =>
   new Error(`It is damaged. Was its download cut short? (${errorMessage(cause)})`);
@@ -26,26 +29,47 @@ async function* contentOf(file: SourceFile): AsyncGenerator<Uint8Array> {
         yield next.value;
       }
     }
-    const decompressor = decompressorFor(first.value);
-    if (!decompressor) return yield* all();
+    const decompress = decompressorFor(first.value);
+    if (!decompress) return yield* all();
     let unpacked = 0;
-    try {
-      // A failure reaches this loop, so the callback has nothing to add.
-      for await (const bytes of pipeline(all, decompressor, () => {})) {
-        unpacked += bytes.length;
-        assertUnpackable(packed, unpacked);
-        yield bytes;
-      }
-    } catch (error) {
-      throw error instanceof Error && 'errno' in error ? damaged(error) : error;
+    for await (const bytes of explained(decompress(all()))) {
+      unpacked += bytes.length;
+      assertUnpackable(packed, unpacked);
+      yield bytes;
     }
   } finally {
     await chunks.return?.();
   }
 }
 
-function decompressorFor(start: Uint8Array): Transform | undefined {
+function decompressorFor(start: Uint8Array): ((packed: Bytes) => Bytes) | undefined {
   const signature = Buffer.from(start.subarray(0, 4)).toString('hex');
-  if (signature.startsWith('1f8b08')) return createGunzip({ chunkSize });
-  return signature === '28b52ffd' ? createZstdDecompress({ chunkSize }) : undefined;
+  if (signature.startsWith('1f8b08')) return gunzip;
+  return signature === '28b52ffd' ? unzstd : undefined;
+}
+
+async function* explained(bytes: Bytes): Bytes {
+  try {
+    yield* bytes;
+  } catch (error) {
+    throw damaged(error);
+  }
+}
+
+/** A failure reaches whoever reads the result, so the callback has nothing to add. */
+const gunzip = (packed: Bytes): Bytes => pipeline(packed, createGunzip({ chunkSize: 256 * 1024 }), () => {});
+
+/** Node's own decoder stops silently after the first frame, and at a cut. */
+async function* unzstd(packed: Bytes): Bytes {
+  const { Decompress } = await import('fzstd');
+  const ready: Uint8Array[] = [];
+  const decoder = new Decompress((bytes) => bytes.length > 0 && ready.push(bytes));
+  for await (const chunk of packed) {
+    for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
+      decoder.push(chunk.subarray(at, at + ZSTD_STEP));
+      yield* ready.splice(0);
+    }
+  }
+  decoder.push(new Uint8Array(), true);
+  yield* ready;
 }

@@ -11,7 +11,7 @@ const samples = folder ? JSON.parse(readFileSync(join(folder, 'EXPECTED.json'), 
 
 test.runIf(folder)('the samples folder lists some', () => expect(samples.length).toBeGreaterThan(0));
 
-test.each(samples.filter(({ format }) => !['aico', 'localgpt'].includes(format)))('$file', async (sample) => {
+test.each(samples)('$file', async (sample) => {
   const { library, chats } = await scratchLibrary();
   const importSample = async () => (await importPaths(library, [join(folder, sample.file)])).report;
   expect((await importSample()).added).toBe(sample.conversations);
