@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import { paragraph, pdfOf, wordOf, zipOf } from '../electron/documents/test-support';
+import { paragraph, pdfOf, wordOf } from '../electron/documents/test-support';
+import { zipOf } from '../electron/formats/test-support';
 import {
   ask,
   chatList,
@@ -173,7 +174,7 @@ test('files are attached or imported by where they land and what they are', asyn
     user.write('broken.png', 'not a picture'),
     user.write('huge.log', 'x'.repeat(4_000_001)),
     user.write('data.json', { figs: 3 }),
-    user.write('export.zip', await zipOf({ 'chat.json': JSON.stringify(chatFile('Zipped')) })),
+    user.write('export.zip', await zipOf({ 'chat.json': chatFile('Zipped') })),
   ]);
   await expect(attachments(page)).toHaveCount(2);
   await expect(page.getByRole('alert')).toContainText(

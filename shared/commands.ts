@@ -12,8 +12,8 @@ export interface Command {
   menu?: MenuName;
   /** Has a line above it in that menu. */
   startsGroup?: boolean;
-  /** Means nothing in a new, empty chat. */
-  needsChat?: boolean;
+  /** Means nothing in a new, empty chat; with `saved`, in a temporary one either. */
+  needsChat?: true | 'saved';
   /** Runs in the quick-ask window too, so its action must not need the main window's list or dialogs. */
   inQuickAsk?: boolean;
 }
@@ -65,12 +65,12 @@ const table = {
     inQuickAsk: true,
   },
   'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
-  pin: { label: 'Pin or unpin the chat', menu: 'Chat', startsGroup: true, needsChat: true },
-  archive: { label: 'Archive or unarchive the chat', menu: 'Chat', needsChat: true },
-  private: { label: 'Set or remove the private mark', menu: 'Chat', needsChat: true },
-  tags: { label: 'Tags…', menu: 'Chat', needsChat: true },
-  project: { label: 'Move to project…', menu: 'Chat', needsChat: true },
-  delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: true },
+  pin: { label: 'Pin or unpin the chat', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
+  archive: { label: 'Archive or unarchive the chat', menu: 'Chat', needsChat: 'saved' },
+  private: { label: 'Set or remove the private mark', menu: 'Chat', needsChat: 'saved' },
+  tags: { label: 'Tags…', menu: 'Chat', needsChat: 'saved' },
+  project: { label: 'Move to project…', menu: 'Chat', needsChat: 'saved' },
+  delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
 
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },

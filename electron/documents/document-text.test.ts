@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { zipOf } from '../formats/test-support';
 import { documentText } from './document-text';
-import { paragraph, pdfOf, wordOf, zipOf } from './test-support';
+import { paragraph, pdfOf, wordOf } from './test-support';
 
 test('a PDF keeps its lines and pages', async () => {
   expect(await documentText('pdf', pdfOf(['Rent is due', 'on Monday'], ['Page two']))).toBe(

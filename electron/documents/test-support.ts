@@ -1,5 +1,4 @@
-import { buffer } from 'node:stream/consumers';
-import { ZipFile } from 'yazl';
+import { zipOf } from '../formats/test-support';
 
 /** A PDF with one page for each list of lines. */
 export function pdfOf(...pages: string[][]): Buffer {
@@ -23,13 +22,6 @@ export function pdfOf(...pages: string[][]): Buffer {
   });
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF`;
   return Buffer.from(body + table + trailer, 'latin1');
-}
-
-export function zipOf(files: Record<string, string>): Promise<Buffer> {
-  const zip = new ZipFile();
-  for (const [name, text] of Object.entries(files)) zip.addBuffer(Buffer.from(text), name);
-  zip.end();
-  return buffer(zip.outputStream);
 }
 
 export const paragraph = (text: string): string => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;

@@ -50,7 +50,7 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
     const { view } = useOpenChat.getState();
-    return view && (view.isTemporary ? openChat({}) : deleteChats([view.head]));
+    return view && deleteChats([view.head]);
   },
   'reset-focus': () => moveFocus(0),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
@@ -71,7 +71,9 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
 export const WINDOW_COMMANDS = COMMAND_IDS.filter((id) => !isQuickAsk || COMMANDS[id].inQuickAsk);
 
 export function canRun(id: CommandId): boolean {
-  return !COMMANDS[id].needsChat || useOpenChat.getState().view !== undefined;
+  const { needsChat } = COMMANDS[id];
+  const { view } = useOpenChat.getState();
+  return view ? needsChat !== 'saved' || !view.isTemporary : !needsChat;
 }
 
 export async function runCommand(id: CommandId, argument = ''): Promise<void> {

@@ -10,10 +10,11 @@ import { ChatLabels } from '../organise/ChatLabels';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
-import { editOpenChat, useOpenChat } from './open-chat';
+import { editOpenChat, isTemporary, useOpenChat } from './open-chat';
 
 export function ChatHeader(): ReactElement {
   const head = useOpenChat(({ view }) => view?.head);
+  const isSaved = useOpenChat((open) => !isTemporary(open));
   const { isRenaming, isSidebarOpen } = useLayout();
 
   function finishRenaming(title?: string): void {
@@ -40,7 +41,7 @@ export function ChatHeader(): ReactElement {
       {head && <ChatLabels head={head} />}
       <span className="-ml-3 flex-1" />
       {head && <ResumeButton key={head.id} head={head} />}
-      {head && (
+      {head && isSaved && (
         <IconButton
           icon={Share}
           label="Export"
@@ -48,7 +49,7 @@ export function ChatHeader(): ReactElement {
           onClick={() => runCommand('export')}
         />
       )}
-      {head && (
+      {head && isSaved && (
         <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
           <ChatActions chats={[head]} marks={head}>
             <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>

@@ -10,6 +10,9 @@ export const EMPTY_DRAFT: Draft = { text: '', files: [] };
 /** What is typed or attached and not sent. */
 export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
+/** The keys of the drafts whose prompt is on its way. Their copy on disk still holds it. */
+export const sending = new Set<string>();
+
 /** Whose draft it is. A temporary chat's never leaves this page. */
 export interface DraftOwner {
   key: string;
@@ -48,7 +51,7 @@ export function moveDraft(from: DraftOwner, to: DraftOwner): void {
 
 /** On every visit, because the other window may have changed it. */
 export async function loadDraft(owner: DraftOwner): Promise<void> {
-  if (owner.isTemporary) return;
+  if (owner.isTemporary || sending.has(owner.key)) return;
   const before = useDrafts.getState()[owner.key];
   const saved = await call('draft.get', { key: owner.key });
   const now = useDrafts.getState()[owner.key];

@@ -12,15 +12,13 @@ import {
   joinDrafts,
   moveDraft,
   openDraftOwner,
+  sending,
   setDraft,
   showDraft,
 } from './drafts';
 import { rememberPrompt } from './history/prompts';
 import { closeOutput } from './output/output';
 import { addProblem, clearProblems } from './problem';
-
-/** The drafts whose prompt is on its way. */
-const sending = new Set<string>();
 
 /**
  * Runs a slash command or sends a prompt. `recalled` is a text from the history that stands in front of the
@@ -56,7 +54,9 @@ export function submit(recalled?: string): boolean {
 
 function refusalOf({ id, name, problem }: SlashCall): string | undefined {
   if (!WINDOW_COMMANDS.includes(id)) return `/${name} works in the main window.`;
-  return canRun(id) ? problem : `/${name} needs a chat, and this one has not started.`;
+  return canRun(id)
+    ? problem
+    : `/${name} needs a chat that has ${useOpenChat.getState().view ? 'been saved' : 'started'}.`;
 }
 
 async function run({ id, argument }: SlashCall, text: string, owner: DraftOwner): Promise<void> {

@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { partition } from 'es-toolkit';
 import { Download, type LucideIcon, Paperclip } from 'lucide-react';
 import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
+import { createPortal } from 'react-dom';
 import { MAX_FILE_BYTES } from '#shared/attachment-limits';
 import { bridge } from '../api';
 import { useLayout } from '../app/layout';
@@ -70,6 +71,9 @@ export function DropZone(): ReactElement | null {
       setOver(undefined);
       void takeDrop([...(event.dataTransfer?.files ?? [])], placeOf(event));
     });
+    // Neither happens during a drag, and one that is cancelled may end without a word.
+    for (const type of ['pointermove', 'keydown'])
+      window.addEventListener(type, () => setOver(undefined), { signal: listening.signal });
     return () => listening.abort();
   }, []);
 
@@ -77,8 +81,12 @@ export function DropZone(): ReactElement | null {
   const corner = attachCorner();
   const importArea =
     corner && over !== 'list' ? { left: corner.left, bottom: innerHeight - corner.top - GAP } : {};
-  return (
+  return createPortal(
     <>
+      <div
+        className="pointer-events-none fixed inset-0 z-10 bg-canvas"
+        style={{ left: over === 'list' ? 0 : corner?.left }}
+      />
       {!isQuickAsk && (
         <Target
           icon={Download}
@@ -97,7 +105,8 @@ export function DropZone(): ReactElement | null {
           isOver={over === 'composer'}
         />
       )}
-    </>
+    </>,
+    document.body,
   );
 }
 

@@ -2,7 +2,7 @@ import { FileText, LoaderCircle, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { estimateTokens } from '#shared/context/tokens';
 import type { DraftFile } from '#shared/ipc/composer';
-import { compactNumber } from '#shared/text';
+import { plural } from '#shared/text';
 import { IconButton } from '../../ui/Button';
 import { type DraftOwner, setDraft } from '../drafts';
 import { isImage, useReading } from './attach';
@@ -72,7 +72,7 @@ function Chip({ name, icon, note, children }: ChipProps): ReactElement {
 }
 
 // Counted once, and not at each keystroke.
-const Tokens = memo(({ text }: { text: string }) => `≈${compactNumber(estimateTokens(text))} tokens`);
+const Tokens = memo(({ text }: { text: string }) => `≈${plural(estimateTokens(text), 'token')}`);
 
 function Thumbnail({ file: { bytes, media_type } }: { file: DraftFile }): ReactElement {
   const [url, setUrl] = useState<string>();

@@ -21,7 +21,7 @@ export function ChatsOutput(): ReactElement {
       ))}
       <p className="px-3 py-1.5 text-xs text-muted">
         {total > rows.length &&
-          `The first ${rows.length} of ${plural(total, 'chat')}; search finds the rest. `}
+          `The latest ${rows.length} of ${plural(total, 'chat')}; search finds the rest. `}
         {total > 0 ? '/load N opens one, and /del N moves it to the Trash.' : 'There are no saved chats yet.'}
       </p>
     </>
