@@ -1,16 +1,16 @@
 // The first stage: every chat that matches, roughly scored from the index alone.
-import { type Holders, holdersOf, holdingInRow, recurring, titled } from './lookup';
+import { type Holders, holdersOf, holdingInRow, titled } from './lookup';
 import { nearness } from './periods';
 import type { Query, Term } from './query';
 import type { Scope } from './scope';
-import { BEGUN_WEIGHT, rarity, saturation, WEIGHTS } from './scoring';
+import { rarity, saturation, WEIGHTS } from './scoring';
 
 export interface WeighedTerm {
   term: Term;
   /** Higher for a rarer one. */
   weight: number;
-  /** Of a word that only begins with it. */
-  begunWeight: number;
+  /** Of a word that only begins with it, or is related to it. */
+  nearWeight: number;
   /** Whether anything in scope holds it. */
   isFound: boolean;
 }
@@ -28,14 +28,18 @@ export interface Candidates {
 }
 
 /** One term's score in each passage. */
-function scoresOf(scope: Scope, term: Term, { whole, begun }: Holders, weighed: WeighedTerm): Float32Array {
+function scoresOf(
+  scope: Scope,
+  term: Term,
+  { whole, begun, frequencies }: Holders,
+  weighed: WeighedTerm,
+): Float32Array {
   const { relativeLength } = scope.catalogue;
   const scores = new Float32Array(relativeLength.length);
   if (whole.length + begun.length === 0) return scores;
   const counts = new Uint8Array(scores.length).fill(1);
   const inTitle = new Uint8Array(scores.length);
-  for (const { atLeast, passages } of recurring(scope, term, begun.length > 2 * whole.length))
-    for (const key of passages) counts[key] = atLeast;
+  for (const { atLeast, passages } of frequencies) for (const key of passages) counts[key] = atLeast;
   for (const key of titled(scope, term)) inTitle[key] = 1;
   const give = (passages: number[], weight: number): void => {
     for (const key of passages)
@@ -43,7 +47,7 @@ function scoresOf(scope: Scope, term: Term, { whole, begun }: Holders, weighed: 
         weight *
         (saturation(counts[key] ?? 1, relativeLength[key] ?? 1) + WEIGHTS.title * (inTitle[key] ?? 0));
   };
-  give(begun, weighed.begunWeight);
+  give(begun, weighed.nearWeight);
   give(whole, weighed.weight);
   return scores;
 }
@@ -58,10 +62,10 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
   const inChat = new Float32Array(allowed.length);
   const terms = query.terms.map((term): WeighedTerm => {
     const holders = holdersOf(scope, term);
-    const begunWeight =
-      BEGUN_WEIGHT * rarity(Math.max(holders.begun.length, holders.whole.length), passageCount);
-    const weight = holders.whole.length > 0 ? rarity(holders.whole.length, passageCount) : begunWeight;
-    const weighed = { term, weight, begunWeight, isFound: false };
+    const nearWeight =
+      WEIGHTS.near * rarity(Math.max(holders.begun.length, holders.whole.length), passageCount);
+    const weight = holders.whole.length > 0 ? rarity(holders.whole.length, passageCount) : nearWeight;
+    const weighed = { term, weight, nearWeight, isFound: false };
     const scores = scoresOf(scope, term, holders, weighed);
     const best = new Float32Array(allowed.length);
     for (let key = 0; key < scores.length; key++) {

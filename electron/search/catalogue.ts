@@ -1,3 +1,4 @@
+import type { ShownMessage } from '#shared/chat/view';
 import type { ChatIndex } from './chat-index';
 
 /**
@@ -7,7 +8,7 @@ import type { ChatIndex } from './chat-index';
 export interface Catalogue {
   /** By passage key. */
   slotOf: Int32Array;
-  /** By passage key: its length, over the average. */
+  /** By passage key: its length in words, over the average. */
   relativeLength: Float32Array;
   passageCount: number;
   /** By slot: the key of the chat, or of the note, which is negative. Zero where there is neither. */
@@ -15,6 +16,8 @@ export interface Catalogue {
   started: Float64Array;
   updated: Float64Array;
   slotFor(key: number): number;
+  /** The passages last read, by key. */
+  recent: Map<number, ShownMessage[]>;
   /** The slots that the latest filter allowed, since it rarely changes between keystrokes. */
   lastScope?: { filter: string; allowed: Uint8Array };
 }
@@ -51,6 +54,7 @@ function load(index: ChatIndex): Catalogue {
     started: new Float64Array(slots),
     updated: new Float64Array(slots),
     slotFor,
+    recent: new Map(),
   };
   keys.forEach((key, row) => {
     catalogue.keyAt[slotFor(key)] = key;

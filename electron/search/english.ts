@@ -14,11 +14,6 @@ export const STOP_WORDS = new Set([
     them themselves then there these they this those to too us ve very was we were while will with would you your`),
 ]);
 
-/** In a question these describe the asking, as in "what kind of tool did we talk about?". */
-export const ASKING_WORDS = new Set(
-  listOf('chat conversation discuss kind mention say sort talk tell thing type'),
-);
-
 /** Forms that a stemmer cannot reach, each list starting with the plain one. Ambiguous ones are left out. */
 const IRREGULAR = listOf(`
   become,became begin,began,begun break,broke,broken bring,brought build,built buy,bought catch,caught
@@ -56,3 +51,9 @@ export function formsOf(word: string): string[] {
   const forms = bases.flatMap((base) => ['', ...ENDINGS].map((ending) => base + ending));
   return [...new Set([word, ...forms])].filter((form) => stemOf(form) === wordStem);
 }
+
+/** In a question these describe the asking, as in "what kind of tool did we talk about?". */
+export const ASKING_WORDS = new Set(
+  listOf(`chat consider conversation describe discuss ever kind lately likely many mention much often recently
+    regarding say sort talk tell thing type way`).map(stemOf),
+);

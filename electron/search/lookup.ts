@@ -2,8 +2,9 @@
 import { formsOf, stemOf } from './english';
 import { matcherFor } from './matches';
 import { readPassage, searchableText } from './passages';
-import { FREQUENCIES, START_LENGTH, TALLY } from './postings';
+import { FREQUENCIES, TALLY } from './postings';
 import type { Term } from './query';
+import { START_LENGTH } from './runs';
 import type { Scope } from './scope';
 import { isUnspaced, pairsOf } from './words';
 
@@ -13,8 +14,15 @@ const FEW = 100;
 export interface Holders {
   /** Passages with the term itself, in any of its forms. */
   whole: number[];
-  /** Passages with a word that it begins. */
+  /** Passages with a word that it begins, or a related one. One may be listed twice. */
   begun: number[];
+  /** How often a single word occurs in each, at least. */
+  frequencies: Frequency[];
+}
+
+interface Frequency {
+  atLeast: number;
+  passages: number[];
 }
 
 type Where = Pick<Scope, 'index' | 'role'>;
@@ -51,15 +59,24 @@ export function holdingInRow(where: Where, words: string[]): number[] {
   return inWords(where, [row(words)]);
 }
 
-function holdingWhole(where: Where, term: Term): number[] {
+function frequenciesOf(where: Where, word: string, star = '', steps = FREQUENCIES): Frequency[] {
+  return steps.map(({ tally, atLeast }) => ({
+    atLeast,
+    passages: keys(where, 'tallies', `"${tally}${stemOf(word)}"${star}`),
+  }));
+}
+
+const unionOf = (frequencies: Frequency[]): number[] =>
+  frequencies.reduce<number[]>((all, { passages }) => all.concat(passages), []);
+
+function holdingWhole(where: Where, term: Term, frequencies: Frequency[]): number[] {
   if (term.isQuoted || !isOneWord(term)) return holdingInRow(where, term.words);
-  const word = lastOf(term);
   const inAnyForm = where.role
     ? inWords(
         where,
-        formsOf(word).map((form) => row([form])),
+        formsOf(lastOf(term)).map((form) => row([form])),
       )
-    : tallied(where, TALLY.stem + stemOf(word));
+    : unionOf(frequencies);
   return term.parts.length > 0 ? [...new Set([...inAnyForm, ...holdingInRow(where, term.parts)])] : inAnyForm;
 }
 
@@ -81,27 +98,32 @@ function holdingBegun(where: Where, term: Term): number[] {
   });
 }
 
+function holdingRelated(where: Where, { related }: Term): number[] {
+  if (!related || where.role) return [];
+  const alternatives = FREQUENCIES.flatMap(({ tally }) => [
+    ...related.stems.map((stem) => `"${tally}${stem}"`),
+    ...(related.root ? [`"${tally}${related.root}"*`] : []),
+  ]);
+  return alternatives.length > 0 ? keys(where, 'tallies', alternatives.join(' OR ')) : [];
+}
+
 export function holdersOf(where: Where, term: Term): Holders {
-  if (endsInCharacter(term)) return { whole: holdingBegun(where, term), begun: [] };
-  const whole = holdingWhole(where, term);
+  if (endsInCharacter(term)) return { whole: holdingBegun(where, term), begun: [], frequencies: [] };
+  const frequencies = isOneWord(term) ? frequenciesOf(where, lastOf(term)) : [];
+  const whole = holdingWhole(where, term, frequencies);
   // "core.py" is taken as finished once it is found as it stands.
   const isFinished = whole.length > 0 && isShort(term) && (term.words.length > 1 || where.role !== undefined);
   const isOpen = term.isPrefix && !isFinished && !isUnspaced(lastOf(term));
-  return { whole, begun: isOpen ? holdingBegun(where, term) : [] };
-}
-
-/** The passages in which a word recurs, with how often at least. An unfinished one stands for those it begins. */
-export function recurring(
-  where: Where,
-  term: Term,
-  isUnfinished: boolean,
-): { atLeast: number; passages: number[] }[] {
-  if (!isOneWord(term)) return [];
-  const star = isUnfinished && !isShort(term) ? '*' : '';
-  return FREQUENCIES.map(({ tally, atLeast }) => ({
-    atLeast,
-    passages: keys(where, 'tallies', `"${tally}${stemOf(lastOf(term))}"${star}`),
-  }));
+  if (!isOpen) return { whole, begun: holdingRelated(where, term), frequencies };
+  if (!isOneWord(term) || isShort(term) || where.role)
+    return { whole, begun: holdingBegun(where, term), frequencies };
+  // A word in common use is no fragment such as "runni", so the stems will do, and they are quicker to merge.
+  const word = lastOf(term);
+  const byStem = whole.length > FEW && stemOf(word) === word ? frequenciesOf(where, word, '*') : undefined;
+  const begun = byStem ? unionOf(byStem) : holdingBegun(where, term);
+  if (begun.length <= 2 * whole.length) return { whole, begun, frequencies };
+  // An unfinished word stands for those that it begins.
+  return { whole, begun, frequencies: byStem ?? frequenciesOf(where, word, '*', FREQUENCIES.slice(1)) };
 }
 
 export function titled(where: Where, term: Term): number[] {

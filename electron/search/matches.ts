@@ -8,7 +8,7 @@ import { fold, isAscii, isUnspaced, partsOf, wordsIn } from './words';
 export interface Match {
   start: number;
   end: number;
-  /** False when the word only begins with what was typed. */
+  /** False when the word only begins with what was typed, or is related to it. */
   isWhole: boolean;
 }
 
@@ -68,15 +68,17 @@ function wordsAt(text: string, at: number): string[] {
 
 type WordTest = (text: string, at: number) => Omit<Match, 'start'> | undefined;
 
-function wordTest(word: string, isPrefix: boolean, isQuoted: boolean): WordTest {
+function wordTest(word: string, isPrefix: boolean, { isQuoted, related }: Term): WordTest {
   if (isUnspaced(word))
     return (text, at) => (text.startsWith(word, at) ? { end: at + word.length, isWhole: true } : undefined);
   const stem = stemOf(word);
-  const verdicts = new Map<string, 'whole' | 'begun' | 'other'>();
-  const judge = (written: string): 'whole' | 'begun' | 'other' => {
+  const verdicts = new Map<string, 'whole' | 'near' | 'other'>();
+  const judge = (written: string): 'whole' | 'near' | 'other' => {
     const folded = fold(written);
     if (folded === word || (!isQuoted && stemOf(folded) === stem)) return 'whole';
-    return isPrefix && folded.startsWith(word) ? 'begun' : 'other';
+    const isRelated =
+      related?.stems.includes(stemOf(folded)) || (related?.root && stemOf(folded).startsWith(related.root));
+    return isRelated || (isPrefix && folded.startsWith(word)) ? 'near' : 'other';
   };
   return (text, at) => {
     for (const written of wordsAt(text, at)) {
@@ -87,15 +89,23 @@ function wordTest(word: string, isPrefix: boolean, isQuoted: boolean): WordTest 
   };
 }
 
-function rowMatcher(words: string[], { isPrefix, isQuoted }: Term): Matcher {
+function rowMatcher(words: string[], term: Term): Matcher {
+  const { isPrefix, isQuoted, related } = term;
   const [first = ''] = words;
   const openings = isUnspaced(first)
     ? [first]
-    : [...new Set([first, ...(isQuoted ? [] : beginningsOf(stemOf(first)))])]
+    : [
+        ...new Set([
+          first,
+          ...(isQuoted
+            ? []
+            : [stemOf(first), related?.root ?? [], related?.stems ?? []].flat().flatMap(beginningsOf)),
+        ]),
+      ]
         .filter((each, _, all) => !all.some((other) => other !== each && each.startsWith(other)))
         .map(opening);
   const candidates = new RegExp(openings.join('|'), 'gi');
-  const tests = words.map((word, at) => wordTest(word, isPrefix && at === words.length - 1, isQuoted));
+  const tests = words.map((word, at) => wordTest(word, isPrefix && at === words.length - 1, term));
 
   const matchAt = (text: string, start: number): Match | undefined => {
     let found = tests[0]?.(text, start);

@@ -75,12 +75,12 @@ function months(year: number, month: number, count: number): Period {
   return { start: +new Date(year, month), end: +new Date(year, month + count) };
 }
 
-const WEEK_MS = 604_800_000;
+const FORTNIGHT_MS = 14 * 86_400_000;
 
 /** 1 for a chat within a period, fading over the weeks around it: dates are misremembered, and talked of later. */
 export function nearness(periods: Period[], started: number, updated: number): number {
   let gap = Number.POSITIVE_INFINITY;
   for (const { start, end } of periods)
     gap = Math.min(gap, Math.max(0, started - end, (start - updated) * 2));
-  return Math.exp(-gap / WEEK_MS);
+  return Math.exp(-gap / FORTNIGHT_MS);
 }

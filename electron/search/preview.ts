@@ -24,7 +24,12 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
       )
       .map(({ key }) => key);
     const holding = (): number[] => {
-      const keys = new Set(terms.flatMap((term) => Object.values(holdersOf({ index, role }, term)).flat()));
+      const keys = new Set(
+        terms.flatMap((term) => {
+          const { whole, begun } = holdersOf({ index, role }, term);
+          return whole.concat(begun);
+        }),
+      );
       return all.filter((key, at) => at === 0 || keys.has(key));
     };
     const messages = (all.length > 10 ? holding() : all).flatMap((key) => readPassage(index, key).messages);

@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { type Operators, piecesOf } from '#shared/search-operators';
 import { ASKING_WORDS, QUESTION_WORDS, STOP_WORDS, stemOf } from './english';
 import { type Period, takePeriods } from './periods';
+import { type Related, relatedTo } from './related';
 import { fold, isUnspaced, partsOf, wordsIn } from './words';
 
 /** Each word costs a lookup, so a pasted page is refused. */
@@ -17,6 +18,7 @@ export interface Term {
   isPrefix: boolean;
   /** In quotation marks: required, and only in the form typed. */
   isQuoted: boolean;
+  related?: Related;
 }
 
 export interface Query {
@@ -64,9 +66,9 @@ export function parseQuery(text: string, loosely = false, now = new Date()): Que
     else {
       isUnfinished = end === text.length && piece.endsWith(words.at(-1) ?? '\n') && quotes !== 'closed';
       for (const word of words) typed.push(word);
-      if (!quotes) plain += ` ${piece}`;
+      if (!quotes || loosely) plain += ` ${piece}`;
       else if (words.length > 0) quotations.push(termOf(words, { isQuoted: true, isPrefix: isUnfinished }));
-      isUnfinished &&= !quotes;
+      isUnfinished &&= !quotes || loosely;
     }
   }
   const query = { excluded, operators, isTooLong: typed.length + excluded.length > MOST_WORDS };
@@ -83,7 +85,7 @@ export function parseQuery(text: string, loosely = false, now = new Date()): Que
     ? chunks
         .flat()
         .flatMap(segmentsOf)
-        .map((word) => termOf([word]))
+        .map((word) => termOf([word], { related: relatedTo(fold(word)) }))
     : chunks.map((words) => termOf(words));
   const last = all.at(-1);
   if (last && isUnfinished && !rest.endsWith(' ')) last.isPrefix = true;

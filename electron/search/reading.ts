@@ -1,6 +1,8 @@
 // The second stage: reads a candidate's best passage, to score it exactly and find the message to show.
 import type { ShownMessage } from '#shared/chat/view';
 import type { WeighedTerm } from './candidates';
+import type { Catalogue } from './catalogue';
+import type { ChatIndex } from './chat-index';
 import { type Match, type Matcher, matcherFor } from './matches';
 import { readPassage, searchableText } from './passages';
 import type { Query } from './query';
@@ -10,7 +12,8 @@ import { saturation, WEIGHTS } from './scoring';
 /** Characters between two terms that still count as together. */
 const CLOSE = 30;
 /** More matches of one term in a message change neither its score nor its snippet. */
-const ENOUGH = 30;
+const ENOUGH = 12;
+const REMEMBERED = 60;
 
 export interface Reading {
   score: number;
@@ -41,6 +44,15 @@ function closeness({ byTerm, weights }: Found): number {
   return total;
 }
 
+/** One keystroke's best passages are mostly the last one's. */
+function readRecent(index: ChatIndex, { recent }: Catalogue, passage: number): ShownMessage[] {
+  const messages = recent.get(passage) ?? readPassage(index, passage).messages;
+  recent.delete(passage);
+  recent.set(passage, messages);
+  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value ?? passage);
+  return messages;
+}
+
 export function readerFor(
   { index, catalogue, role }: Scope,
   { phrase }: Query,
@@ -53,9 +65,9 @@ export function readerFor(
 
   function look(text: string): Found {
     const byTerm = matchers.map((find) => find(text, ENOUGH));
-    const weights = terms.map(({ weight, begunWeight }, at) => {
+    const weights = terms.map(({ weight, nearWeight }, at) => {
       const matches = byTerm[at] ?? [];
-      return matches.some(({ isWhole }) => isWhole) ? weight : matches.length > 0 ? begunWeight : 0;
+      return matches.some(({ isWhole }) => isWhole) ? weight : matches.length > 0 ? nearWeight : 0;
     });
     return { byTerm, weights, phrase: (weights.every(Boolean) && inAnyForm?.(text, ENOUGH)) || [] };
   }
@@ -64,7 +76,9 @@ export function readerFor(
   const matchesOf = (found?: Found): Match[] => (found ? [...found.byTerm.flat(), ...found.phrase] : []);
 
   return (passage, title) => {
-    const messages = readPassage(index, passage).messages.filter((each) => (role ?? each.role) === each.role);
+    const messages = readRecent(index, catalogue, passage).filter(
+      (each) => (role ?? each.role) === each.role,
+    );
     const texts = messages.map(searchableText);
     const found = texts.map(look);
     const inTitle = look(role ? '' : title);
@@ -80,10 +94,10 @@ export function readerFor(
     });
 
     const length = catalogue.relativeLength[passage] ?? 1;
-    const overall = terms.map(({ weight, begunWeight }, term) => {
+    const overall = terms.map(({ weight, nearWeight }, term) => {
       const matches = found.flatMap(({ byTerm }) => byTerm[term] ?? []);
       const whole = matches.filter(({ isWhole }) => isWhole).length;
-      return Math.max(weight * saturation(whole, length), begunWeight * saturation(matches.length, length));
+      return Math.max(weight * saturation(whole, length), nearWeight * saturation(matches.length, length));
     });
     return {
       score:

@@ -15,16 +15,16 @@ export const WEIGHTS = {
   neighbour: 0.5,
   /** Terms next to each other. */
   closeness: 0.5,
+  /** A word that only begins with what was typed, or is related to it. */
+  near: 0.5,
 };
-
-/** A word that only begins with what was typed counts for this much of one. */
-export const BEGUN_WEIGHT = 0.5;
 
 const K1 = 1.2;
 const B = 0.75;
 
+/** The 2 keeps a word that is everywhere worth something, as it still tells one message from another. */
 export function rarity(holders: number, total: number): number {
-  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+  return Math.log((2 * (total + 1)) / (Math.min(holders, total) + 0.5));
 }
 
 /** 1 for one occurrence in a text of average length; more for more, and in a shorter text. */

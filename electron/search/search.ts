@@ -36,12 +36,12 @@ export function search(
   return index.snapshot(() => {
     const scope = scopeOf(index, filter, query.operators);
     let found = candidatesFor(scope, query);
-    const correction = corrected(scope, text, found.terms);
+    const correction = corrected(scope, text, found.terms, query.isLoose);
     if (correction) {
       query = parseQuery(correction);
       found = candidatesFor(scope, query);
     }
-    const isPartial = found.slots.length === 0 && !query.isLoose && canLoosen(query);
+    const isPartial = found.slots.length === 0 && canLoosen(query);
     if (isPartial) {
       query = parseQuery(correction ?? text, true);
       found = candidatesFor(scope, query);
@@ -53,9 +53,10 @@ export function search(
   });
 }
 
-/** Part of a path or a code is no answer to it, but part of a list of words or of a sentence may be. */
-function canLoosen({ terms }: Query): boolean {
-  return terms.length > 1 || terms.some(({ words }) => words.some(isUnspaced));
+/** Part of a path, a code or a quotation is no answer to it, but part of a list of words or a question may be. */
+function canLoosen({ terms, isLoose }: Query): boolean {
+  if (terms.some(({ isQuoted }) => isQuoted)) return isLoose;
+  return !isLoose && (terms.length > 1 || terms.some(({ words }) => words.some(isUnspaced)));
 }
 
 function hitsOf(

@@ -56,9 +56,18 @@ function correct(scope: Scope, word: string): string | undefined {
 }
 
 /** The query with the words that nothing holds respelt, if any can be. */
-export function corrected(scope: Scope, query: string, terms: WeighedTerm[]): string | undefined {
+export function corrected(
+  scope: Scope,
+  query: string,
+  terms: WeighedTerm[],
+  isLoose: boolean,
+): string | undefined {
   const missing = terms.filter(({ term, isFound }) => !isFound && !term.isQuoted && term.words.length === 1);
-  const words = missing.slice(0, MOST_CORRECTIONS).map(({ term }) => term.words[0]);
+  // A question can do without a word, and its short ones are more often just absent: "father" is not "gather".
+  const words = missing
+    .flatMap(({ term }) => term.words)
+    .filter((word) => !isLoose || word.length > 6)
+    .slice(0, MOST_CORRECTIONS);
   const respell = memoize((word: string) => (words.includes(word) ? correct(scope, word) : undefined));
   let result = query;
   for (const { start, end, operator, quotes, isExcluded } of piecesOf(query).reverse()) {
