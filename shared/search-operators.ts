@@ -1,3 +1,5 @@
+import type { SearchResult } from './search';
+
 /** In the order of the index's columns. */
 export const ROLES = ['user', 'assistant', 'tool', 'system'] as const;
 
@@ -50,4 +52,13 @@ export function takeOperators(query: string): { rest: string; operators: Operato
     rest = rest.slice(0, start) + rest.slice(end + 1);
   }
   return { rest, operators };
+}
+
+/** How the hits differ from what was asked for, if they do. */
+export function caveatOf({ correction, isPartial }: SearchResult): string | undefined {
+  const notes = [
+    correction && `Showing results for “${takeOperators(correction).rest.trim()}”.`,
+    isPartial && 'Nothing has all of that, so these have part of it.',
+  ];
+  return notes.filter(Boolean).join(' ') || undefined;
 }

@@ -1,4 +1,5 @@
-import type { ChatFilter } from '#shared/search';
+import type { ChatFilter, SearchHit } from '#shared/search';
+import { caveatOf } from '#shared/search-operators';
 import { plural } from '#shared/text';
 import type { Library } from '../library/library';
 import { listChats } from '../search/list';
@@ -10,6 +11,7 @@ const SEARCH_LIMIT = 20;
 
 export interface BrowseOptions extends ChatFilter {
   limit?: number;
+  newest?: boolean;
   json?: boolean;
 }
 
@@ -23,12 +25,23 @@ export async function listCommand(options: BrowseOptions): Promise<void> {
 
 export async function searchCommand(words: string[], options: BrowseOptions): Promise<void> {
   const library = await openLibrary();
-  const { hits, total } = search(library.index, words.join(' '), options, options.limit ?? SEARCH_LIMIT);
-  const rows = hits.map(({ snippetMarks, titleMarks, ...row }) => row);
-  printResult(options, rows, () => rows.map((row) => `${rowLine(row)}\n          ${row.snippet}`).join('\n'));
-  if (total > rows.length) warn(`Showing ${rows.length} of ${plural(total, 'chat')}. --limit shows more.`);
+  const order = options.newest ? 'newest' : 'best';
+  const result = search(library.index, words.join(' '), options, options.limit ?? SEARCH_LIMIT, order);
+  const { hits, total, problem } = result;
+  if (problem) throw new Error(problem);
+  const caveat = caveatOf(result);
+  if (caveat) warn(caveat);
+  const rows = hits.map(({ snippetMarks, titleMarks, note, ...row }) => row);
+  printResult(options, rows, () => hits.map(hitLines).join('\n'));
+  if (total > rows.length) warn(`Showing ${rows.length} of ${plural(total, 'result')}. --limit shows more.`);
   if (total === 0 && !options.json) warn('Nothing found.');
   reportUnreadable(library);
+}
+
+function hitLines(hit: SearchHit): string {
+  // A note has no id for other commands to take, so its path is given.
+  const row = hit.note ? { ...hit, id: 'note    ', title: `${hit.title} (${hit.note})` } : hit;
+  return `${rowLine(row)}\n          ${hit.snippet}`;
 }
 
 function reportUnreadable(library: Library): void {

@@ -16,7 +16,7 @@ const SHORTLIST = 10;
 
 const NOTHING: SearchResult = { hits: [], total: 0 };
 
-/** The one search, for the window, the command line and MCP. No query is an error. */
+/** The one search, for the window, the command line and MCP. No query is an error, and a blank one lists the newest. */
 export function search(
   index: ChatIndex,
   text: string,
@@ -31,7 +31,7 @@ export function search(
   if (problem) return { ...NOTHING, problem };
   const isNarrowed =
     query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
-  if (query.terms.length === 0 && !isNarrowed) return NOTHING;
+  if (query.terms.length === 0 && !isNarrowed && text.trim()) return NOTHING;
 
   return index.snapshot(() => {
     const scope = scopeOf(index, filter, query.operators);

@@ -1,108 +1,120 @@
 import { Search } from 'lucide-react';
-import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
-import { agentLabel } from '#shared/chat/agents';
+import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { SearchHit } from '#shared/search';
+import { caveatOf, type Operator } from '#shared/search-operators';
 import { plural } from '#shared/text';
 import { closeDialog } from '../app/layout';
 import { useLibraryStatus } from '../app/library-status';
-import { openChat } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
-import { shortDate } from '../ui/dates';
 import { isKey } from '../ui/keys';
 import { useOptionList } from '../ui/use-option-list';
-import { Marked } from './Marked';
+import { HitSummary } from './HitSummary';
+import { NoHits } from './NoHits';
+import { openHit } from './open-hit';
+import { PreviewPane } from './PreviewPane';
+import { SearchChips } from './SearchChips';
+import { chipTexts, setChip, showMore, type, useSearchState } from './search-state';
+import { usePreview } from './use-preview';
 import { useSearch } from './use-search';
 
-const PAGE = 20;
-
-function openHit({ id, message, snippet, snippetMarks }: SearchHit): void {
-  closeDialog();
-  const words = snippetMarks.map(([start, end]) => snippet.slice(start, end));
-  void openChat({ chat: id }, message ? { message, words } : undefined);
-}
-
 export function SearchDialog(): ReactElement {
-  const [query, setQuery] = useState('');
-  const [limit, setLimit] = useState(PAGE);
+  const { text, chips, order, limit, position } = useSearchState();
+  const query = [...chipTexts(chips), text].join(' ');
   const [isEnterWaiting, setEnterWaiting] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
   const indexing = useLibraryStatus((status) => status.indexing);
-  const answered = useSearch(query, limit);
+  const answered = useSearch(query, order, limit);
   const { hits = [], total = 0 } = answered ?? {};
-  const list = useOptionList(hits, openHit);
-  const isCurrent = answered?.query === query;
+  const list = useOptionList(hits, open, position);
+  const preview = usePreview(list.selected, answered);
+  const isCurrent = answered?.query === query && answered.order === order;
   const isRecent = !answered?.query.trim();
+  const hasMore = !isRecent && total > hits.length;
+  const caveat = answered && caveatOf(answered);
+
+  async function open(hit: SearchHit): Promise<void> {
+    useSearchState.setState({ position: isRecent ? 0 : hits.indexOf(hit) });
+    openHit(hit, isRecent, hit === list.selected ? await preview.steppedTo() : undefined);
+  }
 
   // Enter can come before the results for what was typed, and must not open an earlier query's.
-  const openSelected = useEffectEvent(() => list.selected && openHit(list.selected));
+  const openSelected = useEffectEvent(() => list.selected && open(list.selected));
   useEffect(() => {
     if (!isEnterWaiting || !isCurrent) return;
     setEnterWaiting(false);
-    openSelected();
+    void openSelected();
   }, [isEnterWaiting, isCurrent]);
 
+  // The last query is there to go on with, and typing replaces it.
+  const hasOpened = useRef(false);
+  function onFocus(): void {
+    if (!hasOpened.current) input.current?.select();
+    hasOpened.current = true;
+  }
+
+  function backToInput(): void {
+    list.selectFirst();
+    input.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const lastChip = Object.keys(chips).at(-1) as Operator | undefined;
+    if (isKey(event, 'Enter') && !isCurrent) setEnterWaiting(true);
+    else if (isKey(event, 'Alt+ArrowDown')) preview.move(1);
+    else if (isKey(event, 'Alt+ArrowUp')) preview.move(-1);
+    else if (isKey(event, 'Backspace') && !text && !event.repeat && lastChip) setChip(lastChip, undefined);
+    else if (isKey(event, 'ArrowDown') && hasMore && list.selected === hits.at(-1) && limit === hits.length) showMore();
+    else return void list.onKeyDown(event);
+    event.preventDefault();
+  }
+
   return (
-    <Dialog title="Search" isBare onClose={closeDialog} className="h-150 w-3xl">
+    <Dialog title="Search" isBare onClose={closeDialog} className="h-150 w-250">
       <div className="flex items-center gap-2.5 border-b px-4.5">
         <Search size={18} />
         <input
           {...list.inputProps}
+          ref={input}
           aria-label="Search all chats"
           placeholder="Search all chats"
           dir="auto"
+          spellCheck={false}
           className="h-13.5 min-w-0 flex-1 text-base outline-none"
-          value={query}
-          onChange={(event) => {
-            setQuery(event.target.value);
-            setLimit(PAGE);
-          }}
-          onKeyDown={(event) =>
-            isKey(event, 'Enter') && !isCurrent ? setEnterWaiting(true) : list.inputProps.onKeyDown?.(event)
-          }
+          value={text}
+          onChange={({ target }) => type(target.value, target.selectionStart === target.value.length)}
+          onFocus={onFocus}
+          onKeyDown={onKeyDown}
         />
+        <SearchChips onChange={backToInput} />
       </div>
-      <div {...list.listProps(isRecent ? 'Recent chats' : 'Results')} className="flex-1 overflow-y-auto p-2">
-        {hits.map((hit, position) => (
-          <div
-            key={hit.id}
-            {...list.optionProps(position)}
-            className="rounded-lg px-3 py-2.5 aria-selected:bg-hover"
-          >
-            <div className="flex items-baseline justify-between gap-4">
-              <span dir="auto" className="truncate font-semibold">
-                <Marked text={hit.title} marks={hit.titleMarks} />
-              </span>
-              <span className="shrink-0 text-xs text-muted">
-                {agentLabel(hit.agent)} · {shortDate(hit.updated)}
-              </span>
-            </div>
-            <p dir="auto" className="mt-0.5 line-clamp-2 wrap-anywhere text-muted">
-              <Marked text={hit.snippet} marks={hit.snippetMarks} />
-            </p>
+      <div className="flex min-h-0 flex-1">
+        <div className="flex min-w-0 flex-1 flex-col">
+          {caveat && <p className="px-5 pt-3 text-xs wrap-anywhere text-muted">{caveat}</p>}
+          <div {...list.listProps(isRecent ? 'Recent chats' : 'Results')} className="flex-1 overflow-y-auto p-2">
+            {hits.map((hit, at) => (
+              <div key={hit.id} {...list.optionProps(at)} className="rounded-lg px-3 py-2.5 aria-selected:bg-hover">
+                <HitSummary hit={hit} />
+              </div>
+            ))}
+            {answered && hits.length === 0 && <NoHits answered={answered} onChange={backToInput} />}
           </div>
-        ))}
-        {answered && hits.length === 0 && (
-          <p className="py-16 text-center text-muted">
-            {indexing
-              ? 'Still indexing. Nothing found so far.'
-              : isRecent
-                ? 'There are no chats to search yet.'
-                : 'Nothing found.'}
-          </p>
-        )}
+        </div>
+        {hits.length > 0 && <PreviewPane {...preview} />}
       </div>
       <div className="flex items-center gap-4 border-t px-4.5 py-2.5 text-xs text-muted">
         <p role="status">
-          {isRecent ? 'Recent chats' : plural(total, 'chat')}
+          {isRecent ? 'Recent chats' : plural(total, 'result')}
           {indexing > 0 && ' · still indexing'}
         </p>
-        {total > hits.length && (
-          <Button look="link" onClick={() => setLimit(limit * 2)}>
+        {hasMore && (
+          <Button look="link" onClick={showMore}>
             Show more
           </Button>
         )}
         <span className="ml-auto">↑↓ move</span>
-        <span>↵ open at message</span>
+        {(preview.shown?.matches ?? 0) > 1 && <span>Alt ↑↓ next match</span>}
+        {!list.selected?.note && <span>↵ open at message</span>}
         <span>Esc close</span>
       </div>
     </Dialog>

@@ -1,23 +1,19 @@
 import { useEffect, useRef, useState } from 'react';
-import type { SearchResult } from '#shared/search';
+import type { SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../api';
 import { useLibraryStatus } from '../app/library-status';
 
 const RECENT = 8;
 
-export type Answered = SearchResult & { query: string };
+export type Answered = SearchResult & { query: string; order: SearchOrder };
 
-async function ask(query: string, limit: number): Promise<SearchResult> {
-  if (query.trim()) return call('search', { query, filter: {}, limit });
-  const { rows } = await call('library.list', { filter: {}, offset: 0, limit: RECENT });
-  return {
-    total: rows.length,
-    hits: rows.map((row) => ({ ...row, message: null, snippet: '', snippetMarks: [], titleMarks: [] })),
-  };
+function ask(query: string, order: SearchOrder, limit: number): Promise<SearchResult> {
+  if (query.trim()) return call('search', { query, filter: {}, limit, order });
+  return call('search', { query, filter: { notes: 'none' }, limit: RECENT });
 }
 
 /** Searches as the user types: at once, but one at a time, skipping queries that were typed past. */
-export function useSearch(query: string, limit: number): Answered | undefined {
+export function useSearch(query: string, order: SearchOrder, limit: number): Answered | undefined {
   const [answered, setAnswered] = useState<Answered>();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
   const indexing = useLibraryStatus((status) => status.indexing);
@@ -26,11 +22,11 @@ export function useSearch(query: string, limit: number): Answered | undefined {
   useEffect(() => {
     let isCurrent = true;
     const run = async (): Promise<unknown> =>
-      isCurrent && setAnswered({ ...(await ask(query, limit)), query });
+      isCurrent && setAnswered({ ...(await ask(query, order, limit)), query, order });
     queue.current = queue.current.then(run, run);
     return () => {
       isCurrent = false;
     };
-  }, [query, limit, indexing]);
+  }, [query, order, limit, indexing]);
   return answered;
 }

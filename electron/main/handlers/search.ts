@@ -3,5 +3,8 @@ import type { searchCalls } from '#shared/ipc/search';
 import type { Services } from '../services';
 
 export function searchHandlers({ library }: Services): Handlers<typeof searchCalls> {
-  return { search: ({ query, filter, limit }) => library.reader.search(query, filter, limit) };
+  return {
+    search: ({ query, filter, limit, order }) => library.reader.search(query, filter, limit, order),
+    'search.preview': (request) => library.reader.preview(request),
+  };
 }
