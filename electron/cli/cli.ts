@@ -64,7 +64,8 @@ command('backup', 'copy the library to one zip, which "import" restores')
 withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
 
 withFilters(command('search', 'find chats by their titles and text, the best first'))
-  .argument('<query...>')
+  .argument('<query...>', 'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:')
+  .option('--newest', 'the most recently active first')
   .action(searchCommand);
 
 command('show', 'print a chat')

@@ -13,7 +13,8 @@ export function PreviewPane({ shown, move }: Previewing): ReactElement {
     (current?.querySelector('mark') ?? current)?.scrollIntoView({ block: 'center' });
   }, [shown]);
   const { hit, messages = [], position = 0, matches = 0 } = shown ?? {};
-  const about = hit && (hit.note ?? [hit.project, plural(hit.messages, 'message')].filter(Boolean).join(' · '));
+  const about =
+    hit && (hit.note ?? [hit.project, plural(hit.messages, 'message')].filter(Boolean).join(' · '));
 
   return (
     <section aria-label="Preview" className="flex w-[53%] shrink-0 flex-col border-l max-md:hidden">
@@ -31,8 +32,12 @@ export function PreviewPane({ shown, move }: Previewing): ReactElement {
           </>
         )}
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
-      <div ref={scroller} tabIndex={0} className="flex flex-col gap-3.5 overflow-y-auto px-6 pb-5 -outline-offset-2">
+      <div
+        ref={scroller}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+        tabIndex={0}
+        className="flex flex-col gap-3.5 overflow-y-auto px-6 pb-5 -outline-offset-2"
+      >
         {messages.map(({ id, role, isCurrent, text, marks }) => (
           <p
             key={id}

@@ -57,7 +57,7 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
           key={operator}
           type="button"
           aria-label={`Remove ${operatorText(operator, value)}`}
-          className={`${CHIP} border-transparent bg-accent-soft pr-1.5 text-accent`}
+          className={`${CHIP} border-transparent bg-accent-wash pr-1.5 text-accent`}
           onClick={() => change(operator as Operator)}
         >
           <span className="max-w-44 truncate">{operatorText(operator, value)}</span>
@@ -67,7 +67,14 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
       {Object.entries(menusOf(labels))
         .filter(([, choices]) => choices.some(([, operator]) => !chips[operator]))
         .map(([name, choices]) => (
-          <Menu key={name} trigger={<button type="button" className={IDLE}>{name}</button>}>
+          <Menu
+            key={name}
+            trigger={
+              <button type="button" className={IDLE}>
+                {name}
+              </button>
+            }
+          >
             {choices.map(([label, operator, value]) => (
               <MenuItem key={label + value} onClick={() => change(operator, value)}>
                 {label}

@@ -64,7 +64,8 @@ export function SearchDialog(): ReactElement {
     else if (isKey(event, 'Alt+ArrowDown')) preview.move(1);
     else if (isKey(event, 'Alt+ArrowUp')) preview.move(-1);
     else if (isKey(event, 'Backspace') && !text && !event.repeat && lastChip) setChip(lastChip, undefined);
-    else if (isKey(event, 'ArrowDown') && hasMore && list.selected === hits.at(-1) && limit === hits.length) showMore();
+    else if (isKey(event, 'ArrowDown') && hasMore && list.selected === hits.at(-1) && limit === hits.length)
+      showMore();
     else return void list.onKeyDown(event);
     event.preventDefault();
   }
@@ -91,9 +92,16 @@ export function SearchDialog(): ReactElement {
       <div className="flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           {caveat && <p className="px-5 pt-3 text-xs wrap-anywhere text-muted">{caveat}</p>}
-          <div {...list.listProps(isRecent ? 'Recent chats' : 'Results')} className="flex-1 overflow-y-auto p-2">
+          <div
+            {...list.listProps(isRecent ? 'Recent chats' : 'Results')}
+            className="flex-1 overflow-y-auto p-2"
+          >
             {hits.map((hit, at) => (
-              <div key={hit.id} {...list.optionProps(at)} className="rounded-lg px-3 py-2.5 aria-selected:bg-hover">
+              <div
+                key={hit.id}
+                {...list.optionProps(at)}
+                className="rounded-lg px-3 py-2.5 aria-selected:bg-hover"
+              >
                 <HitSummary hit={hit} />
               </div>
             ))}

@@ -14,9 +14,13 @@ export interface OptionList<Item> {
 }
 
 /** A text box that drives a list: arrows move, Enter chooses, and typing returns to the top. */
-export function useOptionList<Item>(items: Item[], choose: (item: Item) => void): OptionList<Item> {
+export function useOptionList<Item>(
+  items: Item[],
+  choose: (item: Item) => void,
+  startAt = 0,
+): OptionList<Item> {
   const id = useId();
-  const [wanted, setWanted] = useState(0);
+  const [wanted, setWanted] = useState(startAt);
   const current = Math.min(wanted, items.length - 1);
   const selected = items[current];
   const optionId = (position: number): string => `${id}-${position}`;
