@@ -51,6 +51,14 @@ const table = {
   'show-library': { label: 'Show the library folder', menu: 'File', startsGroup: true },
   settings: { label: 'Settings', shortcut: 'CmdOrCtrl+,', menu: 'File', startsGroup: true },
 
+  find: {
+    label: 'Find in this chat',
+    shortcut: 'CmdOrCtrl+F',
+    menu: 'Chat',
+    needsChat: true,
+    inQuickAsk: true,
+  },
+  outline: { label: 'Outline', shortcut: 'CmdOrCtrl+Shift+O', menu: 'Chat', needsChat: true },
   rename: { label: 'Rename', shortcut: 'F2', menu: 'Chat', needsChat: true },
   model: { label: 'Choose a model', slash: ['model'], menu: 'Chat', inQuickAsk: true },
   stop: { label: 'Stop the reply', shortcut: 'CmdOrCtrl+.', menu: 'Chat', needsChat: true, inQuickAsk: true },

@@ -6,6 +6,7 @@ import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
 import { chatToOpen } from '../chat/chat-to-open';
 import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '../chat/checkpoints';
+import { forkInLibrary } from '../chat/fork';
 import { requestFor } from '../chat/request';
 import { attachmentPath, saveAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
@@ -56,6 +57,7 @@ const functions = {
   readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
     readFile(attachmentPath(root, chat, file)),
   ...promptFunctions,
+  fork: forkInLibrary,
   chatToOpen,
   attachReply,
   writeCheckpoint,

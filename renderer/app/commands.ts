@@ -14,6 +14,7 @@ import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
 import { labelOpenChat, toggleOpenChat } from '../organise/organise-chats';
 import { focusList, showArchive } from '../sidebar/list-state';
+import { showFind, toggleOutline } from '../transcript/panels';
 import { deleteChats } from '../trash/delete-chats';
 import { isKey } from '../ui/keys';
 import { closeDialog, showDialog, useLayout } from './layout';
@@ -47,6 +48,8 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   'import-page': () => showDialog('import'),
   export: exportOpenChat,
   backup: () => exportChats([], 'backup'),
+  find: showFind,
+  outline: toggleOutline,
   rename: () => useLayout.setState({ isRenaming: true }),
   delete() {
     const { view } = useOpenChat.getState();

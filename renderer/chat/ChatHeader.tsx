@@ -7,6 +7,7 @@ import { useLayout } from '../app/layout';
 import { ResumeButton } from '../capture/ResumeButton';
 import { ChatActions } from '../organise/ChatActions';
 import { ChatLabels } from '../organise/ChatLabels';
+import { OutlineButton } from '../transcript/OutlineButton';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
@@ -41,6 +42,7 @@ export function ChatHeader(): ReactElement {
       {head && <ChatLabels head={head} />}
       <span className="-ml-3 flex-1" />
       {head && <ResumeButton key={head.id} head={head} />}
+      {head && <OutlineButton />}
       {head && isSaved && (
         <IconButton
           icon={Share}

@@ -1,27 +1,61 @@
-import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
-import { common, createLowlight } from 'lowlight';
-import type { ReactElement } from 'react';
-import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+import { Code, Workflow } from 'lucide-react';
+import { createContext, memo, type ReactElement, type ReactNode, use, useState } from 'react';
+import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
+import { Diagram } from './Diagram';
+import { LongText } from './LongText';
+import { Maths } from './Maths';
+import { onFirstUse, useLoaded } from './on-first-use';
 
-/** Colouring more than this would stall the window. */
-const LONGEST_HIGHLIGHTED = 30_000;
-const lowlight = createLowlight(common);
+/** True inside the block that a model is still writing. */
+export const Unfinished = createContext(false);
 
-export function CodeBlock({ code, language }: { code: string; language?: string }): ReactElement {
-  const canHighlight = language && code.length <= LONGEST_HIGHLIGHTED && lowlight.registered(language);
+const colourer = onFirstUse(() => import('./colour'));
+
+const Coloured = memo(function Coloured({ code, language }: { code: string; language: string }): ReactNode {
+  return useLoaded(colourer)?.colour(code, language) ?? code;
+});
+
+interface CodeBlockProps {
+  code: string;
+  language?: string;
+  /** Where the code starts in the message, if that is known. */
+  from?: number;
+}
+
+export function CodeBlock({ code, language, from }: CodeBlockProps): ReactElement {
+  const isUnfinished = use(Unfinished);
+  const [wantsSource, setWantsSource] = useState(false);
+  const name = language?.toLowerCase();
+  const isDiagram = name === 'mermaid' && !isUnfinished;
+  if (name === 'math') return <Maths tex={code} isDisplay />;
+
+  const draw = name ? (piece: string) => <Coloured code={piece} language={name} /> : undefined;
+  const source = (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+    <pre tabIndex={0} className="overflow-x-auto px-3 py-2.5 font-mono text-[13px]/5">
+      <code className="block w-max min-w-full">
+        <LongText text={code} from={from} isGrowing={isUnfinished} draw={draw} />
+      </code>
+    </pre>
+  );
   return (
     <div dir="ltr" className="overflow-hidden rounded-xl border bg-code">
-      <div className="flex items-center justify-between border-b py-0.5 pr-1.5 pl-3 text-xs text-muted select-none">
-        {language ?? 'text'}
+      <div
+        data-unsearched
+        className="flex items-center border-b py-0.5 pr-1.5 pl-3 text-xs text-muted select-none"
+      >
+        <span className="flex-1 truncate">{language ?? 'text'}</span>
+        {isDiagram && (
+          <IconButton
+            icon={wantsSource ? Workflow : Code}
+            label={wantsSource ? 'Show the diagram' : 'Show the source'}
+            onClick={() => setWantsSource(!wantsSource)}
+          />
+        )}
         <CopyButton text={code} label="Copy code" />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
-      <pre tabIndex={0} className="overflow-x-auto px-3 py-2.5 font-mono text-[13px]/5">
-        <code>
-          {canHighlight ? toJsxRuntime(lowlight.highlight(language, code), { Fragment, jsx, jsxs }) : code}
-        </code>
-      </pre>
+      {isDiagram && !wantsSource ? <Diagram source={code} fallback={source} /> : source}
     </div>
   );
 }

@@ -1,52 +1,59 @@
-import type { Element } from 'hast';
-import { Lexer } from 'marked';
-import { memo, type ReactElement } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
-import { CodeBlock } from './CodeBlock';
+import { sumBy } from 'es-toolkit';
+import { memo, type ReactElement, useMemo } from 'react';
+import { type Block, blocksOf, sectionsOf } from './blocks';
+import { CodeBlock, Unfinished } from './CodeBlock';
+import { LongText } from './LongText';
+import { Prose } from './Prose';
+import { heightOf } from './pieces';
+import { WhenNear } from './WhenNear';
 
-const PLUGINS = [remarkGfm];
+type DrawnBlockProps = Block & { definitions: string; isLive: boolean };
 
-const COMPONENTS: Components = {
-  a: ({ href, children }) => (
-    <a href={href} title={href} target="_blank" rel="noreferrer">
-      {children}
-    </a>
-  ),
-  // Fetching a picture would tell its server that this chat was opened.
-  img: ({ src, alt }) => (
-    <a href={src} title={src} target="_blank" rel="noreferrer">
-      {alt || 'Image'}
-    </a>
-  ),
-  pre({ node }) {
-    const code = node?.children[0] as Element;
-    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
-    return (
-      <CodeBlock
-        code={text.replace(/\n$/, '')}
-        language={/language-(\S+)/.exec(String(code.properties.className))?.[1]}
-      />
-    );
-  },
-};
-
-const Block = memo(function Block({ text }: { text: string }): ReactElement {
+const DrawnBlock = memo(function DrawnBlock(block: DrawnBlockProps): ReactElement {
+  const { text, from, definitions, isLive } = block;
+  const isCode = block.kind === 'code';
   return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
+    <div data-from={from} className={isCode && block.isNested ? 'markdown-block ps-6' : 'markdown-block'}>
+      <Unfinished value={isLive && !(isCode && block.isClosed)}>
+        {isCode && <CodeBlock code={text} language={block.language} from={from} />}
+        {block.kind === 'plain' && <LongText text={text} from={from} isGrowing={isLive} />}
+        {block.kind === 'prose' && <Prose text={definitions ? `${definitions}\n\n${text}` : text} />}
+      </Unfinished>
+    </div>
   );
 });
 
-/** While streaming, the text is cut into blocks so that only the unfinished one is drawn again. */
-export function Markdown({ text, isStreaming }: { text: string; isStreaming?: boolean }): ReactElement {
-  const blocks = isStreaming ? new Lexer().blockTokens(text).map(({ raw }) => raw) : [text];
+/** A block is parsed when it changes or first comes into view, so the end of a stream costs nothing. */
+export function Markdown({
+  text,
+  isStreaming = false,
+}: {
+  text: string;
+  isStreaming?: boolean;
+}): ReactElement {
+  const { blocks, definitions } = useMemo(() => blocksOf(text), [text]);
+  const sections = useMemo(() => sectionsOf(blocks), [blocks]);
+  const live = isStreaming ? blocks.at(-1) : undefined;
   return (
     <div dir="auto" className="markdown">
-      {blocks.map((block, position) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end.
-        <Block key={position} text={block} />
+      {sections.map((section, position) => (
+        <WhenNear
+          key={section[0]?.from}
+          from={section[0]?.from}
+          height={() => sumBy(section, (block) => heightOf(block.text))}
+          isEager={position === 0 || section.at(-1) === live}
+        >
+          {() =>
+            section.map((block) => (
+              <DrawnBlock
+                key={block.from}
+                {...block}
+                definitions={definitions && block.text.includes(']') ? definitions : ''}
+                isLive={block === live}
+              />
+            ))
+          }
+        </WhenNear>
       ))}
     </div>
   );

@@ -1,16 +1,38 @@
 import { ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import type { Match } from './matches';
+
+interface FoldedProps {
+  label: string;
+  /** The part of the message that it holds. */
+  part?: string;
+  /** It opens for a match in its part. */
+  match?: Match;
+  children: ReactNode;
+}
 
 /** Its content is not drawn until it is opened. */
-export function Folded({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  const [isOpen, setOpen] = useState(false);
+export function Folded({ label, part, match, children }: FoldedProps): ReactElement {
+  const holdsMatch = match !== undefined && match.part === part;
+  const [isOpen, setOpen] = useState(holdsMatch);
+  useEffect(() => {
+    if (match && holdsMatch) setOpen(true);
+  }, [match, holdsMatch]);
   return (
-    <details className="group/fold text-muted" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      open={isOpen}
+      className="group/fold text-muted"
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary className="flex w-fit items-center gap-1 rounded-sm py-0.5 text-xs select-none hover:text-text">
         <ChevronRight size={13} className="group-open/fold:rotate-90" />
         {label}
       </summary>
-      {isOpen && <div className="my-1 ml-1.5 border-l pl-3.5 text-sm">{children}</div>}
+      {isOpen && (
+        <div data-part={part} className="my-1 ml-1.5 border-l pl-3.5 text-sm">
+          {children}
+        </div>
+      )}
     </details>
   );
 }

@@ -1,19 +1,23 @@
 import { memo, type ReactElement } from 'react';
 import type { ShownMessage } from '#shared/chat/view';
+import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
 import { Folded } from './Folded';
 import { MessageFiles } from './MessageFiles';
+import { callPart, type Match } from './matches';
 
 interface MessageBodyProps {
   chat: string;
   message: ShownMessage;
   isStreaming: boolean;
+  match?: Match;
 }
 
 export const MessageBody = memo(function MessageBody({
   chat,
   message,
   isStreaming,
+  match,
 }: MessageBodyProps): ReactElement {
   const { role, content, reasoning, tool_calls, name, sources } = message;
   const files = <MessageFiles chat={chat} message={message} />;
@@ -22,19 +26,24 @@ export const MessageBody = memo(function MessageBody({
       <>
         {files}
         {content && (
-          <p
+          <div
             dir="auto"
+            data-part="content"
             className="max-w-[85%] rounded-2xl bg-prompt px-3.5 py-2 wrap-anywhere whitespace-pre-wrap"
           >
-            {content}
-          </p>
+            <LongText text={content} from={0} />
+          </div>
         )}
       </>
     );
   }
   if (role !== 'assistant') {
     return (
-      <Folded label={role === 'system' ? 'Instructions' : `Result of ${name ?? 'a tool'}`}>
+      <Folded
+        label={role === 'system' ? 'Instructions' : `Result of ${name ?? 'a tool'}`}
+        part="content"
+        match={match}
+      >
         <Verbatim text={content} />
       </Folded>
     );
@@ -42,20 +51,17 @@ export const MessageBody = memo(function MessageBody({
   return (
     <>
       {reasoning && (
-        <Folded label={isStreaming && !content ? 'Thinking…' : 'Reasoning'}>
-          <Markdown text={reasoning} isStreaming={isStreaming} />
+        <Folded label={isStreaming && !content ? 'Thinking…' : 'Reasoning'} part="reasoning" match={match}>
+          <Markdown text={reasoning} isStreaming={isStreaming && !content} />
         </Folded>
       )}
-      {content && <Markdown text={content} isStreaming={isStreaming} />}
-      {isStreaming && !content && !reasoning && (
-        <span
-          role="status"
-          aria-label="Waiting for the model"
-          className="my-2 size-2.5 animate-pulse rounded-full bg-accent"
-        />
+      {content && (
+        <div data-part="content">
+          <Markdown text={content} isStreaming={isStreaming} />
+        </div>
       )}
-      {tool_calls?.map((call) => (
-        <Folded key={call.id} label={`Called ${call.name}`}>
+      {tool_calls?.map((call, position) => (
+        <Folded key={call.id} label={`Called ${call.name}`} part={callPart(position)} match={match}>
           <Verbatim text={call.arguments} />
         </Folded>
       ))}
@@ -78,5 +84,9 @@ export const MessageBody = memo(function MessageBody({
 });
 
 function Verbatim({ text }: { text: string }): ReactElement {
-  return <pre className="font-mono text-xs wrap-anywhere whitespace-pre-wrap">{text}</pre>;
+  return (
+    <div className="font-mono text-xs wrap-anywhere whitespace-pre-wrap">
+      <LongText text={text} from={0} />
+    </div>
+  );
 }

@@ -1,6 +1,7 @@
 import { Paperclip } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat/view';
+import { RemoteImage } from '../markdown/RemoteImage';
 
 export function MessageFiles({
   chat,
@@ -10,37 +11,45 @@ export function MessageFiles({
   message: ShownMessage;
 }): ReactElement | null {
   const base = `app://backscroll/image/${chat}`;
-  const files = [
-    ...(message.images ?? []).map(({ data, is_url }, position) => ({
-      name: is_url ? data : 'Image',
-      picture: is_url ? undefined : `${base}/${encodeURIComponent(message.id)}/${position}`,
-    })),
-    ...(message.attachments ?? []).map(({ name, file, media_type }) => ({
-      name,
-      picture: file && media_type.startsWith('image/') ? `${base}/${file}` : undefined,
-    })),
-  ].map((file, position) => ({ ...file, position }));
-  if (files.length === 0) return null;
+  const { images = [], attachments = [] } = message;
+  if (images.length + attachments.length === 0) return null;
+  const drawn = [
+    ...images.map(({ data, is_url }, position) => {
+      const src = `${base}/${encodeURIComponent(message.id)}/${position}`;
+      return is_url ? <RemoteImage key={src} url={data} /> : <Picture key={src} name="Image" src={src} />;
+    }),
+    ...attachments.map(({ name, file, media_type }, position) => {
+      const key = `${position} ${name}`;
+      const isPicture = file && media_type.startsWith('image/');
+      return isPicture ? (
+        <Picture key={key} name={name} src={`${base}/${file}`} />
+      ) : (
+        <Chip key={key} name={name} />
+      );
+    }),
+  ];
+  return <div className="flex max-w-full flex-wrap gap-2">{drawn}</div>;
+}
+
+/** Its height is fixed, so nothing moves when it loads. */
+function Picture({ name, src }: { name: string; src: string }): ReactElement {
+  const [isBroken, setBroken] = useState(false);
+  if (isBroken) return <Chip name={name} />;
   return (
-    <div className="flex max-w-full flex-wrap gap-2">
-      {files.map(({ name, picture, position }) =>
-        picture ? (
-          <img
-            key={position}
-            src={picture}
-            alt={name}
-            className="h-40 max-w-full rounded-xl border object-contain"
-          />
-        ) : (
-          <span
-            key={position}
-            className="flex h-fit max-w-72 items-center gap-1.5 rounded-lg border px-2.5 py-1 text-xs text-muted"
-          >
-            <Paperclip size={13} />
-            <span className="truncate">{name}</span>
-          </span>
-        ),
-      )}
-    </div>
+    <img
+      src={src}
+      alt={name}
+      className="h-40 max-w-full rounded-xl border object-contain"
+      onError={() => setBroken(true)}
+    />
+  );
+}
+
+function Chip({ name }: { name: string }): ReactElement {
+  return (
+    <span className="flex h-fit max-w-72 items-center gap-1.5 rounded-lg border px-2.5 py-1 text-xs text-muted">
+      <Paperclip size={13} />
+      <span className="truncate">{name}</span>
+    </span>
   );
 }

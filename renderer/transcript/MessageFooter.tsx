@@ -1,32 +1,35 @@
 import { clsx } from 'clsx';
 import { ChevronLeft, ChevronRight, CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ShownMessage } from '#shared/chat/view';
-import { plural } from '#shared/text';
+import { dollars, plural } from '#shared/text';
 import { useIsReplying } from '../chat/live-replies';
 import { editOpenChat } from '../chat/open-chat';
 import { answerAgain } from '../chat/turn';
 import { Button, IconButton } from '../ui/Button';
-import { CopyButton } from '../ui/CopyButton';
+import { type ActionProps, MessageActions } from './MessageActions';
 
 const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
-interface MessageFooterProps {
-  message: ShownMessage;
-  versions?: string[];
-  isLast: boolean;
-}
-
-export function MessageFooter({ message, versions, isLast }: MessageFooterProps): ReactElement {
-  const { id, parent, role, content, status, error, model, usage } = message;
+export function MessageFooter({ isLast, ...props }: ActionProps & { isLast: boolean }): ReactElement {
+  const { message, entry } = props;
+  const { parent, role, status, error, model, usage } = message;
   const isReplying = useIsReplying();
   const retry = status && isLast && parent && !isReplying && (
     <Button onClick={() => answerAgain(parent)}>Retry</Button>
   );
-  const facts = [status && ENDINGS[status], model, usage?.output && plural(usage.output, 'token')].filter(
-    Boolean,
-  );
-  const onHover = !isLast && 'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100';
+  const facts = [
+    status && ENDINGS[status],
+    model,
+    usage?.output && plural(usage.output, 'token'),
+    usage?.cost && dollars(usage.cost),
+  ].filter(Boolean);
+  const tokens = [
+    usage?.input && `${plural(usage.input, 'token')} sent`,
+    usage?.cached && `${usage.cached.toLocaleString('en')} of them cached`,
+  ].filter(Boolean);
+  const onHover =
+    !isLast &&
+    'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-data-popup-open:opacity-100';
   return (
     <>
       {(error || retry) && (
@@ -41,11 +44,13 @@ export function MessageFooter({ message, versions, isLast }: MessageFooterProps)
       )}
       <div className="-mx-1.5 flex h-7 items-center text-xs text-muted select-none">
         <div className={clsx('flex', onHover)}>
-          {content && <CopyButton text={content} label="Copy message" />}
+          <MessageActions {...props} />
         </div>
-        {versions && <Versions versions={versions} current={versions.indexOf(id)} />}
+        {entry.versions && <Versions versions={entry.versions} current={entry.versions.indexOf(entry.id)} />}
         {role === 'assistant' && (
-          <span className={clsx('ml-auto truncate px-1.5', !status && onHover)}>{facts.join(' · ')}</span>
+          <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && onHover)}>
+            {facts.join(' · ')}
+          </span>
         )}
       </div>
     </>
@@ -53,8 +58,9 @@ export function MessageFooter({ message, versions, isLast }: MessageFooterProps)
 }
 
 function Versions({ versions, current }: { versions: string[]; current: number }): ReactElement {
+  const isReplying = useIsReplying();
   const step = (message?: string) => ({
-    disabled: !message,
+    disabled: !message || isReplying,
     onClick: () => message && editOpenChat({ type: 'show-branch', message }),
   });
   return (

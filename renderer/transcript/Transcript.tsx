@@ -1,17 +1,27 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react';
-import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import {
+  type ReactElement,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useState,
+} from 'react';
+import { Virtualizer } from 'virtua';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
-import { type Target, useOpenChat } from '../chat/open-chat';
+import { useOpenChat } from '../chat/open-chat';
 import { FocusDivider } from '../focus/FocusDivider';
 import { useChatContext } from '../focus/use-context';
 import { IconButton } from '../ui/Button';
-import { offsetOfMatch } from './highlight-words';
+import { FindBar } from './FindBar';
+import { type Sought, soughtWords } from './matches';
+import { closeFind, usePanels } from './panels';
 import { TranscriptRow } from './TranscriptRow';
-import { useScrollAnchor } from './use-scroll-anchor';
-
-const ROOM_ABOVE = 80;
+import { useHighlights } from './use-highlights';
+import { useViewport } from './use-viewport';
+import { MARGIN } from './viewport';
 
 /** The active branch, ending in the reply that is being written. */
 function useEntries(): OutlineEntry[] {
@@ -26,33 +36,41 @@ function useEntries(): OutlineEntry[] {
   }, [view, id, parent]);
 }
 
+/** The words of the search result that the chat was opened at. */
+function useSoughtWords(): Sought | undefined {
+  const words = useOpenChat(({ target }) => target?.words);
+  const message = useOpenChat(({ target, messages }) => target && messages.get(target.message));
+  return useMemo(() => words && message && soughtWords(message, words), [message, words]);
+}
+
 export default function Transcript(): ReactElement {
+  const chat = useOpenChat(({ view }) => view?.head.id ?? '');
+  const target = useOpenChat((open) => open.target);
   const entries = useEntries();
-  const target = useOpenChat((chat) => chat.target);
   const { start, total, exchanges } = useChatContext();
-  const scroller = useRef<HTMLElement>(null);
-  const list = useRef<VirtualizerHandle>(null);
-  const { isAtEnd, hold } = useScrollAnchor(scroller);
+  const { scroller, content, list, viewport, isAtEnd } = useViewport(chat, entries);
 
-  const goTo = useEffectEvent((place?: Target) => {
-    const position = entries.findLastIndex(({ id }) => id === place?.message);
-    if (position < 0) return hold('end');
-    // In a long message, the line that was found may be far below its top.
-    hold(() =>
-      Math.max(
-        (list.current?.getItemOffset(position) ?? 0) - ROOM_ABOVE,
-        place?.words ? offsetOfMatch(scroller.current) : 0,
-      ),
-    );
+  const isFinding = usePanels(({ findRequests }) => findRequests > 0);
+  useEffect(() => closeFind, []);
+  const [found, setFound] = useState<Sought>();
+  const words = useSoughtWords();
+  const sought = found ?? words;
+  useHighlights(
+    scroller,
+    sought,
+    useCallback(() => viewport.current?.scroll.settle(), [viewport]),
+  );
+
+  const show = useEffectEvent((wanted?: Sought, message?: string) => {
+    if (wanted?.match) viewport.current?.showMatch(wanted.match, wanted.pattern);
+    else if (message) viewport.current?.showMessage(message);
   });
-  useLayoutEffect(() => goTo(target), [target]);
-
-  const lastPrompt = entries.findLast(({ role }) => role === 'user')?.id;
-  const seenPrompt = useRef(lastPrompt);
-  useEffect(() => {
-    if (seenPrompt.current !== lastPrompt) goTo();
-    seenPrompt.current = lastPrompt;
-  }, [lastPrompt]);
+  useLayoutEffect(() => show(words, target?.message), [target, words]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the same match, found again as the chat grows, is no reason to move.
+  useLayoutEffect(
+    () => show(found),
+    [found?.pattern, found?.match?.message, found?.match?.part, found?.match?.offset],
+  );
 
   const isSent = (position: number): boolean =>
     position >= total || Boolean(exchanges.findLast((each) => each.start <= position)?.sent);
@@ -63,32 +81,44 @@ export default function Transcript(): ReactElement {
         aria-label="Transcript"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         tabIndex={0}
-        className="h-full overflow-y-auto py-4 outline-none [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        className="h-full overflow-y-auto outline-none [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <Virtualizer ref={list} data={entries} startMargin={16} bufferSize={400}>
-          {(entry, position) => (
-            <div key={entry.id} className="column">
-              {position === start && start > 0 && <FocusDivider earlier={start} />}
-              <TranscriptRow
-                entry={entry}
-                position={position}
-                isDimmed={!isSent(position)}
-                isLast={position === entries.length - 1}
-              />
-              {position === entries.length - 1 && start === entries.length && (
-                <FocusDivider earlier={start} />
-              )}
-            </div>
-          )}
-        </Virtualizer>
+        <div ref={content} style={{ paddingBlock: MARGIN }}>
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={entries}
+            startMargin={MARGIN}
+            bufferSize={400}
+            onResize={() => viewport.current?.steady()}
+          >
+            {(entry, position) => (
+              // Versions share a parent, so the row, and the keyboard's place in it, outlives a switch.
+              <div key={entries[position - 1]?.id ?? chat} className="column">
+                {position === start && start > 0 && <FocusDivider earlier={start} />}
+                <TranscriptRow
+                  entry={entry}
+                  position={position}
+                  isDimmed={!isSent(position)}
+                  isLast={position === entries.length - 1}
+                  match={sought?.match?.message === entry.id ? sought.match : undefined}
+                />
+                {position === entries.length - 1 && start === entries.length && (
+                  <FocusDivider earlier={start} />
+                )}
+              </div>
+            )}
+          </Virtualizer>
+        </div>
       </section>
+      {isFinding && <FindBar onSeek={setFound} />}
       {!isAtEnd && (
         <div className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full border bg-raised shadow-md">
           <IconButton
             icon={ArrowDown}
             label="Jump to the latest message"
             className="rounded-full!"
-            onClick={() => hold('end')}
+            onClick={() => viewport.current?.showEnd()}
           />
         </div>
       )}

@@ -51,7 +51,13 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       return markExchange(chat, edit.message, { ...edit.marks, marked_at: now });
     case 'prompt': {
       const replaced = chat.messages.find(({ id }) => id === edit.replaces);
-      return append(chat, { ...edit.message, parent: replaced ? replaced.parent : chat.leaf }, now);
+      // A window never holds inline images, so a new version takes them from the old one.
+      const images = replaced?.images && { images: replaced.images };
+      return append(
+        chat,
+        { ...images, ...edit.message, parent: replaced ? replaced.parent : chat.leaf },
+        now,
+      );
     }
     case 'suggest-title':
       if (chat.set_at?.title || chat.title !== edit.before) return chat;

@@ -11,6 +11,7 @@ import { type OrganiseEvents, organiseCalls } from './organise';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
+import { transcriptCalls } from './transcript';
 
 export const calls = {
   ...captureCalls,
@@ -23,6 +24,7 @@ export const calls = {
   ...providerCalls,
   ...replyCalls,
   ...searchCalls,
+  ...transcriptCalls,
 };
 
 export interface Events

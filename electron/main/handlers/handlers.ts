@@ -10,6 +10,7 @@ import { organiseHandlers } from './organise';
 import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
 import { searchHandlers } from './search';
+import { transcriptHandlers } from './transcript';
 
 /** The type checker fails here when a call of the contract has no handler. */
 export function answerCalls(services: Services): void {
@@ -24,5 +25,6 @@ export function answerCalls(services: Services): void {
     ...providerHandlers(services),
     ...replyHandlers(services),
     ...searchHandlers(services),
+    ...transcriptHandlers(services),
   });
 }

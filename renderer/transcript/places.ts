@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { create } from 'zustand';
+import { on } from '../api';
+
+const KEY = 'reading-places';
+const MOST_KEPT = 500;
+
+/** Where the top of the view is: pixels below the top of a message, or of the stretch of it that starts at `from`. */
+const place = z.object({ message: z.string(), from: z.number().optional(), offset: z.number() });
+export type Place = z.infer<typeof place>;
+
+const savedPlaces = z.array(z.tuple([z.string(), place])).catch([]);
+const unsaved = new Map<string, Place | undefined>();
+
+/** Read afresh each time, because the quick-ask window writes here too. */
+function readPlaces(): Map<string, Place> {
+  try {
+    return new Map(savedPlaces.parse(JSON.parse(localStorage.getItem(KEY) ?? '[]')));
+  } catch {
+    return new Map();
+  }
+}
+
+export function placeIn(chat: string): Place | undefined {
+  return unsaved.has(chat) ? unsaved.get(chat) : readPlaces().get(chat);
+}
+
+/** Without a place, the chat opens at its end. A temporary chat's place stays in memory. */
+export function keepPlace(chat: string, now: Place | undefined, isTemporary: boolean): void {
+  if (isTemporary) return void unsaved.set(chat, now);
+  unsaved.delete(chat);
+  const places = readPlaces();
+  if (!places.delete(chat) && !now) return;
+  if (now) places.set(chat, now);
+  localStorage.setItem(KEY, JSON.stringify([...places].slice(-MOST_KEPT)));
+}
+
+/** By chat, a prompt whose answer has begun and that the transcript has not gone to yet. */
+export const useAsked = create<Record<string, string | undefined>>(() => ({}));
+const latestReplies = new Map<string, string>();
+
+on('reply.state', ({ chat, message }) => {
+  if (latestReplies.get(chat) !== message.id) useAsked.setState({ [chat]: message.parent ?? undefined });
+  latestReplies.set(chat, message.id);
+});
