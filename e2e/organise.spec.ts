@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
@@ -82,7 +83,8 @@ test('select by keyboard and mouse, then tag, move, filter, archive and delete, 
 });
 
 test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {
-  const { promise: mayAnswer, resolve: answer } = Promise.withResolvers<void>();
+  const gate = new AbortController();
+  const mayAnswer = once(gate.signal, 'abort');
   model.onMessage('Slowly?', () => mayAnswer.then(() => ({ content: 'Done.' })));
   await haveChats(user, 2);
   const { page } = await user.launch();
@@ -90,7 +92,7 @@ test('a reply that ends in the background is unread until it is opened', async (
   await send(page, 'Slowly?');
   await chatList(page).getByRole('img', { name: 'Replying' }).waitFor();
   await openFromList(page, 'Chat 0.');
-  answer();
+  gate.abort();
   await chatList(page).getByRole('button', { name: 'Unread' }).click();
   await expect(transcript(page)).toContainText('Done.');
   await openFromList(page, 'Chat 0.');

@@ -25,7 +25,7 @@ export function ChatList({ rows }: { rows: PagedRows<ListedChat> }): ReactElemen
     if (hasFocus) list.current?.scrollToIndex(cursorAt, { align: 'nearest' });
   }, [cursor]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each view starts at its top.
-  useEffect(() => list.current?.scrollTo(0), [view]);
+  useEffect(() => void list.current?.scrollTo(0), [view]);
   useEffect(releaseFocusOnLeaving, []);
 
   return (
