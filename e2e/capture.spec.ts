@@ -60,8 +60,8 @@ test('capture is set up in the window, follows live, and obeys the command line'
     );
   const path = rollout('routes', '/work/api');
   rollout('payroll', '/work/client');
-  const { page } = await user.launch();
-  await page.getByRole('button', { name: 'Import and capture' }).click();
+  const { app, page } = await user.launch();
+  await app.evaluate(({ Menu }) => Menu.getApplicationMenu()?.getMenuItemById('import-page')?.click());
   const card = page.getByRole('region', { name: 'Codex' });
   await card.getByRole('button', { name: 'Set up' }).click();
   await card.getByRole('checkbox', { name: '/work/client' }).uncheck();
