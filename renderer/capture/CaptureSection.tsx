@@ -1,4 +1,4 @@
-import { debounce } from 'es-toolkit';
+import { debounce, throttle } from 'es-toolkit';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { ToolStatus } from '#shared/capture';
 import { errorMessage } from '#shared/text';
@@ -6,6 +6,7 @@ import { call, on } from '../api';
 import { ToolCard } from './ToolCard';
 
 const SETTLE_MS = 30;
+const COUNTING_MS = 1000;
 
 export function CaptureSection(): ReactElement {
   const [statuses, setStatuses] = useState<ToolStatus[]>();
@@ -25,7 +26,17 @@ export function CaptureSection(): ReactElement {
       }
     }, SETTLE_MS);
     load();
-    return on('capture.changed', load);
+    // The counts also move during a long first pass, and when the hook saves.
+    const stops = [
+      on('capture.changed', load),
+      on(
+        'library.changed',
+        throttle(() => load(), COUNTING_MS),
+      ),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
   }, []);
 
   return (

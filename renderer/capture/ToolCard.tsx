@@ -54,7 +54,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
       {isOpen && (
         <>
           <FolderList folders={status.folders} />
-          <div className="flex items-center gap-4">
+          <div ref={reveal} className="flex scroll-mb-4 items-center gap-4">
             <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
               {enabled
                 ? 'Chats that are already saved stay when you leave a folder out or turn capture off.'
@@ -71,6 +71,10 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
       )}
     </section>
   );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function describeCounts({ found, sessions, chats, lastSaved }: ToolStatus): string {

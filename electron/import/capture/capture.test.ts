@@ -1,4 +1,13 @@
-import { appendFileSync, closeSync, openSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
@@ -84,6 +93,14 @@ test('a folder that is left out, with those inside it, is saved only once it is 
   expect((await captureStatus(library))[1].folders.filter(({ leftOutBy }) => leftOutBy)).toHaveLength(2);
   await leaveOut(library, ['/work/client'], false);
   expect(await capturePass(library)).toMatchObject({ added: 2 });
+});
+
+test('a folder that cannot be listed costs only itself', async () => {
+  const { library, folder, write } = await capturing();
+  const loop = join(folder, '.claude/projects/loop');
+  symlinkSync(loop, loop);
+  write('.claude/projects/more/b.jsonl', exchange('Next', 'Yes', { sessionId: 'b' }));
+  expect(await capturePass(library)).toMatchObject({ added: 1, failed: [{ source: loop }] });
 });
 
 test('damaged settings stop capture', async () => {

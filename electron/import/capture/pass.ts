@@ -40,12 +40,10 @@ function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
   const { tools } = readCaptureSettings(home);
   return CODING_AGENTS.flatMap((tool) => {
     const root = tools[tool]?.root;
-    try {
-      return root ? scanTool(tool, root).transcripts.map((path) => ({ tool, path })) : [];
-    } catch (error) {
-      failed.push({ source: root ?? tool, reason: errorMessage(error) });
-      return [];
-    }
+    if (!root) return [];
+    const { transcripts, unreadable } = scanTool(tool, root);
+    failed.push(...unreadable);
+    return transcripts.map((path) => ({ tool, path }));
   });
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { attempt } from 'es-toolkit';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
-import type { Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Library } from '../../library/library';
 import { countChats } from '../../search/list';
@@ -23,22 +23,10 @@ async function toolStatus({ home, index }: Library, ledger: Ledger, tool: Captur
   const settings = readCaptureSettings(home);
   const root = rootOf(settings, tool);
   const enabled = tool in settings.tools;
-  const problems: Problem[] = [];
-  function tried<Result>(source: string, work: () => Result): Result | undefined {
-    try {
-      return work();
-    } catch (error) {
-      problems.push({ source, reason: errorMessage(error) });
-      return undefined;
-    }
-  }
-
-  const hooked = tool === HOOKED_TOOL && tried(hookFile(root), () => hasHook(home, root));
-  const entries = await placedEntries(
-    ledger,
-    tool,
-    tried(root, () => scanTool(tool, root).transcripts) ?? [],
-  );
+  const { transcripts, unreadable: problems } = scanTool(tool, root);
+  const [hookError, hooked] = attempt(() => tool === HOOKED_TOOL && hasHook(home, root));
+  if (hookError) problems.push({ source: hookFile(root), reason: errorMessage(hookError) });
+  const entries = await placedEntries(ledger, tool, transcripts);
   for (const [source, { problem }] of entries)
     if (problem && enabled) problems.push({ source, reason: problem });
   const folders = [...entries.values()].flatMap(({ folder }) => folder ?? []);

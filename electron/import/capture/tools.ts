@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto';
-import { type Dirent, readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from 'es-toolkit';
 import type { CaptureTool } from '#shared/capture';
+import type { Problem } from '#shared/import-report';
+import { errorMessage } from '#shared/text';
 import { claudeCode } from '../../formats/agents/claude-code';
 import { codex } from '../../formats/agents/codex';
 import { geminiCli } from '../../formats/agents/gemini-cli';
@@ -57,26 +59,34 @@ export function rootOf(settings: CaptureSettings, tool: CaptureTool): string {
   return settings.tools[tool]?.root ?? TOOLS[tool].defaultRoot();
 }
 
-/** A tool's transcripts as whole paths, and the folders on the way to them as paths from its root. */
-export function scanTool(tool: CaptureTool, root: string): { transcripts: string[]; folders: string[] } {
+interface Scan {
+  /** As whole paths. */
+  transcripts: string[];
+  /** Those on the way to transcripts, as paths from the root. */
+  folders: string[];
+  /** A folder that cannot be listed, such as one left by `sudo`, costs only itself. */
+  unreadable: Problem[];
+}
+
+export function scanTool(tool: CaptureTool, root: string): Scan {
   const files = new Set<string>();
-  const folders = [''];
-  for (const folder of folders) {
-    for (const entry of entriesOf(join(root, folder))) {
+  const folders: string[] = [];
+  const unreadable: Problem[] = [];
+  const queue = [''];
+  for (const folder of queue) {
+    const [error, entries] = attempt(() => entriesOf(join(root, folder)));
+    if (entries) folders.push(folder);
+    else unreadable.push({ source: join(root, folder), reason: errorMessage(error) });
+    for (const entry of entries ?? []) {
       const path = folder ? `${folder}/${entry.name}` : entry.name;
       if (TOOLS[tool].transcripts.test(path) && !entry.isDirectory()) files.add(join(root, path));
-      else if (TOOLS[tool].folders.test(path) && leadsToFolder(entry)) folders.push(path);
+      else if (TOOLS[tool].folders.test(path) && !entry.isFile()) queue.push(path);
     }
   }
   // A session may be there twice, and its plain log is the one that goes on.
   const hasPlainLog = (path: string): boolean =>
     !path.endsWith('.jsonl') && files.has(path.replace(/\.json(l\.zst)?$/, '.jsonl'));
-  return { transcripts: [...files].filter((path) => !hasPlainLog(path)), folders };
-}
-
-function leadsToFolder(entry: Dirent): boolean {
-  if (!entry.isSymbolicLink()) return entry.isDirectory();
-  return statSync(join(entry.parentPath, entry.name), { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return { transcripts: [...files].filter((path) => !hasPlainLog(path)), folders, unreadable };
 }
 
 /** When nothing says where the project is, Gemini's own folder for it stands in, so that it can be left out. */
