@@ -10,8 +10,10 @@ import { isKey, shortcutLabel } from '../ui/keys';
 
 const CONTINUE_KEY = 'CmdOrCtrl+O';
 
-const continueInMainWindow = (): Promise<void> =>
-  call('quickAsk.continue', { chat: useOpenChat.getState().view?.head.id });
+function continueInMainWindow(): Promise<void> {
+  const { view, startsTemporary } = useOpenChat.getState();
+  return call('quickAsk.continue', { chat: view?.head.id, temporary: startsTemporary });
+}
 
 /** Each opening is a new question, unless the last answer is still being written. */
 function startAfresh(): void {

@@ -35,7 +35,11 @@ export const desktopCalls = {
   'quickAsk.suspendShortcut': takes(z.boolean()).returns(),
   'quickAsk.hide': takes(nothing).returns(),
   'quickAsk.continue': takes(
-    z.object({ chat: chatId.optional(), command: z.literal('settings').optional() }),
+    z.object({
+      chat: chatId.optional(),
+      temporary: z.boolean().optional(),
+      command: z.literal('settings').optional(),
+    }),
   ).returns(),
 };
 

@@ -18,10 +18,10 @@ export function desktopHandlers({
     'quickAsk.isRegistered': () => quickAsk.isRegistered,
     'quickAsk.suspendShortcut': (isSuspended) => quickAsk.suspendShortcut(isSuspended),
     'quickAsk.hide': () => quickAsk.hide(),
-    'quickAsk.continue'({ chat, command }) {
+    'quickAsk.continue'({ command, ...destination }) {
       quickAsk.hide();
       if (command) mainWindow.send('command', command);
-      else mainWindow.send('navigate', { chat });
+      else mainWindow.send('navigate', destination);
     },
   };
 }
