@@ -4,12 +4,15 @@ import AxeBuilder from '@axe-core/playwright';
 import { extractText } from 'unpdf';
 import { chatList, dropFiles, openFromList } from './support/actions';
 import { expect, test } from './support/fixtures';
+import { checkout } from './support/user';
 
 test('the window exports a chat and all chats as PDF, and its backup brings a deleted chat back', async ({
   user,
 }) => {
   const id = await user.haveChat('Rye bread', ['How long? <b>Tell me</b>', 'About **two** hours.']);
-  await user.haveChat('Knots', ['Which one?', 'A bowline.']);
+  const images = [{ data: readFileSync(join(checkout, 'build/icons/tray.png'), 'base64') }];
+  const history = [{ role: 'user', content: 'A bowline.', images }];
+  await user.json('import', user.write('knots.json', { title: 'Knots', history }));
   const out = join(user.folder, 'out');
   const { app, page } = await user.launch();
   await app.evaluate(({ dialog }, folder) => {
@@ -33,7 +36,9 @@ test('the window exports a chat and all chats as PDF, and its backup brings a de
   await run('All chats', '2 chats exported');
   expect(await textOf('Rye bread.pdf')).toMatch(/<b>Tell me<\/b>.*About two hours/s);
   expect(await textOf('Rye bread (2).pdf')).toContain('two hours');
-  expect(await textOf('Knots.pdf')).toContain('A bowline.');
+  // A picture that did not load would show its description instead.
+  expect(await textOf('Knots.pdf')).toMatch(/A bowline\.$/);
+  expect(readFileSync(join(out, 'Knots.pdf'), 'latin1')).toContain('/Subtype /Image');
 
   await run('Backup', 'backed up');
   await user.json('delete', id);

@@ -14,6 +14,7 @@ test.each([
     'messages',
     { history_start_index: 2, chat_history: four.map((each, n) => ({ ...each, is_excluded: n >> 1 === 2 })) },
   ],
+  ['quoted numbers', { history_start_pair: '1', excluded_pairs: ['2'], chat_history: four }],
   ['pairs', { history_start_pair: 1, excluded_pairs: [2], chat_history: four }],
 ])('focus and exclusions counted in %s are kept, and can be lifted', async (_unit, fields) => {
   const { importing, chats } = await seedLibrary();

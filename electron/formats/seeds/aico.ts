@@ -1,9 +1,8 @@
 // aico's session in one file, and what its shared history has in common with that.
-import { omitBy } from 'es-toolkit';
 import { asList, asRecord, asText, asTime, type Loose } from '../loose';
 import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
-import { asNumber, roleOf } from './fields';
+import { asNumber, roleOf, usageOf } from './fields';
 
 export const aico: RecordReader = {
   recognises: (record) =>
@@ -20,7 +19,7 @@ export function aicoChat(
   more: Partial<SourceChat>,
   file: SourceFile,
 ): Reading {
-  const excludedPairs = new Set(asList(session.excluded_pairs));
+  const excludedPairs = new Set(asList(session.excluded_pairs).map(asNumber));
   const messages = records.map(messageOf);
   let prompt: SourceMessage | undefined;
   messages.forEach((message, position) => {
@@ -47,22 +46,18 @@ function messageOf(record: Loose): SourceMessage {
   const piped =
     asText(record.piped_content) ?? asText(asRecord(asRecord(record.derived).aico_user_meta).piped_content);
   const tokens = asRecord(record.token_usage);
-  const usage = omitBy(
-    {
-      input: asNumber(tokens.prompt_tokens),
-      output: asNumber(tokens.completion_tokens),
-      cached: asNumber(tokens.cached_tokens),
-      cost: asNumber(record.cost) ?? asNumber(tokens.cost),
-    },
-    (value) => value === undefined,
-  );
   return {
     role: role ?? 'user',
     content,
     hidden: !role || (!content.trim() && !piped),
     time: asTime(record.timestamp),
     model: asText(record.model),
-    usage: Object.keys(usage).length > 0 ? usage : undefined,
+    usage: usageOf({
+      input: tokens.prompt_tokens,
+      output: tokens.completion_tokens,
+      cached: tokens.cached_tokens,
+      cost: record.cost ?? tokens.cost,
+    }),
     // It was sent with the prompt, but nobody typed it.
     attachments: piped ? [{ name: 'Standard input', media_type: 'text/plain', text: piped }] : undefined,
   };

@@ -1,4 +1,5 @@
-import type { Role } from '#shared/chat/schema';
+import { mapValues, pickBy } from 'es-toolkit';
+import type { Message, Role } from '#shared/chat/schema';
 import { asText } from '../loose';
 
 const ROLES = new Map<string | undefined, Role>([
@@ -10,5 +11,15 @@ const ROLES = new Map<string | undefined, Role>([
 ]);
 
 export const roleOf = (value: unknown): Role | undefined => ROLES.get(asText(value)?.toLowerCase());
-export const asNumber = (value: unknown): number | undefined =>
-  typeof value === 'number' ? value : undefined;
+
+/** Someone who edits a file by hand may put a number in quotes. */
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** The counts that are numbers, if any is. */
+export function usageOf(counts: Record<'input' | 'output' | 'cached' | 'cost', unknown>): Message['usage'] {
+  const known = pickBy(mapValues(counts, asNumber), (count) => count !== undefined);
+  return Object.keys(known).length > 0 ? known : undefined;
+}

@@ -4,7 +4,7 @@ import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import type { FileReader, Source, SourceAttachment, SourceMessage } from '../reader';
 import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
-import { asNumber, roleOf } from './fields';
+import { roleOf, usageOf } from './fields';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const SUMMARY = 'Previous conversation summary:';
@@ -73,8 +73,6 @@ function messageOf(record: Loose): SourceMessage {
     role === 'user'
       ? content.startsWith(MEMORY_FLUSH)
       : role === 'assistant' && content.trim() === 'NO_REPLY';
-  const counts = Object.entries({ input, output, cached: cacheRead, cost: asRecord(cost).total ?? cost });
-  const usage = counts.filter(([, value]) => asNumber(value) !== undefined);
   return {
     role: role ?? 'system',
     content,
@@ -82,7 +80,7 @@ function messageOf(record: Loose): SourceMessage {
     time: asTime(record.timestamp),
     provider: asText(record.provider),
     model: asText(record.model),
-    usage: usage.length > 0 ? Object.fromEntries(usage) : undefined,
+    usage: usageOf({ input, output, cached: cacheRead, cost: asRecord(cost).total ?? cost }),
     tool_call_id: asText(record.toolCallId ?? record.tool_call_id),
     tool_calls: asRecords(record.toolCalls ?? record.tool_calls).map((call) => ({
       id: asText(call.id) ?? '',

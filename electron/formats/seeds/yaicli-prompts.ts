@@ -3,7 +3,7 @@ import { parsePrompts } from '../../prompts/history-file';
 import type { FileReader } from '../reader';
 import { wholeText } from '../text-stream';
 
-const ENTRY = /^# \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?\r?\n\+/m;
+const ENTRY = /^# \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?[ \t]*[\r\n]+\+/m;
 
 /** Many terminal programs keep their history in this layout, so inside a folder the name must say whose it is. */
 export const yaicliPrompts: FileReader = {

@@ -18,7 +18,8 @@ const history = `
 test('typed prompts join the history once, without YAICLI’s commands', async () => {
   const { importing, library } = await seedLibrary();
   expect(await importing(history, '.yaicli_history')).toMatchObject({ failed: [], others: { prompt: 2 } });
-  await importing(history.replaceAll('\n', '\r\n'), 'copy.txt');
+  const resaved = history.replaceAll('\n', '\r').replace('000009', '000009  ');
+  expect(await importing(resaved, 'copy.txt')).toMatchObject({ added: 0, failed: [] });
   expect((await readPrompts(library.home)).map(({ text }) => text)).toEqual([
     'First line\n+1 on the second',
     '/etc/hosts is what?',
