@@ -1,14 +1,15 @@
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
+import type { ChatHead } from '#shared/chat/schema';
 import { UNTITLED } from '#shared/chat/title';
 import type { ChatMarks, OrganiseChange, OrganiseStep, SelectionSummary } from '#shared/ipc/organise';
 import { plural } from '#shared/text';
 import { call, on } from '../api';
 import { showDialog } from '../app/layout';
-import { useOpenChat } from '../chat/open-chat';
+import { isTemporary, useOpenChat } from '../chat/open-chat';
 import { deselect } from '../sidebar/list-state';
 import { notify } from '../ui/Toasts';
-import { offerUndo } from './undo';
+import { ifSlowSay, offerUndo } from './undo';
 
 /** A chat to act on. Of a large selection, only the ids are known. */
 export interface Target {
@@ -33,7 +34,7 @@ export async function organise(chats: Target[], change: OrganiseChange): Promise
 }
 
 async function take(steps: OrganiseStep[]): Promise<OrganiseStep[]> {
-  const { undo, failures } = await call('chats.organise', steps);
+  const { undo, failures } = await ifSlowSay('Changing the chats…', call('chats.organise', steps));
   if (failures.length > 0)
     notify(`${plural(failures.length, 'chat')} could not be changed. ${failures[0]}`, { isError: true });
   return undo;
@@ -62,13 +63,18 @@ export function chooseLabels(dialog: 'tags' | 'project', chats: Target[]): void 
   showDialog(dialog);
 }
 
+function savedOpenChat(): ChatHead | undefined {
+  if (isTemporary()) throw new Error('A temporary chat is not in the library. Keep it with /save first.');
+  return useOpenChat.getState().view?.head;
+}
+
 export async function toggleOpenChat(mark: keyof ChatMarks): Promise<void> {
-  const head = useOpenChat.getState().view?.head;
+  const head = savedOpenChat();
   if (head) await organise([head], { mark, on: !head[mark] });
 }
 
 export function labelOpenChat(dialog: 'tags' | 'project'): void {
-  const head = useOpenChat.getState().view?.head;
+  const head = savedOpenChat();
   if (head) chooseLabels(dialog, [head]);
 }
 

@@ -1,6 +1,7 @@
 import { notify } from '../ui/Toasts';
 
 const REMEMBERED = 20;
+const SLOW_MS = 700;
 const undoable: (() => Promise<void>)[] = [];
 
 /** Says what was done. Its Undo button, or Ctrl+Z in the list even after that has gone, takes it back once. */
@@ -16,3 +17,15 @@ export function offerUndo(done: string, undo: () => Promise<unknown>): void {
 }
 
 export const undoLatest = async (): Promise<void> => undoable.at(-1)?.();
+
+/** Thousands of chats take seconds, in which it must not seem that nothing is happening. */
+export function ifSlowSay<Result>(doing: string, work: Promise<Result>): Promise<Result> {
+  let dismiss: (() => void) | undefined;
+  const timer = setTimeout(() => {
+    dismiss = notify(doing);
+  }, SLOW_MS);
+  return work.finally(() => {
+    clearTimeout(timer);
+    dismiss?.();
+  });
+}

@@ -62,7 +62,7 @@ export function ChatList({ rows }: { rows: PagedRows<ListedChat> }): ReactElemen
 function releaseFocusOnLeaving(): () => void {
   const listening = new AbortController();
   const release = ({ type, target }: Event): void => {
-    const isCursor = type === 'focusin' && (target as Element).matches('[data-takes-focus]');
+    const isCursor = type === 'focusin' && (target as Element).closest('[data-takes-focus]');
     if (!isCursor && useList.getState().hasFocus) useList.setState({ hasFocus: false });
   };
   for (const type of ['focusin', 'pointerdown'])

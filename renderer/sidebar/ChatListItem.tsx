@@ -38,11 +38,17 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
   }, [takesFocus, isRenaming]);
 
   function finishRenaming(title?: string): void {
-    useList.setState(({ cursor }) => ({ renaming: undefined, hasFocus: cursor.id === row.id }));
+    useList.setState({ renaming: undefined });
     if (title) void call('chat.edit', { id: row.id, edit: { type: 'set', fields: { title } } });
   }
 
-  if (isRenaming) return <RenameField value={row.title} onDone={finishRenaming} />;
+  if (isRenaming) {
+    return (
+      <div data-takes-focus={takesFocus || undefined} className="h-8.5">
+        <RenameField value={row.title} onDone={finishRenaming} />
+      </div>
+    );
+  }
 
   const title = row.title || UNTITLED;
   const details = [agentLabel(row.agent), row.project, shortDate(row.updated)].filter(Boolean).join(' · ');

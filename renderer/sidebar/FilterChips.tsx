@@ -30,7 +30,7 @@ export function FilterChips(): ReactElement {
   const view = useList((list) => list.view);
   const isAll = !Object.values(view).some(Boolean);
   return (
-    <fieldset aria-label="Filter the list" className="flex min-w-0 flex-wrap gap-1 px-4 py-1.5">
+    <fieldset aria-label="Filter the list" className="flex min-w-0 flex-wrap gap-1 pr-1.5 pl-3.5 py-1.5">
       <button type="button" aria-pressed={isAll} className={chip(isAll)} onClick={() => showView({})}>
         All
       </button>

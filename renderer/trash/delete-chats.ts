@@ -1,16 +1,16 @@
 import { call } from '../api';
 import { openChat, useOpenChat } from '../chat/open-chat';
 import { idsOf, nameOf, type Target } from '../organise/organise-chats';
-import { offerUndo } from '../organise/undo';
+import { ifSlowSay, offerUndo } from '../organise/undo';
 import { deselect } from '../sidebar/list-state';
 
 export async function deleteChats(chats: Target[]): Promise<void> {
   const open = useOpenChat.getState().view?.head.id;
-  const ids = await call('trash.add', { ids: idsOf(chats) });
+  const ids = await ifSlowSay('Moving to the Trash…', call('trash.add', { ids: idsOf(chats) }));
   deselect(idsOf(chats));
   if (ids.length === 0) return;
   offerUndo(`Moved ${nameOf(chats, ids.length)} to the Trash`, async () => {
-    await call('trash.restore', { ids });
+    await ifSlowSay('Restoring…', call('trash.restore', { ids }));
     if (open && ids.includes(open)) await openChat({ chat: open });
   });
 }
