@@ -102,10 +102,11 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
   const slots: number[] = [];
   const extra = new Float32Array(allowed.length);
   const { periods } = query;
+  const isWordless = query.terms.every(({ isDate }) => isDate);
   for (let slot = 0; slot < allowed.length; slot++) {
     if (!allowed[slot]) continue;
     const near = periods.length > 0 ? nearness(periods, started[slot] ?? 0, updated[slot] ?? 0) : 0;
-    const isListed = terms.length === 0 && (periods.length === 0 || near === 1);
+    const isListed = isWordless && (periods.length === 0 || near === 1);
     if (!score[slot] && !isListed) continue;
     const elsewhere = (inChat[slot] ?? 0) - (inPassage[bestPassage[slot] ?? 0] ?? 0);
     extra[slot] = WEIGHTS.elsewhere * elsewhere + WEIGHTS.date * near;

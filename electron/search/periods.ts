@@ -32,17 +32,19 @@ const FORMS = [
   `(?:on|last) (?<weekday>${WEEKDAYS.join('|')})`,
 ].map((form) => new RegExp(String.raw`(?<![^\s(])${form}(?![^\s?.,;:!)])`, 'gi'));
 
-/** The periods that a text names, and the text with spaces in their place. */
-export function takePeriods(text: string, now: Date): { periods: Period[]; rest: string } {
+/** The periods that a text names, how it names them, and the text with spaces in their place. */
+export function takePeriods(text: string, now: Date): { periods: Period[]; names: string[]; rest: string } {
   const periods: Period[] = [];
+  const names: string[] = [];
   let rest = text;
   for (const form of FORMS) {
     rest = rest.replace(form, (whole: string, ...details) => {
       periods.push(...periodsOf(details.at(-1), now));
+      names.push(whole.replace(new RegExp(`^(?!last)${LEAD}`, 'i'), ''));
       return ' '.repeat(whole.length);
     });
   }
-  return { periods, rest };
+  return { periods, names, rest };
 }
 
 function periodsOf(named: Record<string, string | undefined>, now: Date): Period[] {

@@ -18,6 +18,7 @@ export interface Term {
   isPrefix: boolean;
   /** In quotation marks: required, and only in the form typed. */
   isQuoted: boolean;
+  isDate?: boolean;
   related?: Related;
 }
 
@@ -74,7 +75,7 @@ export function parseQuery(text: string, loosely = false, now = new Date()): Que
   const query = { excluded, operators, isTooLong: typed.length + excluded.length > MOST_WORDS };
   if (query.isTooLong) return { ...query, terms: [], periods: [], isLoose: false };
 
-  const { periods, rest } = takePeriods(plain, now);
+  const { periods, names, rest } = takePeriods(plain, now);
   const isQuestion = typed.length > 2 && (/[?？]$/.test(plain) || QUESTION_WORDS.has(fold(typed[0] ?? '')));
   const chunks = rest
     .split(' ')
@@ -93,7 +94,9 @@ export function parseQuery(text: string, loosely = false, now = new Date()): Que
   const isAsking = ({ words }: Term): boolean => isQuestion && ASKING_WORDS.has(stemOf(words[0] ?? ''));
   const telling = all.filter((term) => !isStopWord(term) && !isAsking(term));
   const kept = telling.length + quotations.length + periods.length > 0 ? telling : all;
-  const terms = uniqBy([...quotations, ...kept], ({ words }) => words.join(' '));
+  // A date may be when something was said, or part of what was said.
+  const dates = names.map((name) => termOf(wordsOf(name), { isDate: true }));
+  const terms = uniqBy([...quotations, ...kept, ...dates], ({ words }) => words.join(' '));
   const isPhrase = all.length + quotations.length > 1 || periods.length > 0;
   const phrase = isPhrase ? termOf(typed, { isPrefix: isUnfinished }) : undefined;
   return { ...query, terms, phrase, periods, isLoose };

@@ -1,18 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { editChat } from '../library/save';
-import { historyOf, scratchLibrary } from '../library/test-support';
+import { deleteChats, emptyTrash } from '../library/trash';
 import { parseMoment } from './filter';
-import { search } from './search';
-
-async function libraryOf(chats) {
-  const scratch = await scratchLibrary();
-  await scratch.importing(
-    Object.entries(chats).map(([title, texts]) => ({ title, history: historyOf(...texts) })),
-  );
-  const find = (query) => search(scratch.library.index, query, {}, 10);
-  return { ...scratch, find, titles: (query) => find(query).hits.map(({ title }) => title) };
-}
+import { preview } from './preview';
+import { libraryOf, marked } from './test-support';
 
 test('a phrase outranks scattered words, and the hit names its message', async () => {
   const { find, titles } = await libraryOf({
@@ -25,26 +19,217 @@ test('a phrase outranks scattered words, and the hit names its message', async (
   expect(snippetMarks.map((mark) => snippet.slice(...mark))).toEqual(['launch timing']);
 });
 
-test.each([
-  ['runni', 'Sport'],
-  ['cafe', 'Paris'],
-  ['PARIS', 'Paris'],
-  ['数据', 'Chinese'],
-  ['库', 'Chinese'],
-])('%s finds %s', async (query, title) => {
-  const { titles } = await libraryOf({
-    Sport: ['I was running'],
-    Paris: ['Un café'],
-    Chinese: ['这是数据库'],
+test('words are found, and marked, however they are written', async () => {
+  const { find } = await libraryOf({
+    Sport: ['I was running, then bought shoes 🎉'],
+    Paris: ['Un café à la Straße, re\u0301sume\u0301, Łódź'],
+    Chinese: ['这是数据库，用Rust写的'],
+    Japanese: ['東京でラーメンを食べた'],
+    Korean: ['서울에서 만나요'],
+    Thai: ['ฉันชอบกินข้าวผัดและน้ำมาก'],
+    Russian: ['Зелёная Москва'],
+    Plus: ['Written in C++17.'],
+    Sharp: ['Written in C#, mostly'],
+    Camel: ['Call loadProfile() on the HTTPServer'],
+    Snake: ['def save_avatar(user):'],
+    Path: ['See src/app/core.py and https://example.com/docs#intro'],
+    Decoy: ['py core app src example docs com'],
+    Code: ['error TS2345 and ERR_CONNECTION_RESET'],
   });
-  expect(titles(query)).toEqual([title]);
+  const cases = [
+    ['runni', 'Sport', 'running'],
+    ['runs', 'Sport', 'running'],
+    ['buying', 'Sport', 'bought'],
+    ['sho', 'Sport', 'shoes'],
+    ['🎉', 'Sport', '🎉'],
+    ['CAFE', 'Paris', 'café'],
+    ['strasse', 'Paris', 'Straße'],
+    ['résumé', 'Paris', 're\u0301sume\u0301'],
+    ['lodz', 'Paris', 'Łódź'],
+    ['数据', 'Chinese', '数据'],
+    ['库', 'Chinese', '库'],
+    ['用rust写', 'Chinese', '用Rust写'],
+    ['ラーメン', 'Japanese', 'ラーメン'],
+    ['서울', 'Korean', '서울'],
+    ['ข้าวผัด', 'Thai', 'ข้าวผัด'],
+    ['น้ำ', 'Thai', 'น้ำ'],
+    ['зеленая', 'Russian', 'Зелёная'],
+    ['моск', 'Russian', 'Москва'],
+    ['c++', 'Plus', 'C++'],
+    ['C#', 'Sharp', 'C#'],
+    ['profile', 'Camel', 'Profile'],
+    ['loadprofile', 'Camel', 'loadProfile'],
+    ['load_profile', 'Camel', 'loadProfile'],
+    ['server', 'Camel', 'Server'],
+    ['avatar', 'Snake', 'avatar'],
+    ['saveAvatar', 'Snake', 'save_avatar'],
+    ['app/core.py', 'Path', 'app/core.py'],
+    ['src/app/c', 'Path', 'src/app/core'],
+    ['https://example.com/docs#intro', 'Path', 'https://example.com/docs#intro'],
+    ['ts2345', 'Code', 'TS2345'],
+    ['2345', 'Code', '2345'],
+    ['ERR_CONNECTION_RESET', 'Code', 'ERR_CONNECTION_RESET'],
+  ];
+  const found = cases.map(([query]) => [
+    query,
+    ...find(query).hits.flatMap((hit) => [hit.title, ...marked(hit)]),
+  ]);
+  expect(found).toEqual(cases);
+  expect(find('東京のラーメン')).toMatchObject({ isPartial: true, hits: [{ title: 'Japanese' }] });
+});
+
+test('quotations are exact, and operators and exclusions narrow', async () => {
+  const { find, titles } = await libraryOf({
+    A: { texts: ['launch timing', 'rockets'], agent: 'claude-code', project: 'My App', tags: ['work'] },
+    B: { texts: ['rocket', 'launch time'], date: '2026-06-01T12:00:00Z', archived: true },
+    C: { texts: ['a launch', 'timing'], date: '2025-01-01T12:00:00Z', private: true },
+  });
+  const cases = {
+    'timing launch': 'ABC',
+    '"launch timing"': 'A',
+    '“launch time”': 'B',
+    '"timing launch"': '',
+    'launch -rocket': 'C',
+    'launch -"launch time"': 'AC',
+    'launch agent:"Claude Code"': 'A',
+    'launch project:"my app"': 'A',
+    'tag:work': 'A',
+    'role:user rockets': 'B',
+    'role:assistant la': 'B',
+    'launch since:2026-03-01': 'B',
+    'launch before:2026-01-01': 'C',
+    'launch tag:': 'ABC',
+  };
+  const found = Object.keys(cases).map((query) => [query, titles(query).sort().join('')]);
+  expect(Object.fromEntries(found)).toEqual(cases);
+  expect(titles('launch', {}, 10, 'newest')).toEqual(['B', 'A', 'C']);
+  expect(titles('launch', { privateProjects: ['my app'] })).toEqual(['B']);
+  expect(titles('launch agent:claude-code', { agent: 'codex' })).toEqual([]);
+  expect(find('launch since:soon').problem).toContain('is not a time');
+  expect(find('launch role:me').problem).toContain('is not a role');
+  expect(find('word '.repeat(201)).problem).toContain('too long');
+});
+
+test('a question needs only some of its words, and prefers the time that it names', async () => {
+  const { titles } = await libraryOf({
+    March: { texts: ['The beta ships Friday'], date: '2026-03-10T12:00:00Z' },
+    June: { texts: ['We decided on the beta, the beta, on May 4'], date: '2026-06-10T12:00:00Z' },
+    Storage: { texts: ['Postgres it is'], date: new Date(Date.now() - 86_400_000).toISOString() },
+  });
+  expect(titles('what did we decide about the beta?')).toEqual(['June', 'March']);
+  expect(titles('what did we decide about the beta in March?')).toEqual(['March', 'June']);
+  expect(titles('Friday 10 March')).toEqual(['March']);
+  expect(titles('May 4')).toEqual(['June']);
+  expect(titles('which database was it?')).toEqual(['Storage']);
+  expect(titles('what did we talk about yesterday?')).toEqual(['Storage']);
+});
+
+test('a typo is corrected, but never from chats that are out of scope', async () => {
+  const { find } = await libraryOf({
+    Open: ['kubernetes ingress'],
+    Shut: { texts: ['zeppelin'], private: true },
+  });
+  for (const typo of ['kuberentes', 'kubrnetes', 'kubernettes', 'cubernetes'])
+    expect(find(`${typo} ingress`)).toMatchObject({ correction: 'kubernetes ingress', total: 1 });
+  expect(find('"kuberentes"').total).toBe(0);
+  expect(find('zepelin').correction).toBe('zeppelin');
+  expect(find('zepelin', { privateProjects: [] })).toEqual({ hits: [], total: 0 });
+  expect(find('ingress walrus')).toMatchObject({ isPartial: true, total: 1 });
+});
+
+test('counts are true, and the limit does not change the order', async () => {
+  const vocabulary = ['red', 'green', 'blue', 'cyan', 'pink'];
+  const chats = await fc.sample(fc.array(fc.constantFrom(...vocabulary), { minLength: 1, maxLength: 9 }), {
+    numRuns: 60,
+    seed: 1,
+  });
+  const { find, titles } = await libraryOf(Object.fromEntries(chats.map((texts, n) => [`${n}`, texts])));
+  fc.assert(
+    fc.property(
+      fc.shuffledSubarray(vocabulary, { minLength: 1, maxLength: 3 }),
+      fc.nat(30),
+      (words, limit) => {
+        const query = words.join(' ');
+        const holding = chats.filter((texts) => words.every((word) => texts.includes(word)));
+        expect(find(query, {}, limit).total).toBe(holding.length);
+        expect(titles(query, {}, limit)).toEqual(titles(query, {}, 100).slice(0, limit));
+      },
+    ),
+    { numRuns: 40 },
+  );
+});
+
+test('other branches and attachments are covered', async () => {
+  const { find } = await libraryOf({
+    Tree: {
+      history: [
+        {
+          id: 'q',
+          role: 'user',
+          content: 'Read it',
+          attachments: [{ name: 'a.txt', media_type: 'text/plain', text: 'narwhal' }],
+        },
+        { id: 'new', role: 'assistant', content: 'Second try' },
+      ],
+      branches: [{ id: 'old', parent: 'q', role: 'assistant', content: 'Pelican' }],
+    },
+  });
+  expect([find('pelican').hits[0].message, find('narwhal').hits[0].message]).toEqual(['old', 'q']);
+});
+
+test('words far apart in a long chat match, and the preview steps through them', async () => {
+  const texts = Array.from({ length: 2000 }, (_, n) => `Message ${n} ${'filler '.repeat(30)}`);
+  [texts[5], texts[900], texts[1990]] = ['a walrus', 'a puffin', 'walruses'];
+  const { find, library } = await libraryOf({ Long: texts, Other: ['walrus'] });
+  const { hits, isPartial } = find('puffin walrus');
+  expect([hits.length, isPartial]).toEqual([1, undefined]);
+  const seen = [0, 1, 2, -3].map((step) => {
+    const { messages, position, matches } = preview(library.index, {
+      ...find('puffin').hits[0],
+      query: 'puffin walrus',
+      step,
+    });
+    return `${position + 1}/${matches} ${messages.find(({ isCurrent }) => isCurrent).text}`;
+  });
+  expect(seen).toEqual(['2/3 a puffin', '3/3 walruses', '1/3 a walrus', '2/3 a puffin']);
+});
+
+test('after Empty Trash no form of an erased word is in the index', async () => {
+  const { library, rows, find } = await libraryOf({
+    Xylophonists: ['quokkas quokkas quokkas'],
+    Kept: ['bread'],
+  });
+  expect(find('quokka').total).toBe(1);
+  await deleteChats(library, [rows().find(({ title }) => title !== 'Kept').id]);
+  await emptyTrash(library);
+  const file = join(library.home.cache, 'index.sqlite');
+  expect(readFileSync(file, 'latin1') + readFileSync(`${file}-wal`, 'latin1')).not.toMatch(/okka|ylophon/i);
+  expect([find('quokkas').total, find('quokas').total, find('bread').total]).toEqual([0, 0, 1]);
 });
 
 test('no input is a syntax error', async () => {
   const { find } = await libraryOf({ Any: ['NEAR AND "quotes" * ^'] });
   const pieces = fc.oneof(
     fc.string({ unit: 'binary' }),
-    fc.constantFrom('"', '*', 'AND', 'NEAR(', '-', ':', '\u0301', ' '),
+    fc.constantFrom(
+      '"',
+      '*',
+      'AND',
+      'NEAR(',
+      '-',
+      ':',
+      '\u0301',
+      ' ',
+      '+',
+      '#',
+      '数',
+      'role:user ',
+      '?',
+      'in May',
+      '\ud83d',
+      '½',
+      'quotes',
+    ),
   );
   fc.assert(
     fc.property(fc.array(pieces), (parts) => void expect(find(parts.join('')).total).toBeLessThan(2)),

@@ -62,7 +62,9 @@ export function corrected(
   terms: WeighedTerm[],
   isLoose: boolean,
 ): string | undefined {
-  const missing = terms.filter(({ term, isFound }) => !isFound && !term.isQuoted && term.words.length === 1);
+  const missing = terms.filter(
+    ({ term, isFound }) => !isFound && !term.isQuoted && !term.isDate && term.words.length === 1,
+  );
   // A question can do without a word, and its short ones are more often just absent: "father" is not "gather".
   const words = missing
     .flatMap(({ term }) => term.words)

@@ -52,6 +52,8 @@ const PLAIN_LETTERS: Record<string, string> = {
 /** Lower case, without accents, ligatures or full-width forms. */
 export function fold(word: string): string {
   if (isAscii(word)) return word.toLowerCase();
+  // Thai and Lao have no case, and normalising would split their vowel "am" in two.
+  if (/^[\u0e00-\u0eff]/.test(word)) return word;
   return word
     .normalize('NFKD')
     .toLowerCase()

@@ -1,5 +1,13 @@
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from 'react';
 import type { SearchHit } from '#shared/search';
 import { caveatOf, type Operator } from '#shared/search-operators';
 import { plural } from '#shared/text';
@@ -48,8 +56,8 @@ export function SearchDialog(): ReactElement {
 
   // The last query is there to go on with, and typing replaces it.
   const hasOpened = useRef(false);
-  function onFocus(): void {
-    if (!hasOpened.current) input.current?.select();
+  function onFocus(event: FocusEvent<HTMLInputElement>): void {
+    if (!hasOpened.current) event.currentTarget.select();
     hasOpened.current = true;
   }
 
