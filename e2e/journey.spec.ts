@@ -26,7 +26,7 @@ test('drop an export, find a line, narrow the focus, continue, and find it all a
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('sheltered wal');
   const result = page.getByRole('dialog', { name: 'Search' }).getByRole('option');
-  await expect(result.locator('mark')).toHaveText(['sheltered wal']);
+  await expect(result.locator('mark')).toHaveText(['sheltered wall']);
   await page.keyboard.press('Enter');
   await expect(transcript(page).getByText('Quinces want a sheltered wall.')).toBeInViewport();
 
