@@ -78,6 +78,7 @@ function chainOf(error: unknown): Reported[] {
 function kindOf(status: number, said: string, isAskedToWait: boolean): FaultKind {
   if (BALANCE.test(said) || (status === 402 && !isAskedToWait)) return 'balance';
   if (status === 401 || /API_KEY_INVALID|API key not valid/.test(said)) return 'key';
+  if (status === 403) return /moderation|flagged|region|country/i.test(said) ? 'refused' : 'key';
   if (status === 429 || status === 402 || /rate_limit/.test(said)) return 'rate';
   if (status === 413 || OVERFLOW.test(said)) return 'overflow';
   if (status === 404) return 'unknown-model';

@@ -18,7 +18,7 @@ export function Welcome(): ReactElement {
       <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
       <p className="max-w-sm text-muted">
         {needsProvider
-          ? 'You need no account, and no model to read and search your old chats.'
+          ? 'There is no account to make. Reading and searching your old chats works without a model.'
           : 'Ask something below, or drop an export on this window to search and continue your old chats.'}
       </p>
       <div className="mt-2 flex flex-wrap justify-center gap-2">

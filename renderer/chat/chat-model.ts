@@ -1,11 +1,22 @@
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import { useSettings } from '../settings/settings';
-import { useOpenChat } from './open-chat';
+import { changeSettings, refreshOpenChat, useOpenChat } from './open-chat';
 
 /** The open chat's settings, or those that a new one will start with. */
 export function chatSettings({ view, newSettings } = useOpenChat.getState()): ChatSettings | undefined {
   return view ? view.head.settings : newSettings;
 }
+
+let saving: Promise<unknown> = Promise.resolve();
+
+export function saveChatSettings(settings: ChatSettings): Promise<void> {
+  const saved = changeSettings(settings).then(refreshOpenChat);
+  saving = Promise.allSettled([saving, saved]);
+  return saved;
+}
+
+/** A prompt waits for this, or it could go to the model that the user has just left. */
+export const chatSettingsSaved = (): Promise<unknown> => saving;
 
 /** The model that the next prompt would go to. */
 export function useChatModel(): ModelChoice | undefined {

@@ -5,7 +5,7 @@ import { call } from '../api';
 import { focusSaved } from '../focus/move-focus';
 import { defaultModel } from '../settings/models';
 import { approveRequest } from './approve-request';
-import { chatSettings } from './chat-model';
+import { chatSettings, chatSettingsSaved } from './chat-model';
 import { openChat, useOpenChat } from './open-chat';
 
 /** The chat's own model, which is how its text stays with the provider chosen for it. */
@@ -13,10 +13,10 @@ export function chosenModel(chat = useOpenChat.getState()): ModelChoice | undefi
   return chatSettings(chat)?.model;
 }
 
-/** The open chat, once a move of its focus has been saved. */
+/** The open chat, once changes to its focus and settings have been saved. */
 async function settledChat(): Promise<ReturnType<typeof useOpenChat.getState>> {
   const asked = useOpenChat.getState();
-  await focusSaved();
+  await Promise.all([focusSaved(), chatSettingsSaved()]);
   const settled = useOpenChat.getState();
   return settled.visit === asked.visit ? settled : asked;
 }

@@ -3,7 +3,7 @@ import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { ModelChoice } from '#shared/chat/schema';
 import { type ModelInfo, modelKey, overridden } from '#shared/models/model';
 import type { ProviderStatus } from '#shared/settings';
-import { compactNumber, errorMessage } from '#shared/text';
+import { compactNumber, dollars, errorMessage } from '#shared/text';
 import { call } from '../api';
 import { useSettings } from '../settings/settings';
 import { useOptionList } from '../ui/use-option-list';
@@ -91,6 +91,6 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
 
 function factsOf({ contextWindow, prices }: ModelInfo): string {
   const { input = 0, output = 0 } = prices?.[0] ?? {};
-  const price = input + output > 0 && `$${+input.toFixed(2)} in, $${+output.toFixed(2)} out`;
+  const price = input + output > 0 && `${dollars(input)} in, ${dollars(output)} out`;
   return [contextWindow && compactNumber(contextWindow), price].filter(Boolean).join(' · ');
 }

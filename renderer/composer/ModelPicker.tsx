@@ -4,8 +4,8 @@ import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { call } from '../api';
-import { chatSettings, useChatModel } from '../chat/chat-model';
-import { changeSettings, useOpenChat } from '../chat/open-chat';
+import { chatSettings, saveChatSettings, useChatModel } from '../chat/chat-model';
+import { useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
 import { ModelCostDialog } from './ModelCostDialog';
@@ -25,7 +25,7 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
 
   async function choose(model: ModelChoice): Promise<void> {
     setOpen(false);
-    await Promise.all([changeSettings({ model }), call('settings.set', { defaultModel: model })]);
+    await Promise.all([saveChatSettings({ model }), call('settings.set', { defaultModel: model })]);
   }
 
   if (providers?.length === 0) {

@@ -3,8 +3,7 @@ import { type FormEvent, type ReactElement, useState } from 'react';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import { type ModelOverride, modelKey } from '#shared/models/model';
 import { call } from '../api';
-import { chatSettings, useChatModel } from '../chat/chat-model';
-import { changeSettings } from '../chat/open-chat';
+import { chatSettings, saveChatSettings, useChatModel } from '../chat/chat-model';
 import { useListedModel } from '../settings/models';
 import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
@@ -26,7 +25,11 @@ export default function ModelSettings({ onClose }: { onClose(): void }): ReactEl
     const number = (name: string): number | undefined =>
       form.get(name) ? Number(form.get(name)) : undefined;
     const effort = (form.get('effort') || undefined) as ChatSettings['effort'];
-    await changeSettings({ system: system.trim() || undefined, temperature: number('temperature'), effort });
+    await saveChatSettings({
+      system: system.trim() || undefined,
+      temperature: number('temperature'),
+      effort,
+    });
     if (choice) {
       const key = modelKey(choice);
       const typed = {
