@@ -1,0 +1,54 @@
+import type { ChatHead } from './chat/schema';
+
+export const LASTING_NOTE = 'memory/MEMORY.md';
+export const dailyLogPath = (day: string): string => `memory/daily/${day}.md`;
+export const signalsPath = (day: string): string => `memory/signals/${day}.md`;
+
+/** What memory needs to know of a chat. One that has not been sent yet has no id. */
+export type MemoryChat = Partial<Pick<ChatHead, 'id' | 'project' | 'private' | 'settings'>> & {
+  isTemporary?: boolean;
+};
+
+/** A line that a model wrote in a daily log. */
+export interface LogEntry {
+  day: string;
+  chat: string;
+  text: string;
+}
+
+export interface LoadedNote {
+  /** In the library. */
+  path: string;
+  tokens: number;
+  /** Tokens that did not fit in the budget. */
+  leftOut: number;
+  /** Why none of it could be read. */
+  problem?: string;
+}
+
+export interface LoadedMemory {
+  /** For the system prompt. Empty when there is nothing to say. */
+  text: string;
+  tokens: number;
+  /** Those that have anything for this chat. */
+  notes: LoadedNote[];
+}
+
+export const NO_MEMORY: LoadedMemory = { text: '', tokens: 0, notes: [] };
+
+const MOST_TOKENS = 4000;
+
+/** The tokens that memory may take of a model's window. */
+export function memoryBudget(window = Number.POSITIVE_INFINITY): number {
+  return Math.min(MOST_TOKENS, Math.floor(window / 4));
+}
+
+/** Names a project's note. Projects with one slug are one to memory, as "My app" and "my-app" are. */
+export function projectSlug(project: string): string {
+  const words = project
+    .normalize()
+    .toLowerCase()
+    .split(/[\s\p{Cc}<>:"/\\|?*._-]+/u);
+  // Windows keeps these names for devices.
+  return (words.filter(Boolean).join('-') || '_').replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, '$1_');
+}
