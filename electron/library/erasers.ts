@@ -1,4 +1,5 @@
 import type { Chat } from '#shared/chat/schema';
+import { eraseLogEntries } from '../memory/daily-log';
 import { eraseDrafts } from '../prompts/drafts';
 import { erasePrompts } from '../prompts/history';
 import type { Library } from './library';
@@ -10,4 +11,4 @@ import type { Library } from './library';
 export type Eraser = (library: Library, erasedChats: Chat[]) => void | Promise<void>;
 
 /** What Empty Trash runs, before the chats' own files go. */
-export const ERASERS: Eraser[] = [eraseDrafts, erasePrompts];
+export const ERASERS: Eraser[] = [eraseDrafts, eraseLogEntries, erasePrompts];

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decoderFor } from '../system/decode-text';
 import type { Chat } from '#shared/chat/schema';
+import { fromJson } from '#shared/json';
 import { dailyLogPath, type LogEntry } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
 import type { Library } from '../library/library';
 import { NoSuchChatError } from '../library/save';
-import { fromJson } from '#shared/json';
+import { decoderFor } from '../system/decode-text';
 import { appended, changeNote, dayOf, notesIn, readNote } from './note-files';
 import { whyNoWriting } from './privacy';
 
@@ -65,7 +65,10 @@ export async function eraseLogEntries(library: Library, chats: Chat[]): Promise<
 
 function mentions({ root }: Library, path: string, ids: Set<string>): boolean {
   const bytes = readFileSync(join(root, path));
-  const named = decoderFor(bytes).decode(bytes).match(/[0-9a-f]{16}/g) ?? [];
+  const named =
+    decoderFor(bytes)
+      .decode(bytes)
+      .match(/[0-9a-f]{16}/g) ?? [];
   return named.some((id) => ids.has(id));
 }
 

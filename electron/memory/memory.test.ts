@@ -20,7 +20,11 @@ test('a model’s entry goes only to its provider, and only while its chat is th
   const { library, chat, note, read } = await memoryLibrary();
   const id = await chat();
   note(TODAY, 'My own line');
-  await addLogEntries(library, { chat: id, provider: 'openai', texts: ['Likes basil.', 'Likes basil.'] }, NOW);
+  await addLogEntries(
+    library,
+    { chat: id, provider: 'openai', texts: ['Likes basil.', 'Likes basil.'] },
+    NOW,
+  );
   expect(read(TODAY)).toBe(`My own line\n- Likes basil. <!-- noted by openai in chat ${id} -->\n`);
 
   const loaded = (provider, asker = {}) => loadMemory(library, asker, provider, 1000, NOW).text;
@@ -38,12 +42,28 @@ test('a model’s entry goes only to its provider, and only while its chat is th
 test('nothing that a model writes can pass for the user’s, and removing it leaves the log as it was', async () => {
   const { library, chat, note, read } = await memoryLibrary();
   const id = await chat();
-  const piece = fc.constantFrom('x', '\n', '\r', '\n\n- ', '-->', '<!--', '<!-- noted by a in chat ', id, '# ', '-', '1. ');
+  const piece = fc.constantFrom(
+    'x',
+    '\n',
+    '\r',
+    '\n\n- ',
+    '-->',
+    '<!--',
+    '<!-- noted by a in chat ',
+    id,
+    '# ',
+    '-',
+    '1. ',
+  );
   const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
   await fc.assert(
     fc.asyncProperty(text, async (written) => {
       note(TODAY, 'Mine\n');
-      const entries = await addLogEntries(library, { chat: id, provider: 'my server', texts: [written] }, NOW);
+      const entries = await addLogEntries(
+        library,
+        { chat: id, provider: 'my server', texts: [written] },
+        NOW,
+      );
       expect(userWritten(read(TODAY))).toBe('Mine\n');
       for (const entry of entries) expect(await removeLogEntry(library, entry)).toBe(true);
       expect(read(TODAY)).toBe('Mine\n');
@@ -77,7 +97,9 @@ test('Empty Trash erases a chat’s entries from the logs and the index', async 
 
 test('memory keeps to its budget, and says what did not fit', async () => {
   const { library, note } = await memoryLibrary();
-  const lines = fc.array(fc.constantFrom('- A fact. Another.', '数据。', '', 'x'.repeat(300)), { maxLength: 40 });
+  const lines = fc.array(fc.constantFrom('- A fact. Another.', '数据。', '', 'x'.repeat(300)), {
+    maxLength: 40,
+  });
   const names = ['MEMORY.md', 'projects/My App.md', 'daily/2027-02-28.md', TODAY];
   fc.assert(
     fc.property(fc.tuple(lines, lines, lines, lines), fc.nat(2000), (notes, budget) => {
@@ -132,7 +154,9 @@ test('a chat writes no memory when it is off, temporary, private or in a private
     expect(whyNoWriting(library, each)).toBeDefined();
   await setProjectPrivate(library, 'été-plans', true);
   expect(privateProjects(library)).toEqual(['été-plans', 'ÉTÉ plans']);
-  await expect(addLogEntries(library, { chat: id, provider: 'a', texts: ['x'] })).rejects.toThrow('is private');
+  await expect(addLogEntries(library, { chat: id, provider: 'a', texts: ['x'] })).rejects.toThrow(
+    'is private',
+  );
   await setProjectPrivate(library, 'ÉTÉ plans', false);
   expect(privateProjects(library)).toEqual([]);
   note('private-projects.jsonl', '{"project": "a"');
@@ -141,7 +165,12 @@ test('a chat writes no memory when it is off, temporary, private or in a private
 
 test('a project’s name cannot leave its folder', () => {
   expect(['../../etc', 'C++', 'C#', 'CON', '..', '数据 App'].map(projectSlug)).toEqual([
-    'etc', 'c++', 'c#', 'con_', '_', '数据-app',
+    'etc',
+    'c++',
+    'c#',
+    'con_',
+    '_',
+    '数据-app',
   ]);
 });
 
@@ -155,6 +184,9 @@ test('signals last two days, and a damaged event is skipped', async () => {
     { day: '2027-02-28', text: 'By hand' },
     { day: '2027-03-01', text: 'Ship', project: 'beta', chat },
   ]);
-  note('events.jsonl', '{"ts":"2027-03-01","type":"a","summary":"B"}\n{oops\n{"ts":"2027-01-01","type":"a","summary":"A"}');
+  note(
+    'events.jsonl',
+    '{"ts":"2027-03-01","type":"a","summary":"B"}\n{oops\n{"ts":"2027-01-01","type":"a","summary":"A"}',
+  );
   expect(readEvents(library).map(({ summary }) => summary)).toEqual(['A', 'B']);
 });

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectSlug } from '#shared/memory';
 import { isRecord } from '#shared/json';
+import { projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
 import { indexNote } from '../library/notes';
 import { isIndexed } from '../library/reconcile';

@@ -61,7 +61,11 @@ function changes(library: Library): { time: number; project: string; isPrivate: 
       // Skipping it could make a private project public.
       if (typeof row?.project !== 'string')
         throw new Error(`Entry ${position + 1} of ${PRIVATE_PROJECTS} is damaged. Correct or remove it.`);
-      return { time: Date.parse(String(row.ts)) || 0, project: row.project, isPrivate: row.private !== false };
+      return {
+        time: Date.parse(String(row.ts)) || 0,
+        project: row.project,
+        isPrivate: row.private !== false,
+      };
     })
     .sort((a, b) => a.time - b.time || Number(a.isPrivate) - Number(b.isPrivate));
 }
