@@ -193,6 +193,25 @@ test('find and the outline reach all of a long chat, and the place survives a re
   expect(await transcript(page).locator('p').count()).toBeLessThan(2000);
   await page.keyboard.press('Escape');
 
+  // What is drawn late, above the view, must not move what is being read.
+  const moves = await transcript(page).evaluate(async (scroller) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const seen = new Set<number>();
+    for (let step = 0; step < 8; step++) {
+      const line = [...scroller.querySelectorAll('p')].find(
+        (p) => p.getBoundingClientRect().top > 100,
+      ) as Element;
+      const before = line.getBoundingClientRect().top;
+      scroller.scrollTop -= 900;
+      for (let frames = 0; frames < 3; frames++) await frame();
+      seen.add(Math.round((line.getBoundingClientRect().top - before) / 10) * 10);
+    }
+    return [...seen];
+  });
+  expect(moves).toEqual([900]);
+  await transcript(page).getByText('A buried NEEDLE.').scrollIntoViewIfNeeded();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+
   const buried = (window: Page) => topOf(transcript(window).getByText('A buried NEEDLE.'));
   const left = await buried(page);
   await openFromList(page, 'Other');

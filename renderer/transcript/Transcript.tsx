@@ -1,13 +1,5 @@
 import { ArrowDown } from 'lucide-react';
-import {
-  type ReactElement,
-  useCallback,
-  useEffect,
-  useEffectEvent,
-  useLayoutEffect,
-  useMemo,
-  useState,
-} from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
@@ -55,11 +47,7 @@ export default function Transcript(): ReactElement {
   const [found, setFound] = useState<Sought>();
   const words = useSoughtWords();
   const sought = found ?? words;
-  useHighlights(
-    scroller,
-    sought,
-    useCallback(() => viewport.current?.scroll.settle(), [viewport]),
-  );
+  useHighlights(scroller, sought);
 
   const show = useEffectEvent((wanted?: Sought, message?: string) => {
     if (wanted?.match) viewport.current?.showMatch(wanted.match, wanted.pattern);

@@ -56,7 +56,13 @@ export class ScrollAnchor {
     scroller.addEventListener('scroll', () => this.onScroll(), options);
     const observer = new ResizeObserver(() => this.settle());
     for (const element of [scroller, ...this.content.children]) observer.observe(element);
-    signal.addEventListener('abort', () => observer.disconnect());
+    // The place that an anchor names may be drawn without any change of size.
+    const drawing = new MutationObserver(() => typeof this.anchor === 'function' && this.settle());
+    drawing.observe(this.content, { childList: true, subtree: true });
+    signal.addEventListener('abort', () => {
+      observer.disconnect();
+      drawing.disconnect();
+    });
   }
 
   private onScroll(): void {

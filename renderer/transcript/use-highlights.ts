@@ -16,12 +16,8 @@ function highlight(scroller: HTMLElement, { pattern, match, isLocal }: Sought): 
   CSS.highlights.set('current', current instanceof Range ? new Highlight(current) : new Highlight());
 }
 
-/** Marks matches as they come into view, without touching the DOM. `onDrawn` runs when more has been drawn. */
-export function useHighlights(
-  scroller: RefObject<HTMLElement | null>,
-  sought: Sought | undefined,
-  onDrawn: () => void,
-): void {
+/** Marks matches as they come into view, without touching the DOM. */
+export function useHighlights(scroller: RefObject<HTMLElement | null>, sought: Sought | undefined): void {
   useEffect(() => {
     const element = scroller.current;
     if (!element || !sought) return;
@@ -32,10 +28,7 @@ export function useHighlights(
         highlight(element, sought);
       });
     };
-    const observer = new MutationObserver(() => {
-      onDrawn();
-      refresh();
-    });
+    const observer = new MutationObserver(refresh);
     observer.observe(element, { childList: true, characterData: true, subtree: true });
     element.addEventListener('scroll', refresh);
     highlight(element, sought);
@@ -46,5 +39,5 @@ export function useHighlights(
       CSS.highlights.delete('found');
       CSS.highlights.delete('current');
     };
-  }, [scroller, sought, onDrawn]);
+  }, [scroller, sought]);
 }

@@ -2,7 +2,7 @@ import type { VirtualizerHandle } from 'virtua';
 import { drawnMatch, drawnMessage, startOf, stretchAt, stretchesIn } from './drawn';
 import type { Match } from './matches';
 import type { Place } from './places';
-import { ScrollAnchor } from './scroll-anchor';
+import { type Anchor, ScrollAnchor } from './scroll-anchor';
 
 /** The space above the first message. */
 export const MARGIN = 16;
@@ -26,9 +26,15 @@ export class Viewport {
   readonly scroll: ScrollAnchor;
   /** The stretch at the top of the view, and how far down its message it was. */
   private mark?: { stretch: HTMLElement; message: HTMLElement; depth: number };
+  /** The place that the view is on its way back to, as messages load and are drawn. */
+  private restoring?: { place: Place; anchor: Anchor };
 
   constructor(private readonly parts: Parts) {
-    this.scroll = new ScrollAnchor(parts.scroller, parts.content, parts.onMove);
+    this.scroll = new ScrollAnchor(parts.scroller, parts.content, (isAtEnd) => {
+      // A scroll is reported before a change of size in the same frame.
+      this.steady();
+      parts.onMove(isAtEnd);
+    });
   }
 
   /** The position of the first message that is more than a sliver in view. */
@@ -57,13 +63,16 @@ export class Viewport {
     this.scroll.hold(offset);
   }
 
-  showPlace({ message, from, offset }: Place): void {
+  showPlace(place: Place): void {
+    const { message, from, offset } = place;
     this.holdAt(message, (top) => {
       if (from === undefined) return top + offset;
       const stretch = stretchAt(drawnMessage(this.parts.scroller, message), 'content', from);
       if (!stretch) return top;
       return this.offsetOf(stretch) + (startOf(stretch) === from && !stretch.dataset.undrawn ? offset : 0);
     });
+    this.restoring = { place, anchor: this.scroll.anchor };
+    this.scroll.settle();
   }
 
   /** Moves only if the match is out of sight. */
@@ -87,6 +96,7 @@ export class Viewport {
     const position = list.findItemIndex(scroller.scrollTop);
     const id = entries()[position]?.id;
     if (!id || this.scroll.anchor === 'end') return undefined;
+    if (this.restoring && this.restoring.anchor === this.scroll.anchor) return this.restoring.place;
     const message = drawnMessage(scroller, id);
     const edge = topOf(scroller);
     const stretch = stretchesIn(message, 'content').findLast((each) => topOf(each) <= edge);
