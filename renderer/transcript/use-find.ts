@@ -1,5 +1,5 @@
 import { delay, sum } from 'es-toolkit';
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { ChatView, ShownMessage } from '#shared/chat/view';
 import { call } from '../api';
 import { useOpenChat } from '../chat/open-chat';
@@ -62,6 +62,13 @@ export function useFind(query: string): Find {
   const [messages, setMessages] = useState<ShownMessage[]>();
   const [latest, setResults] = useState<Results>();
 
+  // Each letter typed moves the view, which must not move the point that the next letter starts from.
+  const origin = useRef(0);
+  const hasQuery = pattern !== undefined;
+  useEffect(() => {
+    if (hasQuery) origin.current = usePanels.getState().reading;
+  }, [hasQuery]);
+
   useEffect(() => {
     const reading = new AbortController();
     if (view) void readAll(view, reading.signal).then((all) => reading.signal.aborted || setMessages(all));
@@ -74,7 +81,7 @@ export function useFind(query: string): Find {
     void countAll(messages, pattern, counting.signal).then((counts) => {
       if (counting.signal.aborted) return;
       const total = sum(counts);
-      const above = sum(counts.slice(0, usePanels.getState().reading));
+      const above = sum(counts.slice(0, origin.current));
       setResults((before) => {
         const wanted = before?.pattern === pattern ? before.current : above;
         return { pattern, messages, counts, total, current: Math.max(0, Math.min(wanted, total - 1)) };
