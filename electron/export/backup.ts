@@ -1,9 +1,9 @@
-import { createWriteStream, realpathSync, renameSync, statSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
+import { createWriteStream, readFileSync, realpathSync, renameSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { PassThrough } from 'node:stream';
-import { finished, pipeline } from 'node:stream/promises';
-import { ZipFile } from 'yazl';
+import { pipeline } from 'node:stream/promises';
+import { attempt } from 'es-toolkit';
+import ZipStream, { type FileDataInput } from 'zip-stream';
 import type { ExportReport } from '#shared/export';
 import { errorMessage } from '#shared/text';
 import type { Library } from '../library/library';
@@ -14,6 +14,9 @@ import { localTime } from '../system/local-time';
 import { BACKUP_MARKER } from './backup-marker';
 import { type ExportOptions, everyId } from './export-chats';
 import { OutputFolder } from './output-folder';
+
+/** Compressing these again would gain nothing. */
+const PACKED = /\.(png|jpe?g|gif|webp|zip)$/i;
 
 /** Copies the library to a new zip in a folder. The zip gets its name only once it is whole. */
 export async function backUp(
@@ -27,44 +30,41 @@ export async function backUp(
   const report: ExportReport = { exported: 0, path: folder.path, failed: [], cancelled: false };
   const temporary = join(folder.path, `.${crypto.randomUUID()}.backscroll.tmp`);
   const now = new Date().toISOString();
-  const zip = new ZipFile();
-  const output = zip.outputStream as PassThrough;
-  zip.on('error', (error) => output.destroy(error));
-  const abort = new AbortController();
-  const stop = signal ? AbortSignal.any([signal, abort.signal]) : abort.signal;
+  // Not yazl, whose time grows with the square of the number of files.
+  const zip = new ZipStream({ forceLocalTime: true });
 
   async function addFiles(): Promise<void> {
     const marker = { backscroll_backup: FORMAT, time: now, chats: everyId(library) };
-    zip.addBuffer(Buffer.from(JSON.stringify(marker)), BACKUP_MARKER);
+    await addEntry(zip, Buffer.from(JSON.stringify(marker)), { name: BACKUP_MARKER });
     const seen = new Set([BACKUP_MARKER]);
     // The lock is not held, so a second look finds chats that moved to or from the Trash meanwhile.
     for (let look = 0; look < 2; look++) {
-      const paths = libraryFiles(root).filter((path) => !seen.has(path));
-      const total = seen.size - 1 + paths.length;
-      for (const path of paths) {
+      const names = libraryFiles(root).filter((name) => !seen.has(name));
+      const total = seen.size - 1 + names.length;
+      for (const name of names) {
         onProgress?.({ done: seen.size - 1, total });
-        seen.add(path);
-        try {
-          await addFile(zip, root, path, stop);
+        if (zip.destroyed || signal?.aborted) return;
+        seen.add(name);
+        const [error, file] = attempt(() => fileAt(join(root, name)));
+        if (file) {
+          await addEntry(zip, file.bytes, {
+            name,
+            date: file.mtime,
+            mode: file.mode,
+            store: PACKED.test(name),
+          });
           report.exported++;
-        } catch (error) {
-          stop.throwIfAborted();
-          if (errorCode(error) !== 'ENOENT')
-            report.failed.push({ source: path, reason: errorMessage(error) });
-        }
+        } else if (errorCode(error) !== 'ENOENT')
+          report.failed.push({ source: name, reason: errorMessage(error) });
       }
     }
-    zip.end();
+    zip.finalize();
   }
 
+  const output = createWriteStream(temporary, { flags: 'wx', mode: 0o600, flush: true });
+  const closed = new Promise<void>((resolve) => output.once('close', resolve));
   try {
-    const file = createWriteStream(temporary, { flags: 'wx', mode: 0o600, flush: true });
-    const halves = [pipeline(output, file, { signal: stop }), addFiles()];
-    await Promise.all(halves).catch(async (error) => {
-      abort.abort();
-      await Promise.allSettled(halves);
-      throw error;
-    });
+    await Promise.all([pipeline(zip, output, { signal }), addFiles()]);
     const day = localTime(now).slice(0, 10);
     const name = (copy: number): string => `backscroll-backup-${day}${copy > 1 ? `-${copy}` : ''}.zip`;
     report.path = join(folder.path, name(folder.claim(name)));
@@ -72,21 +72,25 @@ export async function backUp(
     await syncFolders([folder.path]);
     return report;
   } catch (error) {
+    output.destroy();
+    await closed;
     await rm(temporary, { force: true });
     if (signal?.aborted) return { ...report, exported: 0, cancelled: true };
     throw error;
   }
 }
 
-/** Saves replace a file by renaming, so one that is open stays the same from its first byte to its last. */
-async function addFile(zip: ZipFile, root: string, path: string, signal: AbortSignal): Promise<void> {
-  await using file = await open(join(root, path));
-  const { mtime, mode } = await file.stat();
-  const stream = file.createReadStream({ autoClose: false });
-  zip.addReadStream(stream, path, { mtime, mode, compress: !/\.(png|jpe?g|gif|webp|zip)$/i.test(path) });
-  // The zip cannot go on from half an entry.
-  stream.on('error', (error) => zip.emit('error', error));
-  await finished(stream, { signal }).finally(() => stream.destroy());
+function fileAt(path: string): { bytes: Buffer; mtime: Date; mode: number } {
+  const { mtime, mode } = statSync(path);
+  return { bytes: readFileSync(path), mtime, mode };
+}
+
+/** Waits for the disk to keep up, so that only one file is in memory. */
+async function addEntry(zip: ZipStream, bytes: Buffer, entry: FileDataInput): Promise<void> {
+  await new Promise<void>((resolve, reject) =>
+    zip.entry(bytes, entry, (error) => (error ? reject(error) : resolve())),
+  );
+  await new Promise((resolve) => zip.write(Buffer.alloc(0), resolve));
 }
 
 /** Links are followed, as skills often are links. Git's own data is left to git. */
