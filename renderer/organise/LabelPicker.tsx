@@ -1,21 +1,16 @@
 import { Check, Minus, Plus } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Label, Labels } from '#shared/search';
 import { isSameName } from '#shared/text';
-import { call, on } from '../api';
+import { call } from '../api';
 import { useOptionList } from '../ui/use-option-list';
+import { useLibraryAnswer } from './use-library-answer';
 
 const MOST_SHOWN = 200;
 
-export function useLabels(): Labels | undefined {
-  const [labels, setLabels] = useState<Labels>();
-  useEffect(() => {
-    const refresh = (): void => void call('library.labels').then(setLabels);
-    refresh();
-    return on('library.changed', refresh);
-  }, []);
-  return labels;
-}
+const askForLabels = (): Promise<Labels> => call('library.labels');
+
+export const useLabels = (): Labels | undefined => useLibraryAnswer(askForLabels);
 
 interface LabelPickerProps {
   noun: string;

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { OrganiseEvents } from '#shared/ipc/organise';
 import { plural } from '#shared/text';
@@ -7,9 +7,12 @@ import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
 import { notify } from '../ui/Toasts';
+import { useLibraryAnswer } from './use-library-answer';
 
 /** Outside the page, because a move goes on when Settings is closed. */
 const useMove = create<{ progress?: OrganiseEvents['folder.progress'] }>(() => ({}));
+
+const askForPath = (): Promise<string> => call('folder.path');
 
 async function move(): Promise<void> {
   const stopListening = on('folder.progress', (progress) => useMove.setState({ progress }));
@@ -36,12 +39,7 @@ async function adopt(): Promise<void> {
 export function LibraryPage(): ReactElement {
   const { settings } = useSettings();
   const { progress } = useMove();
-  const [path, setPath] = useState('');
-  useEffect(() => {
-    const refresh = (): void => void call('folder.path').then(setPath);
-    refresh();
-    return on('library.changed', refresh);
-  }, []);
+  const path = useLibraryAnswer(askForPath) ?? '';
 
   return (
     <>

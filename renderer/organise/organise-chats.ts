@@ -1,15 +1,16 @@
-import { useEffect, useState } from 'react';
+import { useCallback } from 'react';
 import { create } from 'zustand';
 import type { ChatHead } from '#shared/chat/schema';
 import { UNTITLED } from '#shared/chat/title';
 import type { ChatMarks, OrganiseChange, OrganiseStep, SelectionSummary } from '#shared/ipc/organise';
 import { plural } from '#shared/text';
-import { call, on } from '../api';
+import { call } from '../api';
 import { showDialog } from '../app/layout';
 import { isTemporary, useOpenChat } from '../chat/open-chat';
 import { deselect } from '../sidebar/list-state';
 import { notify } from '../ui/Toasts';
 import { ifSlowSay, offerUndo } from './undo';
+import { useLibraryAnswer } from './use-library-answer';
 
 /** A chat to act on. Of a large selection, only the ids are known. */
 export interface Target {
@@ -79,11 +80,5 @@ export function labelOpenChat(dialog: 'tags' | 'project'): void {
 }
 
 export function useSummary(chats: Target[]): SelectionSummary | undefined {
-  const [summary, setSummary] = useState<SelectionSummary>();
-  useEffect(() => {
-    const refresh = (): void => void call('chats.summary', { ids: idsOf(chats) }).then(setSummary);
-    refresh();
-    return on('library.changed', refresh);
-  }, [chats]);
-  return summary;
+  return useLibraryAnswer(useCallback(() => call('chats.summary', { ids: idsOf(chats) }), [chats]));
 }

@@ -1,13 +1,7 @@
-import { useEffect, useState } from 'react';
 import type { UnreadableFile } from '#shared/ipc/library';
-import { call, on } from '../api';
+import { call } from '../api';
+import { useLibraryAnswer } from '../organise/use-library-answer';
 
-export function useUnreadableFiles(): UnreadableFile[] {
-  const [files, setFiles] = useState<UnreadableFile[]>([]);
-  useEffect(() => {
-    const refresh = (): void => void call('library.unreadable').then(setFiles);
-    refresh();
-    return on('library.changed', refresh);
-  }, []);
-  return files;
-}
+const askForFiles = (): Promise<UnreadableFile[]> => call('library.unreadable');
+
+export const useUnreadableFiles = (): UnreadableFile[] => useLibraryAnswer(askForFiles) ?? [];
