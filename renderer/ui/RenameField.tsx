@@ -27,7 +27,10 @@ export function RenameField({ value, onDone }: RenameFieldProps): ReactElement {
       }}
       onKeyDown={(event) => {
         if (isKey(event, 'Escape')) event.currentTarget.value = value;
-        if (isKey(event, 'Escape') || isKey(event, 'Enter')) event.currentTarget.blur();
+        else if (!isKey(event, 'Enter')) return;
+        // Or the same Enter would go on to press whatever takes the focus next.
+        event.preventDefault();
+        event.currentTarget.blur();
       }}
     />
   );
