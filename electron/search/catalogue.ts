@@ -16,8 +16,9 @@ export interface Catalogue {
   started: Float64Array;
   updated: Float64Array;
   slotFor(key: number): number;
-  /** The passages last read, by key. */
-  recent: Map<number, ShownMessage[]>;
+  /** What was last read and looked up, for `recalled`. */
+  recentPassages: Map<number, ShownMessage[]>;
+  recentLookups: Map<string, number[]>;
   /** The slots that the latest filter allowed, since it rarely changes between keystrokes. */
   lastScope?: { filter: string; allowed: Uint8Array };
 }
@@ -31,6 +32,17 @@ export function catalogueOf(index: ChatIndex): Catalogue {
   const catalogue = load(index);
   loaded.set(index, { version, catalogue });
   return catalogue;
+}
+
+const REMEMBERED = 48;
+
+/** A keystroke mostly needs the words and passages that the last one did. */
+export function recalled<Key, Value>(recent: Map<Key, Value>, key: Key, fetch: () => Value): Value {
+  const value = recent.get(key) ?? fetch();
+  recent.delete(key);
+  recent.set(key, value);
+  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value ?? key);
+  return value;
 }
 
 function load(index: ChatIndex): Catalogue {
@@ -54,7 +66,8 @@ function load(index: ChatIndex): Catalogue {
     started: new Float64Array(slots),
     updated: new Float64Array(slots),
     slotFor,
-    recent: new Map(),
+    recentPassages: new Map(),
+    recentLookups: new Map(),
   };
   keys.forEach((key, row) => {
     catalogue.keyAt[slotFor(key)] = key;

@@ -1,4 +1,5 @@
 // Asks the full-text tables which passages hold a term. They answer with keys alone, which is what keeps it fast.
+import { recalled } from './catalogue';
 import { formsOf, stemOf } from './english';
 import { matcherFor } from './matches';
 import { readPassage, searchableText } from './passages';
@@ -25,7 +26,7 @@ interface Frequency {
   passages: number[];
 }
 
-type Where = Pick<Scope, 'index' | 'role'>;
+type Where = Pick<Scope, 'index' | 'catalogue' | 'role'>;
 
 const lastOf = ({ words }: Term): string => words.at(-1) ?? '';
 const isShort = (term: Term): boolean => [...lastOf(term)].length <= START_LENGTH;
@@ -43,8 +44,9 @@ function row(words: string[], isClosed = false): string {
   return `"${indexed.join(' ')}"`;
 }
 
-function keys({ index }: Where, table: string, match: string): number[] {
-  return index.columns(['rowid'], `${table} WHERE ${table} MATCH ?`, match)[0] ?? [];
+function keys({ index, catalogue }: Where, table: string, match: string): number[] {
+  const fetch = (): number[] => index.columns(['rowid'], `${table} WHERE ${table} MATCH ?`, match)[0] ?? [];
+  return recalled(catalogue.recentLookups, table + match, fetch);
 }
 
 const tallied = (where: Where, tally: string): number[] => keys(where, 'tallies', `"${tally}"`);
@@ -98,11 +100,12 @@ function holdingBegun(where: Where, term: Term): number[] {
   });
 }
 
-function holdingRelated(where: Where, { related }: Term): number[] {
+function holdingRelated(where: Where, { related }: Term, isCommon: boolean): number[] {
   if (!related || where.role) return [];
   const alternatives = FREQUENCIES.flatMap(({ tally }) => [
     ...related.stems.map((stem) => `"${tally}${stem}"`),
-    ...(related.root ? [`"${tally}${related.root}"*`] : []),
+    // A common word needs no help from its family, which would be slow to merge.
+    ...(related.root && !isCommon ? [`"${tally}${related.root}"*`] : []),
   ]);
   return alternatives.length > 0 ? keys(where, 'tallies', alternatives.join(' OR ')) : [];
 }
@@ -114,7 +117,7 @@ export function holdersOf(where: Where, term: Term): Holders {
   // "core.py" is taken as finished once it is found as it stands.
   const isFinished = whole.length > 0 && isShort(term) && (term.words.length > 1 || where.role !== undefined);
   const isOpen = term.isPrefix && !isFinished && !isUnspaced(lastOf(term));
-  if (!isOpen) return { whole, begun: holdingRelated(where, term), frequencies };
+  if (!isOpen) return { whole, begun: holdingRelated(where, term, whole.length > FEW), frequencies };
   if (!isOneWord(term) || isShort(term) || where.role)
     return { whole, begun: holdingBegun(where, term), frequencies };
   // A word in common use is no fragment such as "runni", so the stems will do, and they are quicker to merge.

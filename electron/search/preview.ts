@@ -1,4 +1,5 @@
 import type { Preview, PreviewMessage, PreviewRequest } from '#shared/search';
+import { catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { holdersOf } from './lookup';
 import { marksOf, matcherFor } from './matches';
@@ -26,7 +27,7 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
     const holding = (): number[] => {
       const keys = new Set(
         terms.flatMap((term) => {
-          const { whole, begun } = holdersOf({ index, role }, term);
+          const { whole, begun } = holdersOf({ index, catalogue: catalogueOf(index), role }, term);
           return whole.concat(begun);
         }),
       );

@@ -7,6 +7,8 @@ import { fold, isUnspaced, partsOf, wordsIn } from './words';
 
 /** Each word costs a lookup, so a pasted page is refused. */
 const MOST_WORDS = 200;
+const MOST_CHARACTERS = 4000;
+const TOO_LONG = `That is too long to search for. Use at most ${MOST_WORDS} words and ${MOST_CHARACTERS} characters.`;
 
 /** A word, or words that must be next to each other, such as a quotation, a path or `load_profile`. */
 export interface Term {
@@ -31,7 +33,7 @@ export interface Query {
   periods: Period[];
   /** A chat need not hold every term. */
   isLoose: boolean;
-  isTooLong: boolean;
+  problem?: string;
 }
 
 function termOf(written: string[], kind: Partial<Term> = {}): Term {
@@ -72,8 +74,9 @@ export function parseQuery(text: string, loosely = false, now = new Date()): Que
       isUnfinished &&= !quotes || loosely;
     }
   }
-  const query = { excluded, operators, isTooLong: typed.length + excluded.length > MOST_WORDS };
-  if (query.isTooLong) return { ...query, terms: [], periods: [], isLoose: false };
+  const query = { excluded, operators };
+  if (text.length > MOST_CHARACTERS || typed.length + excluded.length > MOST_WORDS)
+    return { ...query, terms: [], periods: [], isLoose: false, problem: TOO_LONG };
 
   const { periods, names, rest } = takePeriods(plain, now);
   const isQuestion = typed.length > 2 && (/[?？]$/.test(plain) || QUESTION_WORDS.has(fold(typed[0] ?? '')));

@@ -1,8 +1,7 @@
 // The second stage: reads a candidate's best passage, to score it exactly and find the message to show.
 import type { ShownMessage } from '#shared/chat/view';
 import type { WeighedTerm } from './candidates';
-import type { Catalogue } from './catalogue';
-import type { ChatIndex } from './chat-index';
+import { recalled } from './catalogue';
 import { type Match, type Matcher, matcherFor } from './matches';
 import { readPassage, searchableText } from './passages';
 import type { Query } from './query';
@@ -13,7 +12,6 @@ import { saturation, WEIGHTS } from './scoring';
 const CLOSE = 30;
 /** More matches of one term in a message change neither its score nor its snippet. */
 const ENOUGH = 12;
-const REMEMBERED = 60;
 
 export interface Reading {
   score: number;
@@ -44,15 +42,6 @@ function closeness({ byTerm, weights }: Found): number {
   return total;
 }
 
-/** One keystroke's best passages are mostly the last one's. */
-function readRecent(index: ChatIndex, { recent }: Catalogue, passage: number): ShownMessage[] {
-  const messages = recent.get(passage) ?? readPassage(index, passage).messages;
-  recent.delete(passage);
-  recent.set(passage, messages);
-  if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value ?? passage);
-  return messages;
-}
-
 export function readerFor(
   { index, catalogue, role }: Scope,
   { phrase }: Query,
@@ -76,9 +65,8 @@ export function readerFor(
   const matchesOf = (found?: Found): Match[] => (found ? [...found.byTerm.flat(), ...found.phrase] : []);
 
   return (passage, title) => {
-    const messages = readRecent(index, catalogue, passage).filter(
-      (each) => (role ?? each.role) === each.role,
-    );
+    const all = recalled(catalogue.recentPassages, passage, () => readPassage(index, passage).messages);
+    const messages = all.filter((each) => (role ?? each.role) === each.role);
     const texts = messages.map(searchableText);
     const found = texts.map(look);
     const inTitle = look(role ? '' : title);

@@ -107,7 +107,8 @@ test('quotations are exact, and operators and exclusions narrow', async () => {
   expect(titles('launch agent:claude-code', { agent: 'codex' })).toEqual([]);
   expect(find('launch since:soon').problem).toContain('is not a time');
   expect(find('launch role:me').problem).toContain('is not a role');
-  expect(find('word '.repeat(201)).problem).toContain('too long');
+  for (const page of ['word '.repeat(201), '数'.repeat(4001)])
+    expect(find(page).problem).toContain('too long');
 });
 
 test('a question needs only some of its words, and prefers the time that it names', async () => {

@@ -25,9 +25,7 @@ export function search(
   order: SearchOrder = 'best',
 ): SearchResult {
   let query = parseQuery(text);
-  const problem = query.isTooLong
-    ? 'That is too long to search for. Use 200 words at most.'
-    : problemWith(query.operators);
+  const problem = query.problem ?? problemWith(query.operators);
   if (problem) return { ...NOTHING, problem };
   const isNarrowed =
     query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
