@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import { chatgptConversation, chatgptNode } from '../electron/formats/test-support';
 import { chatList, dropFiles, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
@@ -54,4 +55,35 @@ test('a hit on another branch opens that branch', async ({ user }) => {
   await expect(transcript(page)).toContainText('The abandoned walrus.');
   await page.getByRole('button', { name: 'Next version' }).click();
   await expect(transcript(page)).toContainText('The kept answer.');
+});
+
+test('a paste is previewed, and its import can be undone and done again', async ({ user }) => {
+  const { app, page } = await user.launch();
+  const report = page.getByRole('region', { name: 'Import' });
+  async function paste() {
+    await app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('import-page').click());
+    await page.getByRole('button', { name: 'Paste text' }).click();
+    await expect(page.getByRole('textbox', { name: 'Text to import' })).toBeFocused();
+    await page.keyboard.insertText('Skip to content\nYou said:\nWhich glue?\nChatGPT said:\nContact cement.');
+    const preview = page.getByRole('region', { name: 'Preview' });
+    await expect(preview.getByRole('listitem')).toHaveText(['YouWhich glue?', 'ChatGPTContact cement.']);
+  }
+  const confirm = () => page.getByRole('dialog').getByRole('button', { name: 'Import' }).click();
+  const listed = chatList(page).getByRole('button', { name: 'Which glue?' });
+
+  await paste();
+  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await confirm();
+  await expect(listed).toBeVisible();
+  await report.getByRole('button', { name: 'Undo import' }).click();
+  await expect(listed).toBeHidden();
+
+  await paste();
+  await confirm();
+  await expect(report).toContainText('1 chat added');
+  await user.json('delete', (await user.json('list'))[0].id);
+  await paste();
+  await confirm();
+  await report.getByRole('button', { name: 'Bring back 1 deleted chat' }).click();
+  await expect(listed).toBeVisible();
 });

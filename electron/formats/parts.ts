@@ -15,7 +15,7 @@ const ROLES = new Map<unknown, 'user' | 'assistant'>([
 
 /** Nothing for system prompts and tools. */
 export const speakerOf = (name: unknown): 'user' | 'assistant' | undefined =>
-  ROLES.get(asText(name)?.trim().toLowerCase());
+  ROLES.get(asText(name)?.normalize('NFKC').replace(/\P{L}/gu, '').toLowerCase());
 
 /** The words in content that is a string or a list of parts, without reasoning and tool traffic. */
 export function wordsIn(content: unknown): string {
@@ -23,7 +23,7 @@ export function wordsIn(content: unknown): string {
   return asList(content)
     .flatMap((part) => {
       const { type = 'text', text, thought } = asRecord(part);
-      if (thought || !/^(\w+put_)?text$/i.test(String(type))) return [];
+      if (thought || !/^(\w+put_)?text$/i.test(String(type).trim())) return [];
       return asText(part) ?? asText(text) ?? asText(asRecord(text).value) ?? [];
     })
     .join('\n\n');

@@ -1,4 +1,5 @@
 import { decompressed } from './compressed';
+import { withoutWrapping } from './json-wrapping';
 import { isJson, isJsonLines, readRecords } from './read-records';
 import type { Found, Source, SourceFile } from './reader';
 import { FILE_READERS, SUPPORTED } from './readers';
@@ -19,6 +20,8 @@ export async function* readSource(
   const file = decompressed(given);
   const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
   if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
+  const bare = withoutWrapping(source);
+  if (bare) return yield* readSource(bare, neighbours, isChosen);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);

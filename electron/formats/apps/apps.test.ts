@@ -122,6 +122,8 @@ test.each([
   ['a message on each line', jsonl(...OPENAI), 1],
   ['a chat on each line', jsonl({ messages: OPENAI }, { messages: OPENAI }), 2],
   ['a list on each line', jsonl(OPENAI, OPENAI), 2],
+  ['JSON in a code fence', `\`\`\`json\n${jsonl(...OPENAI)}\`\`\`\n`, 1],
+  ['JSON under a comment', `// Saved today\n${JSON.stringify(OPENAI)}`, 1],
   ['a list of lists', [OPENAI, OPENAI], 2],
   [
     'ShareGPT',

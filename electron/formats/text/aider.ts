@@ -7,8 +7,8 @@ import { wholeText } from '../text-stream';
 import { toChat } from '../to-chat';
 import { type Line, linesOf, textFrom } from './fences';
 
-const HEADER = /^# aider chat started at (\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)/i;
-const PROMPT = /^####( |$)/;
+const HEADER = /^#\saider\schat\sstarted\sat\s(\d{4}-\d\d-\d\d)[\sT](\d\d:\d\d:\d\d)/i;
+const PROMPT = /^####(\s|$)/;
 
 export const aider: FileReader = {
   recognises: ({ head, path }) =>
@@ -41,7 +41,8 @@ function readRun(lines: Line[], source: Source, started?: string): Reading {
   lines.forEach((line, at) => {
     const { text, isCode } = line;
     const turn = turns.at(-1);
-    if (!isCode && at > outputEnd && /^>( |$)/.test(text)) outputEnd = isMarked ? endOfOutput(lines, at) : at;
+    if (!isCode && at > outputEnd && /^>(\s|$)/.test(text))
+      outputEnd = isMarked ? endOfOutput(lines, at) : at;
     if (at <= outputEnd) {
       model = /^> (?:Main model|Models?): (\S+)/.exec(text)?.[1] ?? model;
       lastWords = '';

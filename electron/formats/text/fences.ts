@@ -6,7 +6,7 @@ export interface Line {
 
 /** A fence that is never closed, as in a reply that was stopped, does not swallow the turns after it. */
 export function linesOf(whole: string): Line[] {
-  const lines = whole.split('\n').map((text) => ({ text, isCode: false }));
+  const lines = whole.split(/\r\n?|\n/).map((text) => ({ text, isCode: false }));
   let open: { fence: string; at: number } | undefined;
   lines.forEach(({ text }, at) => {
     const [, fence, info] = /^ {0,3}(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/.exec(text) ?? [];

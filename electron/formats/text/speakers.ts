@@ -27,7 +27,8 @@ const SHAPE =
 
 export function labelOn({ text, isCode }: Line): Label | undefined {
   if (isCode) return undefined;
-  const [, heading, bold, , name = '', inner, outer, rest = ''] = SHAPE.exec(text) ?? [];
+  const [, heading, bold, , name = '', inner, outer, rest = ''] =
+    SHAPE.exec(text.replace(/(?<=^.{0,20})\u00a0/g, ' ')) ?? [];
   const hasColon = Boolean(inner ?? outer);
   if (!name || (rest && !hasColon)) return undefined;
   const page = PAGE.exec(name.trim());

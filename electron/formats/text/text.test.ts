@@ -10,6 +10,7 @@ const SAID = ['user: Which glue?', 'assistant: Contact cement.'];
 
 test.each([
   ['You said:', 'ChatGPT said:'],
+  ['You\u00a0said:', 'ChatGPT\u00a0said:'],
   ['YOU SAID:', 'chatgpt said:'],
   ['##### Vous avez dit\u00a0:', '###### ChatGPT a dit\u00a0:'],
   ['**Du hast gesagt:**', '**ChatGPT hat gesagt:**'],
@@ -130,7 +131,7 @@ test('aider: each run is a chat, and its own lines are told from a reply’s', a
     'sonnet',
     new Date(2026, 0, 2, 3, 4, 5).toISOString(),
   ]);
-  expect(await importing(history.replaceAll('\n', '\r\n'), 'copy.md')).toMatchObject({
+  expect(await importing(history.replaceAll('\n', '\r'), 'copy.md')).toMatchObject({
     added: 0,
     unchanged: 1,
   });

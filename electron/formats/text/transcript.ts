@@ -17,10 +17,7 @@ const LONGEST_HEADER = 8;
 export async function readText(source: Source): Promise<Reading> {
   const { isChosen, path, head } = source;
   const noSpeakers = new UnrecognisedError('It is not a transcript.');
-  if (
-    !isChosen &&
-    (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head.replaceAll('\r', '')))
-  )
+  if (!isChosen && (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head)))
     throw noSpeakers;
   const text = await wholeText(source);
   const isHtml = /\.html?$/i.test(path) && isPage(head);
