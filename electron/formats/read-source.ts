@@ -7,8 +7,6 @@ import { readText } from './text/transcript';
 import { textOf } from './text-stream';
 import { UnrecognisedError } from './unrecognised';
 
-export { UnrecognisedError };
-
 const HEAD_CHARACTERS = 64 * 1024;
 
 /** Everything in a file, whatever its format, and every conversation that could not be read. */
@@ -26,6 +24,9 @@ export async function* readSource(
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);
   else if (isBinary(source.head)) throw new UnrecognisedError(`It is not text, so it is not ${SUPPORTED}.`);
+  // Such a name promises structure, so text under it is a failed download and not a note.
+  else if (/\.(jsonl?|ndjson|zip|tgz|tar)$/i.test(source.path))
+    throw new UnrecognisedError(`It is not what its name says, so it is not ${SUPPORTED}.`);
   else yield await readText(source);
 }
 

@@ -7,7 +7,10 @@ import { hashOf } from '../system/hash';
 
 interface Kin {
   /** Stored or deleted chats of one origin that this source has not matched yet. */
-  unclaimed: Map<string, DeletedRecord>;
+  unclaimed: Set<string>;
+  /** Their ids by last message and by every message, the first to try at the end. Thousands may open alike. */
+  endingAt: Map<string | null, string[]>;
+  holding: Map<string | null, string[]>;
   nextNumber: number;
 }
 
@@ -30,13 +33,15 @@ export class Identifier {
     const kin = this.origins.get(origin) ?? this.findKin(origin);
     this.origins.set(origin, kin);
 
-    const ids = new Set(chat.messages.map(({ id }) => id));
+    const unclaimedIn = (ids: string[] = []): string | undefined => {
+      while (ids.length > 0 && !kin.unclaimed.has(ids.at(-1) ?? '')) ids.pop();
+      return ids.at(-1);
+    };
+    const extended = chat.messages.findLast(({ id }) => unclaimedIn(kin.endingAt.get(id)));
     const match =
-      firstKey(kin.unclaimed, ({ source_leaf }) => source_leaf === chat.leaf) ??
-      firstKey(
-        kin.unclaimed,
-        (known) => ids.has(known.source_leaf ?? '') || known.messages.includes(chat.leaf ?? ''),
-      );
+      unclaimedIn(kin.endingAt.get(chat.leaf)) ??
+      (extended && unclaimedIn(kin.endingAt.get(extended.id))) ??
+      unclaimedIn(kin.holding.get(chat.leaf));
     if (match) {
       kin.unclaimed.delete(match);
       return match;
@@ -47,14 +52,19 @@ export class Identifier {
 
   /** Ids are numbered from the origin, so a chat is still found after the user renames or deletes it. */
   private findKin(origin: string): Kin {
-    const kin: Kin = { unclaimed: new Map(), nextNumber: 0 };
+    const kin: Kin = { unclaimed: new Set(), endingAt: new Map(), holding: new Map(), nextNumber: 0 };
     const add = (id: string): boolean => {
-      const record = kin.unclaimed.get(id) ?? this.recordOf(id);
-      if (record) kin.unclaimed.set(id, record);
-      return record !== undefined;
+      if (kin.unclaimed.has(id)) return true;
+      const record = this.recordOf(id);
+      if (!record) return false;
+      kin.unclaimed.add(id);
+      list(kin.endingAt, record.source_leaf, id);
+      for (const message of record.messages) list(kin.holding, message, id);
+      return true;
     };
     while (add(numbered(origin, kin.nextNumber))) kin.nextNumber++;
     for (const id of this.library.index.idsFromOrigin(origin)) add(id);
+    for (const ids of [...kin.endingAt.values(), ...kin.holding.values()]) ids.reverse();
     return kin;
   }
 
@@ -68,7 +78,7 @@ function numbered(origin: string, number: number): string {
   return hashOf(origin, String(number));
 }
 
-function firstKey<Value>(map: Map<string, Value>, test: (value: Value) => boolean): string | undefined {
-  for (const [key, value] of map) if (test(value)) return key;
-  return undefined;
+function list(lists: Map<string | null, string[]>, key: string | null, id: string): void {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)?.push(id);
 }

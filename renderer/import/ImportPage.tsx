@@ -29,8 +29,8 @@ export default function ImportPage(): ReactElement {
               Import
             </h3>
             <p className="text-muted">
-              Exports, transcripts, folders and zips, which you can also drop on the window. Importing a newer
-              export adds only what is new.
+              Exports, transcripts, folders and zips, which you can also drop on the chat list. Importing a
+              newer export adds only what is new.
             </p>
           </div>
           <div className="flex flex-wrap gap-2">

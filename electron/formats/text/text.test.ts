@@ -111,6 +111,13 @@ test.each([
   });
 });
 
+test('text named as JSON is a failure, not a note', async () => {
+  expect((await imported('Access denied', 'conversations.json')).report).toMatchObject({
+    added: 0,
+    failed: [{}],
+  });
+});
+
 test('aider: each run is a chat, and its own lines are told from a reply’s', async () => {
   const reply =
     '#### A heading\n\n> A quotation\n\n```\n#### code  \n# aider chat started at 2026-01-01 00:00:00\n```';
