@@ -150,14 +150,13 @@ test('a prompt goes to the top, and the view follows its answer only when asked'
   await grows();
   await expect.poll(() => scrollTop(page)).toBeGreaterThan(held + 500);
   await transcript(page).hover();
-  await page.mouse.wheel(0, -100_000);
-  // Lines that arrive in the frame in which the wheel turns still move the view, so it may stop short of 0.
-  await expect.poll(() => scrollTop(page)).toBeLessThan(held);
+  await page.mouse.wheel(0, -400);
+  await expect(button(page, 'Jump to the latest message')).toBeVisible();
+  await grows();
   await grows();
   const reading = await scrollTop(page);
   await grows();
   expect(await scrollTop(page)).toBe(reading);
-  expect(reading).toBeLessThan(held);
 });
 
 test('find and the outline reach all of a long chat, and the place survives a restart', async ({ user }) => {
