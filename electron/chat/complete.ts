@@ -41,7 +41,7 @@ export async function complete(services: ModelServices, errand: Errand): Promise
     })),
     maxOutputTokens,
   }).catch((error) => {
-    throw new Error(explainError(error, model));
+    throw new Error(explainError(error, model), { cause: error });
   });
   const used =
     reportedUsage(info, usage, providerMetadata) ?? estimatedUsage(info, tokens, estimateTokens(text));

@@ -2,12 +2,16 @@ import type { Chat, ChatSettings, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
-import { messageTokens } from '#shared/context/tokens';
+import { type RequestChat, type Section, tokensIn } from '#shared/context/sections';
+import { estimateTokens, messageTokens } from '#shared/context/tokens';
 import type { ModelInfo } from '#shared/models/model';
-import { budgetFor, describeOverflow } from '#shared/models/quote';
+import { describeOverflow } from '#shared/models/quote';
 
 export interface ChatRequest {
+  chat?: RequestChat;
+  /** Once `Requests` has made the request whole, `system` holds the text of its sections. */
   settings: ChatSettings;
+  sections?: Section[];
   /** Ends with the prompt. */
   messages: Message[];
 }
@@ -19,19 +23,22 @@ export function requestFor(chat: Chat, prompt: string): ChatRequest {
   if (!asked) throw new Error('That message is no longer in this chat.');
   const send = new Set(buildContext(outlineOf({ ...chat, leaf: asked.parent })).send);
   return {
+    chat: { id: chat.id, project: chat.project, private: chat.private },
     settings: chat.settings ?? {},
     messages: path.filter((message) => send.has(message.id) || message === asked),
   };
 }
 
 /** A request's size in tokens. Throws if the model has no room for it, for some servers would cut it unasked. */
-export function measure({ settings, messages }: ChatRequest, model: ModelInfo): number {
+export function measure({ settings, sections, messages }: ChatRequest, model: ModelInfo): number {
   const entries = messages.map((message) => ({
     id: message.id,
     role: message.role,
     tokens: messageTokens(message),
   }));
-  const { tokens, overflows } = buildContext({ messages: entries, focus: 0 }, budgetFor(settings, model));
+  const fixed = sections ? tokensIn(sections) : estimateTokens(settings.system ?? '');
+  const budget = { limit: model.contextWindow, fixed };
+  const { tokens, overflows } = buildContext({ messages: entries, focus: 0 }, budget);
   if (overflows) throw new Error(describeOverflow(model, tokens));
   return tokens;
 }

@@ -9,6 +9,7 @@ import { attachReply, removeCheckpoint, writeCheckpoint } from './checkpoints';
 import { Ledger } from './ledger';
 import { Models } from './models';
 import { requestFor } from './request';
+import { Requests } from './requests';
 import { Turns } from './turns';
 
 export const KEY = 'planted-key';
@@ -33,6 +34,7 @@ export async function chatting({
   model,
   overrides = {},
   titles = false,
+  sections = () => [],
   answer = () => undefined,
 }) {
   const { library, rows } = await scratchLibrary();
@@ -67,7 +69,8 @@ export async function chatting({
   };
   const ledger = new Ledger(library.home);
   const emit = (name, payload) => events.push({ name, ...structuredClone(payload) });
-  const turns = new Turns({ store, models, ledger, emit, wantsTitles: () => titles });
+  const requests = new Requests(store, models, [(chat, info) => sections(chat, info, library)]);
+  const turns = new Turns({ store: requests.store, models, ledger, emit, wantsTitles: () => titles });
   onTestFinished(() => turns.close());
 
   const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 5 });
@@ -86,5 +89,20 @@ export async function chatting({
     return { chat, ...(await read(chat)).messages.at(-1) };
   }
   const ask = async (text, more) => replyIn(await start(text, more));
-  return { turns, models, ledger, store, rows, sent, events, until, read, start, replyIn, ask };
+  return {
+    library,
+    requests,
+    turns,
+    models,
+    ledger,
+    store,
+    rows,
+    sent,
+    events,
+    until,
+    read,
+    start,
+    replyIn,
+    ask,
+  };
 }

@@ -1,6 +1,7 @@
 import { errorMessage } from '#shared/text';
 import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
+import { Requests } from '../chat/requests';
 import { Turns } from '../chat/turns';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
@@ -12,6 +13,7 @@ import { MainWindow } from './main-window';
 import { NewsStore } from './news';
 import { Providers } from './providers';
 import { QuickAsk } from './quick-ask';
+import { sectionSources } from './request-sections';
 import { SettingsStore } from './settings-store';
 
 /** The long-lived parts of the main process. */
@@ -22,6 +24,7 @@ export interface Services {
   providers: Providers;
   models: Models;
   ledger: Ledger;
+  requests: Requests;
   turns: Turns;
   capture: Capture;
   drafts: Drafts;
@@ -39,8 +42,9 @@ export function createServices(home: Home): Services {
     () => settings.current.modelOverrides,
   );
   const ledger = new Ledger(home);
+  const requests = new Requests(library.store, models, sectionSources({ library, settings }));
   const turns = new Turns({
-    store: library.store,
+    store: requests.store,
     models,
     ledger,
     wantsTitles: () => settings.current.autoTitles,
@@ -53,6 +57,7 @@ export function createServices(home: Home): Services {
     providers,
     models,
     ledger,
+    requests,
     turns,
     capture: new Capture(home),
     drafts: new Drafts(home, (error) =>

@@ -1,0 +1,55 @@
+import { sortBy } from 'es-toolkit';
+import {
+  type RequestChat,
+  SECTION_KINDS,
+  type Section,
+  section,
+  systemPromptOf,
+} from '#shared/context/sections';
+import type { ModelInfo } from '#shared/models/model';
+import type { Models } from './models';
+import type { ChatRequest } from './request';
+import type { ChatStore } from './store';
+
+/** The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen. */
+export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] | Promise<Section[]>;
+
+/** Adds to a chat's history all else that a request holds. The turn loop, the slider and Inspect all ask here. */
+export class Requests {
+  /** For the turn loop: its requests are whole, or refused. */
+  readonly store: ChatStore;
+
+  constructor(
+    private readonly chats: ChatStore,
+    private readonly models: Models,
+    private readonly sources: SectionSource[],
+  ) {
+    this.store = {
+      ...chats,
+      request: async (id, prompt) => {
+        const request = await this.whole(await chats.request(id, prompt));
+        const problem = request.sections?.find((each) => each.problem)?.problem;
+        if (problem) throw new Error(problem);
+        return request;
+      },
+    };
+  }
+
+  /** Those that do not depend on the focus. They are read afresh each time. */
+  async sections(chat: RequestChat): Promise<Section[]> {
+    const { model, system } = chat.settings ?? {};
+    const info = model && (await this.models.open(model)).info;
+    const found = await Promise.all(this.sources.map((source) => source(chat, info)));
+    return [...(system?.trim() ? [section('system', 'System prompt', system)] : []), ...found.flat()];
+  }
+
+  async whole(request: ChatRequest): Promise<ChatRequest> {
+    const { chat: head, settings } = request;
+    const chat = { ...head, settings, ...(head?.id && { isTemporary: this.chats.isTemporary(head.id) }) };
+    const sections = sortBy(
+      [...(await this.sections(chat)), ...(request.sections ?? [])],
+      [({ kind }) => SECTION_KINDS.indexOf(kind)],
+    );
+    return { ...request, chat, sections, settings: { ...settings, system: systemPromptOf(sections) } };
+  }
+}

@@ -1,0 +1,7 @@
+import type { SectionSource } from '../chat/requests';
+import type { Services } from './services';
+
+/** What a request holds besides its system prompt and history. A line here reaches the slider, Inspect and /status too. */
+export function sectionSources(_services: Pick<Services, 'library' | 'settings'>): SectionSource[] {
+  return [];
+}
