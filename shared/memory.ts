@@ -9,13 +9,6 @@ export type MemoryChat = Partial<Pick<ChatHead, 'id' | 'project' | 'private' | '
   isTemporary?: boolean;
 };
 
-/** A line that a model wrote in a daily log. */
-export interface LogEntry {
-  day: string;
-  chat: string;
-  text: string;
-}
-
 export interface LoadedNote {
   /** In the library. */
   path: string;
@@ -51,4 +44,12 @@ export function projectSlug(project: string): string {
     .split(/[\s\p{Cc}<>:"/\\|?*._-]+/u);
   // Windows keeps these names for devices.
   return (words.filter(Boolean).join('-') || '_').replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, '$1_');
+}
+
+/** Where something can be promoted to. */
+export const PLACES = ['memory', 'project', 'signal', 'session-only'] as const;
+
+/** A daily log's or a signals file's date. */
+export function dayOfNote(path: string): string | undefined {
+  return /^memory\/(?:daily|signals)\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
 }

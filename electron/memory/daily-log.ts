@@ -1,14 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Chat } from '#shared/chat/schema';
-import { fromJson } from '#shared/json';
-import { dailyLogPath, type LogEntry } from '#shared/memory';
+import type { Chat, LogEntry } from '#shared/chat/schema';
+import { dailyLogPath } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
 import type { Library } from '../library/library';
-import { NoSuchChatError } from '../library/save';
 import { decoderFor } from '../system/decode-text';
 import { appended, changeNote, dayOf, notesIn, readNote } from './note-files';
-import { whyNoWriting } from './privacy';
+import { writingChat } from './privacy';
 
 export const LONGEST_ENTRY = 1000;
 
@@ -22,10 +20,7 @@ export function addLogEntries(
   now = new Date(),
 ): Promise<LogEntry[]> {
   return library.locked(async () => {
-    const view = library.index.view(chat);
-    if (!view) throw new NoSuchChatError(chat);
-    const refusal = whyNoWriting(library, fromJson(view).head);
-    if (refusal) throw new Error(refusal);
+    writingChat(library, chat);
     // One line with no comment in it, so that no part of it can pass for the user's own.
     const lines = texts.map((text) => itemText(text.replaceAll('<!--', '<! --').replaceAll('-->', '-- >')));
     if (lines.some(({ length }) => length > LONGEST_ENTRY))

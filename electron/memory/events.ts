@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { MemoryEvent } from '#shared/ipc/memory';
 import { projectSlug, signalsPath } from '#shared/memory';
 import { itemText, partsOf } from '#shared/note-parts';
 import type { Library } from '../library/library';
 import { appendRow, dayOf, readNote, readRows } from './note-files';
 
-export const EVENTS = 'memory/events.jsonl';
+const EVENTS = 'memory/events.jsonl';
 
 const SIGNAL_MARK = /<!--\s*from\s+chat\s+([0-9a-f]{16})(?:\s+in\s+project\s+(\S+))?\s*-->/;
 
@@ -13,10 +14,11 @@ const memoryEvent = z.looseObject({
   type: z.string(),
   summary: z.string(),
   project: z.string().optional(),
-  /** Where it came from. */
   chat: z.string().optional(),
+  message: z.string().optional(),
+  destination_type: z.string().optional(),
+  destination_path: z.string().nullish(),
 });
-export type MemoryEvent = z.infer<typeof memoryEvent>;
 
 export interface Signal {
   day: string;

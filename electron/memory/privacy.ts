@@ -1,5 +1,8 @@
+import type { ChatHead } from '#shared/chat/schema';
+import { fromJson } from '#shared/json';
 import { type MemoryChat, projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
+import { labelsInUse } from '../search/list';
 import { appendRow, readRows } from './note-files';
 
 /** A line for each change, so that two machines' versions can be united. The latest time wins. */
@@ -17,9 +20,7 @@ export function setProjectPrivate(library: Library, project: string, isPrivate: 
 export function privateProjects(library: Library): string[] {
   const marked = markedProjects(library);
   if (marked.size === 0) return [];
-  const inUse = library.index
-    .all<{ project: string }>('SELECT DISTINCT project FROM chats WHERE project IS NOT NULL')
-    .map(({ project }) => project);
+  const inUse = labelsInUse(library.index).projects.map(({ name }) => name);
   return [...new Set([...marked.values(), ...inUse.filter((project) => marked.has(projectSlug(project)))])];
 }
 
@@ -43,6 +44,24 @@ export function whyNoWriting(library: Library, chat: MemoryChat): string | undef
   if (chat.private) return 'This chat is private, so it writes no memory.';
   if (isPrivateProject(library, chat.project))
     return `The project “${chat.project}” is private, so its chats write no memory.`;
+}
+
+/** The same for a chat in the library, by its id. */
+export function whyNoWritingIn(library: Library, id: string): string | undefined {
+  const head = headOf(library, id);
+  return head ? whyNoWriting(library, head) : 'Only a saved chat can write memory.';
+}
+
+/** The head of a chat that may write memory. Otherwise it throws the reason. */
+export function writingChat(library: Library, id: string): ChatHead {
+  const head = headOf(library, id);
+  if (!head || whyNoWriting(library, head)) throw new Error(whyNoWritingIn(library, id));
+  return head;
+}
+
+function headOf({ index }: Library, id: string): ChatHead | undefined {
+  const view = index.view(id);
+  return view ? fromJson(view).head : undefined;
 }
 
 /** Their names, by slug. */

@@ -1,0 +1,37 @@
+import { isEqual } from 'es-toolkit';
+import { useEffect, useState } from 'react';
+import type { CallName, InputOf, ResultOf } from '#shared/ipc/contract';
+import { errorMessage } from '#shared/text';
+import { call, on } from '../api';
+
+interface Fresh<Value> {
+  value?: Value;
+  problem?: string;
+  /** It answers an earlier input. */
+  isStale: boolean;
+}
+
+/** A call's answer, asked again whenever the library changes. */
+export function useFresh<Name extends CallName>(name: Name, input: InputOf<Name>): Fresh<ResultOf<Name>> {
+  const key = JSON.stringify([input]);
+  const [answer, setAnswer] = useState<{ key?: string; value?: ResultOf<Name>; problem?: string }>({});
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the input.
+  useEffect(() => {
+    let latest = 0;
+    async function ask(): Promise<void> {
+      const asking = ++latest;
+      const next = await call(name, ...([input] as never)).then(
+        (value) => ({ key, value }),
+        (error) => ({ key, problem: errorMessage(error) }),
+      );
+      if (asking === latest) setAnswer((last) => (isEqual(last, next) ? last : next));
+    }
+    void ask();
+    const stop = on('library.changed', ask);
+    return () => {
+      latest++;
+      stop();
+    };
+  }, [name, key]);
+  return { ...answer, isStale: answer.key !== key };
+}

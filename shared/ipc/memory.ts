@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { chatId, chatSettings, logEntry, modelChoice } from '../chat/schema';
+import { type LoadedMemory, PLACES } from '../memory';
+import { count, nothing, takes } from './call';
+
+/** A Markdown file under `memory/`, with no way out of it. */
+const path = z.string().regex(/^memory(\/[^./\\][^/\\]*)+\.md$/i);
+
+const promotion = z.object({
+  chat: chatId,
+  message: z.string().optional(),
+  to: z.enum(PLACES),
+  /** The chat's own, unless given. */
+  project: z.string().optional(),
+  summary: z.string(),
+});
+export type Promotion = z.infer<typeof promotion>;
+
+export interface PromotionPreview {
+  source: { chat: string; title: string; message?: string };
+  to: Promotion['to'];
+  project?: string;
+  /** In the library. Null when only the receipt is written. */
+  destination: string | null;
+  /** Exactly what is added to the destination: nothing, if it is there already. */
+  text: string;
+  /** Changes with the destination. */
+  version: string;
+}
+
+export interface MemoryEvent {
+  ts: string;
+  type: string;
+  summary: string;
+  project?: string;
+  /** Where it came from. */
+  chat?: string;
+  message?: string;
+  destination_type?: string;
+  destination_path?: string | null;
+}
+
+export interface MemoryContents {
+  /** Those with a note and those with only chats. */
+  projects: { name: string; path: string; isPrivate: boolean }[];
+  /** Every other note's path. */
+  notes: string[];
+}
+
+const memoryChat = z.object({
+  id: chatId.optional(),
+  project: z.string().optional(),
+  settings: chatSettings.optional(),
+});
+const errand = z.object({ chat: chatId, model: modelChoice });
+
+export const memoryCalls = {
+  'memory.contents': takes(nothing).returns<MemoryContents>(),
+  'memory.read': takes(z.object({ path })).returns<string>(),
+  /** `base` is the text that was edited. Returns the note as saved, with what others changed meanwhile. */
+  'memory.save': takes(z.object({ path, base: z.string(), text: z.string() })).returns<string>(),
+  'memory.reveal': takes(z.object({ path })).returns(),
+  'memory.setPrivate': takes(z.object({ project: z.string().min(1), isPrivate: z.boolean() })).returns(),
+  'memory.events': takes(z.object({ limit: count })).returns<MemoryEvent[]>(),
+  'memory.load': takes(z.object({ chat: memoryChat, provider: z.string(), budget: count })).returns<LoadedMemory>(),
+  'memory.preview': takes(promotion).returns<PromotionPreview>(),
+  'memory.promote': takes(z.object({ promotion, version: z.string() })).returns<PromotionPreview>(),
+  'memory.isLogged': takes(logEntry).returns<boolean>(),
+  'memory.undo': takes(logEntry).returns<boolean>(),
+  /** Asks the model what is worth noting, and returns how many entries were new. */
+  'memory.note': takes(errand).returns<number>(),
+};
