@@ -1,4 +1,5 @@
-import type { ChatHead } from './chat/schema';
+import type { ChatHead, ChatSettings } from './chat/schema';
+import type { ModelInfo } from './models/model';
 
 export const LASTING_NOTE = 'memory/MEMORY.md';
 export const dailyLogPath = (day: string): string => `memory/daily/${day}.md`;
@@ -31,9 +32,25 @@ export const NO_MEMORY: LoadedMemory = { text: '', tokens: 0, notes: [] };
 
 const MOST_TOKENS = 4000;
 
-/** The tokens that memory may take of a model's window. */
-export function memoryBudget(window = Number.POSITIVE_INFINITY): number {
-  return Math.min(MOST_TOKENS, Math.floor(window / 4));
+export interface MemoryQuery {
+  chat?: string;
+  isOn: boolean;
+  provider: string;
+  budget: number;
+}
+
+/** What to load for a request. Memory takes at most a quarter of the model's window. */
+export function memoryQuery(
+  chat: string | undefined,
+  settings: ChatSettings,
+  model?: ModelInfo,
+): MemoryQuery {
+  return {
+    chat,
+    isOn: settings.memory !== false,
+    provider: settings.model?.provider ?? '',
+    budget: Math.min(MOST_TOKENS, Math.floor((model?.contextWindow ?? Number.POSITIVE_INFINITY) / 4)),
+  };
 }
 
 /** Names a project's note. Projects with one slug are one to memory, as "My app" and "my-app" are. */

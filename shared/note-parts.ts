@@ -40,6 +40,11 @@ export function itemText(source: string): string {
   return source.replace(ITEM, '').replace(/\s+/g, ' ').trim();
 }
 
+/** For showing and searching: without the comments that say where entries and signals came from. */
+export function withoutMarks(note: string): string {
+  return note.replace(/ ?<!--\s*(?:noted\s+by|from\s+chat)\b[^<>]*-->/gi, '');
+}
+
 export function isNotedBy({ entry }: NotePart, provider: string): boolean {
   return entry?.provider === encodeURIComponent(provider);
 }

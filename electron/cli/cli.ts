@@ -2,6 +2,7 @@
 
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { FILE_FORMATS } from '#shared/export';
+import { PLACES } from '#shared/memory';
 import { errorMessage } from '#shared/text';
 import { version } from '../../package.json';
 import { parseMoment } from '../search/filter';
@@ -87,6 +88,19 @@ command('history', 'see or set how much of a chat the next prompt uses')
   .action(async (id, action, position, options) =>
     (await import('./history')).historyCommand(id, action, position, options),
   );
+
+program
+  .command('memory')
+  .description('keep something from a chat')
+  .command('promote')
+  .description('preview adding a fact to memory, and with --apply add it')
+  .argument('<id>', 'the chat that it comes from')
+  .addOption(new Option('--to <place>', 'where it goes').choices(PLACES).makeOptionMandatory())
+  .option('--project <name>', 'the chat’s own, unless given')
+  .requiredOption('--summary <text>', 'the text to add')
+  .option('--apply', 'write it, with a receipt')
+  .option('--json', 'print the result as JSON')
+  .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
 
 addCaptureCommands(program);
 program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));

@@ -16,7 +16,9 @@ export async function promoteCommand(prefix: string, options: PromoteOptions): P
   // Outside the library. It lets a later --apply tell whether the destination is still as it was previewed.
   const record = join(library.home.state, 'promotion-previews', hashOf(JSON.stringify(promotion)));
   const previewed = existsSync(record) ? readFileSync(record, 'utf8') : undefined;
-  const result = apply ? await applyPromotion(library, promotion, previewed) : previewPromotion(library, promotion);
+  const result = apply
+    ? await applyPromotion(library, promotion, previewed)
+    : previewPromotion(library, promotion);
   if (apply) rmSync(record, { force: true });
   else await writeDurably(record, result.version);
   const { version, ...shown } = result;
@@ -24,7 +26,9 @@ export async function promoteCommand(prefix: string, options: PromoteOptions): P
 }
 
 function describe({ source, destination, text }: PromotionPreview, root: string, isApplied: boolean): string {
-  const added = text ? `\n${text.replace(/^\n+|\n$/g, '')}\n` : 'Nothing is added: the text is there already.';
+  const added = text
+    ? `\n${text.replace(/^\n+|\n$/g, '')}\n`
+    : 'Nothing is added: the text is there already.';
   return [
     `Source:       ${source.chat.slice(0, 8)}  ${source.title}`,
     `Destination:  ${destination ? join(root, destination) : 'none (session-only)'}`,

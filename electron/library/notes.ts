@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { dayOfNote } from '#shared/memory';
+import { withoutMarks } from '#shared/note-parts';
 import { errorMessage } from '#shared/text';
 import { forgetFile, forgetNote, putFile, putNote } from '../search/index-writer';
 import { decoderFor } from '../system/decode-text';
@@ -23,12 +25,12 @@ export function indexNote({ root, index }: Library, path: string): void {
     putFile(index, file, { problem: errorMessage(error) });
     return;
   }
-  const text = decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n');
+  const text = withoutMarks(decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n'));
   const name = basename(path).slice(0, -'.md'.length);
-  const day = path.startsWith('memory/daily/') ? new Date(`${name}T12:00`).toJSON() : null;
+  const day = dayOfNote(path) ? new Date(`${name}T12:00`).toJSON() : null;
   const project = path.startsWith('memory/projects/') ? name : null;
   const title = day
-    ? `Daily log, ${name}`
+    ? `${path.startsWith('memory/daily/') ? 'Daily log' : 'Signals'}, ${name}`
     : (/^# +(.+)/.exec(text)?.[1] ?? (name === 'MEMORY' ? 'Memory' : name));
   putNote(index, { path, title, project, date: day ?? stats.mtime.toISOString(), text });
   putFile(index, file, {});

@@ -1,6 +1,5 @@
 import type { LogEntry } from '#shared/chat/schema';
-import type { MemoryQuery } from '#shared/ipc/memory';
-import { type LoadedMemory, memoryQuery } from '#shared/memory';
+import { type LoadedMemory, type MemoryQuery, memoryQuery } from '#shared/memory';
 import type { ModelServices } from '../chat/billing';
 import type { ChatStore } from '../chat/store';
 
@@ -27,7 +26,10 @@ export function storeWithMemory({ store, models, memory }: Omit<MemoryServices, 
       const { info } = await models.open(settings.model);
       const { text } = await memory.memoryFor(memoryQuery(chat, settings, info));
       if (!text) return request;
-      return { ...request, settings: { ...settings, system: [settings.system, text].filter(Boolean).join('\n\n') } };
+      return {
+        ...request,
+        settings: { ...settings, system: [settings.system, text].filter(Boolean).join('\n\n') },
+      };
     },
   };
 }

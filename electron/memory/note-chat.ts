@@ -1,7 +1,7 @@
 import type { LogEntry, Message, ModelChoice } from '#shared/chat/schema';
 import { itemText } from '#shared/note-parts';
-import type { ModelServices } from '../chat/billing';
 import { complete } from '../chat/complete';
+import type { MemoryServices } from './chat-memory';
 import { LONGEST_ENTRY } from './daily-log';
 
 const MOST_ENTRIES = 12;
@@ -17,11 +17,11 @@ export interface Noting {
 }
 
 /** Asks a model, without tools, what is worth noting, and adds that to today's log. Returns the new entries. */
-export async function noteWhatMatters(services: ModelServices, noting: Noting): Promise<LogEntry[]> {
+export async function noteWhatMatters(services: MemoryServices, noting: Noting): Promise<LogEntry[]> {
   const { chat, model, messages, signal } = noting;
-  const { store } = services;
+  const { store, memory } = services;
   const last = messages.at(-1);
-  if (!last || (await store.memory.whyNoWritingIn(chat))) return [];
+  if (!last || (await memory.whyNoWritingIn(chat))) return [];
   const answer = await complete(services, {
     chat,
     model,
@@ -29,7 +29,7 @@ export async function noteWhatMatters(services: ModelServices, noting: Noting): 
     maxOutputTokens: 2000,
     signal,
   });
-  const entries = await store.memory.addLogEntries({ chat, provider: model.provider, texts: factsIn(answer) });
+  const entries = await memory.addLogEntries({ chat, provider: model.provider, texts: factsIn(answer) });
   if (entries.length > 0) await store.edit(chat, [{ type: 'noted', message: last.id, entries }]);
   return entries;
 }

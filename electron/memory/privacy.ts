@@ -59,7 +59,7 @@ export function writingChat(library: Library, id: string): ChatHead {
   return head;
 }
 
-function headOf({ index }: Library, id: string): ChatHead | undefined {
+export function headOf({ index }: Library, id: string): ChatHead | undefined {
   const view = index.view(id);
   return view ? fromJson(view).head : undefined;
 }

@@ -40,10 +40,13 @@ export function applyPromotion(
     const { source, to, project, destination, text } = preview;
     const before = destination ? readNote(library, destination) : '';
     const refuse = (): never => {
-      throw new Error(`${destination} has changed since the preview, so nothing was written. Preview it again.`);
+      throw new Error(
+        `${destination} has changed since the preview, so nothing was written. Preview it again.`,
+      );
     };
     if (version !== undefined && version !== preview.version) refuse();
-    if (destination) await changeNote(library, destination, (note) => (note === before ? note + text : refuse()));
+    if (destination)
+      await changeNote(library, destination, (note) => (note === before ? note + text : refuse()));
     try {
       await recordEvent(library, {
         ts: now.toISOString(),
@@ -57,7 +60,8 @@ export function applyPromotion(
       });
     } catch (error) {
       // Nothing is promoted without its receipt.
-      if (destination) await changeNote(library, destination, (note) => (note === before + text ? before : note));
+      if (destination)
+        await changeNote(library, destination, (note) => (note === before + text ? before : note));
       throw error;
     }
     return preview;

@@ -23,6 +23,7 @@ import {
   trashedIds,
 } from '../library/trash';
 import { followLibrary } from '../library/watch';
+import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
 import { type Remote, serve } from './serve';
 
@@ -57,6 +58,7 @@ const functions = {
   readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
     readFile(attachmentPath(root, chat, file)),
   ...promptFunctions,
+  ...memoryFunctions,
   fork: forkInLibrary,
   chatToOpen,
   attachReply,

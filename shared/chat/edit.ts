@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { exchangesOf } from '../context/exchanges';
-import { type Chat, chatSettings, type Message, userFields } from './schema';
+import { type Chat, chatSettings, type LogEntry, type Message, userFields } from './schema';
 import { activePath, leafBelow } from './tree';
 
 const { title, project, tags, pinned, archived, private: isPrivate } = userFields;
@@ -29,6 +29,7 @@ export type ChatEdit =
   | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string }
   /** A model's title, for a chat that is still called `before` and that the user has not named. */
   | { type: 'suggest-title'; title: string; before: string }
+  | { type: 'noted'; message: string; entries: LogEntry[] }
   | { type: 'append'; message: Message };
 
 /** Returns the same object when the edit changes nothing. */
@@ -63,6 +64,11 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       if (chat.set_at?.title || chat.title !== edit.before) return chat;
       // Dated at the chat's start, it beats the old title in a merge and loses to any of the user's.
       return setByUser(chat, { title: edit.title }, chat.date);
+    case 'noted': {
+      const withEntries = (each: Message): Message =>
+        each.id === edit.message ? { ...each, noted: [...(each.noted ?? []), ...edit.entries] } : each;
+      return { ...chat, messages: chat.messages.map(withEntries) };
+    }
     case 'append':
       return append(chat, edit.message, now);
   }

@@ -26,6 +26,9 @@ export const usage = z.looseObject({
   estimated: z.boolean().optional(),
 });
 
+/** A line that a model wrote in a daily log. The chat is named because a fork copies its messages. */
+export const logEntry = z.object({ day: z.iso.date(), chat: chatId, text: z.string() });
+
 /** A message's optional fields, in the order in which a chat file lists them. */
 export const messageFields = {
   name: z.string(),
@@ -37,6 +40,8 @@ export const messageFields = {
   ),
   attachments: z.array(attachment),
   sources: z.array(z.looseObject({ url: z.string(), title: z.string().optional() })),
+  /** What the model added to the daily log here. */
+  noted: z.array(logEntry),
   time,
   provider: z.string(),
   model: z.string(),
@@ -97,6 +102,7 @@ type Optional<Shape extends z.ZodRawShape> = { [Key in keyof Shape]?: z.infer<Sh
 
 export type Role = 'user' | 'assistant' | 'tool' | 'system';
 export type Attachment = z.infer<typeof attachment>;
+export type LogEntry = z.infer<typeof logEntry>;
 export type ModelChoice = z.infer<typeof modelChoice>;
 export type ChatSettings = z.infer<typeof chatSettings>;
 export type UserFields = Optional<typeof userFields>;

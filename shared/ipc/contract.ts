@@ -7,6 +7,7 @@ import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
+import { memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
@@ -20,6 +21,7 @@ export const calls = {
   ...exportCalls,
   ...importCalls,
   ...libraryCalls,
+  ...memoryCalls,
   ...organiseCalls,
   ...providerCalls,
   ...replyCalls,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chatId, chatSettings, logEntry, modelChoice } from '../chat/schema';
+import { chatId, logEntry, modelChoice } from '../chat/schema';
 import { type LoadedMemory, PLACES } from '../memory';
 import { count, nothing, takes } from './call';
 
@@ -47,10 +47,11 @@ export interface MemoryContents {
   notes: string[];
 }
 
-const memoryChat = z.object({
-  id: chatId.optional(),
-  project: z.string().optional(),
-  settings: chatSettings.optional(),
+const memoryQuery = z.object({
+  chat: chatId.optional(),
+  isOn: z.boolean(),
+  provider: z.string(),
+  budget: count,
 });
 const errand = z.object({ chat: chatId, model: modelChoice });
 
@@ -62,7 +63,7 @@ export const memoryCalls = {
   'memory.reveal': takes(z.object({ path })).returns(),
   'memory.setPrivate': takes(z.object({ project: z.string().min(1), isPrivate: z.boolean() })).returns(),
   'memory.events': takes(z.object({ limit: count })).returns<MemoryEvent[]>(),
-  'memory.load': takes(z.object({ chat: memoryChat, provider: z.string(), budget: count })).returns<LoadedMemory>(),
+  'memory.load': takes(memoryQuery).returns<LoadedMemory>(),
   'memory.preview': takes(promotion).returns<PromotionPreview>(),
   'memory.promote': takes(z.object({ promotion, version: z.string() })).returns<PromotionPreview>(),
   'memory.isLogged': takes(logEntry).returns<boolean>(),

@@ -6,6 +6,7 @@ import { desktopHandlers } from './desktop';
 import { exportHandlers } from './export';
 import { importHandlers } from './import';
 import { libraryHandlers } from './library';
+import { memoryHandlers } from './memory';
 import { organiseHandlers } from './organise';
 import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
@@ -21,6 +22,7 @@ export function answerCalls(services: Services): void {
     ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),
+    ...memoryHandlers(services),
     ...organiseHandlers(services),
     ...providerHandlers(services),
     ...replyHandlers(services),

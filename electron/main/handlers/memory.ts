@@ -21,7 +21,7 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
     },
     'memory.setPrivate': ({ project, isPrivate }) => changing(writer.setProjectPrivate(project, isPrivate)),
     'memory.events': ({ limit }) => writer.latestEvents(limit),
-    'memory.load': ({ chat, provider, budget }) => writer.loadMemory(chat, provider, budget),
+    'memory.load': (query) => writer.memoryFor(query),
     'memory.preview': (promotion) => writer.previewPromotion(promotion),
     'memory.promote': ({ promotion, version }) => changing(writer.applyPromotion(promotion, version)),
     'memory.isLogged': (entry) => writer.isLogged(entry),
@@ -32,7 +32,9 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
       const { noteWhatMatters } = await import('../../memory/note-chat');
       const messages = await writer.messagesInFocus(chat);
       const signal = AbortSignal.timeout(ERRAND_MS);
-      return (await noteWhatMatters({ store, models, ledger }, { chat, model, messages, signal })).length;
+      return (
+        await noteWhatMatters({ store, models, ledger, memory: writer }, { chat, model, messages, signal })
+      ).length;
     },
   };
 }
