@@ -1,5 +1,6 @@
-import type { ChatHead, ChatSettings } from './chat/schema';
-import type { ModelInfo } from './models/model';
+import type { ChatHead } from './chat/schema';
+import type { Outline } from './context/outline';
+import { plural } from './text';
 
 export const LASTING_NOTE = 'memory/MEMORY.md';
 export const dailyLogPath = (day: string): string => `memory/daily/${day}.md`;
@@ -32,25 +33,25 @@ export const NO_MEMORY: LoadedMemory = { text: '', tokens: 0, notes: [] };
 
 const MOST_TOKENS = 4000;
 
-export interface MemoryQuery {
-  chat?: string;
-  isOn: boolean;
-  provider: string;
-  budget: number;
+/** The tokens that memory may take of a model's window. */
+export function memoryBudget(window = Number.POSITIVE_INFINITY): number {
+  return Math.min(MOST_TOKENS, Math.floor(window / 4));
 }
 
-/** What to load for a request. Memory takes at most a quarter of the model's window. */
-export function memoryQuery(
-  chat: string | undefined,
-  settings: ChatSettings,
-  model?: ModelInfo,
-): MemoryQuery {
-  return {
-    chat,
-    isOn: settings.memory !== false,
-    provider: settings.model?.provider ?? '',
-    budget: Math.min(MOST_TOKENS, Math.floor((model?.contextWindow ?? Number.POSITIVE_INFINITY) / 4)),
-  };
+/** Which notes were loaded, and what was not. */
+export function describeMemory({ notes }: LoadedMemory): string {
+  const name = ({ path }: LoadedNote): string => path.slice('memory/'.length);
+  const loaded = notes.filter(({ tokens }) => tokens > 0);
+  const missing = notes.flatMap(
+    (note) =>
+      note.problem ??
+      (note.leftOut ? `About ${plural(note.leftOut, 'token')} of ${name(note)} did not fit.` : []),
+  );
+  const start =
+    loaded.length > 0
+      ? `Loaded (${plural(loaded.length, 'file')}): ${loaded.map(name).join(', ')}`
+      : 'Nothing loaded';
+  return missing.length > 0 ? `${start}. ${missing.join(' ')}` : start;
 }
 
 /** Names a project's note. Projects with one slug are one to memory, as "My app" and "my-app" are. */
@@ -69,4 +70,9 @@ export const PLACES = ['memory', 'project', 'signal', 'session-only'] as const;
 /** A daily log's or a signals file's date. */
 export function dayOfNote(path: string): string | undefined {
   return /^memory\/(?:daily|signals)\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
+}
+
+/** What a summary of the chat covers: everything but the excluded exchanges. */
+export function wholeOutline({ messages }: Outline): Outline {
+  return { messages, focus: 0 };
 }

@@ -1,7 +1,8 @@
 import type { SectionSource } from '../chat/requests';
+import { memorySection } from '../memory/chat-memory';
 import type { Services } from './services';
 
 /** What a request holds besides its system prompt and history. A line here reaches the slider, Inspect and /status too. */
-export function sectionSources(_services: Pick<Services, 'library' | 'settings'>): SectionSource[] {
-  return [];
+export function sectionSources({ library }: Pick<Services, 'library' | 'settings'>): SectionSource[] {
+  return [memorySection(library.writer)];
 }

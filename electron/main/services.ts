@@ -3,7 +3,6 @@ import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
 import { Requests } from '../chat/requests';
 import { Turns } from '../chat/turns';
-import { storeWithMemory } from '../memory/chat-memory';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
 import { Capture } from './capture';

@@ -1,11 +1,12 @@
 import type { LogEntry } from '#shared/chat/schema';
-import { type LoadedMemory, type MemoryQuery, memoryQuery } from '#shared/memory';
+import { section } from '#shared/context/sections';
+import { describeMemory, type LoadedMemory, type MemoryChat, memoryBudget } from '#shared/memory';
 import type { ModelServices } from '../chat/billing';
-import type { ChatStore } from '../chat/store';
+import type { SectionSource } from '../chat/requests';
 
 /** Memory, as the main thread reaches it. The writer thread is one. */
 export interface MemoryStore {
-  memoryFor(query: MemoryQuery): Promise<LoadedMemory>;
+  loadMemory(chat: MemoryChat, provider: string, budget: number): Promise<LoadedMemory>;
   /** Undefined if the chat may write memory. */
   whyNoWritingIn(chat: string): Promise<string | undefined>;
   addLogEntries(noted: { chat: string; provider: string; texts: string[] }): Promise<LogEntry[]>;
@@ -15,21 +16,12 @@ export interface MemoryServices extends ModelServices {
   memory: MemoryStore;
 }
 
-/** The same store, but each request's system prompt ends with the memory for its chat and provider. */
-export function storeWithMemory({ store, models, memory }: Omit<MemoryServices, 'ledger'>): ChatStore {
-  return {
-    ...store,
-    async request(chat, ...rest) {
-      const request = await store.request(chat, ...rest);
-      const { settings } = request;
-      if (!settings.model) return request;
-      const { info } = await models.open(settings.model);
-      const { text } = await memory.memoryFor(memoryQuery(chat, settings, info));
-      if (!text) return request;
-      return {
-        ...request,
-        settings: { ...settings, system: [settings.system, text].filter(Boolean).join('\n\n') },
-      };
-    },
+/** Memory's part of a request. */
+export function memorySection(memory: Pick<MemoryStore, 'loadMemory'>): SectionSource {
+  return async (chat, model) => {
+    const { memory: isOn = true, model: choice } = chat.settings ?? {};
+    if (!isOn) return [section('memory', 'Memory', '', 'Off in this chat')];
+    const loaded = await memory.loadMemory(chat, choice?.provider ?? '', memoryBudget(model?.contextWindow));
+    return [section('memory', 'Memory', loaded.text, describeMemory(loaded))];
   };
 }

@@ -1,34 +1,27 @@
-import type { LogEntry, Message, ModelChoice } from '#shared/chat/schema';
+import type { LogEntry } from '#shared/chat/schema';
 import { itemText } from '#shared/note-parts';
-import { complete } from '../chat/complete';
+import { type Summarising, summarise } from '../chat/compaction/summarise';
 import type { MemoryServices } from './chat-memory';
 import { LONGEST_ENTRY } from './daily-log';
 
 const MOST_ENTRIES = 12;
-const ASK = `From the conversation above, list what is worth remembering in later conversations: decisions, facts about me or my work, and my preferences. Write at most ${MOST_ENTRIES} lines, each starting with "- " and making sense on its own, in the language of the conversation. Leave out passwords and keys. If nothing is worth remembering, write only NONE.`;
+const INSTRUCTION = `List what is worth remembering from the conversation in later ones: decisions, facts about the user or their work, and their preferences. Write at most ${MOST_ENTRIES} lines, each starting with "- " and making sense on its own. Leave out passwords and keys. If nothing is worth remembering, write only NONE.`;
 
-export interface Noting {
-  chat: string;
-  /** The chat's own. */
-  model: ModelChoice;
-  /** What to read. They must fit the model, and the new entries are shown under the last. */
-  messages: Pick<Message, 'id' | 'role' | 'content'>[];
-  signal: AbortSignal;
+export interface Noting extends Omit<Summarising, 'instruction' | 'earlier'> {
+  /** What to read, of any length. The new entries are shown under the last. */
+  messages: (Summarising['messages'][number] & { id: string })[];
 }
 
-/** Asks a model, without tools, what is worth noting, and adds that to today's log. Returns the new entries. */
+/**
+ * Asks a model, without tools, what is worth noting, and adds that to today's log. Returns the new entries.
+ * For a chat that may write no memory it asks nothing.
+ */
 export async function noteWhatMatters(services: MemoryServices, noting: Noting): Promise<LogEntry[]> {
-  const { chat, model, messages, signal } = noting;
+  const { chat, model, messages } = noting;
   const { store, memory } = services;
   const last = messages.at(-1);
   if (!last || (await memory.whyNoWritingIn(chat))) return [];
-  const answer = await complete(services, {
-    chat,
-    model,
-    messages: [...messages, { role: 'user', content: ASK }],
-    maxOutputTokens: 2000,
-    signal,
-  });
+  const answer = await summarise(services, { ...noting, instruction: INSTRUCTION });
   const entries = await memory.addLogEntries({ chat, provider: model.provider, texts: factsIn(answer) });
   if (entries.length > 0) await store.edit(chat, [{ type: 'noted', message: last.id, entries }]);
   return entries;
@@ -36,7 +29,7 @@ export async function noteWhatMatters(services: MemoryServices, noting: Noting):
 
 /** The list in an answer. From a model that wrote no list, its lines. */
 export function factsIn(answer: string): string[] {
-  const lines = answer.replace(/^.*<\/think>/s, '').split('\n');
+  const lines = answer.split('\n');
   const items = lines.filter((line) => /^\s*([-*+•]|\d+[.)])\s/.test(line));
   return (items.length > 0 ? items : lines)
     .map((line) => itemText(line.replace('•', '-')))

@@ -1,7 +1,8 @@
 import { activePath } from '#shared/chat/tree';
+import { shownMessage } from '#shared/chat/view';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
-import type { MemoryQuery } from '#shared/memory';
+import { wholeOutline } from '#shared/memory';
 import type { Library } from '../library/library';
 import { readChat } from '../library/save';
 import { addLogEntries, isLogged, removeLogEntry } from './daily-log';
@@ -14,10 +15,8 @@ import { applyPromotion, previewPromotion } from './promote';
 
 /** Memory, as the writer thread offers it. */
 export const memoryFunctions = {
-  memoryFor(library: Library, { chat, isOn, provider, budget }: MemoryQuery) {
-    const head = chat === undefined ? undefined : headOf(library, chat);
-    return loadMemory(library, { ...head, settings: { memory: isOn } }, provider, budget);
-  },
+  loadMemory,
+  headOf,
   whyNoWritingIn,
   addLogEntries,
   removeLogEntry,
@@ -28,13 +27,15 @@ export const memoryFunctions = {
   setProjectPrivate,
   previewPromotion,
   applyPromotion,
-  /** The text of the messages that the next prompt would send. */
-  async messagesInFocus(library: Library, id: string) {
+  /** The messages that the next prompt would send, or with `whole` all but the excluded ones. */
+  async messagesToRead(library: Library, id: string, scope: 'focus' | 'whole') {
     const chat = await readChat(library, id);
-    const sent = new Set(buildContext(outlineOf(chat)).send);
+    const sent = new Set(
+      buildContext(scope === 'whole' ? wholeOutline(outlineOf(chat)) : outlineOf(chat)).send,
+    );
     return activePath(chat)
       .filter((message) => sent.has(message.id))
-      .map(({ id, role, content }) => ({ id, role, content }));
+      .map(shownMessage);
   },
   latestEvents: (library: Library, limit: number) => readEvents(library).reverse().slice(0, limit),
 };

@@ -7,7 +7,7 @@ import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
-import { memoryCalls } from './memory';
+import { type MemoryEvents, memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
@@ -35,6 +35,7 @@ export interface Events
     ExportEvents,
     ImportEvents,
     LibraryEvents,
+    MemoryEvents,
     OrganiseEvents,
     ReplyEvents {}
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { chatId, logEntry, modelChoice } from '../chat/schema';
-import { type LoadedMemory, PLACES } from '../memory';
+import { PLACES } from '../memory';
 import { count, nothing, takes } from './call';
 
 /** A Markdown file under `memory/`, with no way out of it. */
@@ -47,12 +47,6 @@ export interface MemoryContents {
   notes: string[];
 }
 
-const memoryQuery = z.object({
-  chat: chatId.optional(),
-  isOn: z.boolean(),
-  provider: z.string(),
-  budget: count,
-});
 const errand = z.object({ chat: chatId, model: modelChoice });
 
 export const memoryCalls = {
@@ -63,11 +57,18 @@ export const memoryCalls = {
   'memory.reveal': takes(z.object({ path })).returns(),
   'memory.setPrivate': takes(z.object({ project: z.string().min(1), isPrivate: z.boolean() })).returns(),
   'memory.events': takes(z.object({ limit: count })).returns<MemoryEvent[]>(),
-  'memory.load': takes(memoryQuery).returns<LoadedMemory>(),
   'memory.preview': takes(promotion).returns<PromotionPreview>(),
   'memory.promote': takes(z.object({ promotion, version: z.string() })).returns<PromotionPreview>(),
   'memory.isLogged': takes(logEntry).returns<boolean>(),
   'memory.undo': takes(logEntry).returns<boolean>(),
   /** Asks the model what is worth noting, and returns how many entries were new. */
-  'memory.note': takes(errand).returns<number>(),
+  'memory.note': takes(errand).returns<number | undefined>(),
+  /** Returns the new record's id. Like the call above, it returns nothing if it is cancelled. */
+  'memory.summarise': takes(errand).returns<string | undefined>(),
+  'memory.cancel': takes(z.object({ chat: chatId })).returns(),
 };
+
+export interface MemoryEvents {
+  /** The share of a long chat that the model has read, from 0 to 1. */
+  'memory.progress': { chat: string; done: number };
+}

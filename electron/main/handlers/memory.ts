@@ -3,13 +3,36 @@ import { join } from 'node:path';
 import { shell } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { memoryCalls } from '#shared/ipc/memory';
+import type { Summarising } from '../../chat/compaction/summarise';
+import { broadcast } from '../ipc';
 import type { Services } from '../services';
-
-const ERRAND_MS = 600_000;
 
 export function memoryHandlers({ library, models, ledger }: Services): Handlers<typeof memoryCalls> {
   const { reader, writer, store } = library;
   const changing = <Result>(work: Promise<Result>): Promise<Result> => library.changing([], work);
+  const services = { store, models, ledger, memory: writer };
+  const errands = new Map<string, AbortController>();
+
+  /** One at a time for a chat. Undefined if it is cancelled. */
+  async function errand<Result>(
+    chat: string,
+    work: (control: Pick<Summarising, 'signal' | 'onProgress'>) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    if (errands.has(chat)) throw new Error('The model is still reading this chat.');
+    const stop = new AbortController();
+    errands.set(chat, stop);
+    try {
+      return await work({
+        signal: stop.signal,
+        onProgress: (done) => broadcast('memory.progress', { chat, done }),
+      });
+    } catch (error) {
+      if (!stop.signal.aborted) throw error;
+    } finally {
+      errands.delete(chat);
+    }
+  }
+
   return {
     'memory.contents': () => writer.memoryContents(),
     'memory.read': ({ path }) => writer.readNote(path),
@@ -21,20 +44,24 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
     },
     'memory.setPrivate': ({ project, isPrivate }) => changing(writer.setProjectPrivate(project, isPrivate)),
     'memory.events': ({ limit }) => writer.latestEvents(limit),
-    'memory.load': (query) => writer.memoryFor(query),
     'memory.preview': (promotion) => writer.previewPromotion(promotion),
     'memory.promote': ({ promotion, version }) => changing(writer.applyPromotion(promotion, version)),
     'memory.isLogged': (entry) => writer.isLogged(entry),
     'memory.undo': (entry) => changing(writer.removeLogEntry(entry)),
-    async 'memory.note'({ chat, model }) {
-      const refusal = await writer.whyNoWritingIn(chat);
-      if (refusal) throw new Error(refusal);
-      const { noteWhatMatters } = await import('../../memory/note-chat');
-      const messages = await writer.messagesInFocus(chat);
-      const signal = AbortSignal.timeout(ERRAND_MS);
-      return (
-        await noteWhatMatters({ store, models, ledger, memory: writer }, { chat, model, messages, signal })
-      ).length;
-    },
+    'memory.note': (job) =>
+      errand(job.chat, async (control) => {
+        const refusal = await writer.whyNoWritingIn(job.chat);
+        if (refusal) throw new Error(refusal);
+        const { noteWhatMatters } = await import('../../memory/note-chat');
+        const messages = await writer.messagesToRead(job.chat, 'focus');
+        return (await noteWhatMatters(services, { ...job, ...control, messages })).length;
+      }),
+    'memory.summarise': (job) =>
+      errand(job.chat, async (control) => {
+        const { saveSummary } = await import('../../memory/summary-record');
+        const messages = await writer.messagesToRead(job.chat, 'whole');
+        return saveSummary(services, { ...job, ...control, messages }, () => writer.headOf(job.chat));
+      }),
+    'memory.cancel': ({ chat }) => errands.get(chat)?.abort(),
   };
 }

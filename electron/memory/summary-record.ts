@@ -1,0 +1,42 @@
+import type { ChatHead, Message } from '#shared/chat/schema';
+import type { ModelServices } from '../chat/billing';
+import { type Summarising, summarise } from '../chat/compaction/summarise';
+import { newChat } from '../library/new-chat';
+import { randomId } from '../system/hash';
+
+const INSTRUCTION =
+  'Summarise the conversation for someone who will carry on its work. Use three Markdown sections, "## Decisions", "## Open threads" and "## Action items", each a list. Under one that has nothing, write "None."';
+
+/** Saves what a chat settled and left open as a record of its own, and returns that record's id. */
+export async function saveSummary(
+  services: ModelServices,
+  job: Omit<Summarising, 'instruction' | 'earlier'>,
+  /** Asked once the summary is written, as the chat may have been made private by then. */
+  headOf: () => Promise<ChatHead | undefined>,
+): Promise<string> {
+  if (job.messages.length === 0) throw new Error('There is nothing to summarise.');
+  const content = await summarise(services, { ...job, instruction: INSTRUCTION });
+  const head = await headOf();
+  if (!head) throw new Error('That chat is no longer in the library.');
+  const { title, project, private: isPrivate, settings } = head;
+  const { provider, model } = job.model;
+  const record = newChat(`Summary of ${title}`, { model: job.model, memory: settings?.memory });
+  const message: Message = {
+    id: randomId(),
+    parent: null,
+    role: 'assistant',
+    content,
+    time: record.date,
+    provider,
+    model,
+  };
+  await services.store.create({
+    ...record,
+    kind: 'summary',
+    project,
+    private: isPrivate,
+    messages: [message],
+    leaf: message.id,
+  });
+  return record.id;
+}
