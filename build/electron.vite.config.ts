@@ -17,6 +17,7 @@ export default defineConfig({
           'export-worker': 'electron/workers/export-worker.ts',
           'import-worker': 'electron/workers/import-worker.ts',
           'capture-worker': 'electron/workers/capture-worker.ts',
+          'sync-worker': 'electron/workers/sync-worker.ts',
         },
         // One flat folder, so that any chunk finds a worker beside itself.
         output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

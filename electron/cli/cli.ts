@@ -11,6 +11,7 @@ import { refreshLauncher } from '../system/launcher';
 import { listCommand, searchCommand } from './browse';
 import { addCaptureCommands } from './capture-commands';
 import { warn } from './output';
+import { addSyncCommands } from './sync-commands';
 import { withWindowOptions } from './window-options';
 
 const program = new Command('backscroll')
@@ -103,6 +104,7 @@ program
   .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
 
 addCaptureCommands(program);
+addSyncCommands(program);
 program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));
 
 // A reader that has had enough, such as `head`, is not a failure.

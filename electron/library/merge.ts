@@ -3,6 +3,7 @@ import { type Chat, type Message, userFields } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { hashOf } from '../system/hash';
 import { chatFileText } from './codec';
+import { afterErasure } from './erasure';
 
 const SETTABLE = [...Object.keys(userFields), 'leaf'] as (keyof typeof userFields | 'leaf')[];
 
@@ -114,8 +115,9 @@ function extendsImported(longer: Message, shorter: Message): boolean {
   return longer.content.startsWith(shorter.content) && isAsImported(shorter) && isAsImported(longer);
 }
 
-/** Whether two texts are one message: edited by hand on one side only, or read before it was finished. */
+/** Whether two texts are one message: edited or erased on one side only, or read before it was finished. */
 function isSame(a: Message, b: Message): boolean {
+  if (afterErasure(a, b) || afterErasure(b, a)) return true;
   if (a.source_hash === b.source_hash) return isAsImported(a) || isAsImported(b);
   return extendsImported(a, b) || extendsImported(b, a);
 }
@@ -124,12 +126,12 @@ function combine(ours: Message, theirs: Message, isNewer: boolean): Message {
   const takeTheirText =
     theirs.content !== ours.content &&
     (ours.source_hash === theirs.source_hash ? isAsImported(ours) : extendsImported(theirs, ours));
-  const { excluded, pinned, marked_at, ...rest } = takeTheirText
-    ? { ...ours, ...theirs }
-    : { ...theirs, ...ours };
+  const clean = afterErasure(ours, theirs) ?? afterErasure(theirs, ours);
+  const { excluded, pinned, marked_at, ...rest } =
+    clean ?? (takeTheirText ? { ...ours, ...theirs } : { ...theirs, ...ours });
   const combined: Message = { ...rest, id: ours.id, parent: ours.parent };
   // A later export may bring the files that an earlier one only named.
-  if (filesIn(theirs) > filesIn(ours)) combined.attachments = theirs.attachments;
+  if (!clean && filesIn(theirs) > filesIn(ours)) combined.attachments = theirs.attachments;
   const marks = isLater(theirs.marked_at, ours.marked_at, isNewer) ? theirs : ours;
   for (const key of ['excluded', 'pinned', 'marked_at'] as const) {
     if (marks[key] !== undefined) Object.assign(combined, { [key]: marks[key] });

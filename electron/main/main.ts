@@ -49,6 +49,7 @@ function start(): void {
   void followFlags(services, wasOpenedAtLogin() ? { background: true } : flags);
   library.follow();
   services.capture.start();
+  services.sync.start();
 
   const tray = createTray(mainWindow, quickAsk);
   const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);

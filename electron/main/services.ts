@@ -15,6 +15,7 @@ import { Providers } from './providers';
 import { QuickAsk } from './quick-ask';
 import { sectionSources } from './request-sections';
 import { SettingsStore } from './settings-store';
+import { Sync } from './sync';
 
 /** The long-lived parts of the main process. */
 export interface Services {
@@ -27,6 +28,7 @@ export interface Services {
   requests: Requests;
   turns: Turns;
   capture: Capture;
+  sync: Sync;
   drafts: Drafts;
   news: NewsStore;
   mainWindow: MainWindow;
@@ -60,6 +62,7 @@ export function createServices(home: Home): Services {
     requests,
     turns,
     capture: new Capture(home),
+    sync: new Sync(home),
     drafts: new Drafts(home, (error) =>
       broadcast('notice', `The draft was not saved. ${errorMessage(error)}`),
     ),

@@ -33,14 +33,25 @@ const loadScanner = once(async () => {
  * redacted before, comes back as it is, so comparing the two tells whether it holds a secret.
  */
 export async function redact(text: string): Promise<string> {
-  const ranges = [...patternRanges(text), ...(await vendorTokens(text))].sort(([a], [b]) => a - b);
   let redacted = '';
   let copiedUpTo = 0;
-  for (const [start, end] of ranges) {
-    if (start >= copiedUpTo) redacted += text.slice(copiedUpTo, start) + REDACTED;
-    copiedUpTo = Math.max(copiedUpTo, end);
+  for (const [start, end] of await secretRanges(text)) {
+    redacted += text.slice(copiedUpTo, start) + REDACTED;
+    copiedUpTo = end;
   }
   return redacted + text.slice(copiedUpTo);
+}
+
+/** Where the secrets are, in order and without overlaps. */
+export async function secretRanges(text: string): Promise<Range[]> {
+  const found = [...patternRanges(text), ...(await vendorTokens(text))].sort(([a], [b]) => a - b);
+  const ranges: Range[] = [];
+  for (const [start, end] of found) {
+    const last = ranges.at(-1);
+    if (last && start < last[1]) last[1] = Math.max(last[1], end);
+    else ranges.push([start, end]);
+  }
+  return ranges;
 }
 
 async function vendorTokens(text: string): Promise<Range[]> {

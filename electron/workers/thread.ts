@@ -8,6 +8,7 @@ type WorkerName =
   | 'import-worker'
   | 'export-worker'
   | 'capture-worker'
+  | 'sync-worker'
   | 'document-worker';
 
 export interface Thread<Functions> {

@@ -3,6 +3,7 @@ import type { ComponentType, ReactElement } from 'react';
 import { closeDialog } from '../app/layout';
 import { ComposerSettings } from '../composer/ComposerSettings';
 import { LibraryPage } from '../organise/LibraryPage';
+import { SyncPage } from '../sync/SyncPage';
 import { Dialog } from '../ui/Dialog';
 import { GeneralPage } from './GeneralPage';
 import { ProvidersPage } from './ProvidersPage';
@@ -13,6 +14,7 @@ const PAGES: Record<string, ComponentType> = {
   Spend: SpendPage,
   General: GeneralPage,
   Library: LibraryPage,
+  Sync: SyncPage,
   Composer: ComposerSettings,
 };
 

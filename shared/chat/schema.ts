@@ -57,6 +57,8 @@ export const messageFields = {
   provider_state: z.unknown(),
   /** A hash of an imported message's text as it was last read. */
   source_hash: z.string(),
+  /** The texts that it had before secrets were erased from it. */
+  erased: z.array(z.looseObject({ length: z.number(), hash: z.string() })),
 };
 
 export const modelChoice = z.looseObject({ provider: z.string(), model: z.string() });

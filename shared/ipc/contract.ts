@@ -12,6 +12,7 @@ import { type OrganiseEvents, organiseCalls } from './organise';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
+import { type SyncEvents, syncCalls } from './sync';
 import { transcriptCalls } from './transcript';
 
 export const calls = {
@@ -26,6 +27,7 @@ export const calls = {
   ...providerCalls,
   ...replyCalls,
   ...searchCalls,
+  ...syncCalls,
   ...transcriptCalls,
 };
 
@@ -37,6 +39,7 @@ export interface Events
     LibraryEvents,
     MemoryEvents,
     OrganiseEvents,
+    SyncEvents,
     ReplyEvents {}
 
 export type Calls = typeof calls;

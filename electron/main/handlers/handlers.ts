@@ -11,6 +11,7 @@ import { organiseHandlers } from './organise';
 import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
 import { searchHandlers } from './search';
+import { syncHandlers } from './sync';
 import { transcriptHandlers } from './transcript';
 
 /** The type checker fails here when a call of the contract has no handler. */
@@ -27,6 +28,7 @@ export function answerCalls(services: Services): void {
     ...providerHandlers(services),
     ...replyHandlers(services),
     ...searchHandlers(services),
+    ...syncHandlers(services),
     ...transcriptHandlers(services),
   });
 }

@@ -1,0 +1,113 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { escapeRegExp, mapValues } from 'es-toolkit';
+import { type Attachment, type Chat, type Message, userFields } from '#shared/chat/schema';
+import { isRecord } from '#shared/json';
+import { saveAttachment } from '../library/attachments';
+import { encodeChat } from '../library/codec';
+import { withErasure } from '../library/erasure';
+import { loadChat } from '../library/index-files';
+import type { Library } from '../library/library';
+import { writeChanges } from '../library/save';
+import { erasePrompts } from '../prompts/history';
+import { REDACTED } from '../redaction/redact';
+import { writeDurably } from '../system/files';
+import { readOwnFile } from './paths';
+import { attachmentsOf } from './round';
+import { findingId, plainText, secretsIn, textsIn, textsOfFile, withoutInTitle } from './secrets';
+
+/** Ids and the like may happen to hold a short password's characters. */
+const STRUCTURE =
+  /^(id|parent|leaf|after|role|kind|file|hash|source_hash|tool_call_id|time|date|updated|\w+_at)$/;
+
+/** Erases these findings from a note or a skill. Needs the lock. */
+export async function eraseFromFile({ root }: Library, path: string, ids: Set<string>): Promise<void> {
+  const file = readOwnFile(root, path);
+  const secrets = await chosen(path, textsOfFile(path, file?.bytes), ids);
+  if (!file || secrets.length === 0) return;
+  await writeDurably(join(root, path), eraserOf(secrets)(plainText(file.bytes) ?? ''), file.stamp);
+}
+
+/** Erases these findings wherever the chat repeats them, its attachments included. Needs the lock. */
+export async function eraseFromChat(library: Library, id: string, ids: Set<string>): Promise<void> {
+  const { root } = library;
+  const chat = loadChat(library, id)?.chat;
+  if (!chat) return;
+  const texts = new Map<string, string | undefined>();
+  const inFiles = attachmentsOf(chat).flatMap((path) => {
+    const bytes = readOwnFile(root, path)?.bytes;
+    texts.set(path, bytes && plainText(bytes));
+    return textsOfFile(path, bytes);
+  });
+  const secrets = await chosen(id, [...textsIn(encodeChat(chat)), ...inFiles], ids);
+  if (secrets.length === 0) return;
+  const erase = eraserOf(secrets);
+
+  const replaced = new Map<string, string>();
+  for (const [path, text] of texts) {
+    if (text && erase(text) !== text)
+      replaced.set(path, await saveAttachment(root, id, path, Buffer.from(erase(text))));
+  }
+  const withCleanFile = ({ file, ...rest }: Attachment): Attachment => {
+    // A PDF or Word file cannot be mended, so only its text is kept.
+    const isTainted = rest.text !== undefined && erase(rest.text) !== rest.text;
+    const clean = replaced.get(`attachments/${id}/${file}`) ?? (isTainted ? undefined : file);
+    return clean ? { ...rest, file: clean } : rest;
+  };
+  const touched: Message[] = [];
+  const cleanMessage = (message: Message): Message => {
+    const attachments = message.attachments && { attachments: message.attachments.map(withCleanFile) };
+    const clean = mapTexts({ ...message, ...attachments }, erase);
+    if (isDeepStrictEqual(clean, message)) return message;
+    touched.push(message);
+    // It is signed over the old text.
+    const { provider_state: _, ...unsigned } = clean;
+    return withErasure(unsigned, message);
+  };
+  const apply = (current: Chat | undefined): Chat | undefined =>
+    current && { ...cleanHead(current, secrets), messages: current.messages.map(cleanMessage) };
+
+  const [outcome] = await writeChanges(library, [{ id, apply }]);
+  if (outcome?.status === 'rejected') throw outcome.reason;
+  const kept = new Set(attachmentsOf(outcome?.value.after ?? chat));
+  for (const path of texts.keys()) if (!kept.has(path)) await rm(join(root, path), { force: true });
+  await erasePrompts(library, [{ ...chat, messages: touched }]);
+}
+
+/** What changes counts as set by the user, so that it wins later merges. */
+function cleanHead(chat: Chat, secrets: string[]): Chat {
+  const title = secrets.reduce(withoutInTitle, chat.title);
+  const clean: Chat = mapTexts({ ...chat, title, messages: [] }, eraserOf(secrets));
+  for (const field of Object.keys(userFields) as (keyof typeof userFields)[]) {
+    if (!isDeepStrictEqual(clean[field], chat[field]))
+      clean.set_at = { ...clean.set_at, [field]: new Date().toISOString() };
+  }
+  return clean;
+}
+
+/** The longest first, since one may hold another. */
+async function chosen(place: string, texts: string[], ids: Set<string>): Promise<string[]> {
+  return [...(await secretsIn(texts)).keys()]
+    .filter((secret) => ids.has(findingId(place, secret)))
+    .sort((a, b) => b.length - a.length);
+}
+
+function eraserOf(secrets: string[]): (text: string) => string {
+  const forms = secrets.flatMap((secret) => [JSON.stringify(secret).slice(1, -1), secret]);
+  // A short password may also be part of an ordinary word.
+  const patterns = forms.map((form) =>
+    form.length < 12 ? `(?<!(?<!\\\\)[A-Za-z0-9])${escapeRegExp(form)}(?![A-Za-z0-9])` : escapeRegExp(form),
+  );
+  const pattern = new RegExp(patterns.join('|'), 'g');
+  return (text) => text.replace(pattern, REDACTED);
+}
+
+function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === 'string') return change(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change)) as Value;
+  if (!isRecord(value)) return value;
+  return mapValues(value, (item, key) =>
+    STRUCTURE.test(String(key)) ? item : mapTexts(item, change),
+  ) as Value;
+}

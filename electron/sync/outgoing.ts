@@ -1,0 +1,153 @@
+import { join } from 'node:path';
+import { once } from 'es-toolkit';
+import type { Chat } from '#shared/chat/schema';
+import { newChatPath } from '../library/chat-file';
+import { chatFileText, encodeChat } from '../library/codec';
+import { loadChat } from '../library/index-files';
+import { FORMAT, MARKER } from '../library/location';
+import { stampOf } from '../system/files';
+import { filesUnder, isFilePath, readOwnFile, recordedId, recordPath } from './paths';
+import { covers } from './records';
+import { blobId } from './repository';
+import {
+  attachmentsOf,
+  attempt,
+  chatStamps,
+  isMerged,
+  leave,
+  type Round,
+  readRemote,
+  remoteChat,
+} from './round';
+import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
+
+/** Gathers what the remote lacks, and enters it in the ledger as if it had been pushed. */
+export class Outgoing {
+  /** By path: the new content, or null to remove it. */
+  readonly changes = new Map<string, string | null>();
+  /** The chats and files that those changes belong to. */
+  readonly places = new Set<string>();
+  private readonly remoteAttachments = once(() =>
+    Map.groupBy(this.round.tree.keys(), (path) => /^attachments\/(\w+)\//.exec(path)?.[1]),
+  );
+
+  constructor(
+    private readonly round: Round,
+    private readonly allowed: Set<string>,
+  ) {}
+
+  async gather(): Promise<void> {
+    const { round } = this;
+    const { library, ledger, tree } = round;
+    const { root } = library;
+    const pathsByChat = ledger.pathsByChat();
+    const live = chatStamps(library);
+    for (const id of new Set([...live.keys(), ...pathsByChat.keys()])) {
+      const [stamp, paths = []] = [live.get(id), pathsByChat.get(id)];
+      if (stamp && stamp === ledger.stamps.get(id) && paths.length === 1) continue;
+      if (![...paths, recordPath(id)].every((path) => isMerged(round, path))) continue;
+      await attempt(round, `Chat ${id}`, () =>
+        stamp ? this.chat(id, stamp, paths) : this.deletion(id, paths),
+      );
+    }
+
+    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(root, folder));
+    for (const path of local)
+      if (!path.startsWith('deleted/') && !isFilePath(path))
+        leave(round, path, 'Its name would not work on every system.');
+    for (const path of new Set([...ledger.seen.keys(), ...local])) {
+      if ((isFilePath(path) || recordedId(path)) && isMerged(round, path))
+        await attempt(round, path, () => this.file(path));
+    }
+
+    for (const { path, problem } of library.index.unreadableFiles())
+      if (path.startsWith('chats/')) leave(round, path, problem);
+    if (this.changes.size > 0 && !tree.has(MARKER))
+      await this.put(MARKER, Buffer.from(`${JSON.stringify({ format: FORMAT })}\n`));
+  }
+
+  private async chat(id: string, stamp: string, paths: string[]): Promise<void> {
+    const { library, ledger, tree } = this.round;
+    const chat = loadChat(library, id)?.chat;
+    if (!chat) return;
+    const [path = this.freePath(chat), ...copies] = paths;
+    const bytes = Buffer.from(chatFileText(chat));
+    const before = this.changes.size;
+    const isChanged = blobId(bytes) !== tree.get(path);
+    if (isChanged) {
+      const pushed = (await this.remoteCopies(paths)).map(encodeChat);
+      await this.check(id, chat.title, textsIn(encodeChat(chat)), textsIn(pushed));
+    }
+    for (const attachment of attachmentsOf(chat)) {
+      const file = tree.has(attachment) ? undefined : readOwnFile(library.root, attachment);
+      if (!file) continue;
+      await this.check(id, chat.title, textsOfFile(attachment, file.bytes), []);
+      await this.put(attachment, file.bytes);
+    }
+    if (isChanged) ledger.see(path, await this.put(path, bytes));
+    for (const copy of copies) this.remove(copy);
+    ledger.chatAt.set(path, id);
+    ledger.stamps.set(id, stamp);
+    if (this.changes.size > before) this.places.add(id);
+  }
+
+  private async deletion(id: string, paths: string[]): Promise<void> {
+    const record = readOwnFile(this.round.library.root, recordPath(id));
+    if (!record || !covers(record.bytes, await this.remoteCopies(paths))) return;
+    for (const path of [...paths, ...(this.remoteAttachments().get(id) ?? [])]) this.remove(path);
+    this.places.add(id);
+  }
+
+  private async file(path: string): Promise<void> {
+    const { library, ledger, tree } = this.round;
+    if (stampOf(join(library.root, path)) === ledger.stamps.get(path)) return;
+    const file = readOwnFile(library.root, path);
+    if ((file && blobId(file.bytes)) !== tree.get(path)) {
+      const id = recordedId(path);
+      if (file && !id) {
+        const pushed = textsOfFile(path, await readRemote(this.round, path));
+        await this.check(path, path, textsOfFile(path, file.bytes), pushed);
+      }
+      // The other machines would stumble over a damaged record.
+      if (file && id) covers(file.bytes, []);
+      if (file) ledger.see(path, await this.put(path, file.bytes));
+      else this.remove(path);
+      this.places.add(id ?? path);
+    }
+    if (file) ledger.stamps.set(path, file.stamp);
+    else ledger.stamps.delete(path);
+  }
+
+  /** A file there that we cannot read keeps its place. */
+  private freePath(chat: Chat): string {
+    const usual = newChatPath(chat);
+    let path = usual;
+    for (let copy = 2; this.round.tree.has(path); copy++) path = usual.replace(/\.json$/, `_${copy}.json`);
+    return path;
+  }
+
+  private async remoteCopies(paths: string[]): Promise<Chat[]> {
+    const copies: Chat[] = [];
+    for (const path of paths) copies.push(remoteChat(path, await readRemote(this.round, path)));
+    return copies;
+  }
+
+  private async check(place: string, label: string, texts: string[], pushed: string[]): Promise<void> {
+    for (const finding of await findingsOf(place, label, await newSecrets(texts, pushed))) {
+      if (!this.allowed.has(finding.id)) this.round.result.secrets.push(finding);
+    }
+  }
+
+  /** After a secret is found nothing more is stored, so git never holds it. */
+  private async put(path: string, bytes: Buffer): Promise<string> {
+    const blob = blobId(bytes);
+    if (this.round.result.secrets.length === 0) await this.round.git.add(bytes);
+    this.changes.set(path, blob);
+    return blob;
+  }
+
+  private remove(path: string): void {
+    this.changes.set(path, null);
+    this.round.ledger.see(path, undefined);
+  }
+}

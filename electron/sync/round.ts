@@ -1,0 +1,63 @@
+import type { Chat } from '#shared/chat/schema';
+import type { SyncResult } from '#shared/sync';
+import { errorMessage } from '#shared/text';
+import { decodeChat } from '../library/codec';
+import type { Library } from '../library/library';
+import { decoderFor } from '../system/decode-text';
+import type { Stamp } from '../system/files';
+import { hashOf } from '../system/hash';
+import type { Ledger } from './ledger';
+import type { Repository, Tree } from './repository';
+
+/** One fetch, merge and push. */
+export interface Round {
+  library: Library;
+  git: Repository;
+  ledger: Ledger;
+  tree: Tree;
+  result: SyncResult;
+}
+
+export function leave({ result }: Round, source: string, error: unknown): void {
+  result.failed.push({ source, reason: errorMessage(error) });
+}
+
+/** One file's failure is reported, and stops nothing else. */
+export async function attempt(round: Round, source: string, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    leave(round, source, error);
+  }
+}
+
+/** Whether the remote's version of a path, or its absence, has been merged in here. */
+export function isMerged({ ledger, tree }: Round, path: string): boolean {
+  return ledger.seen.get(path) === tree.get(path);
+}
+
+export async function readRemote({ git, tree }: Round, path: string): Promise<Buffer | undefined> {
+  const blob = tree.get(path);
+  return blob ? git.read(blob) : undefined;
+}
+
+/** Fatal, or saving would make the replacement characters permanent. */
+export function textOf(bytes: Buffer = Buffer.alloc(0)): string {
+  return decoderFor(bytes, { fatal: true }).decode(bytes);
+}
+
+export function remoteChat(path: string, bytes: Buffer | undefined): Chat {
+  return decodeChat(JSON.parse(textOf(bytes)), { id: hashOf('path', path), date: new Date().toISOString() });
+}
+
+/** Every chat in the index, with a stamp that changes when any of its files does. */
+export function chatStamps({ index }: Library): Map<string, Stamp> {
+  const sql = 'SELECT chat, group_concat(stamp) AS stamp FROM files WHERE chat NOT NULL GROUP BY chat';
+  return new Map(index.all<{ chat: string; stamp: Stamp }>(sql).map(({ chat, stamp }) => [chat, stamp]));
+}
+
+/** Paths in the library. A file that no message names does not travel. */
+export function attachmentsOf({ id, messages }: Chat): string[] {
+  const files = messages.flatMap(({ attachments = [] }) => attachments.flatMap(({ file }) => file ?? []));
+  return [...new Set(files)].map((file) => `attachments/${id}/${file}`);
+}

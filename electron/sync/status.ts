@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import type { SyncResult, SyncStatus } from '#shared/sync';
+import type { Home } from '../system/home';
+import { readSaved } from './ledger';
+import { withoutCredentials } from './remote';
+import { readSyncSettings } from './settings';
+
+export const syncFolder = (home: Home): string => join(home.state, 'sync');
+
+export const lastResultPath = (home: Home): string => join(syncFolder(home), 'last.json');
+
+export function syncStatus(home: Home): SyncStatus {
+  const { remote, automatic } = readSyncSettings(home);
+  const last = readSaved<SyncResult>(lastResultPath(home)) ?? null;
+  return { remote: remote && withoutCredentials(remote), automatic, last };
+}

@@ -1,0 +1,147 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { union, uniqBy } from 'es-toolkit';
+import { chatId } from '#shared/chat/schema';
+import type { SyncResult } from '#shared/sync';
+import { errorMessage } from '#shared/text';
+import type { Library } from '../library/library';
+import { assertLibrary, MARKER } from '../library/location';
+import { Lock } from '../library/lock';
+import { reconcile } from '../library/reconcile';
+import { eraseRemnants } from '../search/index-writer';
+import { stampOf, writeDurably } from '../system/files';
+import { hashOf } from '../system/hash';
+import { eraseFromChat, eraseFromFile } from './erase';
+import { Ledger } from './ledger';
+import { Outgoing } from './outgoing';
+import { pullChats } from './pull-chats';
+import { pullFiles } from './pull-files';
+import { assertPrivate, parseRemote, withoutCredentials } from './remote';
+import { Repository } from './repository';
+import { changeSyncSettings, readSyncSettings } from './settings';
+import { lastResultPath, syncFolder, syncStatus } from './status';
+
+/** How often to start again because another machine pushed first. */
+const ROUNDS = 5;
+
+/** Fetches, merges and pushes. A failure is part of the result, which is kept for `syncStatus`. */
+export async function sync(library: Library): Promise<SyncResult> {
+  const { home } = library;
+  if (!readSyncSettings(home).remote)
+    throw new Error('Sync is off. Turn it on with: backscroll sync --remote ADDRESS');
+  return alone(library, async () => {
+    const result: SyncResult = { time: '', received: 0, sent: 0, secrets: [], failed: [] };
+    try {
+      await exchange(library, result);
+    } catch (error) {
+      result.error = withoutCredentials(errorMessage(error));
+    }
+    result.time = new Date().toISOString();
+    result.secrets = uniqBy(result.secrets, ({ id }) => id);
+    result.failed = uniqBy(result.failed, ({ reason, source }) => `${source} ${reason}`);
+    await writeDurably(lastResultPath(home), JSON.stringify(result));
+    return result;
+  });
+}
+
+async function exchange(library: Library, result: SyncResult): Promise<void> {
+  const settings = readSyncSettings(library.home);
+  const remote = parseRemote(settings.remote ?? '');
+  const folder = syncFolder(library.home);
+  const pairingNow = (): string => hashOf(remote, library.root, stampOf(join(library.root, MARKER)) ?? '');
+  const pairing = pairingNow();
+  await using git = await Repository.open(join(folder, 'git'));
+  await assertPrivate(git.folder, remote);
+
+  let head = await git.fetch(remote);
+  for (let count = 1; ; count++) {
+    const ledger = await Ledger.open(folder, pairing, git, head);
+    const round = { library, git, ledger, tree: await git.tree(head), result };
+    result.failed = [];
+    await reconcile(library);
+    await pullChats(round);
+    await pullFiles(round);
+    await ledger.save(head);
+
+    const outgoing = new Outgoing(round, new Set(settings.allowed));
+    await outgoing.gather();
+    // Or its files would look deleted.
+    assertLibrary(library.root);
+    if (pairingNow() !== pairing) throw new Error('The library was moved meanwhile. Sync again.');
+    if (result.secrets.length > 0) return;
+    if (outgoing.changes.size === 0) return ledger.save(head);
+
+    const commit = await git.commit(head, outgoing.changes);
+    await ledger.propose(commit);
+    try {
+      await git.push(remote, commit);
+      ledger.confirm();
+      result.sent = outgoing.places.size;
+      return;
+    } catch (error) {
+      const before = head;
+      head = await git.fetch(remote);
+      if (head === before || count === ROUNDS) throw error;
+    }
+  }
+}
+
+/** Null turns sync off, and removes this machine's copy of git's history. */
+export function setRemote(library: Library, address: string | null, cwd?: string): Promise<void> {
+  const { home } = library;
+  return alone(library, async () => {
+    const remote = address === null ? null : parseRemote(address, cwd);
+    if (remote === readSyncSettings(home).remote) return;
+    if (remote) await assertPrivate((await Repository.open(join(syncFolder(home), 'git'))).folder, remote);
+    rmSync(syncFolder(home), { recursive: true, force: true });
+    await library.locked(() =>
+      changeSyncSettings(home, { remote, allowed: [], ...(!remote && { automatic: false }) }),
+    );
+  });
+}
+
+export function setAutomatic(library: Library, automatic: boolean): Promise<void> {
+  return library.locked(() => changeSyncSettings(library.home, { automatic }));
+}
+
+/** Erases some of what the last sync stopped at, or lets it through. */
+export async function settleFindings(
+  library: Library,
+  ids: string[],
+  choice: 'erase' | 'allow',
+): Promise<void> {
+  const { home } = library;
+  const { last } = syncStatus(home);
+  const places = new Map(last?.secrets.map(({ id, place }) => [id, place]));
+  const unknown = ids.find((id) => !places.has(id));
+  if (unknown !== undefined) throw new Error(`The last sync did not stop at "${unknown}".`);
+  if (choice === 'allow')
+    return library.locked(() =>
+      changeSyncSettings(home, { allowed: union(readSyncSettings(home).allowed, ids) }),
+    );
+
+  await reconcile(library);
+  const chosen = new Set(ids);
+  for (const place of new Set(ids.map((id) => places.get(id) ?? ''))) {
+    const erase = chatId.safeParse(place).success ? eraseFromChat : eraseFromFile;
+    await library.locked(() => erase(library, place, chosen));
+  }
+  await reconcile(library);
+  await library.locked(() => eraseRemnants(library.index));
+}
+
+/** One sync at a time, across processes. This is not the library's lock, so saves go on meanwhile. */
+async function alone<Result>({ home }: Library, work: () => Promise<Result>): Promise<Result> {
+  const lock = new Lock(join(home.state, 'sync.lock'));
+  let hasBegun = false;
+  try {
+    return await lock.hold(() => {
+      hasBegun = true;
+      return work();
+    });
+  } catch (cause) {
+    throw hasBegun ? cause : new Error('Another sync is still running. Try again later.', { cause });
+  } finally {
+    lock.close();
+  }
+}
