@@ -16,6 +16,7 @@ export default defineConfig({
           'document-worker': 'electron/workers/document-worker.ts',
           'export-worker': 'electron/workers/export-worker.ts',
           'import-worker': 'electron/workers/import-worker.ts',
+          'index-worker': 'electron/workers/index-worker.ts',
           'capture-worker': 'electron/workers/capture-worker.ts',
           'sync-worker': 'electron/workers/sync-worker.ts',
         },

@@ -7,8 +7,8 @@ import { throttle } from 'es-toolkit';
 import { describeImport, type ImportProgress } from '#shared/import-report';
 import { plural } from '#shared/text';
 import { UNNAMED } from '../formats/reader';
-import { importPaths } from '../import/import-paths';
 import { diskFile } from '../import/sources';
+import { importOnTwoThreads } from '../import/two-threads';
 import { Library } from '../library/library';
 import { findHome } from '../system/home';
 import { printResult, warn } from './output';
@@ -28,7 +28,7 @@ export async function importCommand(
     void process.stderr.write(
       `${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`,
     );
-  const { report } = await importPaths(
+  const { report } = await importOnTwoThreads(
     library,
     paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path)),
     {

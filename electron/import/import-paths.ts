@@ -2,14 +2,12 @@ import { join } from 'node:path';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
-import { Intake } from './intake';
+import { Intake, type IntakeOptions } from './intake';
 import { type Input, walk } from './walk';
 
-export interface ImportOptions {
+export interface ImportOptions extends IntakeOptions {
   signal?: AbortSignal;
   onProgress?: (progress: ImportProgress) => void;
-  /** Brings back chats that the user deleted, which are otherwise skipped. */
-  restoreDeleted?: boolean;
 }
 
 export interface ImportResult {
@@ -21,7 +19,7 @@ export interface ImportResult {
 export async function importPaths(
   library: Library,
   inputs: Input[],
-  { signal, onProgress, restoreDeleted }: ImportOptions = {},
+  { signal, onProgress, ...options }: ImportOptions = {},
 ): Promise<ImportResult> {
   await reconcile(library);
   const report: ImportReport = {
@@ -34,7 +32,7 @@ export async function importPaths(
     ignored: [],
     cancelled: false,
   };
-  const intake = new Intake(library, report, restoreDeleted);
+  const intake = new Intake(library, report, options);
   const scratch = join(library.home.cache, 'unpacked');
 
   for (const [number, input] of inputs.entries()) {

@@ -10,7 +10,7 @@ import { deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
-import { writeChanges } from '../library/save';
+import { indexWritten, type Written, writeFiles } from '../library/save';
 import { restoreChats, trashedIds } from '../library/trash';
 import { Identifier } from './identify';
 import { storeFiles } from './store-files';
@@ -18,20 +18,32 @@ import { storeFiles } from './store-files';
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_CHARACTERS = 1_000_000;
 
+/** How many batches may wait to be indexed, so that neither thread stands idle. */
+const BACKLOG = 2;
+
+export interface IntakeOptions {
+  /** Brings back chats that the user deleted, which are otherwise skipped. */
+  restoreDeleted?: boolean;
+  /** Indexes a full batch on another thread, while the next is being read. */
+  indexElsewhere?: (written: Written[]) => Promise<void>;
+}
+
 /** Stores readings in batches, and counts what became of them once they are on disk. */
 export class Intake {
   readonly addedIds: string[] = [];
   private batch = new Map<string, { reading: Reading; source: string }>();
   private characters = 0;
-  /** Of the chats in the batch that came without an id. */
-  private readonly origins = new Set<string>();
+  /** The ids of the chats in the batch, and the origins of those that came without one. */
+  private names = new Set<string>();
+  /** Batches that are on disk, but perhaps not yet in the index. */
+  private readonly backlog: { names: Set<string>; indexed: Promise<void> }[] = [];
   private trashed?: Set<string>;
   private current?: { source: string; identifier: Identifier };
 
   constructor(
     private readonly library: Library,
     private readonly report: ImportReport,
-    private readonly restoreDeleted = false,
+    private readonly options: IntakeOptions = {},
   ) {}
 
   async add(found: Reading, source: string): Promise<void> {
@@ -40,14 +52,16 @@ export class Intake {
       return;
     }
     const reading = found.isIdentified ? found : await this.identified(found, source);
-    if (this.batch.has(reading.chat.id)) await this.flush();
-    if (reading.files && (this.restoreDeleted || !this.isDeleted(reading.chat.id)))
+    if (this.isUnindexed(reading.chat.id)) await this.flush();
+    this.names.add(reading.chat.id);
+    if (reading.files && (this.options.restoreDeleted || !this.isDeleted(reading.chat.id)))
       this.report.failed.push(...(await storeFiles(this.library, reading, source)));
     // Without its files, whose bytes a reader may be holding.
     this.batch.set(reading.chat.id, { reading: { ...reading, files: undefined }, source });
     for (const { content, attachments = [] } of reading.chat.messages)
       this.characters += content.length + sumBy(attachments, ({ text = '' }) => text.length);
-    if (this.batch.size >= BATCH_SIZE || this.characters >= BATCH_CHARACTERS) await this.flush();
+    if (this.batch.size >= BATCH_SIZE || this.characters >= BATCH_CHARACTERS)
+      await this.store(this.options.indexElsewhere);
   }
 
   async run(task: Task, source: string): Promise<void> {
@@ -66,18 +80,37 @@ export class Intake {
     this.current = undefined;
   }
 
+  /** Afterwards, everything that was added is on disk and in the index. */
   async flush(): Promise<void> {
+    for (const { indexed } of this.backlog.splice(0)) await indexed;
+    await this.store();
+  }
+
+  private isUnindexed(name: string): boolean {
+    return this.names.has(name) || this.backlog.some(({ names }) => names.has(name));
+  }
+
+  private async store(indexElsewhere?: IntakeOptions['indexElsewhere']): Promise<void> {
+    const { library, names } = this;
     const batch = [...this.batch.values()];
     if (batch.length === 0) return;
     this.batch = new Map();
     this.characters = 0;
-    this.origins.clear();
-    const revived = this.restoreDeleted ? await this.revive(batch.map(({ reading }) => reading.chat.id)) : [];
+    this.names = new Set();
+    const revived = this.options.restoreDeleted
+      ? await this.revive(batch.map(({ reading }) => reading.chat.id))
+      : [];
     const changes = batch.map(({ reading }) => ({
       id: reading.chat.id,
       apply: (stored: Chat | undefined) => this.merged(stored, reading),
     }));
-    const outcomes = await this.library.locked(() => writeChanges(this.library, changes));
+    const { outcomes, written } = await library.locked(() => writeFiles(library, changes));
+    if (indexElsewhere && written.length > 0) {
+      const indexed = indexElsewhere(written);
+      // A failure is thrown when its turn comes to be awaited.
+      indexed.catch(() => {});
+      if (this.backlog.push({ names, indexed }) > BACKLOG) await this.backlog.shift()?.indexed;
+    } else indexWritten(library, written);
 
     batch.forEach(({ reading: { chat }, source }, position) => {
       const outcome = outcomes[position];
@@ -117,9 +150,9 @@ export class Intake {
   private async identified(reading: Reading, source: string): Promise<Reading> {
     if (this.current?.source !== source) this.current = { source, identifier: new Identifier(this.library) };
     const origin = originOf(reading.chat);
-    // Its kin from an earlier file must be on disk to be found.
-    if (this.origins.has(origin) && !this.current.identifier.knows(origin)) await this.flush();
-    this.origins.add(origin);
+    // Its kin from an earlier file must be in the index to be found.
+    if (this.isUnindexed(origin) && !this.current.identifier.knows(origin)) await this.flush();
+    this.names.add(origin);
     return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
   }
 

@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Problem } from '#shared/import-report';
@@ -16,22 +16,26 @@ export interface DiskFile extends SourceFile {
 
 export function diskFile(location: string, shownAs: string): DiskFile {
   const { size, mtime } = statSync(location);
-  const highWaterMark = Math.min(CHUNK_BYTES, size + 1024);
   return {
     location,
     path: shownAs,
     size,
     modified: mtime,
-    open: async () => createReadStream(location, { highWaterMark }),
+    // Setting up a stream costs more than reading a small file.
+    open: async () =>
+      size < CHUNK_BYTES
+        ? chunksOf(readFileSync(location))
+        : createReadStream(location, { highWaterMark: CHUNK_BYTES }),
   };
 }
 
 export function pastedFile(text: string): SourceFile {
   const bytes = Buffer.from(text);
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
-  }
-  return { path: UNNAMED, size: bytes.length, modified: new Date(), open: async () => chunks() };
+  return { path: UNNAMED, size: bytes.length, modified: new Date(), open: async () => chunksOf(bytes) };
+}
+
+async function* chunksOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
 }
 
 /** Links are not followed. What cannot be listed is a problem, and costs only itself. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import { decompressed } from '../formats/compressed';
@@ -69,6 +70,8 @@ async function* readFiles(files: SourceFile[], place: Place, options: WalkOption
   let { from } = place;
   let isEmpty = true;
   for (const file of files) {
+    // Small files are read without waiting, and a request to cancel has to get through.
+    await letOthersRun();
     const width = file.size * perByte;
     const ignoredBefore = options.ignored.length;
     try {

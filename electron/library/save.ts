@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
@@ -31,23 +31,42 @@ export type Outcome = PromiseSettledResult<{ before?: Chat; after?: Chat }>;
  * others. The caller holds the lock.
  */
 export async function writeChanges(library: Library, changes: Change[]): Promise<Outcome[]> {
+  const { outcomes, written } = await writeFiles(library, changes);
+  indexWritten(library, written);
+  return outcomes;
+}
+
+/** `writeChanges` without the index, which the caller brings up to date with `indexWritten`. */
+export async function writeFiles(
+  library: Library,
+  changes: Change[],
+): Promise<{ outcomes: Outcome[]; written: Written[] }> {
   const written: Written[] = [];
   const outcomes = await Promise.allSettled(changes.map((change) => writeChange(library, change, written)));
   await syncFolders(written.map(({ file }) => dirname(join(library.root, file.path))));
   // Conflict copies go only once the union is safely on disk.
-  const copies = written.flatMap((each) => each.copies);
-  await removeUnchanged(library, copies);
-  library.index.transaction(() => {
-    for (const { path } of copies) forgetFile(library.index, path);
-    for (const { chat, file } of written) {
-      putFile(library.index, file, { chat: chat.id });
-      putChat(library.index, chat);
-    }
-  });
-  return outcomes;
+  await removeUnchanged(
+    library,
+    written.flatMap(({ copies }) => copies),
+  );
+  return { outcomes, written };
 }
 
-interface Written {
+/** Needs no lock: a file that has changed since it was written is read again. */
+export function indexWritten(library: Library, written: Written[]): void {
+  const { index, root } = library;
+  index.transaction(() => {
+    for (const { chat, file, copies } of written) {
+      for (const { path } of copies) forgetFile(index, path);
+      if (stampOf(join(root, file.path)) === file.stamp) {
+        putFile(index, file, { chat: chat.id });
+        putChat(index, chat);
+      } else indexFile(library, file.path);
+    }
+  });
+}
+
+export interface Written {
   chat: Chat;
   file: StampedFile;
   copies: StampedFile[];
@@ -83,7 +102,7 @@ export async function removeUnchanged(library: Library, files: StampedFile[]): P
   const paths = files
     .filter(({ path, stamp }) => stampOf(join(library.root, path)) === stamp)
     .map(({ path }) => join(library.root, path));
-  await Promise.all(paths.map((path) => rm(path)));
+  for (const path of paths) rmSync(path);
   await syncFolders(paths.map(dirname));
 }
 

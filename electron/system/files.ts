@@ -1,6 +1,19 @@
-import { type Dirent, readdirSync, renameSync, type Stats, statSync } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 
 /** Changes whenever a file does. */
 export type Stamp = string;
@@ -33,19 +46,25 @@ export async function replaceFile(
   mode = 0o600,
 ): Promise<Stamp> {
   const temporary = join(dirname(path), `.${crypto.randomUUID()}.backscroll.tmp`);
-  const file = await open(temporary, 'wx', mode);
   try {
-    await file.writeFile(data);
-    await file.sync();
-    await file.close();
+    await flushed(openSync(temporary, 'wx', mode), data);
     // No await between the check and the rename, to keep the gap as small as it can be.
     if (expected !== undefined && stampOf(path) !== expected) throw new FileChangedError(path);
     renameSync(temporary, path);
     return stampFrom(statSync(path));
   } catch (error) {
-    await file.close();
-    await rm(temporary, { force: true });
+    if (existsSync(temporary)) rmSync(temporary);
     throw error;
+  }
+}
+
+/** Writes, flushes and closes. Only the flush waits for the disk; the rest is quicker than a trip to another thread. */
+async function flushed(descriptor: number, data?: string | Uint8Array): Promise<void> {
+  try {
+    if (data !== undefined) writeFileSync(descriptor, data);
+    await promisify(fsync)(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -57,15 +76,11 @@ export function isLeftover(name: string): boolean {
 /** Makes renames and removals in these folders survive a power cut. */
 export async function syncFolders(folders: Iterable<string>): Promise<void> {
   if (process.platform === 'win32') return; // Windows cannot open a folder to flush it.
-  const sync = async (path: string): Promise<void> => {
-    const folder = await open(path, 'r');
-    await folder.sync().finally(() => folder.close());
-  };
-  await Promise.all([...new Set(folders)].map(sync));
+  await Promise.all([...new Set(folders)].map(async (path) => flushed(openSync(path, 'r'))));
 }
 
 export async function makeFolder(path: string): Promise<void> {
-  const firstCreated = await mkdir(path, { recursive: true, mode: 0o700 });
+  const firstCreated = mkdirSync(path, { recursive: true, mode: 0o700 });
   if (firstCreated) await syncFolders([dirname(firstCreated), dirname(path)]);
 }
 

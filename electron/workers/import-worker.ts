@@ -2,9 +2,9 @@
 import { throttle } from 'es-toolkit';
 import type { ImportProgress } from '#shared/import-report';
 import type { ImportRequest } from '#shared/ipc/import';
-import { importPaths } from '../import/import-paths';
 import { previewText } from '../import/preview';
 import { pastedFile } from '../import/sources';
+import { importOnTwoThreads } from '../import/two-threads';
 import type { Library } from '../library/library';
 import { deleteChats } from '../library/trash';
 import { type Remote, serve } from './serve';
@@ -19,7 +19,7 @@ const controller = new AbortController();
 
 const functions = {
   run: (library: Library, { paths = [], text, restoreDeleted }: ImportRequest) =>
-    importPaths(library, text === undefined ? paths : [pastedFile(text)], {
+    importOnTwoThreads(library, text === undefined ? paths : [pastedFile(text)], {
       restoreDeleted,
       signal: controller.signal,
       onProgress: throttle((progress: ImportProgress) => void main.progress(progress), PROGRESS_MS, {

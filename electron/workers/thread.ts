@@ -6,6 +6,7 @@ type WorkerName =
   | 'reader-worker'
   | 'writer-worker'
   | 'import-worker'
+  | 'index-worker'
   | 'export-worker'
   | 'capture-worker'
   | 'sync-worker'
