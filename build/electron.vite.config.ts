@@ -5,12 +5,15 @@ import { defineConfig } from 'electron-vite';
 export default defineConfig({
   main: {
     build: {
-      // Everything is bundled: one file loads faster than a walk through node_modules.
+      // Everything else is bundled: one file loads faster than a walk through node_modules.
       externalizeDeps: false,
       rolldownOptions: {
+        // It finds its native files, and a script that tries them, beside its own.
+        external: ['node-llama-cpp'],
         input: {
           main: 'electron/main/main.ts',
           cli: 'electron/cli/cli.ts',
+          'engine-process': 'electron/embedded/engine-process.ts',
           'reader-worker': 'electron/workers/reader-worker.ts',
           'writer-worker': 'electron/workers/writer-worker.ts',
           'document-worker': 'electron/workers/document-worker.ts',

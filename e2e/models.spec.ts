@@ -23,6 +23,7 @@ test('from first run to a named, billed chat with a system prompt of its own', a
   const { page } = await user.launch();
 
   await button(page, 'Use a local model').click();
+  await button(page, 'Connect Ollama or LM Studio').click();
   await expect(page.getByLabel('Provider', { exact: true })).toHaveValue('ollama');
   await page.keyboard.press('Escape');
   await button(page, 'Connect a provider').click();

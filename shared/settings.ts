@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { modelChoice } from './chat/schema';
 import { KIND_NAMES } from './models/kinds';
+import { localModel } from './models/local';
 import { modelOverride } from './models/model';
 
 export const provider = z.object({
@@ -14,7 +15,7 @@ export type Provider = z.infer<typeof provider>;
 
 /** What a window is told about a provider: whether it has a key, never the key. */
 export interface ProviderStatus extends Provider {
-  key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment';
+  key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment' | 'built-in';
 }
 
 export const DEFAULT_QUICK_ASK_SHORTCUT = 'CommandOrControl+Shift+Space';
@@ -22,6 +23,7 @@ export const DEFAULT_QUICK_ASK_SHORTCUT = 'CommandOrControl+Shift+Space';
 /** A missing or unusable value falls back to its default, and does not spoil the others. */
 export const settings = z.object({
   providers: z.array(provider).catch([]),
+  localModels: z.array(localModel).catch([]),
   /** For chats that have not chosen one. */
   defaultModel: modelChoice.optional().catch(undefined),
   /** By `modelKey`. */

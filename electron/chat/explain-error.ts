@@ -9,6 +9,7 @@ const LONGEST_DETAIL = 400;
 /** What went wrong with a provider, and what the user can do about it. */
 export function explainError(error: unknown, { provider, key }: Connection): string {
   const fault = faultOf(error);
+  if (provider.kind === 'embedded') return fault.detail; // Our own engine's errors are written for the user.
   // Some servers repeat the key in their complaint, and this text is saved in the chat.
   const detail = key ? fault.detail.replaceAll(key, '[your key]') : fault.detail;
   return `${advice(fault, provider)} (${detail.slice(0, LONGEST_DETAIL)})`;

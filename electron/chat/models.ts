@@ -8,6 +8,8 @@ import { adapterFor } from './providers/adapters';
 /** A prompt waits no longer than this for a provider to describe its models. */
 const PATIENCE_MS = 3000;
 
+const keyOf = ({ provider, local }: Connection): string => JSON.stringify([provider, local?.list()]);
+
 /** What is known about each provider's models. A list is fetched once, and again whenever the user looks at it. */
 export class Models {
   private readonly lists = new Map<string, Promise<ModelInfo[]>>();
@@ -20,7 +22,7 @@ export class Models {
   list(provider: string): Promise<ModelInfo[]> {
     const connection = this.connect(provider);
     const list = listModels(connection);
-    const key = JSON.stringify(connection.provider);
+    const key = keyOf(connection);
     this.lists.set(key, list);
     list.catch(() => this.lists.delete(key));
     return list;
@@ -28,8 +30,9 @@ export class Models {
 
   /** As its provider and the catalogue describe it. A server may take names that it does not list, or list nothing. */
   async describe({ provider: id, model }: ModelChoice): Promise<ModelInfo> {
-    const { provider } = this.connect(id);
-    const list = this.lists.get(JSON.stringify(provider)) ?? this.list(id);
+    const connection = this.connect(id);
+    const { provider } = connection;
+    const list = this.lists.get(keyOf(connection)) ?? this.list(id);
     const [{ withCatalogue }, { catalogue }] = await Promise.all([
       import('./catalogue'),
       adapterFor(provider),

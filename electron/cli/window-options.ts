@@ -17,7 +17,7 @@ export function withWindowOptions(command: Command): Command {
       new Option('--chat <title>', 'open the chat with this title, or start it').conflicts('session'),
     )
     .option('--session <id>', 'open the chat with this id')
-    .option('-m, --model <model>', 'answer with this model')
+    .option('-m, --model <model>', 'answer with this model, or with a .gguf file')
     .option('--no-memory', 'neither load nor write memory in this chat')
     .option('--quick-ask', 'open the small quick-ask window')
     .option('--background', 'start in the tray, with no window');

@@ -1,8 +1,12 @@
+import { resolve } from 'node:path';
 import { Command } from 'commander';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
+import { EMBEDDED } from '#shared/models/local';
 import { errorMessage } from '#shared/text';
 import { type WindowFlags, withWindowOptions } from '../cli/window-options';
 import type { Services } from './services';
+
+const isModelFile = (model: string): boolean => /\.gguf$/i.test(model);
 
 export function launchFlags(): WindowFlags {
   // Chromium's own switches are among the arguments.
@@ -10,7 +14,9 @@ export function launchFlags(): WindowFlags {
     .allowUnknownOption()
     .allowExcessArguments()
     .helpOption(false);
-  return command.parse(process.argv.slice(1), { from: 'user' }).opts();
+  const flags: WindowFlags = command.parse(process.argv.slice(1), { from: 'user' }).opts();
+  // The running app, which these may be passed to, was started in another folder.
+  return flags.model && isModelFile(flags.model) ? { ...flags, model: resolve(flags.model) } : flags;
 }
 
 /** Does what a launch asked for, whether it started this process or found it running. */
@@ -21,7 +27,7 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
   mainWindow.show();
   try {
     const settings: ChatSettings = {
-      ...(flags.model !== undefined && { model: modelNamed(services, flags.model) }),
+      ...(flags.model !== undefined && { model: await modelNamed(services, flags.model) }),
       ...(flags.memory === false && { memory: false }),
     };
     const hasSettings = Object.keys(settings).length > 0;
@@ -33,7 +39,12 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
   }
 }
 
-function modelNamed({ settings, providers }: Services, model: string): ModelChoice {
+async function modelNamed(
+  { settings, providers, localModels }: Services,
+  model: string,
+): Promise<ModelChoice> {
+  if (isModelFile(model)) return { provider: EMBEDDED, model: (await localModels.addFile(model)).id };
+  if (localModels.list().some(({ id }) => id === model)) return { provider: EMBEDDED, model };
   const provider = settings.current.defaultModel?.provider ?? providers.list()[0]?.id;
   if (!provider) throw new Error(`To use ${model}, first connect a provider in Settings.`);
   return { provider, model };

@@ -1,7 +1,10 @@
 import { net } from 'electron';
+import { KINDS } from '#shared/models/kinds';
+import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import type { Connection } from '../chat/connection';
 import { fromEnvironment } from '../chat/providers/environment';
+import type { LocalModels } from '../embedded/local-models';
 import type { Keychain } from './keychain';
 import type { SettingsStore } from './settings-store';
 
@@ -9,14 +12,18 @@ import type { SettingsStore } from './settings-store';
 const keyName = ({ id, baseUrl }: Provider): string => `provider ${id} ${new URL(baseUrl).origin}`;
 
 /** Electron's fetch follows the system's proxy and certificates. */
-const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
+export const systemFetch: typeof fetch = (input, init) =>
+  net.fetch(input instanceof URL ? input.href : input, init);
 
-/** The providers that the user set up, and those that the environment supplies. */
+const BUILT_IN: Provider = { id: EMBEDDED, kind: 'embedded', name: KINDS.embedded.name, baseUrl: '' };
+
+/** The providers that the user set up, those that the environment supplies, and ours once it has a model. */
 export class Providers {
   private readonly supplied = fromEnvironment(process.env).map((each) => ({ ...each, fetch: systemFetch }));
 
   constructor(
     private readonly settings: SettingsStore,
+    private readonly local: LocalModels,
     private readonly keychain: Keychain,
   ) {}
 
@@ -27,10 +34,12 @@ export class Providers {
         key: this.keychain.state(keyName(provider)),
       })),
       ...this.supplied.map(({ provider }) => ({ ...provider, key: 'environment' as const })),
+      ...(this.local.list().length > 0 ? [{ ...BUILT_IN, key: 'built-in' as const }] : []),
     ];
   }
 
   connect(id: string): Connection {
+    if (id === EMBEDDED) return { provider: BUILT_IN, key: '', fetch: systemFetch, local: this.local };
     const saved = this.settings.current.providers.find((provider) => provider.id === id);
     const connection = saved
       ? this.connectTo(saved)

@@ -3,12 +3,14 @@ import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
 import { Requests } from '../chat/requests';
 import { Turns } from '../chat/turns';
+import type { LocalModels } from '../embedded/local-models';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
 import { Capture } from './capture';
 import { broadcast } from './ipc';
 import { Keychain } from './keychain';
 import { LibraryThreads } from './library-threads';
+import { createLocalModels } from './local-models';
 import { MainWindow } from './main-window';
 import { NewsStore } from './news';
 import { Providers } from './providers';
@@ -23,6 +25,7 @@ export interface Services {
   settings: SettingsStore;
   library: LibraryThreads;
   providers: Providers;
+  localModels: LocalModels;
   models: Models;
   ledger: Ledger;
   requests: Requests;
@@ -38,7 +41,8 @@ export interface Services {
 export function createServices(home: Home): Services {
   const settings = new SettingsStore(home);
   const library = new LibraryThreads(home);
-  const providers = new Providers(settings, new Keychain(home));
+  const localModels = createLocalModels(home, settings);
+  const providers = new Providers(settings, localModels, new Keychain(home));
   const models = new Models(
     (id) => providers.connect(id),
     () => settings.current.modelOverrides,
@@ -57,6 +61,7 @@ export function createServices(home: Home): Services {
     settings,
     library,
     providers,
+    localModels,
     models,
     ledger,
     requests,

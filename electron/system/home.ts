@@ -11,6 +11,8 @@ export interface Home {
   state: string;
   /** The index. */
   cache: string;
+  /** Downloaded models. */
+  models: string;
 }
 
 export function findHome(override = process.env.BACKSCROLL_HOME): Home {
@@ -21,10 +23,11 @@ export function findHome(override = process.env.BACKSCROLL_HOME): Home {
       config: inHome('config'),
       state: inHome('state'),
       cache: inHome('cache'),
+      models: inHome('models'),
     };
   }
   const { data, config, cache, log } = envPaths('backscroll', { suffix: '' });
   // Only Linux has a state folder, which env-paths calls `log`.
   const state = process.platform === 'linux' ? log : join(data, 'state');
-  return { defaultLibrary: join(data, 'library'), config, state, cache };
+  return { defaultLibrary: join(data, 'library'), config, state, cache, models: join(data, 'models') };
 }

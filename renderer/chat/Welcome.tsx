@@ -1,10 +1,12 @@
 import { Download, Laptop, Plug } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
 import type { ProviderKind } from '#shared/models/kinds';
 import { runCommand } from '../app/commands';
 import { useNewProvider } from '../settings/new-provider';
 import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
+
+const LocalModelDialog = lazy(() => import('../embedded/LocalModelDialog'));
 
 function setUp(kind?: ProviderKind): void {
   useNewProvider.setState({ kind });
@@ -13,6 +15,13 @@ function setUp(kind?: ProviderKind): void {
 
 export function Welcome(): ReactElement {
   const needsProvider = useSettings(({ providers }) => providers?.length === 0);
+  const [isChoosingModel, setChoosingModel] = useState(false);
+
+  function connectServer(): void {
+    setChoosingModel(false);
+    setUp('ollama');
+  }
+
   return (
     <div className="column flex h-full flex-col items-center justify-center gap-3 text-center">
       <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
@@ -27,7 +36,7 @@ export function Welcome(): ReactElement {
             <Button look="primary" onClick={() => setUp()}>
               <Plug size={15} /> Connect a provider
             </Button>
-            <Button onClick={() => setUp('ollama')}>
+            <Button onClick={() => setChoosingModel(true)}>
               <Laptop size={15} /> Use a local model
             </Button>
           </>
@@ -36,6 +45,11 @@ export function Welcome(): ReactElement {
           <Download size={15} /> Import history
         </Button>
       </div>
+      <Suspense>
+        {isChoosingModel && (
+          <LocalModelDialog onClose={() => setChoosingModel(false)} onConnectServer={connectServer} />
+        )}
+      </Suspense>
     </div>
   );
 }

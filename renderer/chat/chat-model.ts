@@ -1,4 +1,5 @@
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
+import { call } from '../api';
 import { useSettings } from '../settings/settings';
 import { changeSettings, refreshOpenChat, useOpenChat } from './open-chat';
 
@@ -13,6 +14,11 @@ export function saveChatSettings(settings: ChatSettings): Promise<void> {
   const saved = changeSettings(settings).then(refreshOpenChat);
   saving = Promise.allSettled([saving, saved]);
   return saved;
+}
+
+/** For the open chat, and for new ones. */
+export async function chooseModel(model: ModelChoice): Promise<void> {
+  await Promise.all([saveChatSettings({ model }), call('settings.set', { defaultModel: model })]);
 }
 
 /** A prompt waits for this, or it could go to the model that the user has just left. */

@@ -3,8 +3,7 @@ import { ChevronDown, SlidersHorizontal } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
-import { call } from '../api';
-import { chatSettings, saveChatSettings, useChatModel } from '../chat/chat-model';
+import { chatSettings, chooseModel, useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
@@ -25,7 +24,7 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
 
   async function choose(model: ModelChoice): Promise<void> {
     setOpen(false);
-    await Promise.all([saveChatSettings({ model }), call('settings.set', { defaultModel: model })]);
+    await chooseModel(model);
   }
 
   if (providers?.length === 0) {

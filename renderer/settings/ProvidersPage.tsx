@@ -12,6 +12,7 @@ const KEY_STATES: Record<ProviderStatus['key'], string> = {
   'until-quit': 'This system has no keychain, so the key is kept only until you quit',
   undecryptable: 'The key could not be decrypted. Unlock your keychain, or enter it again',
   environment: 'From the environment',
+  'built-in': 'Built in. Add and remove its models under Local models',
 };
 
 export function ProvidersPage(): ReactElement {
@@ -36,7 +37,7 @@ export function ProvidersPage(): ReactElement {
               <p className="truncate text-xs text-muted">{provider.baseUrl}</p>
               <p className="text-xs text-muted">{KEY_STATES[provider.key]}</p>
             </div>
-            {provider.key !== 'environment' && (
+            {provider.key !== 'environment' && provider.key !== 'built-in' && (
               <>
                 <IconButton
                   icon={Pencil}

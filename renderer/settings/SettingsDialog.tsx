@@ -2,6 +2,7 @@ import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactElement } from 'react';
 import { closeDialog } from '../app/layout';
 import { ComposerSettings } from '../composer/ComposerSettings';
+import { LocalModelsPage } from '../embedded/LocalModelsPage';
 import { LibraryPage } from '../organise/LibraryPage';
 import { SyncPage } from '../sync/SyncPage';
 import { Dialog } from '../ui/Dialog';
@@ -11,6 +12,7 @@ import { SpendPage } from './SpendPage';
 
 const PAGES: Record<string, ComponentType> = {
   Providers: ProvidersPage,
+  'Local models': () => <LocalModelsPage onChosen={closeDialog} />,
   Spend: SpendPage,
   General: GeneralPage,
   Library: LibraryPage,

@@ -40,7 +40,7 @@ export function useListedModel(choice: ModelChoice | undefined): ModelInfo | und
   const address = useSettings(({ providers }) => providers?.find(({ id }) => id === provider)?.baseUrl);
   useEffect(() => {
     // Sending says what is wrong; until then the model's size and price are only missing.
-    if (provider && model && address) describe({ provider, model }).catch(() => {});
+    if (provider && model && address !== undefined) describe({ provider, model }).catch(() => {});
   }, [provider, model, address]);
   return useDescriptions((all) => choice && all[modelKey(choice)]);
 }

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
 import { type DesktopEvents, desktopCalls } from './desktop';
+import { type EmbeddedEvents, embeddedCalls } from './embedded';
 import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
@@ -19,6 +20,7 @@ export const calls = {
   ...captureCalls,
   ...composerCalls,
   ...desktopCalls,
+  ...embeddedCalls,
   ...exportCalls,
   ...importCalls,
   ...libraryCalls,
@@ -34,6 +36,7 @@ export const calls = {
 export interface Events
   extends CaptureEvents,
     DesktopEvents,
+    EmbeddedEvents,
     ExportEvents,
     ImportEvents,
     LibraryEvents,

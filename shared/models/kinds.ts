@@ -44,13 +44,15 @@ const TABLE = {
   ollama: { name: 'Ollama', baseUrl: 'http://127.0.0.1:11434', isLocal: true },
   lmstudio: { name: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', isLocal: true },
   compatible: { name: 'OpenAI-compatible server', baseUrl: '' },
+  embedded: { name: 'This computer', baseUrl: '', isLocal: true },
 } satisfies Record<string, KindFacts>;
 
 export type ProviderKind = keyof typeof TABLE;
 
 /** What both sides know about each kind of provider. How to call one is in `electron/chat/providers/`. */
 export const KINDS: Record<ProviderKind, KindFacts> = TABLE;
-export const KIND_NAMES = Object.keys(KINDS) as ProviderKind[];
+/** The kinds that are set up with an address. */
+export const KIND_NAMES = Object.keys(KINDS).filter((kind) => kind !== 'embedded') as ProviderKind[];
 
 export function kindOfKey(key: string): ProviderKind | undefined {
   return KIND_NAMES.find((kind) => KINDS[kind].key?.test(key.trim()));

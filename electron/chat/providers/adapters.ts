@@ -10,6 +10,7 @@ const ADAPTERS: Record<ProviderKind, () => Promise<Adapter>> = {
   ollama: async () => (await import('./ollama')).ollama,
   lmstudio: async () => (await import('./lmstudio')).lmstudio,
   compatible: async () => (await import('./compatible')).compatible,
+  embedded: async () => (await import('./embedded')).embedded,
 };
 
 export const adapterFor = ({ kind }: { kind: ProviderKind }): Promise<Adapter> => ADAPTERS[kind]();

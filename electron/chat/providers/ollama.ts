@@ -4,9 +4,7 @@ import type { ModelInfo } from '#shared/models/model';
 import type { Connection } from '../connection';
 import type { Adapter } from './adapter';
 import { accepted, bearer, fetchJson } from './http';
-
-/** Ollama sets memory aside for the whole window, and the size that a model was trained for rarely fits. */
-const USUAL_WINDOW = 16_384;
+import { USUAL_WINDOW } from './local-window';
 
 const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
 const details = z.object({

@@ -3,6 +3,7 @@ import type { Services } from '../services';
 import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
 import { desktopHandlers } from './desktop';
+import { embeddedHandlers } from './embedded';
 import { exportHandlers } from './export';
 import { importHandlers } from './import';
 import { libraryHandlers } from './library';
@@ -20,6 +21,7 @@ export function answerCalls(services: Services): void {
     ...captureHandlers(services),
     ...composerHandlers(services),
     ...desktopHandlers(services),
+    ...embeddedHandlers(services),
     ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),

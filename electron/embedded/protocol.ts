@@ -1,0 +1,40 @@
+// What passes between the app and the engine's process.
+import type { ChatHistoryItem } from 'node-llama-cpp';
+
+export interface Generation {
+  path: string;
+  contextSize: number;
+  history: ChatHistoryItem[];
+  temperature?: number;
+  maxTokens?: number;
+  thoughtTokens?: number;
+}
+
+export interface Piece {
+  kind: 'text' | 'reasoning';
+  text: string;
+}
+
+/** The counts are in tokens. */
+export interface Outcome {
+  finish: 'stop' | 'length';
+  input: number;
+  output: number;
+}
+
+export interface EngineFunctions {
+  /** The context size that a file's model was trained for. Throws unless it is a model that can chat. */
+  inspect(path: string): Promise<number>;
+  /** One at a time. */
+  generate(generation: Generation): Promise<Outcome>;
+  stop(): void;
+}
+
+export interface AppFunctions {
+  hear(piece: Piece): void;
+}
+
+export interface Channel {
+  post(message: unknown): void;
+  on(listener: (message: unknown) => void): void;
+}

@@ -1,0 +1,39 @@
+import { totalmem } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { utilityProcess } from 'electron';
+import { EMBEDDED } from '#shared/models/local';
+import { Engine, type EngineProcess } from '../embedded/engine';
+import { LocalModels } from '../embedded/local-models';
+import type { Home } from '../system/home';
+import { broadcast } from './ipc';
+import { systemFetch } from './providers';
+import type { SettingsStore } from './settings-store';
+
+export function createLocalModels(home: Home, settings: SettingsStore): LocalModels {
+  return new LocalModels({
+    engine: new Engine(launchEngine),
+    folder: home.models,
+    hub: { address: process.env.HF_ENDPOINT || 'https://huggingface.co', fetch: systemFetch },
+    memory: totalmem(),
+    saved: () => settings.current.localModels,
+    save(localModels) {
+      const { defaultModel } = settings.current;
+      const isGone =
+        defaultModel?.provider === EMBEDDED && !localModels.some(({ id }) => id === defaultModel.model);
+      settings.change({ localModels, defaultModel: isGone ? undefined : defaultModel });
+    },
+    onChange: (status) => broadcast('embedded.changed', status),
+  });
+}
+
+function launchEngine(): EngineProcess {
+  const entry = fileURLToPath(new URL('./engine-process.js', import.meta.url));
+  const child = utilityProcess.fork(entry, [], { serviceName: 'Backscroll model' });
+  return {
+    post: (message) => child.postMessage(message),
+    on: (listener) => child.on('message', listener),
+    onExit: (listener) => child.once('exit', listener),
+    // One that is still starting has no id to be killed by.
+    kill: () => child.kill() || child.once('spawn', () => child.kill()),
+  };
+}

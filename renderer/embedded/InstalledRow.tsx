@@ -1,0 +1,53 @@
+import { Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { EMBEDDED, fileSize, type InstalledModel } from '#shared/models/local';
+import { chooseModel } from '../chat/chat-model';
+import { Button, IconButton } from '../ui/Button';
+
+interface InstalledRowProps {
+  model: InstalledModel;
+  onChosen(): void;
+  onRemove(): void;
+}
+
+export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): ReactElement {
+  const { id, path, bytes, isDownloaded, isMissing } = model;
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <li className="flex items-center gap-2 px-4 py-2.5">
+      <div className="min-w-0 flex-1">
+        <p className="truncate font-medium">{id}</p>
+        <p className="truncate text-xs text-muted" title={path}>
+          {isMissing ? <span className="text-danger">The file is missing</span> : fileSize(bytes)} ·{' '}
+          {isDownloaded ? 'Downloaded' : path}
+        </p>
+      </div>
+      {isAsking ? (
+        <>
+          <Button look="danger" onClick={onRemove}>
+            Delete the file
+          </Button>
+          <Button autoFocus className="w-24" onClick={() => setAsking(false)}>
+            Keep
+          </Button>
+        </>
+      ) : (
+        <>
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${id}`}
+            onClick={isDownloaded && !isMissing ? () => setAsking(true) : onRemove}
+          />
+          <Button
+            className="w-24"
+            aria-label={`Use ${id}`}
+            disabled={isMissing}
+            onClick={() => chooseModel({ provider: EMBEDDED, model: id }).then(onChosen)}
+          >
+            Use
+          </Button>
+        </>
+      )}
+    </li>
+  );
+}
