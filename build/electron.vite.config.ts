@@ -14,6 +14,7 @@ export default defineConfig({
           main: 'electron/main/main.ts',
           cli: 'electron/cli/cli.ts',
           'engine-process': 'electron/embedded/engine-process.ts',
+          'agents-worker': 'electron/workers/agents-worker.ts',
           'reader-worker': 'electron/workers/reader-worker.ts',
           'writer-worker': 'electron/workers/writer-worker.ts',
           'document-worker': 'electron/workers/document-worker.ts',

@@ -21,6 +21,11 @@ export function addCaptureCommands(program: Command): void {
   command('run', 'save what is new, once').action(async (options) =>
     (await import('./capture')).runCommand(options),
   );
+  command('summary', 'save a summary of a session, given as Markdown or JSON on standard input')
+    .option('--title <title>', 'otherwise its first line')
+    .option('--project <name>')
+    .option('--agent <name>', 'who wrote it, such as codex')
+    .action(async (options) => (await import('./capture-summary')).summaryCommand(options));
 
   capture
     .command('notify', { hidden: true })

@@ -8,6 +8,7 @@ import { version } from '../../package.json';
 import { parseMoment } from '../search/filter';
 import { findHome } from '../system/home';
 import { refreshLauncher } from '../system/launcher';
+import { addAgentCommands } from './agent-commands';
 import { listCommand, searchCommand } from './browse';
 import { addCaptureCommands } from './capture-commands';
 import { warn } from './output';
@@ -104,6 +105,7 @@ program
   .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
 
 addCaptureCommands(program);
+addAgentCommands(program);
 addSyncCommands(program);
 program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));
 

@@ -10,6 +10,10 @@ import type { Destination } from './destination';
 import type { OutputFolder } from './output-folder';
 
 export const INDEX_PATH = 'memory/sessions/index.jsonl';
+/** DotAIOS knows its folder by this file. */
+export const MARKER_PATH = 'aios.json';
+export const markerText = (): string =>
+  jsonText({ schema_version: '1.0.0', created_at: new Date().toISOString(), ai_tools: [] });
 
 // These three are DotAIOS's own.
 const LOCK_RETRY_MS = 50;
@@ -37,8 +41,7 @@ export function dotaiosFolder(folder: OutputFolder): Destination {
     },
     async finish() {
       if (rows.length === 0) return;
-      const marker = { schema_version: '1.0.0', created_at: new Date().toISOString(), ai_tools: [] };
-      await folder.add([{ path: 'aios.json', data: jsonText(marker), isOptional: true }]);
+      await folder.add([{ path: MARKER_PATH, data: markerText(), isOptional: true }]);
       await appendRows(join(folder.path, INDEX_PATH), rows);
     },
   };
@@ -69,7 +72,7 @@ export async function lockIndex(index: string): Promise<AsyncDisposable> {
       await ((await isAbandoned(lock)) ? release() : sleep(LOCK_RETRY_MS));
     }
   }
-  throw new Error(`Another program is holding ${lock}, so the sessions are not listed yet. Export again.`);
+  throw new Error(`Another program is holding ${lock}, so the sessions are not listed yet. Try again.`);
 }
 
 async function isAbandoned(lock: string): Promise<boolean> {

@@ -1,4 +1,5 @@
 import type { Chat } from '#shared/chat/schema';
+import { hasMirror } from '../mcp/mirror/folder';
 import { eraseLogEntries } from '../memory/daily-log';
 import { eraseDrafts } from '../prompts/drafts';
 import { erasePrompts } from '../prompts/history';
@@ -10,5 +11,9 @@ import type { Library } from './library';
  */
 export type Eraser = (library: Library, erasedChats: Chat[]) => void | Promise<void>;
 
+const eraseCopies: Eraser = async (library) => {
+  if (hasMirror(library.home)) await (await import('../mcp/mirror/update')).pruneMirror(library);
+};
+
 /** What Empty Trash runs, before the chats' own files go. */
-export const ERASERS: Eraser[] = [eraseDrafts, eraseLogEntries, erasePrompts];
+export const ERASERS: Eraser[] = [eraseCopies, eraseDrafts, eraseLogEntries, erasePrompts];

@@ -1,5 +1,5 @@
 import type { ChatRow } from '#shared/chat/view';
-import type { SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
+import type { Range, SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { NOTE_AGENT } from '#shared/search-operators';
 import { type Candidates, candidatesFor, firstOf } from './candidates';
 import type { ChatIndex } from './chat-index';
@@ -14,16 +14,25 @@ import { isUnspaced } from './words';
 /** How many of the best are ordered again by their text. It is fixed, so that the limit never changes the order. */
 const SHORTLIST = 10;
 
-const NOTHING: SearchResult = { hits: [], total: 0 };
+/** With the whole text that its snippet was cut from. */
+export type FullHit = SearchHit & { source: { text: string; marks: Range[] } };
+
+const NOTHING = { hits: [], total: 0 };
 
 /** The one search, for the window, the command line and MCP. No query is an error, and a blank one lists the newest. */
-export function search(
+export function search(...request: Parameters<typeof searchInFull>): SearchResult {
+  const result = searchInFull(...request);
+  return { ...result, hits: result.hits.map(({ source, ...hit }) => hit) };
+}
+
+/** The same, for a caller that has to look around a snippet, as redaction does. */
+export function searchInFull(
   index: ChatIndex,
   text: string,
   filter: SearchFilter,
   limit: number,
   order: SearchOrder = 'best',
-): SearchResult {
+): Omit<SearchResult, 'hits'> & { hits: FullHit[] } {
   let query = parseQuery(text);
   const problem = query.problem ?? problemWith(query.operators);
   if (problem) return { ...NOTHING, problem };
@@ -57,13 +66,7 @@ function canLoosen({ terms, isLoose }: Query): boolean {
   return !isLoose && (terms.length > 1 || terms.some(({ words }) => words.some(isUnspaced)));
 }
 
-function hitsOf(
-  scope: Scope,
-  query: Query,
-  found: Candidates,
-  limit: number,
-  order: SearchOrder,
-): SearchHit[] {
+function hitsOf(scope: Scope, query: Query, found: Candidates, limit: number, order: SearchOrder): FullHit[] {
   const { keyAt, updated } = scope.catalogue;
   const { score, extra, bestPassage } = found;
   const byTime = (a: number, b: number): number => (updated[b] ?? 0) - (updated[a] ?? 0) || b - a;
@@ -82,12 +85,14 @@ function hitsOf(
   return [...best, ...readings.slice(shortlist)]
     .slice(0, limit)
     .map(({ slot, row, message, text, matches, titleMatches }) => {
-      const snippet = snippetOf(text, marksOf(text, matches));
+      const marks = marksOf(text, matches);
+      const snippet = snippetOf(text, marks);
       const isNote = (keyAt[slot] ?? 0) < 0;
       return {
         ...row,
         ...(isNote && { note: row.id }),
         message: isNote ? null : (message?.id ?? null),
+        source: { text, marks },
         snippet: snippet.text,
         snippetMarks: snippet.marks,
         titleMarks: marksOf(row.title, titleMatches),

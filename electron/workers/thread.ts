@@ -3,6 +3,7 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Home } from '../system/home';
 
 type WorkerName =
+  | 'agents-worker'
   | 'reader-worker'
   | 'writer-worker'
   | 'import-worker'

@@ -1,5 +1,6 @@
 import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactElement } from 'react';
+import { AgentsPage } from '../agents/AgentsPage';
 import { closeDialog } from '../app/layout';
 import { ComposerSettings } from '../composer/ComposerSettings';
 import { LocalModelsPage } from '../embedded/LocalModelsPage';
@@ -18,6 +19,7 @@ const PAGES: Record<string, ComponentType> = {
   Library: LibraryPage,
   Sync: SyncPage,
   Composer: ComposerSettings,
+  'Other agents': AgentsPage,
 };
 
 export default function SettingsDialog(): ReactElement {

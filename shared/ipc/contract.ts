@@ -1,6 +1,7 @@
 // Everything that crosses between a window and the main process. Both sides' types derive from this.
 
 import type { z } from 'zod';
+import { agentsCalls } from './agents';
 import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
 import { type DesktopEvents, desktopCalls } from './desktop';
@@ -17,6 +18,7 @@ import { type SyncEvents, syncCalls } from './sync';
 import { transcriptCalls } from './transcript';
 
 export const calls = {
+  ...agentsCalls,
   ...captureCalls,
   ...composerCalls,
   ...desktopCalls,

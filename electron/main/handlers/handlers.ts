@@ -1,5 +1,6 @@
 import { serveCalls } from '../ipc';
 import type { Services } from '../services';
+import { agentsHandlers } from './agents';
 import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
 import { desktopHandlers } from './desktop';
@@ -18,6 +19,7 @@ import { transcriptHandlers } from './transcript';
 /** The type checker fails here when a call of the contract has no handler. */
 export function answerCalls(services: Services): void {
   serveCalls({
+    ...agentsHandlers(services),
     ...captureHandlers(services),
     ...composerHandlers(services),
     ...desktopHandlers(services),

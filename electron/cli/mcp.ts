@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { errorMessage } from '#shared/text';
+import { Library } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { followLibrary } from '../library/watch';
+import { updateMirror } from '../mcp/mirror/update';
+import { createServer, type ServerOptions } from '../mcp/server';
+import { findHome } from '../system/home';
+import { warn } from './output';
+
+/** Serves until standard input closes, and then only finishes what it was asked. */
+export async function mcpCommand(options: ServerOptions): Promise<void> {
+  const library = await Library.open(findHome());
+  const unfinished = new Set<Promise<unknown>>();
+  function tracked<Result>(work: Promise<Result>): Promise<Result> {
+    const settled: Promise<unknown> = work.catch(() => {}).then(() => unfinished.delete(settled));
+    unfinished.add(settled);
+    return work;
+  }
+
+  // Until the watcher has caught up, and whenever it is in trouble, each call checks the files itself.
+  let isFollowing = false;
+  followLibrary(library, {
+    changed: () => {},
+    indexing: () => {},
+    problem(error) {
+      isFollowing = error === undefined;
+    },
+  });
+  const server = createServer(library, options, {
+    run: (work) => tracked(isFollowing ? work() : reconcile(library).then(work)),
+    saved: () => void tracked(updateMirror(library).catch((error) => warn(errorMessage(error)))),
+  });
+  const closed = new Promise<void>((resolve) => {
+    server.server.onclose = resolve;
+  });
+  await server.connect(new StdioServerTransport());
+
+  await Promise.race([once(process.stdin, 'end'), closed]);
+  do {
+    await Promise.all(unfinished);
+    await letOthersRun();
+  } while (unfinished.size > 0);
+  await new Promise((resolve) => process.stdout.write('', resolve));
+  process.exit();
+}

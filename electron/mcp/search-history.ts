@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { caveatOf } from '#shared/search-operators';
+import type { Library } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { redact } from '../redaction/redact';
+import { parseMoment } from '../search/filter';
+import { type FullHit, searchInFull } from '../search/search';
+import { bestOffset, snippetOf } from '../search/snippet';
+import { label } from './bounded';
+import { projectWithin, visibilityOf } from './visibility';
+
+const DEEPEST = 500;
+/** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */
+const BEFORE = 8192;
+const AFTER = 1024;
+
+export const searchInput = z.strictObject({
+  query: z.string().describe('Words, "a phrase", -word, or a question. Empty lists the newest chats.'),
+  limit: z.int().min(1).default(10).describe('A page holds at most 50.'),
+  offset: z.int().min(0).max(DEEPEST).default(0).describe("The last page's next_offset."),
+  agent: z.string().optional().describe('A source, such as chatgpt, claude, claude-code or codex.'),
+  project: z.string().optional(),
+  since: z.string().optional().describe('An age such as 12h, 7d or 3m, or a date such as 2027-01-31.'),
+});
+
+export async function searchHistory(
+  library: Library,
+  input: z.infer<typeof searchInput>,
+  confinedTo?: string,
+): Promise<object> {
+  const { query, offset } = input;
+  const end = offset + Math.min(input.limit, 50);
+  const filter = {
+    agent: input.agent || undefined,
+    project: projectWithin(confinedTo, input.project),
+    // To the minute, so that the next call can reuse the filter's work.
+    since: input.since ? parseMoment(input.since, Date.now() - (Date.now() % 60_000)) : undefined,
+    // Any note may hold a line that a model wrote. The brief has what the user did.
+    notes: 'none' as const,
+  };
+  for (;;) {
+    const { privateProjects } = visibilityOf(library);
+    const result = searchInFull(library.index, query, { ...filter, privateProjects }, end);
+    if (result.problem) throw new Error(result.problem);
+    const hits = result.hits.slice(offset);
+    // An editor may have just marked one private, and the watcher takes a moment.
+    if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
+    const caveat = caveatOf(result);
+    return {
+      results: await Promise.all(hits.map(rowOf)),
+      total: result.total,
+      next_offset: end < result.total && end <= DEEPEST ? end : undefined,
+      note: caveat && (await redact(caveat)),
+    };
+  }
+}
+
+async function rowOf(hit: FullHit): Promise<object> {
+  const { id, date, updated, messages, message } = hit;
+  return {
+    id,
+    title: await label(hit.title),
+    date,
+    updated,
+    agent: await label(hit.agent),
+    project: hit.project && (await label(hit.project)),
+    messages,
+    message,
+    snippet: await redactedSnippet(hit),
+  };
+}
+
+async function redactedSnippet({ snippet, source: { text, marks } }: FullHit): Promise<string> {
+  const at = bestOffset(text, marks);
+  const around = text.slice(Math.max(0, at - BEFORE), at + AFTER);
+  if ((await redact(around)) === around) return snippet;
+  const redacted = await redact(text);
+  const word = text.slice(at, marks.find(([start]) => start === at)?.[1] ?? at);
+  const nearby = redacted.lastIndexOf(word, at);
+  const start = nearby < 0 ? redacted.indexOf(word) : nearby;
+  return snippetOf(redacted, start < 0 ? [] : [[start, start + word.length]]).text;
+}

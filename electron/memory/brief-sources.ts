@@ -1,0 +1,109 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { memoize, sumBy } from 'es-toolkit';
+import { activePath } from '#shared/chat/tree';
+import { LASTING_NOTE, signalsPath } from '#shared/memory';
+import { userWritten } from '#shared/note-parts';
+import { loadChat } from '../library/index-files';
+import type { Library } from '../library/library';
+import { type Marks, type Visibility, visibilityOf } from '../mcp/visibility';
+import { readEvents, readSignals } from './events';
+import { dayOf, notesIn, projectNotePath, readNote } from './note-files';
+
+const MOST_MIB = 16;
+const MOST_PROJECT_NOTES = 1000;
+const MOST_SIGNALS = 10_000;
+const MOST_EVENTS = 100_000;
+const RECORDS = 3;
+const LINES = 8;
+
+export interface BriefScope {
+  project?: string;
+  /** Leaves out even the lasting memory, which belongs to no project. */
+  isConfined?: boolean;
+}
+
+export interface BriefSection {
+  heading: string;
+  text: string;
+}
+
+/** What the brief is made of, whole and in order. Past a cap it throws, so that no choice depends on size. */
+export function briefSections(library: Library, scope: BriefScope, now: Date): BriefSection[] {
+  const { project, isConfined } = scope;
+  const visibility = visibilityOf(library, project);
+  const notes = isConfined ? [] : [{ heading: 'Lasting memory', path: LASTING_NOTE }];
+  within(notesIn(library, 'memory/projects'), MOST_PROJECT_NOTES, 'notes in memory/projects');
+  if (project && visibility.shows({ project }))
+    notes.push({ heading: `Project: ${project}`, path: projectNotePath(library, project) });
+  const days = [dayOf(now, 1), dayOf(now)];
+  assertSize(library, [...notes.map(({ path }) => path), ...days.map(signalsPath), 'memory/events.jsonl']);
+
+  const { shows: isPublic } = visibilityOf(library);
+  // A chat that is gone may have been private.
+  const isFromPublicChat = memoize((id: string): boolean => {
+    const chat = library.index.get<Marks>('SELECT private, project FROM chats WHERE id = ?', id);
+    return !!chat && isPublic(chat);
+  });
+  const latest = (lines: { day: string; text: string; project?: string; chat?: string }[]): string =>
+    lines
+      .filter((line) => visibility.shows(line) && (!line.chat || isFromPublicChat(line.chat)))
+      .slice(-LINES)
+      .reverse()
+      .map((line) => `- ${line.day}${line.project && !project ? ` (${line.project})` : ''}: ${line.text}`)
+      .join('\n');
+
+  const signals = within(readSignals(library, now), MOST_SIGNALS, 'signals from today and yesterday');
+  const events = within(readEvents(library), MOST_EVENTS, 'events in memory/events.jsonl')
+    // A signal has a line of its own, and "session-only" was a choice not to pass the text on.
+    .filter((event) => !['signal', 'session-only'].includes(String(event.destination_type)))
+    .map(({ ts, type, summary, project, chat }) => ({
+      day: dayOf(new Date(ts)),
+      text: `${type}: ${summary}`.replace(/\s+/g, ' '),
+      project,
+      chat,
+    }))
+    .filter(({ day }) => days.includes(day));
+  return [
+    ...notes.map(({ heading, path }) => ({ heading, text: userWritten(readNote(library, path)) })),
+    ...sessionRecords(library, visibility),
+    { heading: 'Recent signals', text: latest(signals) },
+    { heading: 'Recent events', text: latest(events) },
+  ];
+}
+
+function sessionRecords(library: Library, { shows }: Visibility): BriefSection[] {
+  const sections: BriefSection[] = [];
+  const rows = library.index.all<Marks & { id: string }>(
+    "SELECT id, private, project FROM chats WHERE kind = 'summary' ORDER BY date DESC, id",
+  );
+  for (const { id } of rows.filter(shows)) {
+    const chat = loadChat(library, id)?.chat;
+    if (!chat || !shows(chat)) continue;
+    const facts = [dayOf(new Date(chat.date)), chat.agent, chat.project, `id ${id.slice(0, 8)}`];
+    // The first message alone: a record can be continued as a chat, and the rest is a transcript.
+    const summary = activePath(chat)[0]?.content ?? '';
+    sections.push({
+      heading: `Session: ${chat.title}`,
+      text: `${facts.filter(Boolean).join(' · ')}\n\n${summary}`,
+    });
+    if (sections.length === RECORDS) break;
+  }
+  return sections;
+}
+
+function within<Item>(items: Item[], most: number, what: string): Item[] {
+  if (items.length <= most) return items;
+  throw new Error(
+    `No brief was made: there are more than ${most.toLocaleString('en')} ${what}. Move some out.`,
+  );
+}
+
+function assertSize({ root }: Library, paths: string[]): void {
+  const sizeOf = (path: string): number => statSync(join(root, path), { throwIfNoEntry: false })?.size ?? 0;
+  if (sumBy(paths, sizeOf) <= MOST_MIB * 2 ** 20) return;
+  const [largest] = paths.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  throw new Error(
+    `No brief was made: its notes come to more than ${MOST_MIB} MiB. The largest is ${largest}.`,
+  );
+}

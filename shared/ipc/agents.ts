@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { nothing, takes } from './call';
+
+export const SKILLED_AGENTS = ['claude-code', 'codex'] as const;
+export type SkilledAgent = (typeof SKILLED_AGENTS)[number];
+
+export interface SkillStatus {
+  path: string;
+  /** `taken`: a skill of that name is there, and is not ours. */
+  state: 'absent' | 'installed' | 'taken';
+}
+
+export interface AgentsStatus {
+  skills: Record<SkilledAgent, SkillStatus>;
+  hasStartHook: boolean;
+  hookProblem?: string;
+  mirror?: string;
+  mirrorProblem?: string;
+}
+
+/** What to run or paste, to give each agent the MCP server. */
+export type ConnectLines = Record<SkilledAgent | 'claude-desktop', string>;
+
+const access = z.object({ readOnly: z.boolean(), project: z.string().optional() });
+export type Access = z.infer<typeof access>;
+
+export const agentsCalls = {
+  'agents.status': takes(nothing).returns<AgentsStatus>(),
+  'agents.lines': takes(access).returns<ConnectLines>(),
+  'agents.setSkill': takes(z.object({ agent: z.enum(SKILLED_AGENTS), isOn: z.boolean() })).returns(),
+  'agents.setStartHook': takes(z.boolean()).returns(),
+  /** Turning it on asks for a folder. */
+  'agents.setMirror': takes(z.boolean()).returns(),
+};
