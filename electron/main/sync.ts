@@ -1,6 +1,6 @@
 import { mkdirSync, watch } from 'node:fs';
 import { debounce } from 'es-toolkit';
-import { describeSync } from '#shared/sync';
+import { describeSync, type SyncResult } from '#shared/sync';
 import { readSyncSettings, SETTINGS_FILE } from '../sync/settings';
 import type { Home } from '../system/home';
 import type { Syncer } from '../workers/sync-worker';
@@ -17,6 +17,7 @@ const EVERY_MS = 5 * 60_000;
 export class Sync {
   private readonly worker: Thread<Syncer>;
   private calls = 0;
+  private syncs = 0;
   private isAutomatic = false;
   private next?: { at: number; timer: NodeJS.Timeout };
   private lastTrouble = '';
@@ -26,7 +27,7 @@ export class Sync {
   }
 
   get isRunning(): boolean {
-    return this.calls > 0;
+    return this.syncs > 0;
   }
 
   /** The command line may change the settings too. */
@@ -40,11 +41,24 @@ export class Sync {
 
   async ask<Result>(request: (worker: Syncer) => Promise<Result>): Promise<Result> {
     this.calls++;
-    broadcast('sync.changed', null);
     try {
       return await request(this.worker.call);
     } finally {
       if (--this.calls === 0) void this.worker.stop();
+    }
+  }
+
+  /** Syncs, after any change that has to come first. */
+  async run(first?: (worker: Syncer) => Promise<void>): Promise<SyncResult> {
+    this.syncs++;
+    broadcast('sync.changed', null);
+    try {
+      return await this.ask(async (worker) => {
+        await first?.(worker);
+        return worker.sync();
+      });
+    } finally {
+      this.syncs--;
       broadcast('sync.changed', null);
     }
   }
@@ -73,7 +87,7 @@ export class Sync {
     this.next = undefined;
     this.runWithin(this.isRunning ? AFTER_CHANGE_MS : EVERY_MS);
     if (!this.isAutomatic || this.isRunning) return;
-    const result = await this.ask((worker) => worker.sync());
+    const result = await this.run();
     // Said once, not every few minutes.
     const trouble = result.error ? 'error' : result.secrets.map(({ id }) => id).join();
     if (trouble && trouble !== this.lastTrouble) {

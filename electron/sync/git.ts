@@ -72,8 +72,12 @@ export function startGit(folder: string, args: string[], { env, patienceMs }: Gi
   return { child, finished };
 }
 
-export async function runGit(folder: string, args: string[], options?: GitOptions): Promise<string> {
-  const { child, finished } = startGit(folder, args, options);
+export function runGit(folder: string, args: string[], options?: GitOptions): Promise<string> {
+  return outputOf(startGit(folder, args, options));
+}
+
+/** Ends its input, and waits for it to finish. */
+export async function outputOf({ child, finished }: RunningGit): Promise<string> {
   child.stdin.end();
   const [chunks] = await Promise.all([child.stdout.toArray(), finished]);
   return Buffer.concat(chunks).toString();

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchLibrary } from '../library/test-support';
+import { runGit } from './git';
 import { parseRemote, publicAddress } from './remote';
 import { syncStatus } from './status';
 import { setRemote, sync } from './sync';
@@ -22,6 +23,7 @@ async function host(strangers) {
   const server = createServer(({ url, headers }, response) => {
     const path = join(folder, url.split('?')[0]);
     const status = headers.authorization === SIGNED_IN ? 200 : state.strangers;
+    if (status === 'silence') return;
     if (status !== 200) response.writeHead(status, { 'WWW-Authenticate': 'Basic' }).end();
     else if (existsSync(path)) response.end(readFileSync(path));
     else response.writeHead(404).end();
@@ -51,10 +53,17 @@ test('the user’s credentials reach a private remote without making it look pub
   const { library, write } = await scratchLibrary();
   const { url } = await host(401);
   await setRemote(library, url);
-  expect((await sync(library)).error).toMatch(/terminal prompts disabled/);
+  expect((await sync(library)).error).toMatch(/^git could not sign in without asking/);
   const config = `[http "${url}"]\nextraHeader=Authorization: ${SIGNED_IN}\n`;
   vi.stubEnv('GIT_CONFIG_GLOBAL', write('gitconfig', config));
   expect((await sync(library)).error).toBeUndefined();
+});
+
+test('a remote that never answers is given up on', async () => {
+  const { url } = await host('silence');
+  await expect(runGit(scratchFolder(), ['ls-remote', url], { patienceMs: 200 })).rejects.toThrow(
+    'stopped answering',
+  );
 });
 
 test('an SSH remote is looked for on the web, behind any alias', async () => {

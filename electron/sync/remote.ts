@@ -34,6 +34,16 @@ export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/g, '$1').replace(/(ssh:\/\/[^/\s:]*):[^/\s]*@/g, '$1@');
 }
 
+/** git's words, with what to do when it wanted to ask something. */
+export function explain(failure: string): string {
+  const wantedToAsk = /terminal prompts disabled|Permission denied \(|Host key verification failed/.test(
+    failure,
+  );
+  const advice =
+    'git could not sign in without asking. Check that "git ls-remote" reaches the remote unprompted.';
+  return withoutCredentials(wantedToAsk ? `${advice} It said: ${failure}` : failure);
+}
+
 /** Where a stranger would look for this repository, and whether that place must answer. None for a folder. */
 export async function publicAddress(
   remote: string,

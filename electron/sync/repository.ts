@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { makeFolder } from '../system/files';
-import { type RunningGit, runGit, startGit } from './git';
+import { outputOf, type RunningGit, runGit, startGit } from './git';
 
 const PATIENCE_MS = 120_000;
 const FETCHED = 'refs/remotes/main';
@@ -59,6 +59,7 @@ export class Repository implements AsyncDisposable {
       `${commit}:refs/heads/main`,
     );
     await runGit(this.folder, ['update-ref', FETCHED, commit]);
+    if (isAbsolute(remote)) await adoptMain(remote);
   }
 
   async isAncestor(earlier: string | undefined, later: string | undefined): Promise<boolean> {
@@ -116,6 +117,7 @@ export class Repository implements AsyncDisposable {
     const lines = [
       `reset ${OUTGOING}`,
       `commit ${OUTGOING}`,
+      'mark :1',
       `committer Backscroll <backscroll@localhost> ${Math.floor(Date.now() / 1000)} +0000`,
       'data 4\nSync',
       ...(parent ? [`from ${parent}`] : []),
@@ -123,9 +125,8 @@ export class Repository implements AsyncDisposable {
         blob ? `M 100644 ${blob} ${quoted(path)}` : `D ${quoted(path)}`,
       ),
     ];
-    await this.feed(Buffer.from(`${lines.join('\n')}\n\n`));
-    await this.finishWriting();
-    return (await runGit(this.folder, ['rev-parse', OUTGOING])).trim();
+    await this.feed(Buffer.from(`${lines.join('\n')}\n\nget-mark :1\n`));
+    return (await this.finishWriting()).trim();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -140,15 +141,21 @@ export class Repository implements AsyncDisposable {
     await new Promise((resolve) => stdin.write(bytes, resolve));
   }
 
-  private async finishWriting(): Promise<void> {
+  private async finishWriting(): Promise<string> {
     const { writer } = this;
     this.writer = undefined;
-    writer?.child.stdin.end();
-    await writer?.finished;
+    return writer ? outputOf(writer) : '';
   }
 
   private async online(command: string[], remote: string, refspec: string): Promise<void> {
     const args = [...command, '--progress', '--recurse-submodules=no', '--', remote, refspec];
     await runGit(this.folder, args, { patienceMs: PATIENCE_MS });
   }
+}
+
+/** Hosts make the first branch pushed their default. Without that, a clone of a folder would look empty. */
+async function adoptMain(remote: string): Promise<void> {
+  await runGit(remote, ['rev-parse', '--verify', 'HEAD'])
+    .catch(() => runGit(remote, ['symbolic-ref', 'HEAD', 'refs/heads/main']))
+    .catch(() => {});
 }

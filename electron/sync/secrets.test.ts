@@ -27,7 +27,7 @@ test('an erased secret is never pushed, and stays erased through re-imports and 
   await a.start('Harmless', 'Hello');
   const result = await sync(a.library);
   expect(JSON.stringify(result)).not.toContain('Zq7x');
-  expect([result.secrets.length > 0, everythingPushed()]).toEqual([true, '']);
+  expect([result.secrets.length, everythingPushed()]).toEqual([1, '']);
 
   await settleFindings(a.library, await stoppedAt(a), 'erase');
   expect(filesHolding(a, 'Zq7x')).toEqual([]);

@@ -8,6 +8,8 @@ import { hashOf } from '../system/hash';
 /** Each secret, with the words that lead up to it. */
 export type Secrets = Map<string, string>;
 
+const ELLIPSIS = /(…|\.{3})$/;
+
 export const findingId = (place: string, secret: string): string => hashOf(place, secret).slice(0, 12);
 
 /** Sooner or later, the letters of an encoded image or signature spell the start of a key. */
@@ -70,17 +72,23 @@ export async function newSecrets(texts: string[], pushed: string[]): Promise<Sec
 export async function findingsOf(place: string, label: string, secrets: Secrets): Promise<Finding[]> {
   if (secrets.size === 0) return [];
   const shown = await redact([...secrets.keys()].reduce(withoutInTitle, label));
-  return [...secrets].map(([secret, lead]) => ({
-    id: findingId(place, secret),
-    place,
-    label: shown,
-    excerpt: `${lead}${secret.slice(0, Math.min(7, Math.floor(secret.length / 4)))}••••••`,
-  }));
+  // What is left of a secret at the end of a title is not a second one.
+  const isCutShort = (secret: string): boolean =>
+    label.includes(secret) &&
+    [...secrets.keys()].some((whole) => whole !== secret && whole.startsWith(secret.replace(ELLIPSIS, '')));
+  return [...secrets]
+    .filter(([secret]) => !isCutShort(secret))
+    .map(([secret, lead]) => ({
+      id: findingId(place, secret),
+      place,
+      label: shown,
+      excerpt: `${lead}${secret.slice(0, Math.min(7, Math.floor(secret.length / 4)))}••••••`,
+    }));
 }
 
 /** A title made from a prompt may break off in the middle of the secret. */
 export function withoutInTitle(title: string, secret: string): string {
   const start = title.lastIndexOf(secret.slice(0, 4));
-  const isCut = start >= 0 && secret.startsWith(title.slice(start).replace(/(…|\.{3})$/, ''));
+  const isCut = start >= 0 && secret.startsWith(title.slice(start).replace(ELLIPSIS, ''));
   return (isCut ? title.slice(0, start) + secret : title).replaceAll(secret, REDACTED);
 }

@@ -16,7 +16,7 @@ import { Ledger } from './ledger';
 import { Outgoing } from './outgoing';
 import { pullChats } from './pull-chats';
 import { pullFiles } from './pull-files';
-import { assertPrivate, parseRemote, withoutCredentials } from './remote';
+import { assertPrivate, explain, parseRemote } from './remote';
 import { Repository } from './repository';
 import { changeSyncSettings, readSyncSettings } from './settings';
 import { lastResultPath, syncFolder, syncStatus } from './status';
@@ -34,7 +34,7 @@ export async function sync(library: Library): Promise<SyncResult> {
     try {
       await exchange(library, result);
     } catch (error) {
-      result.error = withoutCredentials(errorMessage(error));
+      result.error = explain(errorMessage(error));
     }
     result.time = new Date().toISOString();
     result.secrets = uniqBy(result.secrets, ({ id }) => id);

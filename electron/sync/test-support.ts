@@ -69,7 +69,7 @@ export async function twoMachines() {
     /** Changes the remote as someone with a clone would. */
     byHand(change) {
       const clone = scratchFolder();
-      git(clone, 'clone', '-b', 'main', remote, '.');
+      git(clone, 'clone', remote, '.');
       change(clone);
       git(clone, 'add', '-A');
       git(clone, 'commit', '-m', 'By hand');

@@ -7,16 +7,12 @@ export function syncHandlers({ home, sync }: Services): Handlers<typeof syncCall
   return {
     'sync.status': () => ({ ...syncStatus(home), isRunning: sync.isRunning }),
     'sync.setAutomatic': (isOn) => sync.ask((worker) => worker.setAutomatic(isOn)),
-    'sync.run': () => sync.ask(async (worker) => void (await worker.sync())),
-    'sync.setRemote': (address) =>
-      sync.ask(async (worker) => {
-        await worker.setRemote(address);
-        if (address !== null) await worker.sync();
-      }),
-    'sync.settle': ({ ids, choice }) =>
-      sync.ask(async (worker) => {
-        await worker.settleFindings(ids, choice);
-        await worker.sync();
-      }),
+    'sync.run': async () => void (await sync.run()),
+    'sync.setRemote': async (address) => {
+      if (address === null) await sync.ask((worker) => worker.setRemote(null));
+      else await sync.run((worker) => worker.setRemote(address));
+    },
+    'sync.settle': async ({ ids, choice }) =>
+      void (await sync.run((worker) => worker.settleFindings(ids, choice))),
   };
 }
