@@ -34,6 +34,7 @@ export async function chatting({
   model,
   overrides = {},
   titles = false,
+  local,
   sections = () => [],
   answer = () => undefined,
 }) {
@@ -51,7 +52,7 @@ export async function chatting({
   };
   const provider = { id: 'p', name: 'Acme', kind, baseUrl };
   const models = new Models(
-    () => ({ provider, key: KEY, fetch: recording }),
+    () => ({ provider, key: KEY, fetch: recording, local }),
     () => ({ [`p/${model}`]: overrides }),
   );
   const temporary = new Set();

@@ -66,10 +66,6 @@ export class Runner {
     };
   }
 
-  async dispose(): Promise<void> {
-    await this.llama?.dispose();
-  }
-
   private async load({ path, contextSize }: Generation): Promise<LlamaChat> {
     if (this.loaded?.path === path && this.loaded.contextSize === contextSize) return this.loaded.chat;
     await this.loaded?.chat.model.dispose();

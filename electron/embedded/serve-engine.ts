@@ -4,7 +4,8 @@ import type { AppFunctions, Channel, EngineFunctions } from './protocol';
 import { Runner } from './runner';
 
 /** The engine's end of the channel. */
-export function serveEngine(channel: Channel, runner = new Runner()): void {
+export function serveEngine(channel: Channel): void {
+  const runner = new Runner();
   let current: AbortController | undefined;
   const functions: EngineFunctions = {
     inspect,
