@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { pickBy } from 'es-toolkit';
 import type { Attachment, Chat, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
-import { attachmentPath, saveAttachment } from '../library/attachments';
+import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { newChat } from '../library/new-chat';
 import { createChat, readChat } from '../library/save';
@@ -50,7 +50,7 @@ export async function forkInLibrary(library: Library, id: string, last: string):
   return fork(source, last, emptyFork(source), {
     create: (chat) => createChat(library, chat),
     readAttachment: (chat, file) => readFile(attachmentPath(library.root, chat, file)),
-    saveAttachment: (chat, name, bytes) => saveAttachment(library.root, chat, name, bytes),
+    saveAttachment: (chat, name, bytes) => storeAttachment(library, chat, name, bytes),
   });
 }
 

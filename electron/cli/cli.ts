@@ -8,9 +8,11 @@ import { version } from '../../package.json';
 import { parseMoment } from '../search/filter';
 import { findHome } from '../system/home';
 import { refreshLauncher } from '../system/launcher';
+import { isSqliteError } from '../system/sqlite';
 import { addAgentCommands } from './agent-commands';
 import { listCommand, searchCommand } from './browse';
 import { addCaptureCommands } from './capture-commands';
+import { discardIndex } from './open-library';
 import { warn } from './output';
 import { addSyncCommands } from './sync-commands';
 import { withWindowOptions } from './window-options';
@@ -112,7 +114,14 @@ program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => war
 // A reader that has had enough, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit());
 
-program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error) => {
-  warn(errorMessage(error));
-  process.exitCode = 1;
-});
+const run = (): Promise<unknown> => program.parseAsync(process.argv.slice(2), { from: 'user' });
+run()
+  .catch(async (error) => {
+    if (!isSqliteError(error, 'damaged')) throw error;
+    discardIndex();
+    return run();
+  })
+  .catch((error) => {
+    warn(errorMessage(error));
+    process.exitCode = 1;
+  });

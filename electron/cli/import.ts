@@ -1,6 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { throttle } from 'es-toolkit';
@@ -10,6 +9,7 @@ import { UNNAMED } from '../formats/reader';
 import { diskFile } from '../import/sources';
 import { importOnTwoThreads } from '../import/two-threads';
 import { Library } from '../library/library';
+import { temporaryName } from '../system/files';
 import { findHome } from '../system/home';
 import { printResult, warn } from './output';
 
@@ -20,7 +20,7 @@ export async function importCommand(
   options: { json?: boolean; restoreDeleted?: boolean },
 ): Promise<void> {
   const library = await Library.open(findHome());
-  await using input = paths.includes('-') ? await spoolStandardInput() : undefined;
+  await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
   const interruption = new AbortController();
   process.once('SIGINT', () => interruption.abort());
 
@@ -28,14 +28,16 @@ export async function importCommand(
     void process.stderr.write(
       `${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`,
     );
-  const { report } = await importOnTwoThreads(
-    library,
-    paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path)),
-    {
-      signal: interruption.signal,
-      restoreDeleted: options.restoreDeleted,
-      onProgress: process.stderr.isTTY ? throttle(showProgress, 100, { edges: ['leading'] }) : undefined,
-    },
+  const { report } = await library.withIndex(() =>
+    importOnTwoThreads(
+      library,
+      paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path)),
+      {
+        signal: interruption.signal,
+        restoreDeleted: options.restoreDeleted,
+        onProgress: process.stderr.isTTY ? throttle(showProgress, 100, { edges: ['leading'] }) : undefined,
+      },
+    ),
   );
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 
@@ -52,9 +54,8 @@ export async function importCommand(
 }
 
 /** A zip is read from its end, so a stream has to become a file first. */
-async function spoolStandardInput(): Promise<{ path: string } & AsyncDisposable> {
-  const folder = await mkdtemp(join(tmpdir(), 'backscroll-'));
-  const path = join(folder, 'standard input');
+async function spoolStandardInput(folder: string): Promise<{ path: string } & AsyncDisposable> {
+  const path = join(folder, temporaryName());
   await pipeline(process.stdin, createWriteStream(path, { mode: 0o600 }));
-  return { path, [Symbol.asyncDispose]: () => rm(folder, { recursive: true, force: true }) };
+  return { path, [Symbol.asyncDispose]: () => rm(path, { force: true }) };
 }

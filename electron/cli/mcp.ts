@@ -30,7 +30,7 @@ export async function mcpCommand(options: ServerOptions): Promise<void> {
     },
   });
   const server = createServer(library, options, {
-    run: (work) => tracked(isFollowing ? work() : reconcile(library).then(work)),
+    run: (work) => tracked(library.withIndex(() => (isFollowing ? work() : reconcile(library).then(work)))),
     saved: () => void tracked(updateMirror(library).catch((error) => warn(errorMessage(error)))),
   });
   const closed = new Promise<void>((resolve) => {

@@ -1,3 +1,4 @@
+import { IndexKeeper } from '../library/index-keeper';
 import { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { onlyMatch } from '../library/resolve-id';
@@ -8,6 +9,13 @@ export async function openLibrary(): Promise<Library> {
   const library = await Library.open(findHome());
   await reconcile(library);
   return library;
+}
+
+/** For one that proved damaged. The next `openLibrary` rebuilds it. */
+export function discardIndex(): void {
+  const keeper = new IndexKeeper(findHome());
+  keeper.condemn();
+  keeper.renew();
 }
 
 export function chatIdFor(library: Library, prefix: string): string {

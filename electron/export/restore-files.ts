@@ -45,8 +45,8 @@ function assertOwnPath(root: string, path: string): void {
 type Placing = 'added' | 'same' | 'differs';
 
 function placeFile(library: Library, path: string, bytes: Buffer, modified: Date): Promise<Placing> {
-  const target = join(library.root, path);
   return library.locked(async () => {
+    const target = join(library.root, path);
     if (existsSync(target)) return readFileSync(target).equals(bytes) ? 'same' : 'differs';
     await writeDurably(target, bytes, null);
     await utimes(target, modified, modified);

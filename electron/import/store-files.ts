@@ -2,7 +2,7 @@ import type { Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import { imageTypeOf } from '../formats/media-types';
 import type { Reading } from '../formats/reader';
-import { saveAttachment } from '../library/attachments';
+import { storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 
 /** Stores a reading's attachments and names them in its chat. One that fails stays a name without a file. */
@@ -15,7 +15,7 @@ export async function storeFiles(library: Library, reading: Reading, source: str
       const image = attachment.file ? undefined : imageTypeOf(bytes);
       if (image) attachment.media_type = `image/${image}`;
       const name = attachment.file ?? (image ? `image.${image}` : attachment.name);
-      attachment.file = await saveAttachment(library.root, reading.chat.id, name, bytes);
+      attachment.file = await storeAttachment(library, reading.chat.id, name, bytes);
     } catch (error) {
       problems.push({ source: `${source}, attachment "${attachment.name}"`, reason: errorMessage(error) });
     }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { attachment, chatId } from '#shared/chat/schema';
 import { writeDurably } from '../system/files';
-import { assertLibrary } from './location';
+import type { Library } from './library';
 
 /** Both parts are checked here, because an imported file or a page's address may have chosen them. */
 export function attachmentPath(root: string, chat: string, file: string): string {
@@ -15,18 +15,25 @@ export function attachmentName(name: string, bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex').slice(0, 32) + extension;
 }
 
-/** Stores a file under the hash of its content, and returns that name for the message's `attachments`. */
+/** Stores a file under the hash of its content, and returns that name for the message's `attachments`. Needs the lock. */
 export async function saveAttachment(
   root: string,
   chat: string,
   name: string,
   bytes: Uint8Array,
 ): Promise<string> {
-  assertLibrary(root);
   const file = attachmentName(name, bytes);
   const path = attachmentPath(root, chat, file);
   if (!existsSync(path)) await writeDurably(path, bytes);
-  // A move takes along only what was written while this was still the library.
-  assertLibrary(root);
   return file;
+}
+
+/** `saveAttachment`, taking the lock. */
+export function storeAttachment(
+  library: Library,
+  chat: string,
+  name: string,
+  bytes: Uint8Array,
+): Promise<string> {
+  return library.locked(() => saveAttachment(library.root, chat, name, bytes));
 }

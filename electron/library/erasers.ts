@@ -1,4 +1,5 @@
 import type { Chat } from '#shared/chat/schema';
+import { eraseCheckpoints } from '../chat/checkpoint-files';
 import { hasMirror } from '../mcp/mirror/folder';
 import { eraseLogEntries } from '../memory/daily-log';
 import { eraseDrafts } from '../prompts/drafts';
@@ -16,4 +17,4 @@ const eraseCopies: Eraser = async (library) => {
 };
 
 /** What Empty Trash runs, before the chats' own files go. */
-export const ERASERS: Eraser[] = [eraseCopies, eraseDrafts, eraseLogEntries, erasePrompts];
+export const ERASERS: Eraser[] = [eraseCheckpoints, eraseCopies, eraseDrafts, eraseLogEntries, erasePrompts];

@@ -1,20 +1,25 @@
 import { join } from 'node:path';
-import { ChatIndex } from '../search/chat-index';
+import type { ChatIndex } from '../search/chat-index';
 import type { Home } from '../system/home';
+import { isSqliteError } from '../system/sqlite';
+import { IndexKeeper } from './index-keeper';
+import { flaggingWrites } from './leftovers';
 import { assertLibrary, locateLibrary } from './location';
 import { Lock } from './lock';
+import { reconcile } from './reconcile';
 
 /** An open library. Each thread and process has its own; the lock keeps them from overwriting each other. */
 export class Library {
-  readonly index: ChatIndex;
+  readonly keeper: IndexKeeper;
   /** Use `locked`, unless the library may be missing. */
   readonly lock: Lock;
+  private refilling?: Promise<unknown>;
 
   private constructor(
     readonly home: Home,
     private readonly locate: () => string,
   ) {
-    this.index = new ChatIndex(join(home.cache, 'index.sqlite'));
+    this.keeper = new IndexKeeper(home);
     this.lock = new Lock(join(home.state, 'library.lock'));
   }
 
@@ -27,16 +32,43 @@ export class Library {
     return this.locate();
   }
 
+  /** It is replaced if its file is removed or damaged, so do not keep this either. */
+  get index(): ChatIndex {
+    return this.keeper.current;
+  }
+
   /** Every change to the library or the index happens inside this. It is not re-entrant. */
-  locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  async locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    await this.mendIndex();
     return this.lock.hold(() => {
       assertLibrary(this.root);
-      return work();
+      return flaggingWrites(this, work);
     });
+  }
+
+  /** If the index has gone, it is rebuilt first. If it proves damaged, it is rebuilt and `work` runs again. */
+  async withIndex<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    await this.mendIndex();
+    try {
+      return await work();
+    } catch (error) {
+      if (!isSqliteError(error, 'damaged')) throw error;
+      this.keeper.condemn();
+      await this.mendIndex();
+      return work();
+    }
   }
 
   close(): void {
     this.index.close();
     this.lock.close();
+  }
+
+  private async mendIndex(): Promise<void> {
+    if (this.keeper.renew())
+      this.refilling = reconcile(this).finally(() => {
+        this.refilling = undefined;
+      });
+    await this.refilling;
   }
 }

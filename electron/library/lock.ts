@@ -1,3 +1,4 @@
+import { statSync, truncateSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isSqliteError, openDatabase } from '../system/sqlite';
@@ -6,22 +7,28 @@ const PATIENCE_MS = 60_000;
 const LONG_HOLD_MS = 15;
 const COURTESY_MS = 3;
 
+export class LockBusyError extends Error {
+  constructor() {
+    super('Another Backscroll process has been writing to the library for a minute. Try again.');
+  }
+}
+
 /**
  * The one lock that every writer takes, across threads and processes. It is a transaction on an empty
- * SQLite file, which the system releases when its holder is killed. Opening or deleting that file
- * by other means would break it.
+ * SQLite file, which the system releases when its holder is killed. Opening that file by other means
+ * would break it.
  */
 export class Lock {
-  private database?: DatabaseSync;
+  private file?: { database: DatabaseSync; inode?: number };
   private queue: Promise<unknown> = Promise.resolve();
   private notBefore = 0;
 
   constructor(private readonly path: string) {}
 
   /** Not re-entrant: `work` must not ask for the lock again. */
-  hold<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  hold<Result>(work: () => Result | Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
     const turn = this.queue.then(async () => {
-      const database = await this.acquire();
+      const database = await this.acquire(patienceMs);
       const since = performance.now();
       try {
         return await work();
@@ -36,22 +43,45 @@ export class Lock {
   }
 
   close(): void {
-    this.database?.close();
+    this.file?.database.close();
+    this.file = undefined;
   }
 
-  private async acquire(): Promise<DatabaseSync> {
+  private async acquire(patienceMs: number): Promise<DatabaseSync> {
     if (performance.now() < this.notBefore) await sleep(COURTESY_MS);
-    this.database ??= openDatabase(this.path, 0);
-    const deadline = performance.now() + PATIENCE_MS;
-    while (performance.now() < deadline) {
+    const inode = (): number | undefined => statSync(this.path, { throwIfNoEntry: false })?.ino;
+    const deadline = performance.now() + patienceMs;
+    for (;;) {
+      // A lock on a file that someone has deleted would keep nobody out.
+      if (this.file?.inode !== inode()) this.close();
+      this.file ??= { database: openDatabase(this.path, 0), inode: inode() };
       try {
-        this.database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-        return this.database;
+        begin(this.file.database, this.path);
+        return this.file.database;
       } catch (error) {
         if (!isSqliteError(error, 'busy')) throw error;
+        if (performance.now() >= deadline) throw new LockBusyError();
         await sleep(1);
       }
     }
-    throw new Error('Another Backscroll process has been writing to the library for a minute. Try again.');
+  }
+}
+
+/** The same kind of lock, for a moment's work. It blocks the thread while it waits. */
+export function withLockSync<Result>(path: string, work: () => Result): Result {
+  using database = openDatabase(path, PATIENCE_MS);
+  begin(database, path);
+  return work();
+}
+
+function begin(database: DatabaseSync, path: string): void {
+  const sql = 'PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE';
+  try {
+    database.exec(sql);
+  } catch (error) {
+    if (!isSqliteError(error, 'damaged')) throw error;
+    // Nobody can be holding a file that SQLite refuses.
+    truncateSync(path);
+    database.exec(sql);
   }
 }

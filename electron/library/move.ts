@@ -53,7 +53,7 @@ export async function moveLibrary(
       await publish(staging, to);
       await recordLocation(library.home, to);
       await rm(join(from, MARKER));
-      // Editors and attachments take no lock, so something may have been written even now.
+      // Editors take no lock, so something may have been written even now.
       await copyChanges(from, to, copied);
       await record();
       restamp(library, to, copied);
@@ -67,10 +67,10 @@ export async function moveLibrary(
 
 /** Uses a folder that is a library already. The present one is left as it is, and may be missing. */
 export async function adoptLibrary(library: Library, chosen: string): Promise<void> {
+  await tidyAfterMove(library);
   const folder = [chosen, join(chosen, SUBFOLDER), join(chosen, 'library')].find(isLibrary);
   if (!folder)
     throw new Error(`${chosen} is not a Backscroll library. Choose the folder that holds ${MARKER}.`);
-  await tidyAfterMove(library);
   await library.lock.hold(() => recordLocation(library.home, folder));
 }
 
@@ -79,6 +79,13 @@ export async function tidyAfterMove(library: Library): Promise<number> {
   if (!existsSync(journalFile(library))) return 0;
   const { from, to, copied }: Journal = JSON.parse(readFileSync(journalFile(library), 'utf8'));
   await rm(join(to, STAGING), { recursive: true, force: true });
+  // Killed just before the switch. The copy would pass for the library, and be out of date.
+  if (copied.length > 0 && isLibrary(library.root) && realpathSync(library.root) === from)
+    await removeFiles(
+      to,
+      copied.map(([path]) => path),
+      treeOf(to).folders.slice(1),
+    );
   // With the new folder out of reach, the old files may be all that there is.
   const leftBehind = library.root === to && isLibrary(to) ? await removeOriginals(from, new Map(copied)) : 0;
   await rm(journalFile(library), { force: true });
@@ -119,8 +126,12 @@ function restamp({ index }: Library, to: string, copied: Copied): void {
 async function removeOriginals(from: string, copied: Copied): Promise<number> {
   const { files, folders } = treeOf(from);
   const spent = files.filter((path) => isLeftover(path) || ownStampOf(join(from, path)) === copied.get(path));
-  for (const batch of batchesOf(spent))
-    await Promise.all(batch.map((path) => rm(join(from, path), { force: true })));
-  for (const folder of folders.reverse()) await rmdir(join(from, folder)).catch(() => {}); // Only if empty.
+  await removeFiles(from, spent, folders);
   return files.length - spent.length;
+}
+
+async function removeFiles(root: string, files: string[], folders: string[]): Promise<void> {
+  for (const batch of batchesOf(files))
+    await Promise.all(batch.map((path) => rm(join(root, path), { force: true })));
+  for (const folder of folders.toReversed()) await rmdir(join(root, folder)).catch(() => {}); // Only if empty.
 }

@@ -1,12 +1,14 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { entriesOf, isLeftover, stampOf } from '../system/files';
+import { isSqliteError } from '../system/sqlite';
+import { removeLeftovers } from './leftovers';
 import type { Library } from './library';
 import { assertLibrary } from './location';
 
 /** Short enough that a save waiting for the lock is not noticed. */
 const BATCH_MS = 40;
+const ATTEMPTS = 3;
 
 const isNotePath = (path: string): boolean => path.startsWith('memory/');
 
@@ -43,10 +45,24 @@ export async function reconcile(
   library: Library,
   { only, onProgress }: ReconcileOptions = {},
 ): Promise<number> {
+  for (let attempt = 1; ; attempt++) {
+    const isNew = library.keeper.renew() || attempt > 1;
+    const { index } = library;
+    try {
+      const count = await catchUp(library, { only: isNew ? undefined : only, onProgress });
+      if (!library.keeper.renew() && library.index === index) return count;
+    } catch (error) {
+      if (!isSqliteError(error, 'damaged') || attempt === ATTEMPTS) throw error;
+      library.keeper.condemn();
+    }
+  }
+}
+
+async function catchUp(library: Library, { only, onProgress }: ReconcileOptions): Promise<number> {
   assertLibrary(library.root);
   const isStale = (path: string): boolean =>
     stampOf(`${library.root}/${path}`) !== library.index.stampAt(path);
-  const stale = only ? only.filter(isStale) : staleFiles(library);
+  const stale = only ? only.filter(isStale) : await staleFiles(library);
   const count = stale.length;
   if (count === 0) return 0;
 
@@ -56,7 +72,8 @@ export async function reconcile(
   // Names begin with the date, so taking from the end fills the top of the list first.
   stale.sort();
   while (stale.length > 0) {
-    await library.locked(() =>
+    await library.lock.hold(() => {
+      assertLibrary(library.root);
       library.index.transaction(() => {
         const deadline = performance.now() + BATCH_MS;
         while (performance.now() < deadline) {
@@ -64,29 +81,23 @@ export async function reconcile(
           if (path === undefined) break;
           if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
         }
-      }),
-    );
+      });
+    });
     onProgress?.(stale.length);
     await letOthersRun();
   }
   return count;
 }
 
-function staleFiles({ root, index }: Library): string[] {
+async function staleFiles(library: Library): Promise<string[]> {
+  const { root, index } = library;
   const unseen = index.stamps();
-  const changed = scanChats(root).files.filter((path) => {
+  const { files, leftovers } = scanChats(root);
+  const changed = files.filter((path) => {
     const indexed = unseen.get(path) ?? null;
     unseen.delete(path);
     return stampOf(`${root}/${path}`) !== indexed;
   });
+  await removeLeftovers(library, leftovers.length > 0);
   return [...changed, ...unseen.keys()];
-}
-
-/** Removes the temporary files of writers that were killed. Under the lock, no live writer has one. */
-export async function removeLeftovers(library: Library): Promise<void> {
-  const { leftovers } = scanChats(library.root);
-  if (leftovers.length === 0) return;
-  await library.locked(() => {
-    for (const path of leftovers) rmSync(join(library.root, path), { force: true });
-  });
 }

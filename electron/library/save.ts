@@ -1,14 +1,17 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt, once } from 'es-toolkit';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
 import { forgetFile, putChat, putFile } from '../search/index-writer';
 import { FileChangedError, makeFolder, replaceFile, stampOf, syncFolders } from '../system/files';
+import { isSqliteError } from '../system/sqlite';
 import { newChatPath, type StampedFile } from './chat-file';
 import { chatFileText } from './codec';
 import { indexFile, loadChat, type StoredChat } from './index-files';
 import type { Library } from './library';
 import { reconcile } from './reconcile';
+import { unreadableChats, unreadableError } from './unreadable';
 
 const ATTEMPTS = 5;
 
@@ -32,7 +35,9 @@ export type Outcome = PromiseSettledResult<{ before?: Chat; after?: Chat }>;
  */
 export async function writeChanges(library: Library, changes: Change[]): Promise<Outcome[]> {
   const { outcomes, written } = await writeFiles(library, changes);
-  indexWritten(library, written);
+  // The files are saved, so this is no failed save, which the user would repeat. `reconcile` makes up for it.
+  const [error] = attempt(() => indexWritten(library, written));
+  if (isSqliteError(error, 'damaged')) library.keeper.condemn();
   return outcomes;
 }
 
@@ -42,13 +47,19 @@ export async function writeFiles(
   changes: Change[],
 ): Promise<{ outcomes: Outcome[]; written: Written[] }> {
   const written: Written[] = [];
-  const outcomes = await Promise.allSettled(changes.map((change) => writeChange(library, change, written)));
+  const unreadable = once(() => unreadableChats(library));
+  const outcomes = await Promise.allSettled(
+    changes.map((change) => writeChange(library, change, written, unreadable)),
+  );
   await syncFolders(written.map(({ file }) => dirname(join(library.root, file.path))));
   // Conflict copies go only once the union is safely on disk.
   await removeUnchanged(
     library,
     written.flatMap(({ copies }) => copies),
   );
+  // A damaged index is no fault of one chat's, and `withIndex` can mend it.
+  for (const outcome of outcomes)
+    if (outcome.status === 'rejected' && isSqliteError(outcome.reason, 'damaged')) throw outcome.reason;
   return { outcomes, written };
 }
 
@@ -76,12 +87,15 @@ async function writeChange(
   library: Library,
   { id, apply }: Change,
   written: Written[],
+  unreadable: () => Map<string | undefined, string>,
 ): Promise<{ before?: Chat; after?: Chat }> {
-  for (let attempt = 1; ; attempt++) {
+  for (let round = 1; ; round++) {
     const stored = loadChat(library, id);
     const chat = apply(stored?.chat);
     if (!chat || chat === stored?.chat) return { before: stored?.chat, after: chat };
     const [target, ...copies] = stored?.files ?? [];
+    const broken = !target && unreadable().get(id);
+    if (broken) throw unreadableError(library, broken);
     const path = target?.path ?? newChatPath(chat);
     try {
       if (!target) await makeFolder(dirname(join(library.root, path)));
@@ -89,10 +103,9 @@ async function writeChange(
       written.push({ chat, file: { path, stamp }, copies });
       return { before: stored?.chat, after: chat };
     } catch (error) {
-      if (!(error instanceof FileChangedError) || attempt === ATTEMPTS) throw error;
+      if (!(error instanceof FileChangedError) || round === ATTEMPTS) throw error;
       library.index.transaction(() => indexFile(library, path));
-      const problem = library.index.problemAt(path);
-      if (problem) throw new Error(`${path} is unreadable, so it was left alone. ${problem}`);
+      if (library.index.problemAt(path)) throw unreadableError(library, path);
     }
   }
 }
@@ -142,12 +155,10 @@ async function findingChat<Found>(
 ): Promise<Found> {
   const found = await find();
   if (found) return found;
-  const [path] = library.index.pathsOf(id);
+  const [known] = library.index.pathsOf(id);
   await reconcile(library);
   const again = await find();
   if (again) return again;
-  const problem = path && library.index.problemAt(path);
-  throw problem
-    ? new Error(`${path} is unreadable, so it was left alone. ${problem}`)
-    : new NoSuchChatError(id);
+  const broken = known && library.index.problemAt(known) ? known : unreadableChats(library).get(id);
+  throw broken ? unreadableError(library, broken) : new NoSuchChatError(id);
 }

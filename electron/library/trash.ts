@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import { type ChatRow, rowOf } from '#shared/chat/view';
 import { eraseRemnants, forgetChat, forgetFile } from '../search/index-writer';
@@ -11,13 +12,18 @@ import { chatFileText } from './codec';
 import { deletedRecordOf, deletedRecordPath } from './deleted';
 import { ERASERS } from './erasers';
 import { loadChat } from './index-files';
+import { sweepHome, sweepLibrary } from './leftovers';
 import type { Library } from './library';
 import { mergeChat } from './merge';
+import { newChat } from './new-chat';
+import { reconcile } from './reconcile';
 import { removeUnchanged, writeChanges } from './save';
+import { likelyId, unreadableChats } from './unreadable';
 
 const ERASE_GROUP_BYTES = 16_000_000;
+const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
 
-const trashPath = (id: string): string => `trash/${id}.json`;
+export const trashPath = (id: string): string => `trash/${id}.json`;
 
 /**
  * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
@@ -29,6 +35,8 @@ export async function deleteChats(
   { remember = true } = {},
 ): Promise<string[]> {
   const deleted: string[] = [];
+  // The index may still be filling.
+  if (ids.some((id) => library.index.pathsOf(id).length === 0)) await reconcile(library);
   for (const batch of batchesOf([...new Set(ids)])) {
     await library.locked(async () => {
       const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
@@ -36,10 +44,11 @@ export async function deleteChats(
       const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
       const writes = await Promise.allSettled(
         stored.map(async ({ chat }) => {
-          const earlier = readChatFile(library.root, trashPath(chat.id))?.chat;
+          const earlier = readChatFile(library.root, trashPath(chat.id));
+          if (earlier && !earlier.chat) await setAside(library, earlier.path);
           await replaceFile(
             join(library.root, trashPath(chat.id)),
-            chatFileText(earlier ? mergeChat(chat, earlier) : chat),
+            chatFileText(earlier?.chat ? mergeChat(chat, earlier.chat) : chat),
           );
           if (remember)
             await replaceFile(
@@ -85,9 +94,7 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
 }
 
 export function trashedIds({ root }: Library): string[] {
-  return entriesOf(join(root, 'trash')).flatMap(
-    ({ name }) => /^[0-9a-f]{16}(?=\.json$)/.exec(name)?.[0] ?? [],
-  );
+  return entriesOf(join(root, 'trash')).flatMap(({ name }) => ID_IN_NAME.exec(name)?.[0] ?? []);
 }
 
 /** The most recently deleted first. Only the files on the page are read. */
@@ -118,27 +125,39 @@ export function listTrash(
 
 /** Erases what is in the Trash for good, with its attachments, its other traces and its words in the index. */
 export async function emptyTrash(library: Library, erasers = ERASERS): Promise<void> {
+  await reconcile(library);
   await library.locked(async () => {
-    // A chat that is also in the list, as after a kill, keeps what belongs to it.
-    const ids = trashedIds(library).filter((id) => library.index.pathsOf(id).length === 0);
-    for (const chats of readTrashed(library, ids)) {
+    const { root, index } = library;
+    const unreadable = unreadableChats(library);
+    const files = entriesOf(join(root, 'trash')).flatMap(({ name }) => {
+      const path = `trash/${name}`;
+      const id = ID_IN_NAME.exec(name)?.[0] ?? likelyId(root, path);
+      // A chat that is also in the list, as after a kill, keeps what belongs to it.
+      return id && index.pathsOf(id).length === 0 && !unreadable.has(id) ? { id, path } : [];
+    });
+    for (const chats of readTrashed(library, files)) {
       for (const erase of erasers) await erase(library, chats);
     }
-    for (const id of ids) await rm(join(library.root, 'attachments', id), { recursive: true, force: true });
-    await rm(join(library.root, 'trash'), { recursive: true, force: true });
-    eraseRemnants(library.index);
+    for (const { id } of files) await rm(join(root, 'attachments', id), { recursive: true, force: true });
+    sweepLibrary(library);
+    sweepHome(library);
+    // The Trash goes last, so that after a kill it is plain that the erasing has not finished.
+    const [unerased] = attempt(() => eraseRemnants(index));
+    await rm(join(root, 'trash'), { recursive: true, force: true });
+    await syncFolders([root]);
+    // On a full disk there is room for it only now.
+    if (unerased) eraseRemnants(index);
   });
 }
 
 /** In groups of bounded size, however large the Trash is. */
-function* readTrashed({ root }: Library, ids: string[]): Generator<Chat[]> {
+function* readTrashed({ root }: Library, files: { id: string; path: string }[]): Generator<Chat[]> {
   let group: Chat[] = [];
   let bytes = 0;
-  for (const id of ids) {
-    const chat = readChatFile(root, trashPath(id))?.chat;
-    if (!chat) continue;
-    group.push({ ...chat, id });
-    bytes += statSync(join(root, trashPath(id))).size;
+  for (const { id, path } of files) {
+    // Even an unreadable one has traces that go by its id.
+    group.push({ ...(readChatFile(root, path)?.chat ?? newChat('')), id });
+    bytes += statSync(join(root, path)).size;
     if (bytes < ERASE_GROUP_BYTES) continue;
     yield group;
     group = [];
@@ -152,10 +171,11 @@ export async function discardUnreadable(library: Library, path: string): Promise
   await library.locked(async () => {
     if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
     await makeFolder(join(library.root, 'trash'));
-    await rename(
-      join(library.root, path),
-      join(library.root, 'trash', `unreadable-${Date.now()}-${basename(path)}`),
-    );
+    await setAside(library, path);
     forgetFile(library.index, path);
   });
+}
+
+function setAside({ root }: Library, path: string): Promise<void> {
+  return rename(join(root, path), join(root, 'trash', `unreadable-${Date.now()}-${basename(path)}`));
 }

@@ -1,11 +1,15 @@
 import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { stampOf } from '../system/files';
+import { indexIdentity } from './index-keeper';
 import type { Library } from './library';
-import { LOCATION_FILE } from './location';
+import { MARKER } from './location';
 import { isIndexed, reconcile, scanChats } from './reconcile';
 
 const SETTLE_MS = 120;
 const RETRY_MS = 3000;
+const PULSE_MS = 1000;
 
 export interface WatchListener {
   /** The chats that may have changed; undefined when any may have. */
@@ -42,11 +46,6 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
         note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
       }).on('error', () => note()),
     );
-    watchers.push(
-      watch(library.home.config, (_event, name) => name === LOCATION_FILE && note()).on('error', () =>
-        note(),
-      ),
-    );
     for (const watcher of previous) watcher.close();
   }
 
@@ -78,10 +77,21 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
 
   const hasNews = (): boolean => touched === 'everything' || touched.size > 0;
 
+  // No watcher hears of a move, a drive that is pulled out or swapped, or an index that is removed.
+  const pulseNow = (): string =>
+    String(attempt(() => [library.root, stampOf(join(library.root, MARKER)), indexIdentity(library.home)]));
+  let lastPulse = pulseNow();
+  const pulse = setInterval(() => {
+    const before = lastPulse;
+    lastPulse = pulseNow();
+    if (lastPulse !== before) note();
+  }, PULSE_MS);
+
   note(undefined, 0);
   return () => {
     isStopped = true;
     clearTimeout(timer);
+    clearInterval(pulse);
     for (const watcher of watchers) watcher.close();
   };
 }

@@ -45,7 +45,7 @@ export async function replaceFile(
   expected?: Stamp | null,
   mode = 0o600,
 ): Promise<Stamp> {
-  const temporary = join(dirname(path), `.${crypto.randomUUID()}.backscroll.tmp`);
+  const temporary = join(dirname(path), temporaryName());
   try {
     await flushed(openSync(temporary, 'wx', mode), data);
     // No await between the check and the rename, to keep the gap as small as it can be.
@@ -68,9 +68,24 @@ async function flushed(descriptor: number, data?: string | Uint8Array): Promise<
   }
 }
 
+/** Hidden, and marked with its process, so that what a kill leaves behind can be told from work in hand. */
+export function temporaryName(): string {
+  return `.${process.pid}-${crypto.randomUUID()}.backscroll.tmp`;
+}
+
 /** Whether a name is one that `replaceFile` leaves behind when it is killed. */
 export function isLeftover(name: string): boolean {
   return name.endsWith('.backscroll.tmp');
+}
+
+/** Whether it is a temporary file of a process that has ended. */
+export function isAbandoned(name: string): boolean {
+  if (!isLeftover(name)) return false;
+  try {
+    return !process.kill(Number.parseInt(name.slice(1), 10), 0);
+  } catch (error) {
+    return errorCode(error) !== 'EPERM';
+  }
 }
 
 /** Makes renames and removals in these folders survive a power cut. */

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 
@@ -8,7 +8,10 @@ const sqlite = process.getBuiltinModule('node:sqlite');
 
 export function openDatabase(path: string, timeout: number): DatabaseSync {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  return new sqlite.DatabaseSync(path, { timeout });
+  const database = new sqlite.DatabaseSync(path, { timeout });
+  // SQLite lets everyone read a new file, and gives the files beside it the same mode.
+  if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
+  return database;
 }
 
 const CODES = { busy: [5], damaged: [11, 26] };

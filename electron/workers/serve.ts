@@ -24,7 +24,10 @@ export function serve<Callbacks extends object = Record<string, never>>(
   };
   const bound = Object.entries(functions).map(([name, run]) => [
     name,
-    async (...args: never[]) => run(await open(), ...args),
+    async (...args: never[]) => {
+      const library = await open();
+      return library.withIndex(() => run(library, ...args));
+    },
   ]);
   return createBirpc<Callbacks>(Object.fromEntries(bound), {
     post: (message) => parentPort?.postMessage(message),

@@ -5,14 +5,19 @@ import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
 import { chatToOpen } from '../chat/chat-to-open';
-import { attachReply, recoverReplies, removeCheckpoint, writeCheckpoint } from '../chat/checkpoints';
+import {
+  attachReply,
+  attachWaitingReplies,
+  recoverReplies,
+  removeCheckpoint,
+  writeCheckpoint,
+} from '../chat/checkpoints';
 import { forkInLibrary } from '../chat/fork';
 import { requestFor } from '../chat/request';
-import { attachmentPath, saveAttachment } from '../library/attachments';
+import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { adoptLibrary, moveLibrary, tidyAfterMove } from '../library/move';
 import { organiseChats } from '../library/organise';
-import { removeLeftovers } from '../library/reconcile';
 import { createChat, editChat, readChat } from '../library/save';
 import {
   deleteChats,
@@ -36,15 +41,16 @@ export interface WriterCallbacks {
 const functions = {
   follow(library: Library): void {
     followLibrary(library, {
-      changed: (ids) => main.changed(ids),
+      changed(ids) {
+        void main.changed(ids);
+        // The library may have come back, or been swapped. What fails waits for the next time.
+        if (!ids) attachWaitingReplies(library).catch(() => {});
+      },
       indexing: (indexing) => main.status({ indexing }),
       problem: (error) => main.status({ problem: error === undefined ? undefined : errorMessage(error) }),
     });
   },
-  async recover(library: Library): Promise<void> {
-    await recoverReplies(library);
-    await removeLeftovers(library);
-  },
+  recover: recoverReplies,
   create: createChat,
   async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
     await editChat(library, id, edits);
@@ -53,8 +59,7 @@ const functions = {
     requestFor(await readChat(library, id), prompt),
   inlineImage: async (library: Library, id: string, message: string, position: number) =>
     (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
-  saveAttachment: (library: Library, chat: string, name: string, bytes: Uint8Array) =>
-    library.locked(() => saveAttachment(library.root, chat, name, bytes)),
+  saveAttachment: storeAttachment,
   readAttachment: ({ root }: Library, chat: string, file: string): Promise<Uint8Array> =>
     readFile(attachmentPath(root, chat, file)),
   ...promptFunctions,

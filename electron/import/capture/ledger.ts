@@ -69,6 +69,10 @@ function open(path: string): DatabaseSync {
   const database = openDatabase(path, BUSY_TIMEOUT_MS);
   try {
     database.exec('CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, entry TEXT NOT NULL)');
+    // Reads every page, so that damage anywhere shows now.
+    database.exec(
+      'SELECT sum(length(entry)), max(path) FROM transcripts NOT INDEXED; SELECT count(path) FROM transcripts',
+    );
     return database;
   } catch (error) {
     database.close();

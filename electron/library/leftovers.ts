@@ -1,0 +1,61 @@
+// A writer that is killed leaves a hidden temporary file, which holds text. These remove them.
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { entriesOf, isAbandoned, isLeftover } from '../system/files';
+import type { Library } from './library';
+import { LockBusyError } from './lock';
+
+/** There while someone writes. Whoever gets the lock and finds it knows that the last holder was killed. */
+const flagOf = ({ home }: Library): string => join(home.state, 'library.writing');
+
+/** Needs the lock. */
+export async function flaggingWrites<Result>(
+  library: Library,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  const flag = flagOf(library);
+  if (existsSync(flag)) sweepLibrary(library);
+  // On a full disk, deleting has to work without it.
+  else attempt(() => writeFileSync(flag, '', { mode: 0o600 }));
+  try {
+    return await work();
+  } finally {
+    attempt(() => rmSync(flag));
+  }
+}
+
+/** Never waits for another process. `areSome` is for a power cut, which the flag may not survive. */
+export async function removeLeftovers(library: Library, areSome: boolean): Promise<void> {
+  sweepHome(library);
+  if (!areSome && !existsSync(flagOf(library))) return;
+  const sweep = (): void => {
+    if (areSome || existsSync(flagOf(library))) sweepLibrary(library);
+    attempt(() => rmSync(flagOf(library)));
+  };
+  await library.lock.hold(sweep, 0).catch((error) => {
+    if (!(error instanceof LockBusyError)) throw error;
+  });
+}
+
+/** Needs the lock, under which no live writer has a temporary file in the library. */
+export function sweepLibrary({ root }: Library): void {
+  const folders = [root];
+  for (const folder of folders) folders.push(...sweep(folder, isLeftover));
+}
+
+/** Drafts, checkpoints and settings are written without the lock, so here only a dead process's files go. */
+export function sweepHome({ home }: Library): void {
+  for (const folder of [home.config, home.cache, ...sweep(home.state, isAbandoned)])
+    sweep(folder, isAbandoned);
+}
+
+/** Returns the folders inside. A place that is read-only or unreadable is no reason to stop. */
+function sweep(folder: string, isSpent: (name: string) => boolean): string[] {
+  const [, entries] = attempt(() => entriesOf(folder));
+  return (entries ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (isSpent(entry.name)) attempt(() => rmSync(path, { recursive: true }));
+    return entry.isDirectory() && !entry.name.startsWith('.') ? path : [];
+  });
+}
