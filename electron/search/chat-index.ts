@@ -165,6 +165,8 @@ function openUsable(path: string): DatabaseSync | undefined {
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
   try {
     if (version() === 0) {
+      // Passages are large, and larger pages mean fewer writes and checkpoints.
+      database.exec('PRAGMA page_size = 16384');
       enableWriteAheadLog(database);
       database.exec('BEGIN IMMEDIATE');
       if (version() === 0) database.exec(`${INDEX_SCHEMA} PRAGMA user_version = ${INDEX_VERSION};`);

@@ -18,20 +18,31 @@ const IS_IN_RUN = Uint8Array.from(
   (_, code) => +/[a-z0-9+#]/i.test(String.fromCharCode(code)),
 );
 
+const room = new Uint16Array(1 << 16);
+
+/** Strings come in several layouts, which makes `charCodeAt` slower than copying them. */
+function codesOf(text: string): Uint16Array {
+  const codes = text.length <= room.length ? room : new Uint16Array(text.length);
+  Buffer.from(codes.buffer).write(text, 'utf16le');
+  return codes;
+}
+
 /** Text as the `words` table takes it. Its runs are counted, and the new ones added to `seen`. */
 function scan(text: string, seen: Run[]): string {
+  const codes = codesOf(text);
+  const { length } = text;
   let prepared = '';
   let copied = 0;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = 0; at < length; at++) {
     const start = at;
     let hash = 0;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    for (; at < length; at++) {
+      const code = codes[at] as number;
       if (code < 128 && IS_IN_RUN[code] === 0) break;
       hash = Math.imul(hash ^ code, 16_777_619);
     }
     if (at === start) continue;
-    const run = runAt(text, start, at, hash);
+    const run = runAt(codes, start, at, hash);
     if (run.count++ === 0) seen.push(run);
     if (run.rewritten === undefined) continue;
     prepared += text.slice(copied, start) + run.rewritten;

@@ -8,7 +8,9 @@ export const START_LENGTH = 3;
 export const BREAK = ' \u00a6 ';
 
 const SLOTS = 1 << 16;
-const REMEMBERED_LENGTH = 40;
+/** A slot holds a run's length and then its characters. */
+const SLOT_SIZE = 32;
+const MOST_COUNTERS = 120_000;
 
 /** A stem, or the start of a word. There is one of each, so counting takes no lookup. */
 export interface Counter {
@@ -18,7 +20,6 @@ export interface Counter {
 }
 
 export interface Run {
-  written: string;
   /** Its words, when SQLite would not make the same of it as written. */
   rewritten: string | undefined;
   /** The parts of identifiers, each as a phrase. */
@@ -29,20 +30,25 @@ export interface Run {
 }
 
 let remembered: (Run | undefined)[] = [];
+let spellings = new Uint16Array();
 const stems = new Map<string, Counter>();
 const starts = new Map<string, Counter>();
 
 /** Bounds what is remembered. Call it between passages, when every count is zero. */
 export function makeRoom(): void {
-  if (remembered.length > 0 && stems.size + starts.size < SLOTS) return;
+  if (remembered.length > 0 && stems.size + starts.size < MOST_COUNTERS) return;
   remembered = new Array(SLOTS).fill(undefined);
+  spellings = new Uint16Array(SLOTS * SLOT_SIZE);
   stems.clear();
   starts.clear();
 }
 
 function counterFor(among: Map<string, Counter>, text: string): Counter {
-  const counter = among.get(text) ?? { text, isStart: among === starts, count: 0 };
-  among.set(text, counter);
+  let counter = among.get(text);
+  if (!counter) {
+    counter = { text, isStart: among === starts, count: 0 };
+    among.set(text, counter);
+  }
   return counter;
 }
 
@@ -66,27 +72,40 @@ function readRun(written: string): Run {
   const folded = words.map(add).join(' ');
   const parts = words.map(partsOf).map((each) => (each.length > 0 ? BREAK + each.map(add).join(' ') : ''));
   const rewritten = /^[A-Za-z0-9]+$/.test(written) ? undefined : folded;
-  return { written, rewritten, parts: parts.join(''), counters, count: 0 };
+  return { rewritten, parts: parts.join(''), counters, count: 0 };
 }
 
 /** Found by a hash made while scanning, which costs far less than cutting out a string for a Map. */
-export function runAt(text: string, start: number, end: number, hash: number): Run {
-  if (end - start > REMEMBERED_LENGTH) return readRun(copyOf(text, start, end));
+export function runAt(codes: Uint16Array, start: number, end: number, hash: number): Run {
+  const length = end - start;
+  if (length >= SLOT_SIZE) return readRun(textOf(codes, start, end));
   const slot = (hash ^ (hash >>> 16)) & (SLOTS - 1);
   for (let way = 0; way < 2; way++) {
-    const known = remembered[slot ^ way];
-    if (known?.written.length !== end - start) continue;
+    let known = (slot ^ way) * SLOT_SIZE;
+    if (spellings[known++] !== length) continue;
     let at = start;
-    while (at < end && known.written.charCodeAt(at - start) === text.charCodeAt(at)) at++;
-    if (at === end) return known;
+    while (at < end && spellings[known++] === codes[at]) at++;
+    if (at === end) return remembered[slot ^ way] as Run;
   }
-  const run = readRun(copyOf(text, start, end));
-  remembered[slot ^ 1] = remembered[slot] ?? remembered[slot ^ 1];
+  return remember(codes, start, end, slot);
+}
+
+/** The run that had the slot moves to the one beside it. */
+function remember(codes: Uint16Array, start: number, end: number, slot: number): Run {
+  const run = readRun(textOf(codes, start, end));
+  const place = slot * SLOT_SIZE;
+  if (remembered[slot]) {
+    remembered[slot ^ 1] = remembered[slot];
+    spellings.copyWithin(place ^ SLOT_SIZE, place, place + SLOT_SIZE);
+  }
   remembered[slot] = run;
+  spellings[place] = end - start;
+  spellings.set(codes.subarray(start, end), place + 1);
   return run;
 }
 
-/** A slice would keep the whole text in memory. */
-function copyOf(text: string, start: number, end: number): string {
-  return Buffer.from(text.slice(start, end)).toString();
+function textOf(codes: Uint16Array, start: number, end: number): string {
+  const text = Buffer.from(codes.buffer, start * 2, (end - start) * 2).toString('utf16le');
+  // By way of UTF-8, so that ASCII takes one byte a character.
+  return Buffer.from(text).toString();
 }
