@@ -1,0 +1,50 @@
+import type { ReactElement } from 'react';
+import { compactNumber, dollars } from '#shared/text';
+import { call } from '../api';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { type Errand, runErrand, useErrand } from './errands';
+
+const WORDS = {
+  note: ['Note what matters?', 'adds what is worth remembering to today’s log', 'Note'],
+  summarise: [
+    'Summarise this chat?',
+    'saves its decisions, open threads and action items as a record of their own',
+    'Summarise',
+  ],
+} as const;
+
+const close = (): void => useErrand.setState({ errand: undefined });
+
+function begin(errand: Errand): Promise<void> {
+  useErrand.setState({ errand: { ...errand, done: 0 } });
+  return runErrand(errand).finally(close);
+}
+
+export function ErrandDialog(): ReactElement | null {
+  const { errand } = useErrand();
+  if (!errand) return null;
+  const { kind, chat, model, tokens, pieces, cost, done } = errand;
+  const [title, outcome, action] = WORDS[kind];
+  const hasBegun = done !== undefined;
+  const cancel = (): unknown => (hasBegun ? call('memory.cancel', { chat }) : close());
+  return (
+    <Dialog title={title} onClose={cancel} className="w-md">
+      <div className="flex flex-col gap-3 p-5">
+        <p>
+          {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and {outcome}.
+        </p>
+        <p className="text-muted">
+          {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}
+        </p>
+        {hasBegun && <progress aria-label="Read so far" value={done || undefined} className="w-full" />}
+        <div className="mt-1 flex justify-end gap-2">
+          <Button onClick={cancel}>Cancel</Button>
+          <Button look="primary" disabled={hasBegun} onClick={() => begin(errand)}>
+            {action}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

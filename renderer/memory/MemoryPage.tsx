@@ -1,0 +1,61 @@
+import { Tabs } from '@base-ui/react/tabs';
+import { Lock } from 'lucide-react';
+import { Fragment, type ReactElement, useEffect } from 'react';
+import { closeDialog } from '../app/layout';
+import { Dialog } from '../ui/Dialog';
+import { NotePane } from './NotePane';
+import { saveNotes } from './note-drafts';
+import { listNotes } from './note-list';
+import { openMemory, RECEIPTS, useOpenNote } from './open-memory';
+import { Receipts } from './Receipts';
+import { useFresh } from './use-fresh';
+
+export default function MemoryPage(): ReactElement | null {
+  const { path, found } = useOpenNote();
+  const { value, problem } = useFresh('memory.contents', undefined);
+  useEffect(() => () => void saveNotes(), []);
+  if (!value && !problem) return null;
+
+  const notes = listNotes(value ?? { projects: [], notes: [] });
+  const open = notes.find((note) => note.path === path) ?? notes[0];
+  return (
+    <Dialog title="Memory" onClose={closeDialog} className="h-160 w-4xl">
+      {problem && (
+        <p role="alert" className="border-b px-5 py-2 text-danger select-text">
+          {problem}
+        </p>
+      )}
+      <Tabs.Root
+        orientation="vertical"
+        value={open?.path}
+        onValueChange={(chosen) => openMemory(chosen)}
+        className="flex min-h-0 flex-1"
+      >
+        <Tabs.List aria-label="Notes" activateOnFocus className="flex w-52 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+          {notes.map(({ path, title, group, project }, position) => (
+            <Fragment key={path}>
+              {group && group !== notes[position - 1]?.group && (
+                <span aria-hidden className="px-3 pt-3 pb-1 text-xs font-medium text-muted">
+                  {group}
+                </span>
+              )}
+              <Tabs.Tab
+                value={path}
+                aria-label={[group, title, project?.isPrivate && 'private'].filter(Boolean).join(', ')}
+                className="flex shrink-0 items-center justify-between gap-2 rounded-lg px-3 py-1.5 text-left hover:bg-hover aria-selected:bg-hover aria-selected:font-medium"
+              >
+                <bdi className="truncate">{title}</bdi>
+                {project?.isPrivate && <Lock size={12} className="text-muted" />}
+              </Tabs.Tab>
+            </Fragment>
+          ))}
+        </Tabs.List>
+        {open && (
+          <Tabs.Panel key={open.path} value={open.path} tabIndex={-1} className="flex min-w-0 flex-1 flex-col gap-3 p-5 outline-none">
+            {open.path === RECEIPTS ? <Receipts note={open} /> : <NotePane note={open} found={found} />}
+          </Tabs.Panel>
+        )}
+      </Tabs.Root>
+    </Dialog>
+  );
+}
