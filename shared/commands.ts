@@ -73,6 +73,20 @@ const table = {
     inQuickAsk: true,
   },
   'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
+  'toggle-memory': {
+    label: 'Turn memory on or off in this chat',
+    menu: 'Chat',
+    startsGroup: true,
+    inQuickAsk: true,
+  },
+  'note-chat': {
+    label: 'Note what matters in the daily log',
+    menu: 'Chat',
+    needsChat: 'saved',
+    inQuickAsk: true,
+  },
+  promote: { label: 'Promote to memory…', shortcut: 'CmdOrCtrl+Shift+M', menu: 'Chat', needsChat: 'saved' },
+  summarise: { label: 'Summarise this chat…', menu: 'Chat', needsChat: 'saved' },
   pin: { label: 'Pin or unpin the chat', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
   archive: { label: 'Archive or unarchive the chat', menu: 'Chat', needsChat: 'saved' },
   private: { label: 'Set or remove the private mark', menu: 'Chat', needsChat: 'saved' },
@@ -81,6 +95,7 @@ const table = {
   delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
 
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
   'focus-list': { label: 'Go to the chat list', shortcut: 'CmdOrCtrl+L', menu: 'View' },

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
+import { COMMANDS } from '#shared/commands';
 import icon from '../../build/icons/icon.png?asset';
+import { sendTo } from './ipc';
 import { PAGE_URL } from './pages';
 
 /** Every window shows the same page, sandboxed; the fragment says which of its faces. */
@@ -21,19 +23,26 @@ export function createWindow(
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
   });
-  window.webContents.once('did-finish-load', () => addContextMenu(window));
+  window.webContents.once('did-finish-load', () => addContextMenu(window, face === 'main'));
   void window.loadURL(`${PAGE_URL}#${face}`);
   return window;
 }
 
 /** For text, links and images. Loaded after the page, so that it does not slow the start. */
-async function addContextMenu(window: BrowserWindow): Promise<void> {
+async function addContextMenu(window: BrowserWindow, canPromote: boolean): Promise<void> {
   const { default: contextMenu } = await import('electron-context-menu');
   if (window.isDestroyed()) return;
   contextMenu({
     window,
     showSearchWithGoogle: false,
     showInspectElement: false,
+    append: (_actions, { isEditable, selectionText }) => [
+      {
+        label: COMMANDS.promote.label,
+        visible: canPromote && !isEditable && selectionText.trim() !== '',
+        click: () => sendTo(window.webContents, 'command', 'promote'),
+      },
+    ],
     shouldShowMenu: (_event, { isEditable, selectionText, linkURL, mediaType }) =>
       isEditable || selectionText !== '' || linkURL !== '' || mediaType === 'image',
   });

@@ -18,6 +18,8 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   search: SearchDialog,
   palette: CommandPalette,
   shortcuts: lazy(() => import('../commands/ShortcutSheet')),
+  memory: lazy(() => import('../memory/MemoryPage')),
+  promote: lazy(() => import('../memory/PromoteDialog')),
   import: lazy(() => import('../import/ImportPage')),
   export: lazy(() => import('../export/ExportDialog')),
   settings: lazy(() => import('../settings/SettingsDialog')),

@@ -12,6 +12,10 @@ import { showOutput } from '../composer/output/output';
 import { exportChats, exportOpenChat } from '../export/export-chats';
 import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
+import { startErrand } from '../memory/errands';
+import { toggleMemory } from '../memory/MemorySwitch';
+import { startPromotion } from '../memory/promotion';
+import { searchMemory } from '../memory/search-memory';
 import { labelOpenChat, toggleOpenChat } from '../organise/organise-chats';
 import { focusList, showArchive } from '../sidebar/list-state';
 import { showFind, toggleOutline } from '../transcript/panels';
@@ -21,7 +25,7 @@ import { closeDialog, showDialog, useLayout } from './layout';
 import { isQuickAsk } from './window-kind';
 
 /** `argument` is what was typed after a slash command, and otherwise empty. */
-const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
+const ACTIONS: Record<CommandId, (argument: string, isTyped: boolean) => unknown> = {
   'new-chat'() {
     closeDialog();
     return openChat({});
@@ -57,6 +61,11 @@ const ACTIONS: Record<CommandId, (argument: string) => unknown> = {
   },
   'reset-focus': () => moveFocus(0),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
+  'toggle-memory': toggleMemory,
+  'note-chat': () => startErrand('note'),
+  promote: () => startPromotion(),
+  summarise: () => startErrand('summarise'),
+  memory: searchMemory,
   pin: () => toggleOpenChat('pinned'),
   archive: () => toggleOpenChat('archived'),
   private: () => toggleOpenChat('private'),
@@ -79,8 +88,8 @@ export function canRun(id: CommandId): boolean {
   return view ? needsChat !== 'saved' || !view.isTemporary : !needsChat;
 }
 
-export async function runCommand(id: CommandId, argument = ''): Promise<void> {
-  if (canRun(id)) await ACTIONS[id](argument);
+export async function runCommand(id: CommandId, argument?: string): Promise<void> {
+  if (canRun(id)) await ACTIONS[id](argument ?? '', argument !== undefined);
 }
 
 /** Runs commands from the keyboard and the native menus, until the returned function is called. */

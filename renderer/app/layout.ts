@@ -4,6 +4,8 @@ export type DialogName =
   | 'search'
   | 'palette'
   | 'shortcuts'
+  | 'memory'
+  | 'promote'
   | 'import'
   | 'export'
   | 'settings'

@@ -1,4 +1,4 @@
-import { Ellipsis, PanelLeft, Pencil, Share } from 'lucide-react';
+import { Ellipsis, ListChecks, PanelLeft, Pencil, Share } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
@@ -56,6 +56,9 @@ export function ChatHeader(): ReactElement {
           <ChatActions chats={[head]} marks={head}>
             <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
               {COMMANDS.rename.label}
+            </MenuItem>
+            <MenuItem icon={ListChecks} onClick={() => runCommand('summarise')}>
+              {COMMANDS.summarise.label}
             </MenuItem>
           </ChatActions>
         </Menu>

@@ -2,6 +2,7 @@ import { call } from '../api';
 import { closeDialog } from '../app/layout';
 import { isQuickAsk } from '../app/window-kind';
 import { draftOf, moveDraft, openDraftOwner, setDraft } from '../composer/drafts';
+import { startErrand } from '../memory/errands';
 import { notify } from '../ui/Toasts';
 import { editOpenChat, openChat, refreshOpenChat, useOpenChat } from './open-chat';
 
@@ -15,9 +16,11 @@ export async function startTemporaryChat(): Promise<void> {
 }
 
 /** Keeps a temporary chat, and names any chat. Titles need not be unique, so it replaces none. */
-export async function saveChat(title: string): Promise<void> {
+export async function saveChat(title: string, isTyped = false): Promise<void> {
   const { view } = useOpenChat.getState();
   if (!view) return;
+  // Only /save asks the model: a habitual Ctrl+S must cost nothing.
+  if (isTyped && !title && !view.isTemporary) return startErrand('note');
   if (title) await editOpenChat({ type: 'set', fields: { title } });
   if (view.isTemporary) {
     await call('temporary.save', { id: view.head.id });

@@ -5,6 +5,7 @@ import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../app/commands';
 import { useIsReplying } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
+import { MemorySwitch } from '../memory/MemorySwitch';
 import { IconButton } from '../ui/Button';
 import { AttachedFiles } from './attachments/AttachedFiles';
 import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
@@ -72,6 +73,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
       />
       <div className="flex items-center gap-1 px-2.5 pb-2.5">
         <IconButton icon={Paperclip} label={COMMANDS.attach.label} onClick={() => runCommand('attach')} />
+        <MemorySwitch />
         <ModelPicker onSetUp={onSetUp} />
         <span className="flex-1" />
         {owner.isTemporary && <TemporaryNote />}

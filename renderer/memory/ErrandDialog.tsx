@@ -32,7 +32,8 @@ export function ErrandDialog(): ReactElement | null {
     <Dialog title={title} onClose={cancel} className="w-md">
       <div className="flex flex-col gap-3 p-5">
         <p>
-          {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and {outcome}.
+          {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and{' '}
+          {outcome}.
         </p>
         <p className="text-muted">
           {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}

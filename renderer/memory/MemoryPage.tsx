@@ -31,7 +31,11 @@ export default function MemoryPage(): ReactElement | null {
         onValueChange={(chosen) => openMemory(chosen)}
         className="flex min-h-0 flex-1"
       >
-        <Tabs.List aria-label="Notes" activateOnFocus className="flex w-52 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+        <Tabs.List
+          aria-label="Notes"
+          activateOnFocus
+          className="flex w-52 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2"
+        >
           {notes.map(({ path, title, group, project }, position) => (
             <Fragment key={path}>
               {group && group !== notes[position - 1]?.group && (
@@ -51,7 +55,12 @@ export default function MemoryPage(): ReactElement | null {
           ))}
         </Tabs.List>
         {open && (
-          <Tabs.Panel key={open.path} value={open.path} tabIndex={-1} className="flex min-w-0 flex-1 flex-col gap-3 p-5 outline-none">
+          <Tabs.Panel
+            key={open.path}
+            value={open.path}
+            tabIndex={-1}
+            className="flex min-w-0 flex-1 flex-col gap-3 p-5 outline-none"
+          >
             {open.path === RECEIPTS ? <Receipts note={open} /> : <NotePane note={open} found={found} />}
           </Tabs.Panel>
         )}

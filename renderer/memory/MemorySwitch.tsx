@@ -4,7 +4,8 @@ import { chatSettings, saveChatSettings } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
 import { ErrandDialog } from './ErrandDialog';
 
-export const toggleMemory = (): Promise<void> => saveChatSettings({ memory: chatSettings()?.memory === false });
+export const toggleMemory = (): Promise<void> =>
+  saveChatSettings({ memory: chatSettings()?.memory === false });
 
 export function MemorySwitch(): ReactElement {
   const isOn = useOpenChat((open) => chatSettings(open)?.memory !== false);

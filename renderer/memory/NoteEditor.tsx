@@ -23,14 +23,15 @@ export function NoteEditor({ note, text, found, isWanted, onFocus }: NoteEditorP
     let start = 0;
     while (start < value.length && value[start] === text[start]) start++;
     let end = 0;
-    while (start + end < Math.min(value.length, text.length) && value.at(-1 - end) === text.at(-1 - end)) end++;
+    while (start + end < Math.min(value.length, text.length) && value.at(-1 - end) === text.at(-1 - end))
+      end++;
     field.setRangeText(text.slice(start, text.length - end), start, value.length - end, 'preserve');
   }, [text]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: only on opening.
   useEffect(() => {
     if (!isWanted) return;
-    const [word = ''] = found?.words ?? [];
+    const word = found?.word ?? '';
     const at = word ? text.indexOf(word, Math.max(0, text.indexOf(found?.passage ?? ''))) : -1;
     const start = at < 0 ? text.length : at;
     // After the dialog has placed the focus itself. Focusing scrolls to a caret, but not to a selection.

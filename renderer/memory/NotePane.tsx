@@ -46,7 +46,13 @@ export function NotePane({ note, found }: { note: ListedNote; found?: Found }): 
       )}
       {draft &&
         (isEditing ? (
-          <NoteEditor note={note} text={draft.text} found={found} isWanted={mode === 'edit'} onFocus={() => setMode('edit')} />
+          <NoteEditor
+            note={note}
+            text={draft.text}
+            found={found}
+            isWanted={mode === 'edit'}
+            onFocus={() => setMode('edit')}
+          />
         ) : (
           <NoteText title={note.title} text={draft.text} />
         ))}

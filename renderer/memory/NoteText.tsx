@@ -15,18 +15,23 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
     providers?.find(({ id }) => isNotedBy(part, id))?.name ?? (part.entry?.provider || 'a model');
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it.
-    <section aria-label={`${title}, as text`} tabIndex={0} className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto border-t pt-3 text-body select-text">
+    <section
+      aria-label={`${title}, as text`}
+      tabIndex={0}
+      className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto border-t pt-3 text-body select-text"
+    >
       {userWritten(text).trim() && <Markdown text={withoutMarks(userWritten(text))} />}
-      {[...noted].map(([key, [first, ...rest]]) =>
-        first && (
-          <div key={key} className="rounded-xl border px-3.5 py-2.5">
-            <p className="mb-1 flex justify-between gap-3 text-xs text-muted">
-              Noted by {author(first)}
-              {first.entry?.chat && <SourceLink chat={first.entry.chat} />}
-            </p>
-            <Markdown text={[first, ...rest].map(({ entry }) => `- ${entry?.text}`).join('\n')} />
-          </div>
-        ),
+      {[...noted].map(
+        ([key, [first, ...rest]]) =>
+          first && (
+            <div key={key} className="rounded-xl border px-3.5 py-2.5">
+              <p className="mb-1 flex justify-between gap-3 text-xs text-muted">
+                Noted by {author(first)}
+                {first.entry?.chat && <SourceLink chat={first.entry.chat} />}
+              </p>
+              <Markdown text={[first, ...rest].map(({ entry }) => `- ${entry?.text}`).join('\n')} />
+            </div>
+          ),
       )}
     </section>
   );

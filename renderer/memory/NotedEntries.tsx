@@ -8,7 +8,10 @@ import { useFresh } from './use-fresh';
 /** What the model added to the daily log at a message. */
 export function NotedEntries({ entries }: { entries: LogEntry[] }): ReactElement {
   return (
-    <ul aria-label="Noted in the daily log" className="flex flex-col gap-1 self-stretch rounded-xl border px-3.5 py-2 text-sm">
+    <ul
+      aria-label="Noted in the daily log"
+      className="flex flex-col gap-1 self-stretch rounded-xl border px-3.5 py-2 text-sm"
+    >
       {entries.map((entry, position) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: entries are only ever added at the end.
         <Entry key={position} entry={entry} />
@@ -30,7 +33,12 @@ function Entry({ entry }: { entry: LogEntry }): ReactElement {
       {isGone ? (
         <span className="shrink-0 text-xs text-muted">No longer in the log</span>
       ) : (
-        <Button look="link" aria-label={`Undo noting “${entry.text}”`} className="select-none" onClick={() => call('memory.undo', entry)}>
+        <Button
+          look="link"
+          aria-label={`Undo noting “${entry.text}”`}
+          className="select-none"
+          onClick={() => call('memory.undo', entry)}
+        >
           Undo
         </Button>
       )}

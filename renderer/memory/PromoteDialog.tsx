@@ -66,7 +66,13 @@ export default function PromoteDialog(): ReactElement {
               onChange={(event) => usePromotion.setState({ summary: event.target.value })}
             />
           </Field>
-          <Choice legend="Where" options={PLACES} value={promotion.to} onChange={(to) => usePromotion.setState({ to })} layout="grid-cols-2" />
+          <Choice
+            legend="Where"
+            options={PLACES}
+            value={promotion.to}
+            onChange={(to) => usePromotion.setState({ to })}
+            layout="grid-cols-2"
+          />
           {promotion.to === 'project' && (
             <Field label="Project">
               <input
@@ -77,7 +83,11 @@ export default function PromoteDialog(): ReactElement {
               />
             </Field>
           )}
-          <datalist id={listId}>{projects?.map(({ name }) => <option key={name} value={name} />)}</datalist>
+          <datalist id={listId}>
+            {projects?.map(({ name }) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
           {shown?.preview && <Preview preview={shown.preview} />}
         </div>
         <div className="flex items-center gap-2 border-t px-5 py-3">
@@ -85,7 +95,11 @@ export default function PromoteDialog(): ReactElement {
             {shown?.problem ?? refusal}
           </p>
           <Button onClick={closeDialog}>Cancel</Button>
-          <Button look="primary" type="submit" disabled={isApplying || !shown?.preview || shown.of !== promotion}>
+          <Button
+            look="primary"
+            type="submit"
+            disabled={isApplying || !shown?.preview || shown.of !== promotion}
+          >
             Apply
           </Button>
         </div>

@@ -14,7 +14,9 @@ export function Receipts({ note }: { note: ListedNote }): ReactElement {
       <PaneHeading note={note} />
       {problem && <p className="text-danger">{problem}</p>}
       {events?.length === 0 && (
-        <p className="m-auto text-muted">Nothing yet. To keep something, choose “Promote to memory” under its message.</p>
+        <p className="m-auto text-muted">
+          Nothing yet. To keep something, choose “Promote to memory” under its message.
+        </p>
       )}
       <ul className="min-h-0 divide-y overflow-y-auto border-t empty:hidden">
         {events?.map(({ ts, summary, chat, message, destination_path, destination_type, type }) => (
@@ -29,7 +31,9 @@ export function Receipts({ note }: { note: ListedNote }): ReactElement {
           </li>
         ))}
       </ul>
-      {events?.length === SHOWN && <p className="text-xs text-muted">Older ones are in memory/events.jsonl.</p>}
+      {events?.length === SHOWN && (
+        <p className="text-xs text-muted">Older ones are in memory/events.jsonl.</p>
+      )}
     </>
   );
 }

@@ -56,7 +56,8 @@ export async function runErrand({ kind, chat, model }: Errand): Promise<void> {
     return;
   }
   const count = await call('memory.note', { chat, model });
-  if (count !== undefined) notify(count ? `Added ${plural(count, 'note')} to today’s log` : 'Nothing new to note');
+  if (count !== undefined)
+    notify(count ? `Added ${plural(count, 'note')} to today’s log` : 'Nothing new to note');
 }
 
 on('memory.progress', ({ chat, done }) =>

@@ -24,7 +24,12 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
       .reverse()
       .map((path) => {
         const day = dayOfNote(path);
-        return { path, group, about, title: day === today ? 'Today' : longDay.format(new Date(`${day}T12:00`)) };
+        return {
+          path,
+          group,
+          about,
+          title: day === today ? 'Today' : longDay.format(new Date(`${day}T12:00`)),
+        };
       });
   return [
     {
@@ -33,7 +38,12 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
       group: '',
       about: 'Every chat starts with this, whichever provider it uses.',
     },
-    { path: RECEIPTS, title: 'Promotions', group: '', about: 'A receipt for everything that you promoted from a chat.' },
+    {
+      path: RECEIPTS,
+      title: 'Promotions',
+      group: '',
+      about: 'A receipt for everything that you promoted from a chat.',
+    },
     ...projects.map((project) => ({
       path: project.path,
       title: project.name,

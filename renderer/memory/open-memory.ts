@@ -11,7 +11,7 @@ export const useOpenNote = create<{ path: string; found?: Found }>(() => ({ path
 export interface Found {
   /** The text around the match. */
   passage: string;
-  words: string[];
+  word: string;
 }
 
 export function openMemory(path = useOpenNote.getState().path, found?: Found): void {

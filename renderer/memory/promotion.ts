@@ -12,7 +12,8 @@ export function startPromotion(chosen?: ShownMessage): void {
   if (!view) return;
   const selection = getSelection();
   const selected = selection?.toString().trim();
-  const holder = selection?.anchorNode?.parentElement?.closest<HTMLElement>('[data-message]')?.dataset.message;
+  const holder =
+    selection?.anchorNode?.parentElement?.closest<HTMLElement>('[data-message]')?.dataset.message;
   const isSelected = selected && holder && holder === (chosen?.id ?? holder);
   const whole = chosen ?? messages.get(view.outline.messages.at(-1)?.id ?? '');
   usePromotion.setState({

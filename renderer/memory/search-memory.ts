@@ -16,5 +16,5 @@ export function searchMemory(query: string): void {
 export function openNoteAt(path: string, text: string, marks: Range[]): void {
   const [first] = marks;
   const passage = text.slice(first?.[0]).split(/[\n…]/, 1)[0] ?? '';
-  openMemory(path, first && { passage, words: [text.slice(...first)] });
+  openMemory(path, first && { passage, word: text.slice(...first) });
 }

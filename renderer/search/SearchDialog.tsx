@@ -130,7 +130,7 @@ export function SearchDialog(): ReactElement {
         )}
         <span className="ml-auto">↑↓ move</span>
         {(preview.shown?.matches ?? 0) > 1 && <span>Alt ↑↓ next match</span>}
-        {!list.selected?.note && <span>↵ open at message</span>}
+        <span>↵ {list.selected?.note ? 'open the note' : 'open at message'}</span>
         <span>Esc close</span>
       </div>
     </Dialog>

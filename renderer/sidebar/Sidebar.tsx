@@ -1,4 +1,4 @@
-import { Download, type LucideIcon, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { Brain, Download, type LucideIcon, Search, SquarePen, SquareTerminal } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import { COMMANDS, type CommandId } from '#shared/commands';
@@ -18,6 +18,7 @@ import { SidebarRow } from './SidebarRow';
 const TOP_ROWS: [CommandId, LucideIcon][] = [
   ['new-chat', SquarePen],
   ['search', Search],
+  ['memory', Brain],
   ['import-page', Download],
 ];
 

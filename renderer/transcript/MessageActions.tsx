@@ -6,6 +6,7 @@ import { call } from '../api';
 import { useIsReplying } from '../chat/live-replies';
 import { openChat, useOpenChat } from '../chat/open-chat';
 import { answerAgain } from '../chat/turn';
+import { PromoteButton } from '../memory/PromoteButton';
 import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { OtherModelButton } from './OtherModelButton';
@@ -84,6 +85,7 @@ const ACTIONS: Record<string, ComponentType<ActionProps>> = {
   AnswerAgain,
   Answer,
   Fork,
+  PromoteButton,
 };
 
 export function MessageActions(props: ActionProps): ReactElement[] {

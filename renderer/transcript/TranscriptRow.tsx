@@ -3,6 +3,7 @@ import { memo, type ReactElement, useEffect, useState } from 'react';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
 import { loadAround, useOpenChat } from '../chat/open-chat';
+import { NotedEntries } from '../memory/NotedEntries';
 import { LiveFooter } from './LiveFooter';
 import { MessageBody } from './MessageBody';
 import { MessageFooter } from './MessageFooter';
@@ -67,6 +68,7 @@ export const TranscriptRow = memo(function TranscriptRow({
           match={match}
         />
       )}
+      {message.noted && <NotedEntries entries={message.noted} />}
       {live && <LiveFooter reply={live} />}
       {!live && !isEditing && <MessageFooter chat={chat} message={message} entry={entry} isLast={isLast} />}
     </article>

@@ -59,6 +59,8 @@ export const memoryCalls = {
   'memory.events': takes(z.object({ limit: count })).returns<MemoryEvent[]>(),
   'memory.preview': takes(promotion).returns<PromotionPreview>(),
   'memory.promote': takes(z.object({ promotion, version: z.string() })).returns<PromotionPreview>(),
+  /** Undefined if the chat may write memory. */
+  'memory.whyNoWriting': takes(z.object({ chat: chatId })).returns<string | undefined>(),
   'memory.isLogged': takes(logEntry).returns<boolean>(),
   'memory.undo': takes(logEntry).returns<boolean>(),
   /** Asks the model what is worth noting, and returns how many entries were new. */

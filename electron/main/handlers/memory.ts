@@ -46,12 +46,11 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
     'memory.events': ({ limit }) => writer.latestEvents(limit),
     'memory.preview': (promotion) => writer.previewPromotion(promotion),
     'memory.promote': ({ promotion, version }) => changing(writer.applyPromotion(promotion, version)),
+    'memory.whyNoWriting': ({ chat }) => writer.whyNoWritingIn(chat),
     'memory.isLogged': (entry) => writer.isLogged(entry),
     'memory.undo': (entry) => changing(writer.removeLogEntry(entry)),
     'memory.note': (job) =>
       errand(job.chat, async (control) => {
-        const refusal = await writer.whyNoWritingIn(job.chat);
-        if (refusal) throw new Error(refusal);
         const { noteWhatMatters } = await import('../../memory/note-chat');
         const messages = await writer.messagesToRead(job.chat, 'focus');
         return (await noteWhatMatters(services, { ...job, ...control, messages })).length;

@@ -3,6 +3,7 @@ import type { ComponentType, ReactElement } from 'react';
 import { COMMANDS } from '#shared/commands';
 import { SLASH_NAMES, slashUsage } from '#shared/slash';
 import { WINDOW_COMMANDS } from '../../app/commands';
+import { MemoryOutput } from '../../memory/MemoryOutput';
 import { IconButton } from '../../ui/Button';
 import { isKey } from '../../ui/keys';
 import { ChatsOutput } from './ChatsOutput';
@@ -15,6 +16,7 @@ const OUTPUTS: Record<OutputName, { title: string; Body: ComponentType }> = {
   help: { title: 'Commands', Body: HelpOutput },
   list: { title: 'Saved chats', Body: ChatsOutput },
   exchanges: { title: 'Exchanges', Body: ExchangesOutput },
+  memory: { title: 'Found in memory', Body: MemoryOutput },
   status: { title: 'Status', Body: StatusOutput },
 };
 

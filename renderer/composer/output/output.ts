@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-export type OutputName = 'help' | 'list' | 'exchanges' | 'status';
+export type OutputName = 'help' | 'list' | 'memory' | 'exchanges' | 'status';
 
 /** What a command is showing above the composer. */
 export const useOutput = create<{ output?: OutputName }>(() => ({}));
