@@ -14,9 +14,9 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
   const author = (part: NotePart): string =>
     providers?.find(({ id }) => isNotedBy(part, id))?.name ?? (part.entry?.provider || 'a model');
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it.
     <section
       aria-label={`${title}, as text`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it.
       tabIndex={0}
       className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto border-t pt-3 text-body select-text"
     >

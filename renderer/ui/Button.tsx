@@ -5,7 +5,7 @@ import type { ComponentProps, ReactElement } from 'react';
 const LOOKS = {
   plain: 'rounded-lg border border-idle bg-raised px-3 py-1.5 hover:bg-hover',
   primary:
-    'rounded-lg border border-accent bg-accent px-3 py-1.5 font-medium text-on-accent hover:opacity-90',
+    'rounded-lg border border-accent bg-accent px-3 py-1.5 font-medium text-on-accent enabled:hover:bg-[color-mix(in_srgb,var(--color-accent),var(--color-text)_15%)]',
   danger: 'rounded-lg border border-danger px-3 py-1.5 font-medium text-danger hover:bg-hover',
   link: 'rounded-sm text-accent hover:underline',
 };
