@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { pickBy } from 'es-toolkit';
 import type { Attachment, Chat, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
+import { intactSummaries } from '#shared/context/summaries';
 import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { newChat } from '../library/new-chat';
@@ -29,8 +30,10 @@ async function fork(source: Chat, last: string, chat: Chat, store: Store): Promi
     messages.push(message);
   }
   const focus = path.some(({ id }) => id === source.focus?.after) ? source.focus : undefined;
+  const intact = new Set(intactSummaries(source.summaries ?? [], path).map(({ id }) => id));
+  const summaries = intact.size > 0 ? source.summaries?.filter(({ id }) => intact.has(id)) : undefined;
   const kept = pickBy(
-    { project: source.project, tags: source.tags, private: source.private, focus },
+    { project: source.project, tags: source.tags, private: source.private, focus, summaries },
     Boolean,
   );
   await store.create({ ...chat, ...kept, messages, leaf: last });

@@ -3,6 +3,7 @@ import { pathTo } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { type RequestChat, type Section, tokensIn } from '#shared/context/sections';
+import { summarySection } from '#shared/context/summaries';
 import { estimateTokens, messageTokens } from '#shared/context/tokens';
 import type { ModelInfo } from '#shared/models/model';
 import { describeOverflow } from '#shared/models/quote';
@@ -21,10 +22,12 @@ export function requestFor(chat: Chat, prompt: string): ChatRequest {
   const path = pathTo(chat.messages, prompt);
   const asked = path.at(-1);
   if (!asked) throw new Error('That message is no longer in this chat.');
-  const send = new Set(buildContext(outlineOf({ ...chat, leaf: asked.parent })).send);
+  const context = buildContext(outlineOf({ ...chat, leaf: asked.parent }));
+  const send = new Set(context.send);
   return {
     chat: { id: chat.id, project: chat.project, private: chat.private },
     settings: chat.settings ?? {},
+    ...(context.summary && { sections: [summarySection(context.summary.text)] }),
     messages: path.filter((message) => send.has(message.id) || message === asked),
   };
 }

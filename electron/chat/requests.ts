@@ -43,9 +43,12 @@ export class Requests {
     return [...(system?.trim() ? [section('system', 'System prompt', system)] : []), ...found.flat()];
   }
 
-  async whole(request: ChatRequest): Promise<ChatRequest> {
+  async whole(
+    request: ChatRequest,
+    isTemporary = this.chats.isTemporary(request.chat?.id ?? ''),
+  ): Promise<ChatRequest> {
     const { chat: head, settings } = request;
-    const chat = { ...head, settings, ...(head?.id && { isTemporary: this.chats.isTemporary(head.id) }) };
+    const chat = { ...head, settings, isTemporary };
     const sections = sortBy(
       [...(await this.sections(chat)), ...(request.sections ?? [])],
       [({ kind }) => SECTION_KINDS.indexOf(kind)],

@@ -106,6 +106,16 @@ program
   .option('--json', 'print the result as JSON')
   .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
 
+for (const [name, description] of [
+  ['undo', 'exclude the last active exchange from the next prompt'],
+  ['redo', 'include the exchange that was excluded last'],
+] as const) {
+  command(name, description)
+    .argument('<id>')
+    .argument('[count]', 'how many exchanges')
+    .action(async (id, count, options) => (await import('./history')).undoCommand(name, id, count, options));
+}
+
 addCaptureCommands(program);
 addAgentCommands(program);
 addSyncCommands(program);

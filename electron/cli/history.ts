@@ -1,9 +1,10 @@
 import type { ChatEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
 import { buildContext, focusAt } from '#shared/context/build-context';
-import { describeContext } from '#shared/context/describe';
+import { describeContext, messagesIn } from '#shared/context/describe';
 import { outlineOf } from '#shared/context/outline';
-import { compactNumber } from '#shared/text';
+import { parseCount } from '#shared/context/undo';
+import { compactNumber, plural } from '#shared/text';
 import { editChat, readChat } from '../library/save';
 import { chatIdFor, openLibrary } from './open-library';
 import { printResult, warn } from './output';
@@ -22,11 +23,28 @@ export async function historyCommand(
     action === 'view'
       ? await readChat(library, id)
       : await editChat(library, id, (current) => [focusEdit(current, position ?? '0')]);
+  printContext(chat, options);
+}
+
+export async function undoCommand(
+  type: 'undo' | 'redo',
+  prefix: string,
+  count: string | undefined,
+  options: { json?: boolean },
+): Promise<void> {
+  const edit = { type, count: parseCount(count) };
+  const library = await openLibrary();
+  printContext(await editChat(library, chatIdFor(library, prefix), [edit]), options);
+}
+
+function printContext(chat: Chat, options: { json?: boolean }): void {
   const context = buildContext(outlineOf(chat));
+  const excluded = messagesIn(context.exchanges.filter((exchange) => exchange.excluded));
+  const note = excluded > 0 ? ` ${plural(excluded, 'message')} excluded.` : '';
   printResult(
     options,
     { total: context.total, active: context.send.length, start: context.start },
-    () => `${describeContext(context).join('')} (about ${compactNumber(context.tokens)} tokens).`,
+    () => `${describeContext(context).join('')} (about ${compactNumber(context.tokens)} tokens).${note}`,
   );
 }
 

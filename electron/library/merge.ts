@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Chat, type Message, userFields } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
+import { mergeSummaries } from '#shared/context/summaries';
 import { hashOf } from '../system/hash';
 import { chatFileText } from './codec';
 import { afterErasure } from './erasure';
@@ -37,6 +38,13 @@ export function mergeChat(stored: Chat, incoming: Chat): Chat {
   // A source that shrank must not hide what followed.
   if (merged.leaf === null || pathTo(messages, stored.leaf).some(({ id }) => id === merged.leaf)) {
     merged.leaf = stored.leaf ?? offered.leaf;
+  }
+  if (incoming.summaries) {
+    const placed = incoming.summaries.map((summary) => ({
+      ...summary,
+      covers: summary.covers.map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to) })),
+    }));
+    merged.summaries = mergeSummaries(stored.summaries ?? [], placed);
   }
   if (incoming.extra)
     merged.extra = isFresher

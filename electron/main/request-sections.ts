@@ -3,6 +3,9 @@ import { memorySection } from '../memory/chat-memory';
 import type { Services } from './services';
 
 /** What a request holds besides its system prompt and history. A line here reaches the slider, Inspect and /status too. */
-export function sectionSources({ library }: Pick<Services, 'library' | 'settings'>): SectionSource[] {
-  return [memorySection(library.writer)];
+export function sectionSources({
+  keptFiles,
+  library,
+}: Pick<Services, 'keptFiles' | 'library' | 'settings'>): SectionSource[] {
+  return [memorySection(library.writer), (chat) => keptFiles.sections(chat)];
 }

@@ -1,4 +1,5 @@
 import { errorMessage } from '#shared/text';
+import { KeptFiles } from '../chat/kept-files/kept-files';
 import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
 import { Requests } from '../chat/requests';
@@ -28,6 +29,7 @@ export interface Services {
   localModels: LocalModels;
   models: Models;
   ledger: Ledger;
+  keptFiles: KeptFiles;
   requests: Requests;
   turns: Turns;
   capture: Capture;
@@ -48,7 +50,8 @@ export function createServices(home: Home): Services {
     () => settings.current.modelOverrides,
   );
   const ledger = new Ledger(home);
-  const requests = new Requests(library.store, models, sectionSources({ library, settings }));
+  const keptFiles = new KeptFiles(home, library.writer.projectFiles);
+  const requests = new Requests(library.store, models, sectionSources({ keptFiles, library, settings }));
   const turns = new Turns({
     store: requests.store,
     models,
@@ -64,6 +67,7 @@ export function createServices(home: Home): Services {
     localModels,
     models,
     ledger,
+    keptFiles,
     requests,
     turns,
     capture: new Capture(home),

@@ -13,6 +13,7 @@ import {
   writeCheckpoint,
 } from '../chat/checkpoints';
 import { forkInLibrary } from '../chat/fork';
+import { projectFiles, setProjectFile } from '../chat/kept-files/project-files';
 import { requestFor } from '../chat/request';
 import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
@@ -52,6 +53,9 @@ const functions = {
   },
   recover: recoverReplies,
   create: createChat,
+  read: readChat,
+  projectFiles,
+  setProjectFile,
   async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
     await editChat(library, id, edits);
   },

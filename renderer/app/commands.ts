@@ -1,7 +1,8 @@
 import { COMMAND_IDS, COMMANDS, type CommandId } from '#shared/commands';
+import { parseCount } from '#shared/context/undo';
 import { call, on } from '../api';
 import { clearContext } from '../chat/clear-context';
-import { openChat, useOpenChat } from '../chat/open-chat';
+import { editOpenChat, openChat, useOpenChat } from '../chat/open-chat';
 import { saveChat, startTemporaryChat } from '../chat/temporary';
 import { stopReply } from '../chat/turn';
 import { chooseFiles } from '../composer/attachments/attach';
@@ -9,6 +10,9 @@ import { searchPrompts } from '../composer/history/prompts';
 import { openModelPicker } from '../composer/ModelPicker';
 import { deleteNumbered, listChats, loadNumbered } from '../composer/output/numbered-chats';
 import { showOutput } from '../composer/output/output';
+import { compactOpenChat } from '../context/compaction';
+import { addCommand, dropCommand } from '../context/kept-files';
+import { showInspect, showKeptFiles } from '../context/panel';
 import { exportChats, exportOpenChat } from '../export/export-chats';
 import { moveFocus } from '../focus/move-focus';
 import { chooseAndImport } from '../import/run-import';
@@ -59,6 +63,13 @@ const ACTIONS: Record<CommandId, (argument: string, isTyped: boolean) => unknown
     const { view } = useOpenChat.getState();
     return view && deleteChats([view.head]);
   },
+  undo: (count) => editOpenChat({ type: 'undo', count: parseCount(count) }),
+  redo: (count) => editOpenChat({ type: 'redo', count: parseCount(count) }),
+  compact: compactOpenChat,
+  inspect: showInspect,
+  'kept-files': showKeptFiles,
+  'keep-file': addCommand,
+  'drop-file': dropCommand,
   'reset-focus': () => moveFocus(0),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
   'toggle-memory': toggleMemory,

@@ -1,5 +1,6 @@
 import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Composer } from '../composer/Composer';
+import { ContextPanel } from '../context/ContextPanel';
 import { FocusSlider } from '../focus/FocusSlider';
 import { useOpenChat } from './open-chat';
 import { TemporaryWelcome } from './TemporaryWelcome';
@@ -32,6 +33,7 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
           className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle"
         >
           {hasMessages && <FocusSlider />}
+          <ContextPanel />
           <Composer onSetUp={onSetUp} />
         </div>
       </div>

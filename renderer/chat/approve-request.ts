@@ -1,10 +1,13 @@
 import { create } from 'zustand';
-import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
-import type { ChatView } from '#shared/chat/view';
-import { buildContext } from '#shared/context/build-context';
+import type { ModelChoice } from '#shared/chat/schema';
+import { buildContext, outlineBefore } from '#shared/context/build-context';
 import { type ModelInfo, modelKey } from '#shared/models/model';
 import { budgetFor, describeOverflow, isUnusuallyDear } from '#shared/models/quote';
+import { call } from '../api';
+import { makeRoom } from '../context/compaction';
+import { requestChatOf } from '../context/sections';
 import { modelInfo } from '../settings/models';
+import type { useOpenChat } from './open-chat';
 
 export interface DearRequest {
   model: ModelInfo;
@@ -16,25 +19,33 @@ export interface DearRequest {
 export const useDearRequest = create<{ request?: DearRequest }>(() => ({}));
 
 interface PlannedRequest {
-  view?: ChatView;
-  settings: ChatSettings & { model: ModelChoice };
+  open: ReturnType<typeof useOpenChat.getState>;
+  model: ModelChoice;
   /** The message whose place the prompt takes; without one, it follows the last. */
   at?: string;
   promptTokens: number;
 }
 
-/** Throws if the request does not fit its model. False if it is dear, and the user declined. */
-export async function approveRequest({ view, settings, at, promptTokens }: PlannedRequest): Promise<boolean> {
-  const model = await modelInfo(settings.model);
-  const { messages, focus } = view?.outline ?? { messages: [], focus: 0 };
-  const end = messages.findIndex(({ id }) => id === at);
-  const { tokens, overflows } = buildContext(
-    { messages: end < 0 ? messages : messages.slice(0, end), focus },
-    budgetFor({ ...view?.head.settings, ...settings }, model, promptTokens),
-  );
+/** Compacts the chat if need be. Throws if the request cannot be made. False if it is dear, and the user declined. */
+export async function approveRequest({
+  open,
+  model: choice,
+  at,
+  promptTokens,
+}: PlannedRequest): Promise<boolean> {
+  const [model, sections] = await Promise.all([
+    modelInfo(choice),
+    call('context.sections', requestChatOf(choice, open)),
+  ]);
+  const problem = sections.find((section) => section.problem)?.problem;
+  if (problem) throw new Error(problem);
+  const budget = budgetFor(sections, model, promptTokens);
+  const view = open.view && (await makeRoom({ view: open.view, choice, model, budget, before: at }));
+  const outline = outlineBefore(view?.outline ?? { messages: [], focus: 0 }, at);
+  const { tokens, overflows } = buildContext(outline, budget);
   if (overflows) throw new Error(describeOverflow(model, tokens));
   const last = view?.totals.last;
-  const lastTokens = last && modelKey(last) === modelKey(settings.model) ? last.input : 0;
+  const lastTokens = last && modelKey(last) === modelKey(choice) ? last.input : 0;
   if (!isUnusuallyDear(model, tokens, lastTokens)) return true;
 
   useDearRequest.getState().request?.answer(false);

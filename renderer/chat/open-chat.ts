@@ -74,7 +74,7 @@ export async function openChat(
   );
 }
 
-async function fetchView(id: string): Promise<ChatView | undefined> {
+export async function fetchView(id: string): Promise<ChatView | undefined> {
   const json = await call('chat.view', { id });
   return json ? fromJson(json) : undefined;
 }

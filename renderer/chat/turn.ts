@@ -32,7 +32,7 @@ export async function sendPrompt(
   // An image is counted as one only once it has a file.
   const attachments = more.files?.map(({ bytes, ...file }) => (bytes ? { ...file, file: 'unsaved' } : file));
   const promptTokens = messageTokens({ id: '', parent: null, role: 'user', content: text, attachments });
-  if (!(await approveRequest({ view, settings, at: more.replaces, promptTokens })))
+  if (!(await approveRequest({ open, model: settings.model, at: more.replaces, promptTokens })))
     throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
   const { chat } = await call('reply.send', { chat: view?.head.id, text, settings, ...more });
   if (!view && useOpenChat.getState().visit === visit) await openChat({ chat });
@@ -44,7 +44,7 @@ export async function answerAgain(prompt: string, model?: ModelChoice): Promise<
   if (!view) return;
   const settings = { model: model ?? chosenModel(open) ?? (await defaultModel()) };
   const promptTokens = view.outline.messages.find(({ id }) => id === prompt)?.tokens ?? 0;
-  if (await approveRequest({ view, settings, at: prompt, promptTokens }))
+  if (await approveRequest({ open, model: settings.model, at: prompt, promptTokens }))
     await call('reply.retry', { chat: view.head.id, prompt, settings });
 }
 

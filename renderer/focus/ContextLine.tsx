@@ -5,6 +5,7 @@ import { priceOfSending } from '#shared/models/quote';
 import { compactNumber, dollars } from '#shared/text';
 import { useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
+import { showInspect } from '../context/panel';
 import { defaultModel, useModelInfo } from '../settings/models';
 import { Button } from '../ui/Button';
 import { moveFocus } from './move-focus';
@@ -43,6 +44,9 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
             So far {compactNumber(totals.tokens)} tokens{andPrice(totals.cost)}
           </p>
         )}
+        <Button look="link" onClick={showInspect}>
+          Inspect
+        </Button>
         {start > 0 && (
           <Button look="link" onClick={() => moveFocus(0)}>
             Reset

@@ -9,6 +9,7 @@ import { useChatContext } from './use-context';
 
 const BAR_LOOKS: Record<Bar['state'], string> = {
   sent: 'bg-accent',
+  summarised: 'bg-accent/35',
   'left-out': 'bg-idle',
   excluded: 'border border-dashed border-muted',
 };
@@ -68,13 +69,16 @@ export function FocusSlider(): ReactElement {
         }
         onLostPointerCapture={() => moveFocus(start)}
       >
-        {bars.map(({ first, count: width, height, state }) => (
+        {bars.map(({ first, count: width, height, state, hasPin }) => (
           <div
             key={first}
-            className={clsx('min-w-0', bars.length > 40 ? 'px-[0.5px]' : 'px-[1.5px]')}
+            className={clsx('relative min-w-0', bars.length > 40 ? 'px-[0.5px]' : 'px-[1.5px]')}
             style={{ flex: width, height: `${height * 100}%` }}
           >
             <div className={clsx('h-full rounded-xs', BAR_LOOKS[state])} />
+            {hasPin && (
+              <div className="absolute -top-1.5 left-1/2 size-1 -translate-x-1/2 rounded-full bg-accent" />
+            )}
           </div>
         ))}
         <div

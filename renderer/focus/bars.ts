@@ -10,7 +10,8 @@ export interface Bar {
   count: number;
   /** From 0 to 1. */
   height: number;
-  state: 'sent' | 'left-out' | 'excluded';
+  state: 'sent' | 'summarised' | 'left-out' | 'excluded';
+  hasPin: boolean;
 }
 
 /** A bar for each exchange or, in a long chat, for each run of them. */
@@ -19,19 +20,21 @@ export function barsOf(exchanges: Exchange[]): Bar[] {
   const bars: Bar[] = [];
   for (let first = 0; first < exchanges.length; first += size) {
     const run = exchanges.slice(first, first + size);
-    const state = run.some(({ sent }) => sent)
-      ? 'sent'
-      : run.every(({ excluded }) => excluded)
-        ? 'excluded'
-        : 'left-out';
     bars.push({
       first,
       count: run.length,
-      state,
+      state: stateOf(run),
+      hasPin: run.some(({ pinned, sent }) => pinned && sent),
       height: run.reduce((sum, { tokens }) => sum + tokens, 0) / run.length,
     });
   }
   // A square root, so that one huge exchange does not flatten the rest.
   const tallest = Math.max(1, ...bars.map(({ height }) => height));
   return bars.map((bar) => ({ ...bar, height: Math.max(LOWEST, Math.sqrt(bar.height / tallest)) }));
+}
+
+function stateOf(run: Exchange[]): Bar['state'] {
+  if (run.some(({ sent }) => sent)) return 'sent';
+  if (run.some(({ summarised }) => summarised)) return 'summarised';
+  return run.every(({ excluded }) => excluded) ? 'excluded' : 'left-out';
 }

@@ -3,6 +3,7 @@ import { buildContext, type Context } from '#shared/context/build-context';
 import { budgetFor } from '#shared/models/quote';
 import { useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
+import { useSections } from '../context/sections';
 import { useModelInfo } from '../settings/models';
 
 /** What the next prompt would send, with the focus where the user is holding it. */
@@ -10,9 +11,10 @@ export function useChatContext(): Context {
   const view = useOpenChat((chat) => chat.view);
   const pendingFocus = useOpenChat((chat) => chat.pendingFocus);
   const model = useModelInfo(useChatModel());
+  const sections = useSections((all) => all.sections);
   return useMemo(() => {
     const outline = view?.outline ?? { messages: [], focus: 0 };
-    const budget = budgetFor(view?.head.settings, model);
+    const budget = budgetFor(sections, model);
     return buildContext({ ...outline, focus: pendingFocus ?? outline.focus }, budget);
-  }, [view, pendingFocus, model]);
+  }, [view, pendingFocus, model, sections]);
 }

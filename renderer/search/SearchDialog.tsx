@@ -11,8 +11,10 @@ import {
 import type { SearchHit } from '#shared/search';
 import { caveatOf, type Operator } from '#shared/search-operators';
 import { plural } from '#shared/text';
+import { bridge } from '../api';
 import { closeDialog } from '../app/layout';
 import { useLibraryStatus } from '../app/library-status';
+import { addExchange } from '../context/add-exchange';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { isKey } from '../ui/keys';
@@ -29,7 +31,7 @@ import { useSearch } from './use-search';
 export function SearchDialog(): ReactElement {
   const { text, chips, order, limit, position } = useSearchState();
   const query = [...chipTexts(chips), text].join(' ');
-  const [isEnterWaiting, setEnterWaiting] = useState(false);
+  const [waiting, setWaiting] = useState<'open' | 'add'>();
   const input = useRef<HTMLInputElement>(null);
   const indexing = useLibraryStatus((status) => status.indexing);
   const answered = useSearch(query, order, limit);
@@ -46,13 +48,20 @@ export function SearchDialog(): ReactElement {
     openHit(hit, isRecent, hit === list.selected ? await preview.steppedTo() : undefined);
   }
 
+  async function add(hit: SearchHit): Promise<void> {
+    if (hit.note) return;
+    const stepped = (await preview.steppedTo())?.messages.find((message) => message.isCurrent);
+    closeDialog();
+    await addExchange(hit.id, isRecent ? null : (stepped?.id ?? hit.message));
+  }
+
   // Enter can come before the results for what was typed, and must not open an earlier query's.
-  const openSelected = useEffectEvent(() => list.selected && open(list.selected));
+  const takeSelected = useEffectEvent(() => list.selected && (waiting === 'add' ? add : open)(list.selected));
   useEffect(() => {
-    if (!isEnterWaiting || !isCurrent) return;
-    setEnterWaiting(false);
-    void openSelected();
-  }, [isEnterWaiting, isCurrent]);
+    if (!waiting || !isCurrent) return;
+    void takeSelected();
+    setWaiting(undefined);
+  }, [waiting, isCurrent]);
 
   // The last query is there to go on with, and typing replaces it.
   const hasOpened = useRef(false);
@@ -68,7 +77,8 @@ export function SearchDialog(): ReactElement {
 
   function onKeyDown(event: KeyboardEvent): void {
     const lastChip = Object.keys(chips).at(-1) as Operator | undefined;
-    if (isKey(event, 'Enter') && !isCurrent) setEnterWaiting(true);
+    if (isKey(event, 'Enter') && !isCurrent) setWaiting('open');
+    else if (isKey(event, 'CmdOrCtrl+Enter')) setWaiting('add');
     else if (isKey(event, 'Alt+ArrowDown')) preview.move(1);
     else if (isKey(event, 'Alt+ArrowUp')) preview.move(-1);
     else if (isKey(event, 'Backspace') && !text && !event.repeat && lastChip) setChip(lastChip, undefined);
@@ -131,6 +141,11 @@ export function SearchDialog(): ReactElement {
         <span className="ml-auto">↑↓ move</span>
         {(preview.shown?.matches ?? 0) > 1 && <span>Alt ↑↓ next match</span>}
         <span>↵ {list.selected?.note ? 'open the note' : 'open at message'}</span>
+        {list.selected && !list.selected.note && (
+          <button type="button" className="rounded-sm hover:text-text" onClick={() => setWaiting('add')}>
+            {bridge.platform === 'darwin' ? '⌘' : 'Ctrl'} ↵ add to current chat
+          </button>
+        )}
         <span>Esc close</span>
       </div>
     </Dialog>

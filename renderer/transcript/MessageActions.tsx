@@ -6,6 +6,7 @@ import { call } from '../api';
 import { useIsReplying } from '../chat/live-replies';
 import { openChat, useOpenChat } from '../chat/open-chat';
 import { answerAgain } from '../chat/turn';
+import { ExchangeActions } from '../context/ExchangeActions';
 import { PromoteButton } from '../memory/PromoteButton';
 import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
@@ -85,6 +86,7 @@ const ACTIONS: Record<string, ComponentType<ActionProps>> = {
   AnswerAgain,
   Answer,
   Fork,
+  ExchangeActions,
   PromoteButton,
 };
 

@@ -4,7 +4,7 @@ import { Virtualizer } from 'virtua';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
-import { FocusDivider } from '../focus/FocusDivider';
+import { ContextMarks } from '../context/ContextMarks';
 import { useChatContext } from '../focus/use-context';
 import { IconButton } from '../ui/Button';
 import { FindBar } from './FindBar';
@@ -39,7 +39,8 @@ export default function Transcript(): ReactElement {
   const chat = useOpenChat(({ view }) => view?.head.id ?? '');
   const target = useOpenChat((open) => open.target);
   const entries = useEntries();
-  const { start, total, exchanges } = useChatContext();
+  const context = useChatContext();
+  const { total, exchanges } = context;
   const { scroller, content, list, viewport, isAtEnd } = useViewport(chat, entries);
 
   const isFinding = usePanels(({ findRequests }) => findRequests > 0);
@@ -83,7 +84,7 @@ export default function Transcript(): ReactElement {
             {(entry, position) => (
               // Versions share a parent, so the row, and the keyboard's place in it, outlives a switch.
               <div key={entries[position - 1]?.id ?? chat} className="column">
-                {position === start && start > 0 && <FocusDivider earlier={start} />}
+                <ContextMarks context={context} position={position} />
                 <TranscriptRow
                   entry={entry}
                   position={position}
@@ -91,8 +92,8 @@ export default function Transcript(): ReactElement {
                   isLast={position === entries.length - 1}
                   match={sought?.match?.message === entry.id ? sought.match : undefined}
                 />
-                {position === entries.length - 1 && start === entries.length && (
-                  <FocusDivider earlier={start} />
+                {position === entries.length - 1 && (
+                  <ContextMarks context={context} position={entries.length} />
                 )}
               </div>
             )}

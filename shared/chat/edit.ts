@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { exchangesOf } from '../context/exchanges';
-import { type Chat, chatSettings, type LogEntry, type Message, userFields } from './schema';
+import { withSummary, withSummaryChanged } from '../context/summaries';
+import { exchangesToRedo, exchangesToUndo } from '../context/undo';
+import { type Chat, chatSettings, type LogEntry, type Message, type Summary, userFields } from './schema';
 import { activePath, leafBelow } from './tree';
 
 const { title, project, tags, pinned, archived, private: isPrivate } = userFields;
@@ -20,6 +22,12 @@ export const userEdit = z.discriminatedUnion('type', [
     message: z.string(),
     marks: z.object({ excluded: z.boolean(), pinned: z.boolean() }).partial(),
   }),
+  z.object({ type: z.enum(['undo', 'redo']), count: z.int().positive() }),
+  z.object({
+    type: z.literal('change-summary'),
+    summary: z.string(),
+    change: z.object({ text: z.string().regex(/\S/), undone: z.boolean() }).partial(),
+  }),
 ]);
 
 export type UserEdit = z.infer<typeof userEdit>;
@@ -30,6 +38,7 @@ export type ChatEdit =
   /** A model's title, for a chat that is still called `before` and that the user has not named. */
   | { type: 'suggest-title'; title: string; before: string }
   | { type: 'noted'; message: string; entries: LogEntry[] }
+  | { type: 'add-summary'; summary: Summary }
   | { type: 'append'; message: Message };
 
 /** Returns the same object when the edit changes nothing. */
@@ -50,6 +59,13 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       return setByUser(chat, { leaf: leafBelow(chat.messages, idIn(chat, edit.message)) }, now);
     case 'mark':
       return markExchange(chat, edit.message, { ...edit.marks, marked_at: now });
+    case 'undo':
+    case 'redo':
+      return undoOrRedo(chat, edit.type, edit.count, now);
+    case 'add-summary':
+      return withSummary(chat, edit.summary);
+    case 'change-summary':
+      return withSummaryChanged(chat, edit.summary, { ...edit.change, changed_at: now });
     case 'prompt': {
       const replaced = chat.messages.find(({ id }) => id === edit.replaces);
       // A window never holds inline images, so a new version takes them from the old one.
@@ -97,6 +113,17 @@ function markExchange(chat: Chat, messageId: string, marks: Partial<Message>): C
   if (!exchange) throw new Error('That message is not on the branch being shown.');
   const first = path[exchange.start];
   return { ...chat, messages: chat.messages.map((each) => (each === first ? { ...each, ...marks } : each)) };
+}
+
+function undoOrRedo(chat: Chat, type: 'undo' | 'redo', count: number, now: string): Chat {
+  const path = activePath(chat);
+  const exchanges = (type === 'undo' ? exchangesToUndo : exchangesToRedo)(chat, count);
+  const firsts = new Set(exchanges.map(({ start }) => path[start]));
+  const marks = { excluded: type === 'undo', marked_at: now };
+  return {
+    ...chat,
+    messages: chat.messages.map((each) => (firsts.has(each) ? { ...each, ...marks } : each)),
+  };
 }
 
 function idIn(chat: Chat, messageId: string): string {

@@ -63,6 +63,25 @@ export const messageFields = {
 
 export const modelChoice = z.looseObject({ provider: z.string(), model: z.string() });
 
+/** A file that is read afresh for each request, once its `key` and path are confirmed on this machine. */
+export const keptFile = z.looseObject({ path: z.string(), key: z.string().optional() });
+
+/** It is sent in place of the messages that it covers. */
+export const summary = z.looseObject({
+  id: z.string(),
+  text: z.string(),
+  /** Runs of whole exchanges, each by its first and last message. */
+  covers: z.array(z.object({ from: z.string(), to: z.string() })),
+  /** A checksum of those messages as they were. */
+  digest: z.string(),
+  time,
+  provider: z.string().optional(),
+  model: z.string().optional(),
+  undone: z.boolean().optional(),
+  /** When the user last set `text` or `undone`. */
+  changed_at: time.optional(),
+});
+
 export const chatSettings = z.looseObject({
   model: modelChoice.optional(),
   system: z.string().optional(),
@@ -70,6 +89,7 @@ export const chatSettings = z.looseObject({
   effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
   /** False when the chat neither loads nor writes memory. */
   memory: z.boolean().optional(),
+  files: z.array(keptFile).optional(),
 });
 
 /** What the user can set on a chat. Each carries the time when they last did, which settles merges. */
@@ -98,6 +118,8 @@ export const chatFields = {
   cwd: z.string(),
   ...userFields,
   set_at: z.record(z.string(), time),
+  /** The oldest first. */
+  summaries: z.array(summary),
 };
 
 type Optional<Shape extends z.ZodRawShape> = { [Key in keyof Shape]?: z.infer<Shape[Key]> };
@@ -107,6 +129,8 @@ export type Attachment = z.infer<typeof attachment>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ModelChoice = z.infer<typeof modelChoice>;
 export type ChatSettings = z.infer<typeof chatSettings>;
+export type KeptFile = z.infer<typeof keptFile>;
+export type Summary = z.infer<typeof summary>;
 export type UserFields = Optional<typeof userFields>;
 
 /** Fields that we do not know, or could not read, kept so that a save erases nothing. */

@@ -28,7 +28,7 @@ export interface ChatRow {
 }
 
 export function viewOf(chat: Chat): ChatView {
-  const { messages, leaf, damaged, extra, ...head } = chat;
+  const { messages, leaf, damaged, extra, summaries, ...head } = chat;
   return { head, outline: outlineOf(chat), totals: totalsOf(messages) };
 }
 

@@ -1,10 +1,12 @@
+import { sumBy } from 'es-toolkit';
 import { exchangesOf, type Span } from './exchanges';
 import type { Outline } from './outline';
+import type { OutlineSummary } from './summaries';
 
 export interface Budget {
   /** The tokens that the model accepts as input, when known. */
   limit?: number;
-  /** Tokens that the request holds besides history, such as the system prompt. */
+  /** Tokens that the request holds besides history and its summary, such as the system prompt. */
   fixed?: number;
 }
 
@@ -12,6 +14,9 @@ export interface Exchange extends Span {
   tokens: number;
   excluded: boolean;
   pinned: boolean;
+  /** The summary that is sent stands for it. */
+  summarised: boolean;
+  /** It is sent whole. */
   sent: boolean;
 }
 
@@ -19,6 +24,7 @@ export interface Context {
   exchanges: Exchange[];
   /** The ids of the messages to send, in order. */
   send: string[];
+  summary?: OutlineSummary;
   total: number;
   /** The position of the first message in focus; `total` when there is none. */
   start: number;
@@ -27,31 +33,54 @@ export interface Context {
   overflows: boolean;
 }
 
-/** Decides what the model sees. The request, the slider and the command line all ask here, so they agree. */
-export function buildContext({ messages, focus }: Outline, { limit, fixed = 0 }: Budget = {}): Context {
+/** Decides what the model sees. The request, the slider, Inspect and the command line all ask here, so they agree. */
+export function buildContext(
+  { messages, focus, summaries = [] }: Outline,
+  { limit, fixed = 0 }: Budget = {},
+): Context {
   const spans = exchangesOf(messages);
   const start = spans.find(({ end }) => end > focus)?.start ?? messages.length;
-  const send: string[] = [];
-  let total = fixed;
+  const isBoundary = (at: number): boolean =>
+    at === 0 || at === messages.length || messages[at]?.role === 'user';
+  const summary = summaries.findLast(({ covers }) =>
+    covers.every(
+      (run) =>
+        run.start >= start &&
+        isBoundary(run.start) &&
+        isBoundary(run.end) &&
+        !messages.slice(run.start, run.end).some(({ excluded }) => excluded),
+    ),
+  );
+  const covered = new Uint8Array(messages.length);
+  for (const run of summary?.covers ?? []) covered.fill(1, run.start, run.end);
 
+  const send: string[] = [];
+  let total = fixed + (summary?.tokens ?? 0);
   const exchanges = spans.map((span) => {
     const members = messages.slice(span.start, span.end);
     const excluded = members.some((message) => message.excluded);
     const pinned = members.some((message) => message.pinned);
-    const tokens = members.reduce((sum, message) => sum + message.tokens, 0);
-    const sent = !excluded && (pinned || span.start >= start);
+    const summarised = covered[span.start] === 1;
+    const tokens = sumBy(members, (message) => message.tokens);
+    const sent = !excluded && (pinned || (span.start >= start && !summarised));
     if (sent) {
       total += tokens;
       for (const message of members) if (message.tokens > 0) send.push(message.id);
     }
-    return { start: span.start, end: span.end, tokens, excluded, pinned, sent };
+    return { start: span.start, end: span.end, tokens, excluded, pinned, summarised, sent };
   });
 
   const overflows = limit !== undefined && total > limit;
-  return { exchanges, send, total: messages.length, start, tokens: total, overflows };
+  return { exchanges, send, summary, total: messages.length, start, tokens: total, overflows };
 }
 
 /** The edit that puts the focus at a position. */
 export function focusAt(outline: Outline, position: number): { type: 'focus'; after: string | null } {
   return { type: 'focus', after: outline.messages[position - 1]?.id ?? null };
+}
+
+/** The outline as it stands before a message, or all of it if there is no such message. */
+export function outlineBefore(outline: Outline, message?: string): Outline {
+  const end = outline.messages.findIndex(({ id }) => id === message);
+  return end < 0 ? outline : { ...outline, messages: outline.messages.slice(0, end) };
 }

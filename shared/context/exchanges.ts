@@ -16,3 +16,14 @@ export function exchangesOf(messages: readonly { role: Role }[]): Span[] {
   });
   return spans;
 }
+
+/** Spans in order, with those that touch made one. */
+export function joinSpans(spans: Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const { start, end } of spans) {
+    const last = joined.at(-1);
+    if (last?.end === start) last.end = end;
+    else joined.push({ start, end });
+  }
+  return joined;
+}

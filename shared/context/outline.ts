@@ -1,5 +1,6 @@
 import type { Chat, Message, Role } from '../chat/schema';
 import { activePath, pathTo } from '../chat/tree';
+import { intactSummaries, type OutlineSummary } from './summaries';
 import { messageTokens } from './tokens';
 
 export interface OutlineEntry {
@@ -17,6 +18,9 @@ export interface Outline {
   messages: OutlineEntry[];
   /** How many messages precede the focus. */
   focus: number;
+  /** The oldest first. */
+  summaries?: OutlineSummary[];
+  hasUndoneSummary?: true;
 }
 
 export function outlineOf(chat: Chat): Outline {
@@ -31,7 +35,12 @@ export function outlineOf(chat: Chat): Outline {
     if (versions.length > 1) entry.versions = versions.toSorted(oldestFirst).map(({ id }) => id);
     return entry;
   });
-  return { messages, focus: focusPosition(chat, path) };
+  return {
+    messages,
+    focus: focusPosition(chat, path),
+    ...(chat.summaries && { summaries: intactSummaries(chat.summaries, path) }),
+    ...(chat.summaries?.at(-1)?.undone && { hasUndoneSummary: true }),
+  };
 }
 
 /** The order must not depend on which version is active, or the arrows between them would shuffle. */

@@ -8,7 +8,7 @@ const LONGEST_PIECE = 160_000;
 const INSTRUCTION = 200;
 
 /** How a model's window is shared in a request for a summary, in tokens. `words` is the length to ask for. */
-export function summaryRoom({ contextWindow = ASSUMED_WINDOW }: ModelInfo): {
+export function summaryRoom({ contextWindow = ASSUMED_WINDOW }: Pick<ModelInfo, 'contextWindow'>): {
   piece: number;
   answer: number;
   words: number;

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { agentsCalls } from './agents';
 import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
+import { type ContextEvents, contextCalls } from './context';
 import { type DesktopEvents, desktopCalls } from './desktop';
 import { type EmbeddedEvents, embeddedCalls } from './embedded';
 import { type ExportEvents, exportCalls } from './export';
@@ -21,6 +22,7 @@ export const calls = {
   ...agentsCalls,
   ...captureCalls,
   ...composerCalls,
+  ...contextCalls,
   ...desktopCalls,
   ...embeddedCalls,
   ...exportCalls,
@@ -37,6 +39,7 @@ export const calls = {
 
 export interface Events
   extends CaptureEvents,
+    ContextEvents,
     DesktopEvents,
     EmbeddedEvents,
     ExportEvents,

@@ -1,19 +1,18 @@
-import type { ChatSettings } from '../chat/schema';
 import type { Budget } from '../context/build-context';
-import { estimateTokens } from '../context/tokens';
+import { type Section, tokensIn } from '../context/sections';
 import { compactNumber } from '../text';
 import { costOf, type ModelInfo } from './model';
 
-const DEAR_DOLLARS = 0.5;
+export const DEAR_DOLLARS = 0.5;
 const DEAR_TOKENS = 100_000;
 
 /** The room that a chat's history has in a request to a model. `more` counts the tokens of the prompt. */
 export function budgetFor(
-  settings: ChatSettings | undefined,
+  sections: Pick<Section, 'tokens'>[],
   model: ModelInfo | undefined,
   more = 0,
 ): Budget {
-  return { limit: model?.contextWindow, fixed: estimateTokens(settings?.system ?? '') + more };
+  return { limit: model?.contextWindow, fixed: tokensIn(sections) + more };
 }
 
 /** What it costs to send so many tokens, if none of them is in the provider's cache yet. */
@@ -28,7 +27,7 @@ export function isUnusuallyDear(model: ModelInfo, tokens: number, lastTokens = 0
 }
 
 export const MAKE_ROOM =
-  'Drag the history slider to the right, shorten the prompt, or choose a model with more room.';
+  'Drag the history slider to the right, type /compact, shorten the prompt, or choose a model with more room.';
 
 export function describeOverflow({ id, contextWindow = 0 }: ModelInfo, tokens: number): string {
   return `This is about ${compactNumber(tokens)} tokens, and ${id} has room for ${compactNumber(contextWindow)}. ${MAKE_ROOM} If that size is wrong, change it in Chat settings.`;

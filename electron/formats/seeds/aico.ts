@@ -1,4 +1,6 @@
 // aico's session in one file, and what its shared history has in common with that.
+import { dirname, resolve } from 'node:path';
+import type { ChatSettings } from '#shared/chat/schema';
 import { asList, asRecord, asText, asTime, type Loose } from '../loose';
 import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
@@ -31,13 +33,21 @@ export function aicoChat(
 
   const startPair = asNumber(session.history_start_pair);
   const start = startPair === undefined ? (asNumber(session.history_start_index) ?? 0) : startPair * 2;
-  const context_files = asList(session.context_files);
-  const extra = context_files.length > 0 ? { context_files } : undefined;
-  const reading = toChat({ agent: 'aico', messages, extra, ...more }, file);
+  const settings = keptFilesOf(session, file);
+  const reading = toChat({ agent: 'aico', messages, ...(settings && { settings }), ...more }, file);
   const leftOut = messages.filter(({ hidden }, position) => position < start && !hidden).length;
   const after = reading.chat.messages[leftOut - 1]?.id;
   if (after) reading.chat.focus = { after };
   return reading;
+}
+
+/** Paths start at the project's folder. They come without keys, so none is read until the user confirms it. */
+function keptFilesOf(session: Loose, { path }: SourceFile): ChatSettings | undefined {
+  const folder = dirname(path).replace(/(^|\/)\.aico\/sessions$/, '');
+  const files = asList(session.context_files).flatMap((file) =>
+    typeof file === 'string' && file ? { path: resolve(folder, file) } : [],
+  );
+  return files.length > 0 ? { files } : undefined;
 }
 
 function messageOf(record: Loose): SourceMessage {

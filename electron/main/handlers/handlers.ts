@@ -3,6 +3,7 @@ import type { Services } from '../services';
 import { agentsHandlers } from './agents';
 import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
+import { contextHandlers } from './context';
 import { desktopHandlers } from './desktop';
 import { embeddedHandlers } from './embedded';
 import { exportHandlers } from './export';
@@ -22,6 +23,7 @@ export function answerCalls(services: Services): void {
     ...agentsHandlers(services),
     ...captureHandlers(services),
     ...composerHandlers(services),
+    ...contextHandlers(services),
     ...desktopHandlers(services),
     ...embeddedHandlers(services),
     ...exportHandlers(services),

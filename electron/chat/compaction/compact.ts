@@ -1,0 +1,69 @@
+import type { Chat, Message, ModelChoice } from '#shared/chat/schema';
+import { activePath } from '#shared/chat/tree';
+import { buildContext, outlineBefore } from '#shared/context/build-context';
+import { planCompaction } from '#shared/context/compaction';
+import { outlineOf } from '#shared/context/outline';
+import { coverOf } from '#shared/context/summaries';
+import { errorMessage } from '#shared/text';
+import { randomId } from '../../system/hash';
+import type { ModelServices } from '../billing';
+import { type Summarising, summarise } from './summarise';
+
+const INSTRUCTION =
+  'Summarise the conversation above for an assistant that must carry it on without seeing it. Keep the user’s goals, instructions and preferences, what was decided and why, what was tried and failed, and what is still open. Copy names, numbers, paths and essential code exactly. Write only the summary.';
+
+export interface Compacting {
+  model: ModelChoice;
+  /** The tokens that the request holds besides history. */
+  fixed: number;
+  /** The message whose place the next prompt takes, if it does not follow the last. */
+  before?: string;
+  signal: AbortSignal;
+  /** Saves what matters to the daily log. */
+  note(job: Omit<Summarising, 'instruction' | 'messages'> & { messages: Message[] }): Promise<unknown>;
+  onProgress(done: number): void;
+}
+
+/** Adds a summary that stands in for a chat's older exchanges. It is saved last, so a failure leaves none. */
+export async function compact(
+  services: ModelServices,
+  chat: Chat,
+  { model, fixed, before, signal, note, onProgress }: Compacting,
+): Promise<{ summary: string; warning?: string }> {
+  const outline = outlineBefore(outlineOf(chat), before);
+  const { info } = await services.models.open(model);
+  const plan = planCompaction(outline, { limit: info.contextWindow, fixed });
+  if (!plan) throw new Error('There are no older exchanges to summarise.');
+  const path = activePath(chat);
+  const messages = plan.unread.flatMap(({ start, end }) => path.slice(start, end));
+  const job = { chat: chat.id, model, messages, signal };
+
+  let noted = 0;
+  // The originals stay, so notes that could not be taken are no reason to leave the chat stuck.
+  const warning = await note({
+    ...job,
+    onProgress(done) {
+      noted = done / 2;
+      onProgress(noted);
+    },
+  }).then(
+    () => undefined,
+    (error) => `Nothing was added to the daily log. ${errorMessage(error)}`,
+  );
+  const text = await summarise(services, {
+    ...job,
+    instruction: INSTRUCTION,
+    earlier: buildContext(outline).summary?.text,
+    onProgress: (done) => onProgress(noted + done * (1 - noted)),
+  });
+  signal.throwIfAborted();
+  const summary = {
+    id: randomId(),
+    text,
+    time: new Date().toISOString(),
+    ...model,
+    ...coverOf(path, plan.covers),
+  };
+  await services.store.edit(chat.id, [{ type: 'add-summary', summary }]);
+  return { summary: summary.id, warning };
+}

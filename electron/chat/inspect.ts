@@ -1,0 +1,62 @@
+import type { ModelMessage } from 'ai';
+import { sumBy } from 'es-toolkit';
+import { applyEdit } from '#shared/chat/edit';
+import type { Chat } from '#shared/chat/schema';
+import { messageTokens } from '#shared/context/tokens';
+import type { InspectedMessage, Inspection } from '#shared/ipc/context';
+import type { PromptFile } from '#shared/ipc/replies';
+import { attachmentName } from '../library/attachments';
+import { randomId } from '../system/hash';
+import { toModelPrompt } from './model-messages';
+import type { Models } from './models';
+import { adapterFor } from './providers/adapters';
+import { requestFor } from './request';
+import type { Requests } from './requests';
+
+const UNWRITTEN = '[Your next prompt]';
+
+/** Makes the request that sending a draft would, on a copy of the chat, and sends nothing. */
+export async function inspect(
+  { requests, models }: { requests: Requests; models: Models },
+  chat: Chat,
+  draft: { text: string; files: PromptFile[] },
+  isTemporary?: boolean,
+): Promise<Inspection> {
+  const unsaved = new Map<string, Uint8Array>();
+  const attachments = draft.files.map(({ bytes, ...file }) => {
+    if (!bytes) return file;
+    const name = attachmentName(file.name, bytes);
+    unsaved.set(name, bytes);
+    return { ...file, file: name };
+  });
+  const isWritten = Boolean(draft.text.trim()) || attachments.length > 0;
+  const id = randomId();
+  const message = { id, role: 'user' as const, content: isWritten ? draft.text : UNWRITTEN, attachments };
+  const asked = applyEdit(chat, { type: 'prompt', message }, new Date().toISOString());
+  const request = await requests.whole(requestFor(asked, id), isTemporary);
+
+  const model = chat.settings?.model && (await models.open(chat.settings.model));
+  const adapter = model && (await adapterFor(model.provider));
+  const { messages } = await toModelPrompt(request, {
+    read: async (file) => unsaved.get(file) ?? requests.store.readAttachment(chat.id, file),
+    accepts: (type) => model?.info.seesImages !== false && !adapter?.unreadImages?.includes(type),
+  });
+  const opening = request.messages.slice(
+    0,
+    request.messages.findIndex(({ role }) => role !== 'system'),
+  );
+  return {
+    sections: request.sections ?? [],
+    messages: [...opening, ...messages].map(shown),
+    messageTokens: sumBy(isWritten ? request.messages : request.messages.slice(0, -1), messageTokens),
+  };
+}
+
+function shown({ role, content }: { role: string; content: ModelMessage['content'] }): InspectedMessage {
+  const parts = typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content;
+  const texts = parts.flatMap((part) => {
+    if (part.type === 'file') return [];
+    return 'text' in part ? part.text : JSON.stringify(part, null, 2);
+  });
+  return { role, text: texts.join('\n\n'), images: parts.length - texts.length };
+}

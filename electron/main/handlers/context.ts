@@ -1,0 +1,58 @@
+import { dialog } from 'electron';
+import type { Chat } from '#shared/chat/schema';
+import type { Handlers } from '#shared/ipc/call';
+import type { contextCalls } from '#shared/ipc/context';
+import { exchangeText } from '../../chat/exchange-text';
+import { newChat } from '../../library/new-chat';
+import { broadcast } from '../ipc';
+import type { Services } from '../services';
+
+export function contextHandlers(services: Services): Handlers<typeof contextCalls> {
+  const { library, requests, keptFiles, models, ledger } = services;
+  const calling = { store: library.store, models, ledger, memory: library.writer };
+  const compacting = new Map<string, AbortController>();
+  const read = async (id: string): Promise<Chat> => library.temporary.chat(id) ?? library.writer.read(id);
+
+  return {
+    'context.sections': async (chat) => (await requests.sections(chat)).map(({ text, ...size }) => size),
+    async 'context.inspect'({ chat: { id, settings, isTemporary }, draft }) {
+      const [{ inspect }, chat] = await Promise.all([
+        import('../../chat/inspect'),
+        id ? read(id) : newChat(''),
+      ]);
+      return inspect(services, { ...chat, settings }, draft, isTemporary);
+    },
+    async 'context.compact'({ chat, ...job }) {
+      if (compacting.has(chat)) throw new Error('This chat is being summarised already.');
+      const stop = new AbortController();
+      compacting.set(chat, stop);
+      try {
+        const [{ compact }, { noteWhatMatters }] = await Promise.all([
+          import('../../chat/compaction/compact'),
+          import('../../memory/note-chat'),
+        ]);
+        return await compact(calling, await read(chat), {
+          ...job,
+          signal: stop.signal,
+          note: async (noting) => library.store.isTemporary(chat) || noteWhatMatters(calling, noting),
+          onProgress: (done) => broadcast('context.compacting', { chat, done }),
+        });
+      } finally {
+        compacting.delete(chat);
+      }
+    },
+    'context.stopCompacting': ({ chat }) => compacting.get(chat)?.abort(),
+    'context.exchange': async ({ id, message }) => exchangeText(await read(id), message),
+    'files.list': (chat) => keptFiles.list(chat),
+    'files.choose': async () =>
+      (
+        await dialog.showOpenDialog({
+          title: 'Keep files in context',
+          properties: ['openFile', 'multiSelections'],
+        })
+      ).filePaths,
+    'files.confirm': ({ file, isTemporary }) => keptFiles.confirm(file, isTemporary),
+    'files.setForProject': ({ project, file, isKept }) =>
+      library.changing([], library.writer.setProjectFile(project, file, isKept)),
+  };
+}

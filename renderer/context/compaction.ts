@@ -1,0 +1,174 @@
+import { omit } from 'es-toolkit';
+import { create } from 'zustand';
+import type { ModelChoice } from '#shared/chat/schema';
+import type { ChatView } from '#shared/chat/view';
+import { type Budget, buildContext, focusAt, outlineBefore } from '#shared/context/build-context';
+import { focusThatFits, isNearLimit, planCompaction } from '#shared/context/compaction';
+import { messagesIn } from '#shared/context/describe';
+import { quoteSummary } from '#shared/context/summary-room';
+import type { ModelInfo } from '#shared/models/model';
+import { budgetFor, DEAR_DOLLARS, describeOverflow } from '#shared/models/quote';
+import { compactNumber, errorMessage, plural } from '#shared/text';
+import { call, on } from '../api';
+import { chatSettings } from '../chat/chat-model';
+import { fetchView, refreshOpenChat, useOpenChat } from '../chat/open-chat';
+import { focusSaved } from '../focus/move-focus';
+import { defaultModel, modelInfo } from '../settings/models';
+import { notify } from '../ui/Toasts';
+import { requestChatOf } from './sections';
+
+export type Choice = 'summarise' | 'focus' | 'send' | 'cancel';
+
+export interface CompactionQuestion {
+  model: ModelInfo;
+  messages: number;
+  tokens: number;
+  requests: number;
+  cost?: number;
+  overflows: boolean;
+  /** Why the last attempt failed. */
+  failure?: string;
+  canSend: boolean;
+  canFocus: boolean;
+  answer(choice: Choice): void;
+}
+
+export const useCompactionQuestion = create<{ question?: CompactionQuestion }>(() => ({}));
+/** The chats that this window is having summarised. */
+export const useCompacting = create<Record<string, { done: number; isStopped?: true }>>(() => ({}));
+
+interface Job {
+  view: ChatView;
+  choice: ModelChoice;
+  model: ModelInfo;
+  budget: Budget;
+  /** The message whose place the prompt takes. */
+  before?: string;
+}
+
+/** Before a prompt: compacts a chat that is near its model's limit. Throws if the user calls it off. */
+export async function makeRoom(job: Job): Promise<ChatView> {
+  const { view, budget, before } = job;
+  refuseIfCompacting(view);
+  const outline = outlineBefore(view.outline, before);
+  const context = buildContext(outline, budget);
+  const plan = isNearLimit(context, budget) && planCompaction(outline, budget);
+  // Where other things fill the window, each prompt would pay for a summary that frees almost nothing.
+  if (!plan || (!context.overflows && plan.tokens < context.tokens / 5)) return view;
+  if (await compact(job, true)) return (await fetchView(view.head.id)) ?? view;
+  throw new Error(context.overflows ? describeOverflow(job.model, context.tokens) : 'No summary was made.');
+}
+
+/** The /compact command. */
+export async function compactOpenChat(): Promise<void> {
+  await focusSaved();
+  await refreshOpenChat();
+  const open = useOpenChat.getState();
+  if (!open.view) return;
+  refuseIfCompacting(open.view);
+  const choice = chatSettings(open)?.model ?? (await defaultModel());
+  const [model, sections] = await Promise.all([
+    modelInfo(choice),
+    call('context.sections', requestChatOf(choice, open)),
+  ]);
+  await compact({ view: open.view, choice, model, budget: budgetFor(sections, model) }, false);
+}
+
+export function stopCompacting(chat: string): Promise<void> {
+  useCompacting.setState({ [chat]: { done: 0, isStopped: true } });
+  return call('context.stopCompacting', { chat });
+}
+
+function refuseIfCompacting({ head }: ChatView): void {
+  if (head.id in useCompacting.getState()) throw new Error('Wait for the summary, or stop it.');
+}
+
+/** False if the user called it off. */
+async function compact(job: Job, isSending: boolean): Promise<boolean> {
+  const { view, model, budget } = job;
+  const outline = outlineBefore(view.outline, job.before);
+  const { overflows } = buildContext(outline, budget);
+  const plan = planCompaction(outline, budget);
+  if (!plan) {
+    throw new Error(
+      overflows
+        ? 'A summary would not make this fit: pins, kept files and the system prompt fill the window.'
+        : 'There is nothing to summarise: recent and pinned exchanges are kept whole.',
+    );
+  }
+  const { pieces, cost } = quoteSummary(model, plan.tokens);
+  // The messages are read once more, for the daily log.
+  const passes = view.isTemporary || view.head.private || view.head.settings?.memory === false ? 1 : 2;
+  const focus = overflows || isSending ? focusThatFits(outline, budget) : undefined;
+  const question = {
+    model,
+    messages: messagesIn(plan.unread),
+    tokens: plan.tokens,
+    requests: pieces * passes,
+    cost: cost && cost * passes,
+    overflows,
+    canSend: isSending && !overflows,
+    canFocus: focus !== undefined,
+  };
+  // Whoever undid a summary does not want another unasked.
+  const mustAsk =
+    (overflows && pieces > 1) ||
+    (question.cost ?? 0) >= DEAR_DOLLARS ||
+    (isSending && outline.hasUndoneSummary);
+
+  let choice = mustAsk ? await ask(question) : 'summarise';
+  while (choice === 'summarise') {
+    try {
+      return await summarise(job);
+    } catch (error) {
+      choice = await ask({ ...question, failure: errorMessage(error) });
+    }
+  }
+  if (choice === 'focus') await call('chat.edit', { id: view.head.id, edit: focusAt(outline, focus ?? 0) });
+  return choice !== 'cancel';
+}
+
+/** False if the user stopped it. */
+async function summarise({ view, choice, budget, before }: Job): Promise<boolean> {
+  const chat = view.head.id;
+  useCompacting.setState({ [chat]: { done: 0 } });
+  try {
+    const job = { chat, model: choice, fixed: budget.fixed ?? 0, before };
+    const { summary, warning } = await call('context.compact', job);
+    const after = buildContext((await fetchView(chat))?.outline ?? view.outline, budget);
+    const sizes = [buildContext(view.outline, budget), after].map(({ tokens }) => compactNumber(tokens));
+    notify(
+      `Summarised ${plural(messagesIn(after.summary?.covers ?? []), 'message')}: ≈${sizes.join(' → ')} tokens.`,
+      {
+        undo: () =>
+          call('chat.edit', {
+            id: chat,
+            edit: { type: 'change-summary', summary, change: { undone: true } },
+          }),
+      },
+    );
+    if (warning) notify(warning, { isError: true });
+    return true;
+  } catch (error) {
+    if (useCompacting.getState()[chat]?.isStopped) return false;
+    throw error;
+  } finally {
+    useCompacting.setState((all) => omit(all, [chat]), true);
+  }
+}
+
+function ask(question: Omit<CompactionQuestion, 'answer'>): Promise<Choice> {
+  useCompactionQuestion.getState().question?.answer('cancel');
+  return new Promise((resolve) => {
+    function answer(choice: Choice): void {
+      useCompactionQuestion.setState({ question: undefined });
+      resolve(choice);
+    }
+    useCompactionQuestion.setState({ question: { ...question, answer } });
+  });
+}
+
+on('context.compacting', ({ chat, done }) => {
+  const running = useCompacting.getState()[chat];
+  if (running) useCompacting.setState({ [chat]: { ...running, done } });
+});

@@ -1,0 +1,40 @@
+import { orderBy } from 'es-toolkit';
+import type { Chat } from '../chat/schema';
+import { activePath } from '../chat/tree';
+import { plural } from '../text';
+import { buildContext } from './build-context';
+import type { Span } from './exchanges';
+import { outlineOf } from './outline';
+
+/** The last exchanges that the model would see, whole or in a summary. */
+export function exchangesToUndo(chat: Chat, count: number): Span[] {
+  const active = buildContext(outlineOf(chat)).exchanges.filter((each) => each.sent || each.summarised);
+  return first(count, active.reverse(), 'undo');
+}
+
+/** The exchanges that were excluded last. */
+export function exchangesToRedo(chat: Chat, count: number): Span[] {
+  const path = activePath(chat);
+  const { exchanges } = buildContext(outlineOf(chat));
+  const lastActive = exchanges.findLast(({ excluded }) => !excluded)?.start ?? -1;
+  const timeOf = ({ start }: Span): number => Date.parse(path[start]?.marked_at ?? '') || 0;
+  // Times can be equal or missing. Undo walks back from the end, so redo walks on from the last active exchange.
+  const turnOf = ({ start }: Span): number => (start > lastActive ? start : 2 * path.length - start);
+  const excluded = exchanges.filter((each) => each.excluded);
+  return first(count, orderBy(excluded, [timeOf, turnOf], ['desc', 'asc']), 'redo');
+}
+
+function first(count: number, exchanges: Span[], verb: string): Span[] {
+  if (exchanges.length === 0) throw new Error(`There is nothing to ${verb}.`);
+  if (exchanges.length < count)
+    throw new Error(`This chat has only ${plural(exchanges.length, 'exchange')} to ${verb}.`);
+  return exchanges.slice(0, count);
+}
+
+/** How many exchanges "undo" or "redo" was told to take. */
+export function parseCount(typed?: string): number {
+  if (!typed) return 1;
+  if (!/^[1-9]\d{0,8}$/.test(typed))
+    throw new Error(`"${typed}" is not a number of exchanges. Use 1 or more.`);
+  return Number(typed);
+}

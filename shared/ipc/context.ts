@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { chatId, type KeptFile, keptFile, modelChoice } from '../chat/schema';
+import { requestChat, type Section } from '../context/sections';
+import { count, nothing, takes } from './call';
+import { prompt } from './replies';
+
+export type SectionSize = Omit<Section, 'text'>;
+
+/** A message as the provider gets it. */
+export interface InspectedMessage {
+  role: string;
+  text: string;
+  images: number;
+}
+
+export interface Inspection {
+  sections: Section[];
+  messages: InspectedMessage[];
+  messageTokens: number;
+}
+
+export interface KeptFileState extends Pick<KeptFile, 'path' | 'key'> {
+  owner: 'chat' | 'project';
+  isConfirmed: boolean;
+  tokens: number;
+  problem?: string;
+}
+
+const isTemporary = z.boolean();
+
+export const contextCalls = {
+  /** All that the next request holds besides history and its summary. */
+  'context.sections': takes(requestChat).returns<SectionSize[]>(),
+  'context.inspect': takes(
+    z.object({ chat: requestChat, draft: prompt.pick({ text: true, files: true }) }),
+  ).returns<Inspection>(),
+  'context.compact': takes(
+    z.object({
+      chat: chatId,
+      model: modelChoice,
+      /** The tokens that the request holds besides history. */
+      fixed: count,
+      /** The message whose place the next prompt takes, if it does not follow the last. */
+      before: z.string().optional(),
+    }),
+  ).returns<{ summary: string; warning?: string }>(),
+  'context.stopCompacting': takes(z.object({ chat: chatId })).returns(),
+  'context.exchange': takes(z.object({ id: chatId, message: z.string().nullable() })).returns<{
+    title: string;
+    text: string;
+  }>(),
+  'files.list': takes(requestChat).returns<KeptFileState[]>(),
+  'files.choose': takes(nothing).returns<string[]>(),
+  /** The user lets a file be read on this machine. Refused unless it can be. Returns the entry to keep. */
+  'files.confirm': takes(z.object({ file: keptFile, isTemporary })).returns<KeptFile>(),
+  'files.setForProject': takes(
+    z.object({ project: z.string(), file: keptFile, isKept: z.boolean() }),
+  ).returns(),
+};
+
+export interface ContextEvents {
+  /** `done` runs from 0 to 1. */
+  'context.compacting': { chat: string; done: number };
+}
