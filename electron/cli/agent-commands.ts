@@ -12,6 +12,7 @@ const READING = [
   'search',
   'show',
   'brief',
+  'promote',
   'status',
   'export',
   'backup',

@@ -15,7 +15,7 @@ import type { Home } from '../system/home';
 import { installLauncher, launcherCommand } from '../system/launcher';
 import { powerShellWord, shellWord } from '../system/shell';
 import { mirrorFolder } from './mirror/folder';
-import SAVE_SESSION from './save-session.md?raw';
+import { AUTHOR_LINE, saveSessionSkill } from './save-session-skill';
 
 const START_HOOK: Hook = { event: 'SessionStart', args: ['brief', '--compact', '--hook'], prints: true };
 const IS_WINDOWS = process.platform === 'win32';
@@ -61,10 +61,7 @@ export async function setSkill({ home }: Library, agent: SkilledAgent, isOn: boo
   if (isOn) {
     await installLauncher(home);
     const command = commandLine(home, ['capture', 'summary']);
-    await writeDurably(
-      path,
-      SAVE_SESSION.replace('backscroll capture summary', () => command),
-    );
+    await writeDurably(path, saveSessionSkill(command));
   } else {
     await rm(path, { force: true });
     // It fails, as it should, if the user has put something else there.
@@ -77,7 +74,7 @@ function skillStatus(home: Home, agent: SkilledAgent): SkillStatus {
   const path = join(root, 'skills', 'save-session', 'SKILL.md');
   if (!existsSync(path)) return { path, state: 'absent' };
   const [, text] = attempt(() => readFileSync(path, 'utf8'));
-  return { path, state: /^\s+author: backscroll$/m.test(text ?? '') ? 'installed' : 'taken' };
+  return { path, state: text?.includes(AUTHOR_LINE) ? 'installed' : 'taken' };
 }
 
 const claudeRoot = (home: Home): string => rootOf(readCaptureSettings(home), 'claude-code');

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Library } from '../library/library';
 import { redact } from '../redaction/redact';
 import { label, pageOf } from './bounded';
-import SAVE_SESSION from './save-session.md?raw';
+import { saveSessionSkill } from './save-session-skill';
 
 const PAGE = 12_000;
 const MOST_PROBLEMS = 5;
@@ -21,7 +21,7 @@ export async function resolveSkill(
 ): Promise<object> {
   const { matchSkills, parseSkill, readSkills } = await import('../memory/skills');
   const { skills, problems } = readSkills(library);
-  if (canSave) skills.push(parseSkill(SAVE_SESSION, 'save-session'));
+  if (canSave) skills.push(parseSkill(saveSessionSkill(), 'save-session'));
   const matches = matchSkills(skills, intent)
     .slice(0, limit)
     .map(async ({ name, description, score, instructions }, rank) => ({

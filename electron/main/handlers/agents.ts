@@ -11,7 +11,7 @@ import type { Services } from '../services';
 
 const MIRROR_EVERY_MS = 500;
 
-export function agentsHandlers({ home, mainWindow }: Services): Handlers<typeof agentsCalls> {
+export function agentsHandlers({ home, library, mainWindow }: Services): Handlers<typeof agentsCalls> {
   const worker = thread<AgentsWorker>('agents-worker', home).call;
   let problem: string | undefined;
   let updates = Promise.resolve();
@@ -19,7 +19,8 @@ export function agentsHandlers({ home, mainWindow }: Services): Handlers<typeof 
 
   /** One update runs at a time, and at most one waits. */
   function refreshMirror(): void {
-    if (isQueued || !hasMirror(home)) return;
+    // To an index that is being rebuilt, most chats would look deleted.
+    if (isQueued || library.status.indexing > 0 || !hasMirror(home)) return;
     isQueued = true;
     updates = updates.then(async () => {
       isQueued = false;
