@@ -97,7 +97,7 @@ export class Engine {
   private end(running: Running | undefined, reason = CRASHED): void {
     if (!running || running !== this.running) return;
     this.running = undefined;
-    running.rpc.$close(new Error(reason));
+    running.rpc.$rejectPendingCalls(({ reject }) => reject(new Error(reason)));
     running.process.kill();
   }
 }

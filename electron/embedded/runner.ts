@@ -1,6 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
-import { getLlama, type Llama, LlamaChat, LlamaLogLevel } from 'node-llama-cpp';
+import {
+  type ChatWrapper,
+  getLlama,
+  type Llama,
+  LlamaChat,
+  LlamaLogLevel,
+  type LlamaModel,
+  resolveChatWrapper,
+} from 'node-llama-cpp';
 import { MAKE_ROOM } from '#shared/models/quote';
 import { errorMessage, plural } from '#shared/text';
 import type { Generation, Outcome, Piece } from './protocol';
@@ -80,7 +88,8 @@ export class Runner {
       });
     try {
       const context = await model.createContext({ contextSize });
-      const chat = new LlamaChat({ contextSequence: context.getSequence({ contextShift: NEVER_SHIFT }) });
+      const contextSequence = context.getSequence({ contextShift: NEVER_SHIFT });
+      const chat = new LlamaChat({ contextSequence, chatWrapper: wrapperFor(model) });
       this.loaded = { path, contextSize, chat };
       return chat;
     } catch (error) {
@@ -90,6 +99,15 @@ export class Runner {
       );
     }
   }
+}
+
+/** The library prefers a built-in format that resembles the model's template, even one that knows no reasoning. */
+function wrapperFor(model: LlamaModel): ChatWrapper {
+  const usual = resolveChatWrapper(model);
+  const reasons = model.fileInfo.metadata.tokenizer.chat_template?.includes('<think>');
+  return reasons && !usual.settings.segments?.thought
+    ? resolveChatWrapper(model, { type: 'jinjaTemplate' })
+    : usual;
 }
 
 async function startLlama(): Promise<Llama> {

@@ -17,10 +17,16 @@ export function createLocalModels(home: Home, settings: SettingsStore): LocalMod
     memory: totalmem(),
     saved: () => settings.current.localModels,
     save(localModels) {
-      const { defaultModel } = settings.current;
+      const { defaultModel, providers } = settings.current;
       const isGone =
         defaultModel?.provider === EMBEDDED && !localModels.some(({ id }) => id === defaultModel.model);
-      settings.change({ localModels, defaultModel: isGone ? undefined : defaultModel });
+      const kept = isGone ? undefined : defaultModel;
+      // A newcomer's first model needs no choosing.
+      const first = providers.length === 0 ? localModels[0] : undefined;
+      settings.change({
+        localModels,
+        defaultModel: kept ?? (first && { provider: EMBEDDED, model: first.id }),
+      });
     },
     onChange: (status) => broadcast('embedded.changed', status),
   });

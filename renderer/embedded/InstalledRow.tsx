@@ -24,11 +24,11 @@ export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): 
       </div>
       {isAsking ? (
         <>
-          <Button look="danger" onClick={onRemove}>
-            Delete the file
-          </Button>
-          <Button autoFocus className="w-24" onClick={() => setAsking(false)}>
+          <Button autoFocus onClick={() => setAsking(false)}>
             Keep
+          </Button>
+          <Button look="danger" className="w-24" aria-label={`Delete ${id}`} onClick={onRemove}>
+            Delete
           </Button>
         </>
       ) : (

@@ -1,0 +1,297 @@
+// The real llama.cpp, on the scripted model. Only its process is stood in for; e2e/embedded.spec.ts has that.
+import { EventEmitter } from 'node:events';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { generateText, jsonSchema } from 'ai';
+import * as fc from 'fast-check';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { chatting, PNG } from '../chat/test-support';
+import { scratchLibrary } from '../library/test-support';
+import { Engine } from './engine';
+import { historyOf } from './history';
+import { languageModel } from './language-model';
+import { LocalModels } from './local-models';
+import { serveEngine } from './serve-engine';
+import { GREETING, startHub, writeScriptedModel } from './test-support';
+
+const SMALL = 'Qwen 3.5 0.8B';
+
+async function computer({ memory = 16e9 } = {}) {
+  const { folder, write } = await scratchLibrary();
+  const file = writeScriptedModel(folder);
+  const bytes = readFileSync(file);
+  const hub = await startHub(bytes);
+  onTestFinished(() => hub[Symbol.dispose]());
+  const processes = [];
+  const engine = new Engine(() => {
+    const { port1: ours, port2: its } = new MessageChannel();
+    const channel = (port) => ({
+      post: (data) => port.postMessage(data),
+      on: (hear) => port.on('message', hear),
+    });
+    const life = new EventEmitter();
+    const process = {
+      ...channel(ours),
+      isAlive: true,
+      onExit: (listener) => life.once('exit', listener),
+      kill() {
+        // The runner shares this thread, so it has to be told to stop.
+        ours.postMessage({ t: 'q', m: 'stop', a: [] });
+        ours.close();
+        process.isAlive = false;
+        life.emit('exit');
+      },
+    };
+    serveEngine(channel(its));
+    processes.push(process);
+    return process;
+  });
+  let saved = [];
+  const downloads = join(folder, 'models');
+  const local = new LocalModels({
+    engine,
+    folder: downloads,
+    hub: { address: hub.address, fetch },
+    memory,
+    saved: () => saved,
+    save: (models) => (saved = models),
+    onChange() {},
+  });
+  const offer = () => local.status().offers.find(({ id }) => id === SMALL);
+  return { local, engine, processes, file, bytes, hub, write, downloads, offer };
+}
+
+async function withModel(options) {
+  const machine = await computer();
+  await machine.local.addFile(machine.file);
+  const chat = await chatting({
+    kind: 'embedded',
+    baseUrl: '',
+    model: 'scripted',
+    local: machine.local,
+    ...options,
+  });
+  async function startEndless() {
+    const id = await chat.start('#long');
+    await chat.until(() => chat.turns.live()[0].message.content.includes('and on'));
+    return id;
+  }
+  return { ...machine, ...chat, startEndless };
+}
+
+describe('chatting', () => {
+  test('streams a reply, counts it as free, and keeps reasoning apart', async () => {
+    const { models, ask, events } = await withModel();
+    expect(await models.list('p')).toMatchObject([{ id: 'scripted', contextWindow: 2048 }]);
+    const reply = await ask('Hello');
+    expect(reply).toMatchObject({ content: GREETING, usage: { output: 5, cost: 0 } });
+    expect(reply.status).toBeUndefined();
+    expect(events.filter(({ name }) => name === 'reply.delta').length).toBeGreaterThan(1);
+    expect(await ask('#think')).toMatchObject({ reasoning: 'Weighing it up.', content: 'It is four.' });
+  });
+
+  test('with no reasoning effort, the model is not left to think', async () => {
+    const { ask } = await withModel();
+    const { reasoning = '', status } = await ask('#think', { settings: { effort: 'none' } });
+    expect([reasoning, status]).toEqual(['', undefined]);
+  });
+
+  test('what leaves the focus leaves the engine too', async () => {
+    const { ask, store } = await withModel();
+    const { chat } = await ask('#think');
+    const { id, content } = await ask('Again', { chat });
+    expect(content).toBe('It is four.');
+    await store.edit(chat, [{ type: 'focus', after: id }]);
+    expect((await ask('Again', { chat })).content).toBe(GREETING);
+  });
+
+  test('Stop ends an endless reply, and one that waits behind it', async () => {
+    const { startEndless, start, turns, replyIn, ask } = await withModel({
+      overrides: { contextWindow: 16_384 },
+    });
+    const endless = await startEndless();
+    const waiting = await start('Hello');
+    await turns.stop(waiting);
+    expect(turns.live()).toHaveLength(1);
+    await turns.stop(endless);
+    expect(await replyIn(endless)).toMatchObject({
+      status: 'stopped',
+      content: expect.stringContaining('and on'),
+    });
+    expect((await ask('Hello')).content).toBe(GREETING);
+  });
+
+  test('a reply that fills the window is cut short, and never makes room for itself', async () => {
+    const { ask } = await withModel();
+    const { status, error, usage } = await ask(`${'x'.repeat(1950)} #long`);
+    expect([status, error]).toEqual(['interrupted', expect.stringContaining('length limit')]);
+    expect(usage.input).toBeGreaterThan(1950);
+    expect(usage.input + usage.output).toBeLessThan(2048);
+  });
+
+  // Our estimate is a quarter of this model's count, so it is the engine that has to refuse.
+  test('a history that overflows is refused, and not cut', async () => {
+    const { ask } = await withModel();
+    const { chat } = await ask('x'.repeat(1200));
+    expect(await ask('y'.repeat(1200), { chat })).toMatchObject({
+      status: 'failed',
+      error: expect.stringMatching(/^This is 2,4\d\d tokens.*2,048\. /),
+    });
+  });
+
+  test('a crash costs the reply in hand, and not the one that waits', async () => {
+    const { startEndless, start, replyIn, processes } = await withModel({
+      overrides: { contextWindow: 16_384 },
+    });
+    const endless = await startEndless();
+    const waiting = await start('Hello');
+    processes[0].kill();
+    expect((await replyIn(waiting)).content).toBe(GREETING);
+    expect(await replyIn(endless)).toMatchObject({
+      status: 'failed',
+      content: expect.stringContaining('and on'),
+      error: expect.stringContaining('stopped unexpectedly'),
+    });
+  });
+
+  test('says what is wrong with an image, and with a file that is damaged, gone or removed', async () => {
+    const { ask, file, bytes, write, local } = await withModel();
+    const files = [{ name: 'dot.png', media_type: 'image/png', bytes: PNG }];
+    expect((await ask('Look', { files })).error).toMatch(/^dot.png cannot be sent/);
+    write('scripted.gguf', bytes.subarray(0, -100));
+    expect((await ask('Hello')).error).toMatch(/^scripted.gguf could not be loaded/);
+    rmSync(file);
+    expect((await ask('Hello')).error).toMatch(/^scripted is no longer at/);
+    await local.remove('scripted');
+    expect((await ask('Hello')).error).toMatch(/^scripted is not on this computer/);
+  });
+
+  test('answers an errand in words though tools are offered, then ends when idle', async () => {
+    const { engine, file, processes } = await computer();
+    expect(processes).toEqual([]);
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const { text } = await generateText({
+      model: languageModel(engine, 'scripted', { path: file, contextSize: 512 }),
+      prompt: 'Add these',
+      reasoning: 'none',
+      tools: { add: { inputSchema: jsonSchema({ type: 'object' }) } },
+    });
+    expect(text).toBe(GREETING);
+    vi.advanceTimersByTime(4 * 60_000);
+    expect(processes).toMatchObject([{ isAlive: true }]);
+    vi.advanceTimersByTime(60_000);
+    expect(processes).toMatchObject([{ isAlive: false }]);
+  });
+
+  test('another model’s tool calls reach it as text', () => {
+    const call = { toolCallId: '1', toolName: 'add' };
+    expect(
+      historyOf([
+        { role: 'assistant', content: [{ type: 'tool-call', ...call, input: { a: 2 } }] },
+        { role: 'tool', content: [{ type: 'tool-result', ...call, output: { type: 'text', value: '5' } }] },
+        { role: 'user', content: [{ type: 'text', text: 'Thanks' }] },
+      ]),
+    ).toEqual([
+      { type: 'model', response: ['[Called the tool add with {"a":2}]'] },
+      { type: 'user', text: '[Result of the tool add]\n5\n\nThanks' },
+    ]);
+  });
+});
+
+describe('a file on disk', () => {
+  test('is refused unless it is a whole model', async () => {
+    const { local, write, bytes } = await computer();
+    const projector = Buffer.from(
+      bytes.toString('latin1').replace('context_length', 'another_length'),
+      'latin1',
+    );
+    for (const [content, complaint] of [
+      ['', 'is not a GGUF model'],
+      ['<html>Sign in to download</html>', 'is not a GGUF model'],
+      [bytes.subarray(0, 300), 'is cut short'],
+      [bytes.subarray(0, bytes.length / 2), 'is cut short'],
+      [projector, 'is not a model that can chat'],
+    ])
+      await expect(local.addFile(write('bad.gguf', content))).rejects.toThrow(`bad.gguf ${complaint}`);
+    await expect(local.addFile(`${write('bad.gguf', '')}.gone`)).rejects.toThrow('There is no file at');
+    expect(local.list()).toEqual([]);
+  });
+
+  test('keeps its name when added again or moved, shares it with no other, and is never deleted', async () => {
+    const { local, write, file, bytes } = await computer();
+    const [twin, moved] = [write('twin/scripted.gguf', bytes), write('moved/scripted.gguf', '')];
+    for (const path of [file, twin, file]) await local.addFile(path);
+    renameSync(file, moved);
+    await local.addFile(moved);
+    expect(local.list().map(({ id, path }) => [id, path])).toEqual([
+      ['scripted (2)', twin],
+      ['scripted', moved],
+    ]);
+    await local.remove('scripted');
+    expect([local.list().length, existsSync(moved)]).toEqual([1, true]);
+  });
+});
+
+describe('downloading', () => {
+  test.each([
+    [2e9, [], undefined],
+    [4e9, [SMALL], SMALL],
+    [8e9, [SMALL, 'Qwen 3.5 4B'], 'Qwen 3.5 4B'],
+    [16e9, [SMALL, 'Qwen 3.5 4B', 'Qwen 3.5 9B'], 'Qwen 3.5 4B'],
+  ])(
+    'offers what fits in %d bytes of memory, and asks the server nothing',
+    async (memory, ids, suggested) => {
+      const { local, hub } = await computer({ memory });
+      const { offers } = local.status();
+      expect(offers.map(({ id }) => id)).toEqual(ids);
+      expect(offers.find(({ isSuggested }) => isSuggested)?.id).toBe(suggested);
+      expect(hub.requests).toBe(0);
+    },
+  );
+
+  test('wherever the connection is cut, the model is listed only once it is whole', async () => {
+    const { local, hub, bytes, downloads } = await computer();
+    const fault = fc.record({ cutAfter: fc.nat(bytes.length), ignoresRange: fc.boolean() });
+    const property = fc.asyncProperty(fc.array(fault, { maxLength: 5 }), async (faults) => {
+      hub.faults = [...faults];
+      while (
+        !(await local.download(SMALL).catch(({ message }) => expect(message).toMatch(/broke off/) && false))
+      )
+        expect(local.list()).toEqual([]);
+      expect(readFileSync(local.list()[0].path).equals(bytes)).toBe(true);
+      await local.remove(SMALL);
+      expect(readdirSync(downloads)).toEqual([]);
+    });
+    await fc.assert(property, { numRuns: 20 });
+  });
+
+  test('Cancel keeps what has come, to resume from or to discard', async () => {
+    const { local, hub, offer, downloads } = await computer();
+    async function cancelAt(done) {
+      hub.faults = [{ stallAfter: 1000 }];
+      const downloading = local.download(SMALL);
+      await vi.waitUntil(() => offer().progress.done === done, { timeout: 30_000, interval: 5 });
+      await expect(local.download('Qwen 3.5 4B')).rejects.toThrow(`Wait for ${SMALL}`);
+      local.cancel();
+      expect(await downloading).toBe(false);
+      expect(offer()).toMatchObject({ bytesKept: done, progress: undefined, problem: undefined });
+    }
+    await cancelAt(1000);
+    await cancelAt(2000);
+    expect(hub.starts).toEqual([0, 1000]);
+    await local.remove(SMALL);
+    expect(readdirSync(downloads)).toEqual([]);
+  });
+
+  test('a damaged download, a refusal and a full disk each leave nothing installed', async () => {
+    const { local, hub, bytes, offer, downloads } = await computer();
+    hub.faults = [{ bytes: Buffer.concat([bytes.subarray(0, -1), Buffer.of(1)]) }, { status: 403 }];
+    await expect(local.download(SMALL)).rejects.toThrow('arrived damaged');
+    await expect(local.download(SMALL)).rejects.toThrow('HTTP 403');
+    hub.size = 9e15;
+    await expect(local.download(SMALL)).rejects.toThrow('The disk is too full');
+    expect(offer().problem).toMatch(/too full/);
+    expect([local.list(), readdirSync(downloads), hub.starts]).toEqual([[], [], [0]]);
+  });
+});
