@@ -1,0 +1,153 @@
+// What a process may be doing when it is killed. Each runs over and over, on the real library code.
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attachReply, removeCheckpoint, writeCheckpoint } from '../../electron/chat/checkpoints';
+import { claude, jsonl } from '../../electron/formats/agents/test-support';
+import { chatgptConversation } from '../../electron/formats/test-support';
+import { capturePass } from '../../electron/import/capture/pass';
+import { enableCapture } from '../../electron/import/capture/switches';
+import { importPaths } from '../../electron/import/import-paths';
+import { storeAttachment } from '../../electron/library/attachments';
+import { Library } from '../../electron/library/library';
+import { moveLibrary } from '../../electron/library/move';
+import { newChat } from '../../electron/library/new-chat';
+import { createChat, editChat } from '../../electron/library/save';
+import { deleteChats, emptyTrash, restoreChats, trashedIds } from '../../electron/library/trash';
+import { applyPromotion } from '../../electron/memory/promote';
+import { recordPrompt } from '../../electron/prompts/history';
+import { listChats } from '../../electron/search/list';
+import { setRemote, sync } from '../../electron/sync/sync';
+import { randomId } from '../../electron/system/hash';
+import { findHome } from '../../electron/system/home';
+import type { Claim } from './claims';
+
+export interface Scene {
+  library: Library;
+  /** The user's own folder. */
+  folder: string;
+  /** A word that has not been used before. */
+  word(): string;
+  /** Says what must hold from now on. Call it only once the product has reported success. */
+  claim(...claim: Claim): void;
+}
+
+async function say(library: Library, chat: string, content: string, fields = {}) {
+  const message = { id: randomId(), role: 'user' as const, content, time: new Date().toISOString(), ...fields };
+  await editChat(library, chat, [{ type: 'prompt', message }]);
+  return message.id;
+}
+
+async function start(library: Library, text: string) {
+  const chat = newChat('A chat');
+  await createChat(library, chat);
+  await say(library, chat.id, text);
+  return chat.id;
+}
+
+async function someChat({ library, word }: Scene) {
+  const rows = listChats(library.index, {}, 0, 8);
+  return rows[Math.floor(Math.random() * rows.length)]?.id ?? start(library, word());
+}
+
+async function restore({ library, claim }: Scene, ids: string[]) {
+  for (const id of ids) claim('place', id, 'either');
+  await restoreChats(library, ids);
+  for (const id of ids) claim('place', id, 'chats');
+}
+
+function assertNone(problems: unknown[]) {
+  if (problems.some(Boolean)) throw new Error(JSON.stringify(problems));
+}
+
+export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
+  async saving(scene) {
+    const { library, word, claim } = scene;
+    const [chat, text] = [await someChat(scene), word()];
+    const file = await storeAttachment(library, chat, 'a.txt', Buffer.from(text));
+    await say(library, chat, text, { attachments: [{ name: 'a.txt', media_type: 'text/plain', file }] });
+    claim('said', text);
+    await recordPrompt(library.home, text, chat);
+  },
+
+  async streaming(scene) {
+    const { library, word, claim } = scene;
+    const chat = await someChat(scene);
+    const parent = await say(library, chat, word());
+    const message = { id: randomId(), parent, role: 'assistant' as const, content: '' };
+    for (let second = 0; second < 4; second++) {
+      const text = word();
+      message.content += ` ${text}`;
+      await writeCheckpoint(library, { chat, message: { ...message, status: 'interrupted' } });
+      claim('said', text);
+    }
+    await attachReply(library, { chat, message });
+    await removeCheckpoint(library, { chat, message });
+  },
+
+  async importing({ library, folder, word, claim }) {
+    // The same chats each time, so that most imports merge.
+    const texts = Array.from({ length: 12 }, word);
+    const chats = texts.map((text, n) => chatgptConversation(`imported-${n}`, 'Imported', ['Hello', text]));
+    const path = join(folder, 'conversations.json');
+    writeFileSync(path, JSON.stringify(chats));
+    const { report } = await importPaths(library, [path]);
+    assertNone(report.failed);
+    if (report.skipped === 0) for (const text of texts) claim('said', text);
+  },
+
+  async capturing({ library, folder, word, claim }) {
+    const [project, text] = [join(folder, '.claude/projects/shop'), word()];
+    mkdirSync(project, { recursive: true });
+    await enableCapture(library, 'claude-code');
+    const lines = [claude.user(text, { uuid: word() }), claude.reply('Done.', { uuid: word() })];
+    appendFileSync(join(project, 'session.jsonl'), `\n${jsonl(...lines)}`);
+    const { failed, skipped } = await capturePass(library);
+    assertNone(failed);
+    if (skipped === 0) claim('said', text);
+  },
+
+  async promoting(scene) {
+    const summary = scene.word();
+    await applyPromotion(scene.library, { chat: await someChat(scene), to: 'memory', summary });
+    scene.claim('remembered', summary);
+  },
+
+  async deleting(scene) {
+    const { library, claim } = scene;
+    const id = await someChat(scene);
+    claim('place', id, 'either');
+    await deleteChats(library, [id]);
+    claim('place', id, 'trash');
+    await restore(scene, trashedIds(library));
+  },
+
+  async erasing(scene) {
+    const { library, word, claim } = scene;
+    await restore(scene, trashedIds(library));
+    const text = `doomed${word()}`;
+    const id = await start(library, text);
+    await recordPrompt(library.home, text, id);
+    await deleteChats(library, [id]);
+    await emptyTrash(library);
+    claim('erased', text);
+  },
+
+  async moving({ library, folder, word }) {
+    const to = join(folder, 'drives', word());
+    mkdirSync(to, { recursive: true });
+    await moveLibrary(library, to);
+  },
+
+  async syncing({ library, folder, word, claim }) {
+    const other = await Library.open(findHome(join(folder, 'other-machine')));
+    const text = word();
+    await start(other, text);
+    for (const each of [other, library]) {
+      await setRemote(each, join(folder, 'remote.git'));
+      const { error, failed, secrets } = await sync(each);
+      assertNone([error, ...failed, ...secrets]);
+    }
+    claim('said', text);
+    other.close();
+  },
+};
