@@ -15,7 +15,7 @@ export type Provider = z.infer<typeof provider>;
 
 /** What a window is told about a provider: whether it has a key, never the key. */
 export interface ProviderStatus extends Provider {
-  key: 'none' | 'encrypted' | 'until-quit' | 'undecryptable' | 'environment' | 'built-in';
+  key: 'none' | 'encrypted' | 'unencrypted' | 'until-quit' | 'undecryptable' | 'environment' | 'built-in';
 }
 
 export const DEFAULT_QUICK_ASK_SHORTCUT = 'CommandOrControl+Shift+Space';

@@ -21,12 +21,18 @@ export interface Indexed {
 
 export function temporaryFiles({ folder }: User) {
   const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  return paths.filter((path) => path.endsWith('.tmp') && !/^other-machine|^backscroll.state.window/.test(path));
+  return paths.filter(
+    (path) => path.endsWith('.tmp') && !/^other-machine|^backscroll.state.window/.test(path),
+  );
 }
 
 /** All that the product has acknowledged, and all that was ever seen in a file. */
 export class Claims {
-  private readonly words = { said: new Set<string>(), remembered: new Set<string>(), erased: new Set<string>() };
+  private readonly words = {
+    said: new Set<string>(),
+    remembered: new Set<string>(),
+    erased: new Set<string>(),
+  };
   private readonly places = new Map<string, string>();
   private readonly seen = new Set<string>();
 
@@ -48,9 +54,12 @@ export class Claims {
   check({ root, soundness, unreadable, chats, found }: Indexed) {
     const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
     const parsed = (name: string) =>
-      existsSync(join(root, name)) ? this.user.filesUnder(join(root, name)).map((path) => JSON.parse(read(path))) : [];
+      existsSync(join(root, name))
+        ? this.user.filesUnder(join(root, name)).map((path) => JSON.parse(read(path)))
+        : [];
     const messagesOf = ({ history, branches = [] }) => [...history, ...branches];
-    const wordsIn = (files) => new Set(files.flatMap(messagesOf).flatMap(({ content }) => content.split(' ')));
+    const wordsIn = (files) =>
+      new Set(files.flatMap(messagesOf).flatMap(({ content }) => content.split(' ')));
 
     expect(temporaryFiles(this.user), 'temporary files').toEqual([]);
     const [listed, trashed] = ['chats', 'trash', 'deleted'].map(parsed);
@@ -62,11 +71,16 @@ export class Claims {
     const attachments = listed.flatMap((chat) =>
       messagesOf(chat).flatMap(({ attachments = [] }) => attachments.map(({ file }) => join(chat.id, file))),
     );
-    expect(attachments.filter((path) => !read(join(root, 'attachments', path))), 'lost attachments').toEqual([]);
+    expect(
+      attachments.filter((path) => !read(join(root, 'attachments', path))),
+      'lost attachments',
+    ).toEqual([]);
 
     const [note, receipts] = ['MEMORY.md', 'events.jsonl'].map((name) => read(join(root, 'memory', name)));
     const promoted = receipts.split('\n').flatMap((line) => (line ? JSON.parse(line).summary : []));
-    const forgotten = [...this.words.remembered].filter((word) => !note.includes(word) || !promoted.includes(word));
+    const forgotten = [...this.words.remembered].filter(
+      (word) => !note.includes(word) || !promoted.includes(word),
+    );
     expect(forgotten, 'lost memory').toEqual([]);
 
     const holds = (files, chat) => files.some(({ id }) => id === chat);

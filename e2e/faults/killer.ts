@@ -64,7 +64,9 @@ export class Killer implements Disposable {
       const chats = texts.map((text, n) => chatgptConversation(`command-${n}`, 'Command', ['Hello', text]));
       const watcher = watch(join(this.user.home, 'state'));
       const child = this.spawn([bin, 'import', '--restore-deleted', this.user.write('export.json', chats)]);
-      const writing = new Promise((resolve) => watcher.on('change', (_, name) => name === 'library.writing' && resolve(name)));
+      const writing = new Promise((resolve) =>
+        watcher.on('change', (_, name) => name === 'library.writing' && resolve(name)),
+      );
       await Promise.race([writing, once(child, 'exit')]).finally(() => watcher.close());
       await sleep(delay);
       if (await killed(child)) return;

@@ -5,7 +5,17 @@ import { temporaryFiles } from './claims';
 import { bundleVictim, Killer } from './killer';
 
 /** Those in operations.ts, and then the real command and the real window. */
-const VICTIMS = ['saving', 'streaming', 'importing', 'capturing', 'promoting', 'deleting', 'erasing', 'moving', 'syncing'];
+const VICTIMS = [
+  'saving',
+  'streaming',
+  'importing',
+  'capturing',
+  'promoting',
+  'deleting',
+  'erasing',
+  'moving',
+  'syncing',
+];
 const ROUND = [...VICTIMS, 'command', 'window'];
 const KILLS = Number(process.env.BACKSCROLL_TEST_KILLS ?? ROUND.length);
 const SEED = Number(process.env.BACKSCROLL_TEST_SEED ?? 1);
@@ -13,8 +23,11 @@ const SEED = Number(process.env.BACKSCROLL_TEST_SEED ?? 1);
 const KILLS_PER_LIBRARY = 50;
 
 /** From 0 to 1, and the same again for the same seed and keys. */
-const chance = (...keys: unknown[]) => createHash('sha256').update(`${SEED} ${keys}`).digest().readUInt16BE() / 2 ** 16;
-const ORDER = range(Math.ceil(KILLS / ROUND.length)).flatMap((round) => sortBy(ROUND, [(name) => chance(round, name)]));
+const chance = (...keys: unknown[]) =>
+  createHash('sha256').update(`${SEED} ${keys}`).digest().readUInt16BE() / 2 ** 16;
+const ORDER = range(Math.ceil(KILLS / ROUND.length)).flatMap((round) =>
+  sortBy(ROUND, [(name) => chance(round, name)]),
+);
 
 for (let done = 0; done < KILLS; done += KILLS_PER_LIBRARY) {
   const count = Math.min(KILLS_PER_LIBRARY, KILLS - done);

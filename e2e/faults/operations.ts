@@ -32,7 +32,13 @@ export interface Scene {
 }
 
 async function say(library: Library, chat: string, content: string, fields = {}) {
-  const message = { id: randomId(), role: 'user' as const, content, time: new Date().toISOString(), ...fields };
+  const message = {
+    id: randomId(),
+    role: 'user' as const,
+    content,
+    time: new Date().toISOString(),
+    ...fields,
+  };
   await editChat(library, chat, [{ type: 'prompt', message }]);
   return message.id;
 }

@@ -24,7 +24,10 @@ const indexed: Indexed = {
   soundness: index.get<{ integrity_check: string }>('PRAGMA integrity_check')?.integrity_check,
   unreadable: index.unreadableFiles(),
   chats: Object.fromEntries(
-    listChats(index, {}, 0, -1).map(({ id, messages }) => [id, index.messages(id, 0, messages).map(({ content }) => content)]),
+    listChats(index, {}, 0, -1).map(({ id, messages }) => [
+      id,
+      index.messages(id, 0, messages).map(({ content }) => content),
+    ]),
   ),
   found: process.argv.slice(2).filter((word) => search(index, `"${word}"`, {}, 1).total > 0),
 };

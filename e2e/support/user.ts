@@ -23,6 +23,8 @@ export class User {
   readonly env: Record<string, string>;
   /** Uncaught errors in any page, which fail the test. */
   readonly pageErrors: Error[] = [];
+  /** For Electron itself, so they go before the app's path. */
+  readonly electronArgs: string[] = [];
   private readonly apps = new Set<ElectronApplication>();
 
   constructor(env: Record<string, string | undefined> = {}) {
@@ -40,7 +42,7 @@ export class User {
 
   async launch(...args: string[]): Promise<Running> {
     const app = await _electron.launch({
-      args: [checkout, '--disable-gpu', ...args],
+      args: [...this.electronArgs, checkout, '--disable-gpu', ...args],
       // Left to find Electron itself, Playwright adds switches of its own, one of which bypasses the keyring.
       executablePath: createRequire(import.meta.url)('electron'),
       env: this.env,

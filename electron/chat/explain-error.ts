@@ -44,6 +44,8 @@ function advice(fault: Fault, provider: Provider): string {
       return `The connection to ${host} broke off. Retry to ask again.`;
     case 'certificate':
       return `No secure connection to ${host} could be made. Check the address, or add its certificate to your system.`;
+    case 'redirect':
+      return `${host} points to another address, to which nothing was sent. If you trust that one, enter it in Settings.`;
     case 'unreachable':
       return `The connection to ${host} failed. Check that the server is running and can be reached, then retry.`;
   }

@@ -15,6 +15,7 @@ export type FaultKind =
   | 'dropped'
   | 'closed-early'
   | 'certificate'
+  | 'redirect'
   | 'unreachable';
 
 /** A failure of any provider or SDK, in common terms. */
@@ -89,6 +90,7 @@ function kindOf(status: number, said: string, isAskedToWait: boolean): FaultKind
   if (/JSONParse|TypeValidation|Invalid JSON/.test(said)) return 'garbled';
   if (/ended without a finish|Did not receive done/.test(said)) return 'closed-early';
   if (/CERT|SSL/.test(said)) return 'certificate';
+  if (/redirect/i.test(said)) return 'redirect';
   if (
     /ECONNREFUSED|ENOTFOUND|TimeoutError|_(REFUSED|UNREACHABLE|RESOLVED|TIMED_OUT|DISCONNECTED|PORT)|PROXY|Invalid URL/.test(
       said,

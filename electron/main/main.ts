@@ -47,6 +47,11 @@ function start(): void {
   });
   setApplicationMenu(mainWindow, quickAsk);
   void followFlags(services, wasOpenedAtLogin() ? { background: true } : flags);
+  if (settings.setAside)
+    mainWindow.send(
+      'notice',
+      `Your settings could not be read, so they were put aside as ${settings.setAside}.`,
+    );
   library.follow();
   services.capture.start();
   services.sync.start();

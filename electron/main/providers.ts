@@ -15,11 +15,15 @@ const keyName = ({ id, baseUrl }: Provider): string => `provider ${id} ${new URL
 export const systemFetch: typeof fetch = (input, init) =>
   net.fetch(input instanceof URL ? input.href : input, init);
 
+/** A redirect would take the chat, and any key in a header of the provider's own, to another address. */
+const providerFetch: typeof fetch = (input, init) =>
+  systemFetch(input, { ...init, redirect: 'error', cache: 'no-store' });
+
 const BUILT_IN: Provider = { id: EMBEDDED, kind: 'embedded', name: KINDS.embedded.name, baseUrl: '' };
 
 /** The providers that the user set up, those that the environment supplies, and ours once it has a model. */
 export class Providers {
-  private readonly supplied = fromEnvironment(process.env).map((each) => ({ ...each, fetch: systemFetch }));
+  private readonly supplied = fromEnvironment(process.env).map((each) => ({ ...each, fetch: providerFetch }));
 
   constructor(
     private readonly settings: SettingsStore,
@@ -39,7 +43,7 @@ export class Providers {
   }
 
   connect(id: string): Connection {
-    if (id === EMBEDDED) return { provider: BUILT_IN, key: '', fetch: systemFetch, local: this.local };
+    if (id === EMBEDDED) return { provider: BUILT_IN, key: '', fetch: providerFetch, local: this.local };
     const saved = this.settings.current.providers.find((provider) => provider.id === id);
     const connection = saved
       ? this.connectTo(saved)
@@ -50,7 +54,7 @@ export class Providers {
   }
 
   connectTo(provider: Provider, key = this.keychain.get(keyName(provider))): Connection {
-    return { provider, key: key ?? '', fetch: systemFetch };
+    return { provider, key: key ?? '', fetch: providerFetch };
   }
 
   save(provider: Provider, key?: string): void {
@@ -64,6 +68,13 @@ export class Providers {
         ? providers.map((each) => (each === before ? provider : each))
         : [...providers, provider],
     });
+  }
+
+  keepKey(id: string, isKept: boolean): void {
+    const provider = this.settings.current.providers.find((each) => each.id === id);
+    if (provider) this.keychain.keepUnencrypted(keyName(provider), isKept);
+    // Which has the windows ask for the providers again.
+    this.settings.change({});
   }
 
   remove(id: string): void {

@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit';
 import { settings } from '#shared/settings';
 import type { Home } from '../system/home';
 
@@ -10,6 +11,8 @@ export function sizeFromEnvironment(): number | undefined {
 /** How many prompts the history keeps. */
 export async function historySize(home: Home): Promise<number> {
   const { default: Conf } = await import('conf');
-  const saved = new Conf({ cwd: home.config, configName: 'settings' }).store;
-  return sizeFromEnvironment() ?? settings.parse(saved).promptHistorySize;
+  const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.trim());
+  const [, saved] = attempt(() => new Conf({ cwd: home.config, configName: 'settings', deserialize }).store);
+  // While the settings are unreadable, nothing is trimmed.
+  return sizeFromEnvironment() ?? (saved ? settings.parse(saved).promptHistorySize : Infinity);
 }

@@ -10,6 +10,7 @@ const KEY_STATES: Record<ProviderStatus['key'], string> = {
   none: 'No key',
   encrypted: 'Key encrypted by your system',
   'until-quit': 'This system has no keychain, so the key is kept only until you quit',
+  unencrypted: 'The key is saved unencrypted, in a file that only your account can read',
   undecryptable: 'The key could not be decrypted. Unlock your keychain, or enter it again',
   environment: 'From the environment',
   'built-in': 'Built in. Add and remove its models under Local models',
@@ -36,6 +37,18 @@ export function ProvidersPage(): ReactElement {
               <p className="truncate font-medium">{provider.name}</p>
               <p className="truncate text-xs text-muted">{provider.baseUrl}</p>
               <p className="text-xs text-muted">{KEY_STATES[provider.key]}</p>
+              {(provider.key === 'until-quit' || provider.key === 'unencrypted') && (
+                <label className="mt-1.5 flex w-fit items-center gap-2 text-xs">
+                  <input
+                    type="checkbox"
+                    checked={provider.key === 'unencrypted'}
+                    onChange={({ target }) =>
+                      call('providers.keepKey', { id: provider.id, isKept: target.checked })
+                    }
+                  />
+                  Keep this key on disk, unencrypted
+                </label>
+              )}
             </div>
             {provider.key !== 'environment' && provider.key !== 'built-in' && (
               <>

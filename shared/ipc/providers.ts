@@ -10,6 +10,8 @@ const providerForm = z.object({ provider, key: z.string().trim().optional() });
 export const providerCalls = {
   'providers.list': takes(nothing).returns<ProviderStatus[]>(),
   'providers.save': takes(providerForm).returns(),
+  /** With no keychain: whether its key is written to disk as it is. */
+  'providers.keepKey': takes(z.object({ id: z.string(), isKept: z.boolean() })).returns(),
   'providers.remove': takes(z.object({ id: z.string() })).returns(),
   'providers.test': takes(providerForm).returns<ModelInfo[]>(),
   /** The first is the one to suggest. */

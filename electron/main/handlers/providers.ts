@@ -7,6 +7,7 @@ export function providerHandlers({ providers, models, ledger }: Services): Handl
   return {
     'providers.list': () => providers.list(),
     'providers.save': ({ provider, key }) => providers.save(provider, key),
+    'providers.keepKey': ({ id, isKept }) => providers.keepKey(id, isKept),
     'providers.remove': ({ id }) => providers.remove(id),
     'providers.test': ({ provider, key }) => listModels(providers.connectTo(provider, key)),
     'providers.models': ({ id }) => models.list(id),
