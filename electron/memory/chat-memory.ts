@@ -9,6 +9,7 @@ export interface MemoryStore {
   loadMemory(chat: MemoryChat, provider: string, budget: number): Promise<LoadedMemory>;
   /** Undefined if the chat may write memory. */
   whyNoWritingIn(chat: string): Promise<string | undefined>;
+  isLogged(entry: LogEntry, provider: string): Promise<boolean>;
   addLogEntries(noted: { chat: string; provider: string; texts: string[] }): Promise<LogEntry[]>;
 }
 

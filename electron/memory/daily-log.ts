@@ -44,8 +44,11 @@ export function removeLogEntry(library: Library, entry: LogEntry): Promise<boole
   );
 }
 
-export function isLogged(library: Library, entry: LogEntry): boolean {
-  return partsOf(readNote(library, dailyLogPath(entry.day))).some((part) => isEntry(part, entry));
+/** With `provider`, only if that is the one that noted it. */
+export function isLogged(library: Library, entry: LogEntry, provider?: string): boolean {
+  return partsOf(readNote(library, dailyLogPath(entry.day))).some(
+    (part) => isEntry(part, entry) && (!provider || isNotedBy(part, provider)),
+  );
 }
 
 /** For Empty Trash. What the user wrote or promoted stays. */

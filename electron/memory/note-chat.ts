@@ -1,15 +1,16 @@
-import type { LogEntry } from '#shared/chat/schema';
+import { filterAsync } from 'es-toolkit';
+import type { LogEntry, Message } from '#shared/chat/schema';
 import { itemText } from '#shared/note-parts';
 import { type Summarising, summarise } from '../chat/compaction/summarise';
 import type { MemoryServices } from './chat-memory';
 import { LONGEST_ENTRY } from './daily-log';
 
 const MOST_ENTRIES = 12;
-const INSTRUCTION = `List what is worth remembering from the conversation in later ones: decisions, facts about the user or their work, and their preferences. Write at most ${MOST_ENTRIES} lines, each starting with "- " and making sense on its own. Leave out passwords and keys. If nothing is worth remembering, write only NONE.`;
+const INSTRUCTION = `List what is worth remembering from the conversation in later ones: decisions, facts about the user or their work, and their preferences. Write at most ${MOST_ENTRIES} lines, each starting with "- " and making sense on its own. Leave out passwords, keys and what is already noted. If nothing is worth remembering, write only NONE.`;
 
 export interface Noting extends Omit<Summarising, 'instruction' | 'earlier'> {
   /** What to read, of any length. The new entries are shown under the last. */
-  messages: (Summarising['messages'][number] & { id: string })[];
+  messages: (Summarising['messages'][number] & Pick<Message, 'id' | 'noted'>)[];
 }
 
 /**
@@ -21,7 +22,17 @@ export async function noteWhatMatters(services: MemoryServices, noting: Noting):
   const { store, memory } = services;
   const last = messages.at(-1);
   if (!last || (await memory.whyNoWritingIn(chat))) return [];
-  const answer = await summarise(services, { ...noting, instruction: INSTRUCTION });
+  // Or asking twice would note the same things in other words.
+  const known = await filterAsync(
+    messages.flatMap(({ noted = [] }) => noted),
+    (entry) => memory.isLogged(entry, model.provider),
+  );
+  const reminder = known.map(({ text }) => ({ role: 'system' as const, content: `Already noted: ${text}` }));
+  const answer = await summarise(services, {
+    ...noting,
+    messages: [...messages, ...reminder],
+    instruction: INSTRUCTION,
+  });
   const entries = await memory.addLogEntries({ chat, provider: model.provider, texts: factsIn(answer) });
   if (entries.length > 0) await store.edit(chat, [{ type: 'noted', message: last.id, entries }]);
   return entries;

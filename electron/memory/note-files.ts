@@ -1,7 +1,8 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord } from '#shared/json';
 import { projectSlug } from '#shared/memory';
+import { isInside } from '../export/output-folder';
 import type { Library } from '../library/library';
 import { indexNote } from '../library/notes';
 import { isIndexed } from '../library/reconcile';
@@ -44,11 +45,12 @@ export function readNote(library: Library, path: string): string {
 
 function readAsSaved({ root }: Library, path: string): string {
   const file = join(root, path);
+  const folder = join(root, 'memory');
+  // A link can arrive by sync, and would send any file on this machine to a provider.
+  if (existsSync(folder) && !isInside(folder, file))
+    throw new Error(`${path} is a link out of the memory folder.`);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return '';
-  // A link can arrive by sync, and would send any file on this machine to a provider.
-  if (!realpathSync(file).startsWith(join(realpathSync(join(root, 'memory')), '/')))
-    throw new Error(`${path} is a link to a file outside the memory folder.`);
   if (stats.size > LARGEST_MIB * 2 ** 20) throw new Error(`${path} is larger than ${LARGEST_MIB} MiB.`);
   const bytes = readFileSync(file);
   try {

@@ -1,3 +1,4 @@
+import { isEqual, uniqWith } from 'es-toolkit';
 import { NotebookPen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { LogEntry } from '#shared/chat/schema';
@@ -12,9 +13,8 @@ export function NotedEntries({ entries }: { entries: LogEntry[] }): ReactElement
       aria-label="Noted in the daily log"
       className="flex flex-col gap-1 self-stretch rounded-xl border px-3.5 py-2 text-sm"
     >
-      {entries.map((entry, position) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: entries are only ever added at the end.
-        <Entry key={position} entry={entry} />
+      {uniqWith(entries, isEqual).map((entry) => (
+        <Entry key={entry.day + entry.chat + entry.text} entry={entry} />
       ))}
     </ul>
   );

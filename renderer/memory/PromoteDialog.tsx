@@ -21,6 +21,7 @@ const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
 export default function PromoteDialog(): ReactElement {
   const promotion = usePromotion();
   const projects = useFresh('memory.contents', undefined).value?.projects;
+  const [ownProject] = useState(promotion.project);
   const listId = useId();
   const [shown, setShown] = useState<{ of: Promotion; preview?: PromotionPreview; problem?: string }>();
   const [refusal, setRefusal] = useState<string>();
@@ -70,7 +71,7 @@ export default function PromoteDialog(): ReactElement {
             legend="Where"
             options={PLACES}
             value={promotion.to}
-            onChange={(to) => usePromotion.setState({ to })}
+            onChange={(to) => usePromotion.setState({ to, project: ownProject })}
             layout="grid-cols-2"
           />
           {promotion.to === 'project' && (

@@ -54,7 +54,7 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
     ...dated(
       'memory/daily/',
       'Daily logs',
-      'Chats start with today’s and yesterday’s logs. What a model noted goes only to the same provider.',
+      'Chats start with two days of logs. A model’s notes go only to its provider.',
     ),
     ...dated('memory/signals/', 'Signals', 'The brief for other agents carries these for two days.'),
     ...all

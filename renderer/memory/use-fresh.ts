@@ -7,22 +7,20 @@ import { call, on } from '../api';
 interface Fresh<Value> {
   value?: Value;
   problem?: string;
-  /** It answers an earlier input. */
-  isStale: boolean;
 }
 
 /** A call's answer, asked again whenever the library changes. */
 export function useFresh<Name extends CallName>(name: Name, input: InputOf<Name>): Fresh<ResultOf<Name>> {
   const key = JSON.stringify([input]);
-  const [answer, setAnswer] = useState<{ key?: string; value?: ResultOf<Name>; problem?: string }>({});
+  const [answer, setAnswer] = useState<Fresh<ResultOf<Name>>>({});
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the input.
   useEffect(() => {
     let latest = 0;
     async function ask(): Promise<void> {
       const asking = ++latest;
       const next = await call(name, ...([input] as never)).then(
-        (value) => ({ key, value }),
-        (error) => ({ key, problem: errorMessage(error) }),
+        (value) => ({ value }),
+        (error) => ({ problem: errorMessage(error) }),
       );
       if (asking === latest) setAnswer((last) => (isEqual(last, next) ? last : next));
     }
@@ -33,5 +31,5 @@ export function useFresh<Name extends CallName>(name: Name, input: InputOf<Name>
       stop();
     };
   }, [name, key]);
-  return { ...answer, isStale: answer.key !== key };
+  return answer;
 }
