@@ -111,6 +111,12 @@ test('each key in the environment makes a provider, at the address set with it',
   expect(found({ GEMINI_API_KEY: '', ANTHROPIC_BASE_URL: 'http://b.test' })).toEqual([]);
 });
 
+test('a server on another host is another provider, and one on another port is not', () => {
+  const idAt = (OPENAI_BASE_URL) => fromEnvironment({ OPENAI_BASE_URL })[0].provider.id;
+  expect(idAt('https://a.test/v1')).not.toBe(idAt('http://localhost:8080/v1'));
+  expect(idAt('http://localhost:1234/v1')).toBe(idAt('http://localhost:8080/v1'));
+});
+
 test('a dear request asks once, an unpriced one asks if large, and a free one never', () => {
   const priced = (input) => ({ id: 'm', prices: [{ input, output: 0 }] });
   expect(isUnusuallyDear(priced(5), 99_000)).toBe(false);

@@ -16,7 +16,7 @@ interface ProviderFormProps {
 }
 
 export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps): ReactElement {
-  const [id] = useState(existing?.id ?? crypto.randomUUID());
+  const [tag] = useState(() => crypto.randomUUID().slice(0, 8));
   const [chosenKind, setKind] = useState(existing?.kind ?? useNewProvider.getState().kind);
   const [name, setName] = useState(existing?.name ?? '');
   const [address, setAddress] = useState(existing?.baseUrl ?? '');
@@ -26,6 +26,8 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
 
   // A key is never tried anywhere to find out whose it is.
   const kind = chosenKind ?? kindOfKey(key) ?? (address.trim() ? 'compatible' : undefined);
+  // People read it in chat files and daily logs.
+  const id = existing?.id ?? `${kind}-${tag}`;
   const baseUrl = kind ? baseUrlFrom(address, kind) : '';
   const usualName = kind && (kind === 'compatible' ? URL.parse(baseUrl)?.host : KINDS[kind].name);
 

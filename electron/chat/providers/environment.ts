@@ -12,6 +12,8 @@ export function fromEnvironment(env: NodeJS.ProcessEnv): { provider: Provider; k
     if (!key && kind !== 'compatible') return [];
     const baseUrl = baseUrlFrom(address, kind);
     const host = URL.parse(baseUrl)?.host ?? baseUrl;
-    return { provider: { id: `env-${kind}`, name: kind === 'compatible' ? host : name, kind, baseUrl }, key };
+    // Pointing the variable at another host must not send it the last one's chats and log entries.
+    const id = `env-${kind}${address && `-${URL.parse(baseUrl)?.hostname}`}`.replace(/[^\w-]/g, '-');
+    return { provider: { id, name: kind === 'compatible' ? host : name, kind, baseUrl }, key };
   });
 }
