@@ -77,12 +77,15 @@ export async function eraseFromChat(library: Library, id: string, ids: Set<strin
 
 /** What changes counts as set by the user, so that it wins later merges. */
 function cleanHead(chat: Chat, secrets: string[]): Chat {
+  const now = new Date().toISOString();
   const title = secrets.reduce(withoutInTitle, chat.title);
   const clean: Chat = mapTexts({ ...chat, title, messages: [] }, eraserOf(secrets));
   for (const field of Object.keys(userFields) as (keyof typeof userFields)[]) {
-    if (!isDeepStrictEqual(clean[field], chat[field]))
-      clean.set_at = { ...clean.set_at, [field]: new Date().toISOString() };
+    if (!isDeepStrictEqual(clean[field], chat[field])) clean.set_at = { ...clean.set_at, [field]: now };
   }
+  clean.summaries?.forEach((summary, at) => {
+    if (summary.text !== chat.summaries?.[at]?.text) summary.changed_at = now;
+  });
   return clean;
 }
 

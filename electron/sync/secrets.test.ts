@@ -5,6 +5,7 @@ import { toChat } from '../formats/to-chat';
 import { saveAttachment } from '../library/attachments';
 import { withErasure } from '../library/erasure';
 import { mergeChat, mergeCopies } from '../library/merge';
+import { changeChat } from '../library/save';
 import { historyOf } from '../library/test-support';
 import { deleteChats } from '../library/trash';
 import { settleFindings, sync } from './sync';
@@ -97,4 +98,15 @@ test('a source that finishes an erased message adds only its new words', () => {
   const merged = mergeChat(erased, whole);
   expect(merged.messages.map(({ content }) => content)).toEqual(['Use [redacted] and retry.']);
   for (const other of [half, whole, erased]) expect(mergeCopies(other, merged)).toEqual(merged);
+});
+
+test('a summary that repeats it stays erased too', async () => {
+  const { a } = await twoMachines();
+  const id = await a.start('Keys', 'x');
+  const time = '2020-01-01T00:00:00Z';
+  const summaries = [{ id: 's', text: `Uses ${KEY}`, covers: [], digest: '', time, changed_at: time }];
+  const before = await changeChat(a.library, { id, apply: (chat) => ({ ...chat, summaries }) });
+  await settleFindings(a.library, await stoppedAt(a), 'erase');
+  const [after] = await a.chats();
+  expect(mergeChat(before, after).summaries).toMatchObject([{ text: 'Uses [redacted]' }]);
 });
