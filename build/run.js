@@ -1,7 +1,8 @@
 // The npm scripts. Plain JavaScript, because it runs before anything is installed.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
 import { installElectron } from './setup/runtime.js';
 import { root, run } from './setup/shell.js';
@@ -43,12 +44,33 @@ function runIsolated(program, script, extra) {
   }
 }
 
-/** @param {string} project */
-function playwright(project) {
+/**
+ * @param {string} project
+ * @param {Record<string, string>} [env]
+ */
+function playwright(project, options = args, env = {}) {
   setUp(TEST_DESKTOP);
   bundle();
   const runner = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
-  runIsolated(process.execPath, [...runner, `--project=${project}`, ...args]);
+  runIsolated(process.execPath, [...runner, `--project=${project}`, ...options], env);
+}
+
+/** The options are explained in docs/performance.md. */
+function bench() {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { size: { type: 'string' }, libraries: { type: 'string' }, documents: { type: 'string' } },
+  });
+  const { size, ...folders } = values;
+  if (size && !(Number(size) >= 10_000)) throw new Error('--size is a number of messages, from 10000 up.');
+  const paths = Object.entries({ ...folders, qmd: process.env.BACKSCROLL_QMD }).flatMap(([name, path]) =>
+    path ? [[name, resolve(process.env.INIT_CWD ?? '', path)]] : [],
+  );
+  const sections = positionals.map((name) => `${name}.bench.ts`);
+  playwright('bench', [...sections, '--workers=1', '--reporter=./e2e/bench/report.ts'], {
+    BACKSCROLL_BENCH: JSON.stringify({ size, ...Object.fromEntries(paths) }),
+  });
 }
 
 /** @type {Record<string, () => void>} */
@@ -75,6 +97,7 @@ const tasks = {
     runIsolated(installElectron(), [...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
   },
   e2e: () => playwright('e2e'),
+  bench,
   screenshots: () => playwright('screenshots'),
   test() {
     setUp(TEST_DESKTOP);

@@ -112,6 +112,7 @@ export function SearchDialog(): ReactElement {
           {caveat && <p className="px-5 pt-3 text-xs wrap-anywhere text-muted">{caveat}</p>}
           <div
             {...list.listProps(isRecent ? 'Recent chats' : 'Results')}
+            aria-busy={!isCurrent}
             className="flex-1 overflow-y-auto p-2"
           >
             {hits.map((hit, at) => (
