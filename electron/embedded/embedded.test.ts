@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { generateText, jsonSchema } from 'ai';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { summarise } from '../chat/compaction/summarise';
 import { chatting, PNG } from '../chat/test-support';
 import { scratchLibrary } from '../library/test-support';
 import { Engine } from './engine';
@@ -137,6 +138,22 @@ describe('chatting', () => {
       status: 'failed',
       error: expect.stringMatching(/^This is 2,4\d\d tokens.*2,048\. /),
     });
+  });
+
+  test('a history of several windows is summarised, in the pieces that the engine will take', async () => {
+    const { ask, store, models, ledger } = await withModel();
+    const { chat } = await ask('Hello');
+    const summary = await summarise(
+      { store, models, ledger },
+      {
+        chat,
+        model: { provider: 'p', model: 'scripted' },
+        messages: [{ role: 'user', content: 'Quinces like a wall. '.repeat(250) }],
+        instruction: 'Summarise it.',
+        signal: new AbortController().signal,
+      },
+    );
+    expect(summary).toBe(GREETING);
   });
 
   test('a crash costs the reply in hand, and not the one that waits', async () => {
