@@ -51,7 +51,7 @@ export function OfferRow({
         </Button>
       </div>
       {progress && (
-        <progress aria-label={id} value={progress.done} max={progress.total} className="block h-3 w-full" />
+        <progress aria-label={id} value={progress.done} max={progress.total} className="block h-2 w-full" />
       )}
       {problem && (
         <p role="alert" className="text-xs text-danger">
