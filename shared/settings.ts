@@ -3,6 +3,7 @@ import { modelChoice } from './chat/schema';
 import { KIND_NAMES } from './models/kinds';
 import { localModel } from './models/local';
 import { modelOverride } from './models/model';
+import { toolServer } from './tool-servers';
 
 export const provider = z.object({
   id: z.string().regex(/^[\w-]{1,64}$/),
@@ -28,6 +29,11 @@ export const settings = z.object({
   defaultModel: modelChoice.optional().catch(undefined),
   /** By `modelKey`. */
   modelOverrides: z.record(z.string(), modelOverride.catch({})).catch({}),
+  toolServers: z.array(toolServer).catch([]),
+  /** Those that run without asking, by their approval's key. */
+  allowedTools: z.array(z.string()).catch([]),
+  /** Those that refused tools, by `modelKey`. */
+  modelsWithoutTools: z.array(z.string()).catch([]),
   /** Saved system prompts. */
   presets: z.array(z.object({ name: z.string(), text: z.string() })).catch([]),
   autoTitles: z.boolean().catch(true),

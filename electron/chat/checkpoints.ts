@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
-import type { LiveReply } from '#shared/chat/reply';
+import { type LiveReply, stepEdits } from '#shared/chat/reply';
 import type { Chat } from '#shared/chat/schema';
 import { readChatFile } from '../library/chat-file';
 import { chatFileText } from '../library/codec';
@@ -53,10 +53,6 @@ export async function attachWaitingReplies(library: Library): Promise<void> {
     }
   }
   if (failures.length > 0) throw failures[0];
-}
-
-function stepEdits({ message }: LiveReply): ChatEdit[] {
-  return [{ type: 'append', message }];
 }
 
 /** In a chat that has gone on since, the reply becomes a branch and hides nothing. */

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KIND_NAMES } from '#shared/models/kinds';
 import { toModelPrompt } from './model-messages';
+import { stepFrom } from './step-parts';
 import { streamReply } from './stream-reply';
 import { PNG } from './test-support';
 
@@ -106,6 +107,85 @@ test.each(KIND_NAMES)(
     await fc.assert(property, { numRuns: 60 });
   },
 );
+
+const SIGNED = { anthropic: { signature: 'c2lnbmVk' } };
+
+/** A step as the turn loop stores it, which may then have lost results, been edited, or come from elsewhere. */
+const anyStep = fc
+  .record({
+    said: text,
+    ids: fc.array(fc.constantFrom('a', 'b', 'c', 'd', 'e', 'not an id'), { maxLength: 3 }),
+    name: fc.constantFrom('add', 'add', 'add', 'not a name'),
+    result: text,
+    fate: fc.constantFrom('whole', 'whole', 'whole', 'unanswered', 'edited', 'provider', 'model'),
+  })
+  .map(({ said, ids, name, result, fate }) => {
+    const reasoning = fate === 'whole' || fate === 'unanswered' ? 'Hm.' : 'foreign';
+    const calls = ids.map((toolCallId) => ({
+      type: 'tool-call',
+      toolCallId,
+      toolName: name,
+      input: { said },
+    }));
+    const content = [
+      { type: 'reasoning', text: reasoning, providerOptions: SIGNED },
+      { type: 'text', text: said },
+      ...calls,
+    ];
+    const step = {
+      role: 'assistant',
+      content: fate === 'edited' ? 'plain, now' : said,
+      reasoning,
+      provider: fate === 'provider' ? 'q' : 'p',
+      model: fate === 'model' ? 'other' : 'model',
+      ...stepFrom([{ role: 'assistant', content }], []),
+    };
+    const results = (step.tool_calls ?? []).map(({ id }) => ({
+      role: 'tool',
+      tool_call_id: id,
+      content: result,
+    }));
+    return [step, ...results.slice(fate === 'unanswered' ? 1 : 0)];
+  });
+
+test('with tools, any history keeps each call with its result, and reasoning with its own model', async () => {
+  const anySteps = fc.array(fc.oneof(anyStep, anyMessage), { maxLength: 8 });
+  const seen = new Set();
+  const property = fc.asyncProperty(anySteps, fc.boolean(), async (steps, hasTools) => {
+    const history = steps.flat().map((message, n) => ({ id: `${n}`, ...message }));
+    const messages =
+      history.at(-1)?.role === 'tool' && !history.at(-1).images && !history.at(-1).attachments
+        ? history
+        : [...history, { role: 'user', content: 'Go' }];
+    const recipient = { provider: 'p', model: 'model', hasTools, stateOf: 'all' };
+    const prompt = await toModelPrompt({ settings: {}, messages }, { read, accepts: () => true }, recipient);
+    const turns = prompt.messages.map(({ role, content }) => ({
+      role,
+      parts: typeof content === 'string' ? [{ type: 'text', text: content }] : content,
+    }));
+    const idsIn = (turn, type) =>
+      turn?.parts.flatMap((part) => (part.type === type ? part.toolCallId : [])) ?? [];
+
+    expect(turns.map(({ role }) => role[0]).join('')).toMatch(/^u(a[ut])*$/);
+    turns.forEach((turn, position) => {
+      expect(idsIn(turns[position + 1], 'tool-result')).toEqual(idsIn(turn, 'tool-call'));
+      expect(turn.parts.some(({ type }) => type !== 'reasoning')).toBe(true);
+      for (const part of turn.parts) {
+        seen.add(part.type);
+        expect(part.text ?? part.output?.value ?? 'none').toMatch(/\S/);
+        expect(`${part.toolCallId}${part.toolName}`).toMatch(/^\w+$/);
+      }
+    });
+    const ids = turns.flatMap((turn) => idsIn(turn, 'tool-call'));
+    expect(ids).toEqual(hasTools ? [...new Set(ids)] : []);
+    const json = JSON.stringify(prompt);
+    expect(json).not.toMatch(/(?<!\\)\\ud83d|foreign/);
+    const said = messages.filter(({ content }) => content.startsWith('plain')).length;
+    expect(json.split('plain').length - 1).toBeGreaterThanOrEqual(said);
+  });
+  await fc.assert(property, { numRuns: 500 });
+  expect([...seen]).toEqual(expect.arrayContaining(['reasoning', 'tool-call', 'tool-result']));
+});
 
 test('an imported chat’s opening system message and tool traffic keep their meaning', async () => {
   const messages = [

@@ -3,6 +3,7 @@ import { takeWhile } from 'es-toolkit';
 import type { Message } from '#shared/chat/schema';
 import { type ImageAccess, imagesOf, isStoredImage } from './images';
 import type { ChatRequest } from './request';
+import { type Recipient, replayed } from './step-parts';
 
 export interface ModelPrompt {
   instructions?: string;
@@ -13,40 +14,62 @@ interface Turn {
   role: 'user' | 'assistant';
   texts: string[];
   files: FilePart[];
+  /** A step in the provider's own form, to which nothing can be joined. */
+  step?: ModelMessage[];
 }
 
 /**
  * Any stored history in the form that the strictest model accepts: turns that alternate, begin and end with the
- * user, and are never blank. Tool traffic goes as text, and earlier reasoning stays behind.
+ * user or a tool, and are never blank. A step goes back to its own provider as it came; for any other, tool
+ * traffic goes as text and reasoning stays behind.
  */
 export async function toModelPrompt(
   { settings, messages }: ChatRequest,
   access: ImageAccess,
+  recipient?: Recipient,
 ): Promise<ModelPrompt> {
   const opening = takeWhile(messages, ({ role }) => role === 'system');
+  const lastPrompt = messages.findLastIndex(({ role }) => role === 'user');
+  const callIds = new Set<string>();
   const turns: Turn[] = [];
   const standIn = (role: Turn['role'], text: string): number =>
     turns.push({ role, texts: [text], files: [] });
 
-  for (const message of messages.slice(opening.length)) {
-    const turn = await turnOf(message, access, message === messages.at(-1));
-    if (turn.texts.length + turn.files.length === 0) continue;
-    if (turns.length === 0 && turn.role === 'assistant') standIn('user', '[The conversation begins.]');
-    // Joined to one that went unanswered, a prompt would be read as part of it.
-    if (message.role === 'user' && turns.at(-1)?.role === 'user')
-      standIn('assistant', '[No reply was given.]');
+  for (let position = opening.length; position < messages.length; position++) {
+    const message = messages[position] as Message;
+    const results = messages.slice(position + 1, position + 1 + (message.tool_calls?.length ?? 0));
+    const step = recipient && replayed(message, results, recipient, callIds, position > lastPrompt);
+    const turn: Turn = step
+      ? { role: 'assistant', texts: [], files: [], step }
+      : await turnOf(message, access, position === messages.length - 1);
+    if (step) position += results.length;
+    else if (turn.texts.length + turn.files.length === 0) continue;
+
     const last = turns.at(-1);
-    if (last?.role === turn.role) {
-      last.texts.push(...turn.texts);
-      last.files.push(...turn.files);
-    } else turns.push(turn);
+    if (!last) {
+      if (turn.role === 'assistant') standIn('user', '[The conversation begins.]');
+    } else if (awaitsReply(last) === (turn.role === 'user')) {
+      // Joined to one that went unanswered, a prompt would be read as part of it.
+      if (!step && !last.step && message.role !== 'user') {
+        last.texts.push(...turn.texts);
+        last.files.push(...turn.files);
+        continue;
+      }
+      if (turn.role === 'user') standIn('assistant', '[No reply was given.]');
+      else standIn('user', '[Continue.]');
+    }
+    turns.push(turn);
   }
-  if (turns.at(-1)?.role !== 'user') standIn('user', '[Continue.]');
+  if (!awaitsReply(turns.at(-1))) standIn('user', '[Continue.]');
 
   const instructions = [settings.system ?? '', ...opening.map(({ content }) => content)].filter(hasText);
-  return { instructions: joined(instructions) || undefined, messages: turns.map(messageOf) };
+  return {
+    instructions: joined(instructions) || undefined,
+    messages: turns.flatMap((turn) => turn.step ?? messageOf(turn)),
+  };
 }
 
+const awaitsReply = (turn?: Turn): boolean => turn?.role === 'user' || turn?.step?.at(-1)?.role === 'tool';
 const hasText = (text: string): boolean => /\S/.test(text);
 /** Half of a surrogate pair, as left by a cut, makes providers refuse the whole request. */
 const joined = (texts: string[]): string => texts.join('\n\n').toWellFormed();

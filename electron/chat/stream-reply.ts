@@ -1,17 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type FinishReason, streamText } from 'ai';
+import { type FinishReason, jsonSchema, streamText, type ToolSet } from 'ai';
+import { uniqBy } from 'es-toolkit';
 import type { LiveReply } from '#shared/chat/reply';
 import type { Message } from '#shared/chat/schema';
 import { estimateTokens } from '#shared/context/tokens';
 import type { ConnectedModel } from './connection';
 import { describeDelay, explainError } from './explain-error';
-import { faultOf } from './fault';
+import { type Fault, faultOf } from './fault';
 import { toModelPrompt } from './model-messages';
 import { adapterFor } from './providers/adapters';
 import { type ChatRequest, measure } from './request';
 import { estimatedUsage, reportedUsage, sdkCall } from './sdk-call';
+import { stepFrom } from './step-parts';
+import { isAboutTools, type ToolSpec } from './tools/tool';
 
-export type Ending = Pick<Message, 'status' | 'error' | 'usage'>;
+export interface Ending
+  extends Pick<Message, 'status' | 'error' | 'usage' | 'tool_calls' | 'sources' | 'provider_state'> {
+  /** Why it failed, if that was before anything had come. */
+  fault?: Fault;
+}
+
+/** What one step may use, besides the request. */
+export interface Means {
+  tools?: ToolSpec[];
+  searchesWeb?: boolean;
+  /** Leaves out the signatures and encrypted reasoning of earlier replies. */
+  isStateless?: boolean;
+}
 
 export interface ReplyListener {
   signal: AbortSignal;
@@ -28,6 +43,7 @@ const LONGEST_WAIT_MS = 120_000;
 const CUT_SHORT: Ending = { status: 'interrupted' };
 const FINISHES: Partial<Record<FinishReason, Ending>> = {
   stop: {},
+  'tool-calls': {},
   length: { ...CUT_SHORT, error: 'The reply reached the model’s length limit. Ask it to go on.' },
   'content-filter': {
     status: 'failed',
@@ -35,47 +51,67 @@ const FINISHES: Partial<Record<FinishReason, Ending>> = {
   },
 };
 
-/** Asks the model. It throws only if the request cannot be made: each way in which a stream can end is an `Ending`. */
+/** Asks the model once. It throws only if the request cannot be made: each way in which a stream can end is an `Ending`. */
 export async function streamReply(
   model: ConnectedModel,
   request: ChatRequest,
   listener: ReplyListener,
+  { tools = [], searchesWeb, isStateless }: Means = {},
 ): Promise<Ending> {
   const { signal } = listener;
   const { info, provider } = model;
   const { effort, temperature } = request.settings;
   const tokens = measure(request, info);
   const adapter = await adapterFor(provider);
-  const prompt = await toModelPrompt(request, {
-    read: listener.readAttachment,
-    accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type),
-  });
+  const prompt = await toModelPrompt(
+    request,
+    {
+      read: listener.readAttachment,
+      accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type),
+    },
+    {
+      provider: provider.id,
+      model: info.id,
+      hasTools: tools.length > 0,
+      stateOf: isStateless ? 'none' : adapter.takesState?.(info, effort) === false ? 'this-turn' : 'all',
+    },
+  );
+  const sources: NonNullable<Message['sources']> = [];
   let received = '';
 
   async function attempt(): Promise<Ending> {
-    const { stream } = streamText({
-      ...sdkCall(adapter, model, { effort, isConversation: true, signal }),
+    const call = sdkCall(adapter, model, { effort, isConversation: true, searchesWeb, signal });
+    const result = streamText({
+      ...call,
       ...prompt,
+      tools: { ...toolSetOf(tools), ...call.tools },
       temperature,
       onError: () => {}, // The default logs it; it arrives below as a part too.
     });
-    for await (const part of stream) {
+    let finished: Ending | undefined;
+    for await (const part of result.stream) {
       if (part.type === 'text-delta' || part.type === 'reasoning-delta') {
         received += part.text;
         listener.onDelta(part.type === 'text-delta' ? 'content' : 'reasoning', part.text);
-      } else if (part.type === 'error') throw part.error;
+      } else if (part.type === 'tool-input-delta') received += part.delta;
+      else if (part.type === 'source' && part.sourceType === 'url' && /^https?:/i.test(part.url))
+        sources.push({ url: part.url, ...(part.title && { title: part.title }) });
+      else if (part.type === 'error') throw part.error;
       else if (part.type === 'finish-step') {
         const usage = reportedUsage(info, part.usage, part.providerMetadata);
-        const ending = FINISHES[part.finishReason] ?? CUT_SHORT;
-        if (received || ending.error) return { ...ending, usage };
-        return {
-          status: 'failed',
-          error: `${provider.name} sent an empty reply. Retry, or choose another model.`,
-          usage,
-        };
+        finished = { ...(FINISHES[part.finishReason] ?? CUT_SHORT), usage };
       }
     }
-    return signal.aborted ? { status: 'stopped' } : CUT_SHORT;
+    if (signal.aborted && (!finished || finished.status)) return { ...finished, status: 'stopped' };
+    if (!finished) return CUT_SHORT;
+
+    // The calls of a reply that was cut short may be cut too, so they are never made.
+    const step = finished.status ? {} : stepFrom(await result.responseMessages, request.messages);
+    // A model may have said all that it had to before it called a tool.
+    const mayBeEmpty = !finished.status && request.messages.at(-1)?.role === 'tool';
+    if (received || step.tool_calls || finished.error || mayBeEmpty) return { ...finished, ...step };
+    const error = `${provider.name} sent an empty reply. Retry, or choose another model.`;
+    return { ...finished, status: 'failed', error };
   }
 
   async function persist([backOff, ...later]: number[]): Promise<Ending> {
@@ -87,8 +123,9 @@ export async function streamReply(
       if (received && fault.kind === 'closed-early') return CUT_SHORT;
       const wait = fault.waitMs ?? backOff ?? 0;
       // Once text has come, asking again would be billed twice and show the reply twice.
-      if (received || !fault.mayPass || backOff === undefined || wait > LONGEST_WAIT_MS)
-        return { status: 'failed', error: explainError(error, model) };
+      const mayPass = fault.mayPass && !(tools.length > 0 && isAboutTools(fault));
+      if (received || !mayPass || backOff === undefined || wait > LONGEST_WAIT_MS)
+        return { status: 'failed', error: explainError(error, model), ...(!received && { fault }) };
       listener.onWait({
         reason: describeDelay(fault, provider),
         until: new Date(Date.now() + wait).toISOString(),
@@ -100,6 +137,18 @@ export async function streamReply(
   }
 
   const { usage: reported, ...ending } = await persist(BACK_OFF_MS);
-  const usage = reported ?? (received ? estimatedUsage(info, tokens, estimateTokens(received)) : undefined);
-  return { ...ending, ...(usage && { usage }) };
+  const isBilled = received || !ending.status;
+  const usage = reported ?? (isBilled ? estimatedUsage(info, tokens, estimateTokens(received)) : undefined);
+  return {
+    ...ending,
+    ...(usage && { usage }),
+    ...(sources.length > 0 && { sources: uniqBy(sources, ({ url }) => url) }),
+  };
+}
+
+/** With nothing to execute, the SDK hands each call back. */
+function toolSetOf(tools: ToolSpec[]): ToolSet {
+  return Object.fromEntries(
+    tools.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema) }]),
+  );
 }

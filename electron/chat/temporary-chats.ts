@@ -1,4 +1,5 @@
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
+import { stepEdits } from '#shared/chat/reply';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { type ChatView, type ShownMessage, shownMessage, viewOf } from '#shared/chat/view';
@@ -60,7 +61,7 @@ export class TemporaryChats {
       attachReply: (reply) =>
         this.either(
           reply.chat,
-          (held) => this.edit(held, [{ type: 'append', message: reply.message }]),
+          (held) => this.edit(held, stepEdits(reply)),
           () => disk.attachReply(reply),
         ),
       writeCheckpoint: (reply) => this.either(reply.chat, nothing, () => disk.writeCheckpoint(reply)),

@@ -10,6 +10,7 @@ import { Ledger } from './ledger';
 import { Models } from './models';
 import { requestFor } from './request';
 import { Requests } from './requests';
+import { toolsOver } from './tools/test-support';
 import { Turns } from './turns';
 
 export const KEY = 'planted-key';
@@ -71,7 +72,15 @@ export async function chatting({
   const ledger = new Ledger(library.home);
   const emit = (name, payload) => events.push({ name, ...structuredClone(payload) });
   const requests = new Requests(store, models, [(chat, info) => sections(chat, info, library)]);
-  const turns = new Turns({ store: requests.store, models, ledger, emit, wantsTitles: () => titles });
+  const tools = toolsOver(library);
+  const turns = new Turns({
+    toolbox: tools.toolbox,
+    store: requests.store,
+    models,
+    ledger,
+    emit,
+    wantsTitles: () => titles,
+  });
   onTestFinished(() => turns.close());
 
   const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 5 });
@@ -92,6 +101,7 @@ export async function chatting({
   const ask = async (text, more) => replyIn(await start(text, more));
   return {
     library,
+    ...tools,
     requests,
     turns,
     models,

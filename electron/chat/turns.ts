@@ -1,29 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
-import type { LiveReply } from '#shared/chat/reply';
+import type { Approval, LiveReply } from '#shared/chat/reply';
 import type { ChatSettings, Message, ModelChoice } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
-import type { Prompt, ReplyEvents } from '#shared/ipc/replies';
-import { errorMessage } from '#shared/text';
+import type { Prompt } from '#shared/ipc/replies';
 import { newChat } from '../library/new-chat';
 import { randomId } from '../system/hash';
-import { bill, type ModelServices } from './billing';
-import type { Ending } from './stream-reply';
 import type { Untitled } from './titles';
-
-const CHECKPOINT_MS = 1000;
-const SAVE_RETRY_MS = 2000;
-
-export interface TurnServices extends ModelServices {
-  wantsTitles(): boolean;
-  emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
-}
-
-interface Turn {
-  reply: LiveReply;
-  stop: AbortController;
-  done?: Promise<void>;
-}
+import { Turn, type TurnServices } from './turn';
 
 /** Takes a prompt to disk, then to the model, and the reply back to disk. A chat has one turn at a time. */
 export class Turns {
@@ -79,12 +62,17 @@ export class Turns {
   /** Resolves once what was written so far has been saved. */
   async stop(chat: string): Promise<void> {
     const turn = this.running.get(chat);
-    turn?.stop.abort();
+    turn?.stop();
     if (!turn?.reply.unsaved) await turn?.done;
+  }
+
+  approve(chat: string, call: string, approval: Approval): void {
+    this.running.get(chat)?.approve(call, approval);
   }
 
   async close(): Promise<void> {
     this.isClosing = true;
+    for (const turn of this.running.values()) turn.isClosing = true;
     await Promise.all([...this.running.keys()].map((chat) => this.stop(chat)));
   }
 
@@ -95,95 +83,22 @@ export class Turns {
   }
 
   private start(chat: string, prompt: string, { provider, model }: ModelChoice): void {
-    const time = new Date().toISOString();
-    const message: Message = {
-      id: randomId(),
-      parent: prompt,
-      role: 'assistant',
-      content: '',
-      time,
-      provider,
-      model,
-    };
-    const turn: Turn = { reply: { chat, message }, stop: new AbortController() };
+    const turn = new Turn(this.services, chat, prompt, { provider, model });
     this.running.set(chat, turn);
-    this.services.emit('reply.state', turn.reply);
-    turn.done = this.run(turn, prompt, { provider, model });
+    turn.done = turn.run().then(() => {
+      const { message } = turn.reply;
+      this.running.delete(chat);
+      this.services.emit('reply.ended', { chat, message: message.id });
+      // Without a title the chat keeps the name of its first prompt, which is no cause to trouble the user.
+      if (!message.status && !this.isClosing)
+        this.name(chat, { ...message, content: turn.said }, { provider, model }).catch(() => {});
+    });
   }
 
-  private async run(turn: Turn, prompt: string, model: ModelChoice): Promise<void> {
-    const { store, emit } = this.services;
-    const { chat, message } = turn.reply;
-    let checkpoints = Promise.resolve();
-    // A failed checkpoint is not worth stopping for: the final save reports the same fault.
-    const checkpoint = (): Promise<void> => {
-      checkpoints = checkpoints
-        .then(() => store.writeCheckpoint({ chat, message: { status: 'interrupted', ...message } }))
-        .catch(() => {});
-      return checkpoints;
-    };
-    void checkpoint();
-    const timer = setInterval(checkpoint, CHECKPOINT_MS);
-    Object.assign(message, await this.ask(turn, prompt, model));
-    clearInterval(timer);
-
-    await checkpoints;
-    if (await this.save(turn.reply, checkpoint)) await store.removeCheckpoint(turn.reply).catch(() => {});
-    this.running.delete(chat);
-    emit('reply.ended', { chat, message: message.id });
-    // Without a title the chat keeps the name of its first prompt, which is no cause to trouble the user.
-    if (!message.status && !this.isClosing) this.name(turn.reply, model).catch(() => {});
-  }
-
-  private async name({ chat, message }: LiveReply, model: ModelChoice): Promise<void> {
+  private async name(chat: string, reply: Message, model: ModelChoice): Promise<void> {
     const untitled = this.untitled.get(chat);
     this.untitled.delete(chat);
     if (untitled && this.services.wantsTitles())
-      await (await import('./titles')).nameChat(this.services, chat, untitled, message, model);
-  }
-
-  private async ask({ reply, stop }: Turn, prompt: string, choice: ModelChoice): Promise<Ending> {
-    const { store, models, emit } = this.services;
-    const { chat, message } = reply;
-    try {
-      // The SDK is loaded on first use, to keep it out of start-up.
-      const [{ streamReply }, request, model] = await Promise.all([
-        import('./stream-reply'),
-        store.request(chat, prompt),
-        models.open(choice),
-      ]);
-      const ending = await streamReply(model, request, {
-        signal: stop.signal,
-        readAttachment: (file) => store.readAttachment(chat, file),
-        onDelta(field, text) {
-          message[field] = (message[field] ?? '') + text;
-          emit('reply.delta', { chat, content: '', reasoning: '', [field]: text });
-        },
-        onWait(waiting) {
-          reply.waiting = waiting;
-          emit('reply.state', reply);
-        },
-      });
-      await bill(this.services, chat, model, ending.usage);
-      return ending;
-    } catch (error) {
-      return { status: 'failed', error: errorMessage(error) };
-    }
-  }
-
-  /** Keeps trying, as when a disk is full. False if the app quit first, which leaves it to the checkpoint. */
-  private async save(reply: LiveReply, checkpoint: () => Promise<void>): Promise<boolean> {
-    for (;;) {
-      try {
-        await this.services.store.attachReply(reply);
-        return true;
-      } catch (error) {
-        reply.unsaved = errorMessage(error);
-        this.services.emit('reply.state', reply);
-        await checkpoint();
-        if (this.isClosing) return false;
-        await sleep(SAVE_RETRY_MS);
-      }
-    }
+      await (await import('./titles')).nameChat(this.services, chat, untitled, reply, model);
   }
 }

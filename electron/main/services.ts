@@ -3,6 +3,8 @@ import { KeptFiles } from '../chat/kept-files/kept-files';
 import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
 import { Requests } from '../chat/requests';
+import type { ToolServers } from '../chat/tools/mcp/servers';
+import type { Toolbox } from '../chat/tools/toolbox';
 import { Turns } from '../chat/turns';
 import type { LocalModels } from '../embedded/local-models';
 import { Drafts } from '../prompts/drafts';
@@ -19,6 +21,7 @@ import { QuickAsk } from './quick-ask';
 import { sectionSources } from './request-sections';
 import { SettingsStore } from './settings-store';
 import { Sync } from './sync';
+import { createTools } from './tools';
 
 /** The long-lived parts of the main process. */
 export interface Services {
@@ -31,6 +34,8 @@ export interface Services {
   ledger: Ledger;
   keptFiles: KeptFiles;
   requests: Requests;
+  toolbox: Toolbox;
+  toolServers: ToolServers;
   turns: Turns;
   capture: Capture;
   sync: Sync;
@@ -44,18 +49,25 @@ export function createServices(home: Home): Services {
   const settings = new SettingsStore(home);
   const library = new LibraryThreads(home);
   const localModels = createLocalModels(home, settings);
-  const providers = new Providers(settings, localModels, new Keychain(home));
+  const keychain = new Keychain(home);
+  const providers = new Providers(settings, localModels, keychain);
   const models = new Models(
     (id) => providers.connect(id),
     () => settings.current.modelOverrides,
   );
   const ledger = new Ledger(home);
   const keptFiles = new KeptFiles(home, library.writer.projectFiles);
-  const requests = new Requests(library.store, models, sectionSources({ keptFiles, library, settings }));
+  const { toolbox, toolServers } = createTools({ settings, library }, keychain);
+  const requests = new Requests(
+    library.store,
+    models,
+    sectionSources({ toolbox, keptFiles, library, settings }),
+  );
   const turns = new Turns({
     store: requests.store,
     models,
     ledger,
+    toolbox,
     wantsTitles: () => settings.current.autoTitles,
     emit: broadcast,
   });
@@ -69,6 +81,8 @@ export function createServices(home: Home): Services {
     ledger,
     keptFiles,
     requests,
+    toolbox,
+    toolServers,
     turns,
     capture: new Capture(home),
     sync: new Sync(home),

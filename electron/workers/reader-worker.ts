@@ -1,6 +1,7 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
 import type { ListView } from '#shared/ipc/organise';
 import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
+import { toolFunctions } from '../chat/tools/worker-functions';
 import type { Library } from '../library/library';
 import { idsOverCap, listIds, listPage, summarise } from '../search/chat-list';
 import { countChats, labelsInUse, listChats } from '../search/list';
@@ -9,6 +10,7 @@ import { search } from '../search/search';
 import { type Remote, serve } from './serve';
 
 const functions = {
+  ...toolFunctions,
   root: ({ root }: Library) => root,
   list: ({ index }: Library, filter: ChatFilter, offset: number, limit: number) => ({
     rows: listChats(index, filter, offset, limit),

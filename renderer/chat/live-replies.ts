@@ -10,11 +10,13 @@ export const useLiveReplies = create<Record<string, LiveReply>>(() => ({}));
 // Text gathers here and reaches the store once a frame. A hidden window has no frames, and needs none.
 let latest: Record<string, LiveReply> = {};
 let frame: number | undefined;
+/** Steps that have been saved, shown until the transcript has them from the file, so that nothing blinks. */
+const leaving = new Map<string, LiveReply>();
 
 function publish(): void {
   if (frame !== undefined) cancelAnimationFrame(frame);
   frame = undefined;
-  useLiveReplies.setState(latest, true);
+  useLiveReplies.setState({ ...latest, ...Object.fromEntries(leaving) }, true);
 }
 
 function track(reply: LiveReply): void {
@@ -22,7 +24,22 @@ function track(reply: LiveReply): void {
   publish();
 }
 
-on('reply.state', track);
+async function handOver(step: LiveReply): Promise<void> {
+  if (useOpenChat.getState().view?.head.id !== step.chat) return;
+  leaving.set(step.chat, step);
+  remember([step.message, ...(step.results ?? [])]);
+  await refreshOpenChat().finally(() => {
+    if (leaving.get(step.chat) === step) leaving.delete(step.chat);
+    publish();
+  });
+}
+
+on('reply.state', (reply) => {
+  const before = latest[reply.chat];
+  if (!reply.isFollowUp) leaving.delete(reply.chat);
+  else if (before && before.message.id !== reply.message.id) void handOver(before);
+  track(reply);
+});
 
 on('reply.delta', ({ chat, content, reasoning }) => {
   const reply = latest[chat];
@@ -34,12 +51,8 @@ on('reply.delta', ({ chat, content, reasoning }) => {
 });
 
 on('reply.ended', async ({ chat, message }) => {
-  // The saved message takes over before the live one goes, so that nothing blinks.
   const reply = latest[chat];
-  if (reply && useOpenChat.getState().view?.head.id === chat) {
-    remember([reply.message]);
-    await refreshOpenChat();
-  }
+  if (reply) await handOver(reply);
   if (latest[chat]?.message.id !== message) return;
   latest = omit(latest, [chat]);
   publish();

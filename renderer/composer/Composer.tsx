@@ -6,6 +6,7 @@ import { runCommand } from '../app/commands';
 import { useIsReplying } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { MemorySwitch } from '../memory/MemorySwitch';
+import { ToolButtons } from '../tools/ToolButtons';
 import { IconButton } from '../ui/Button';
 import { AttachedFiles } from './attachments/AttachedFiles';
 import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
@@ -75,6 +76,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         <IconButton icon={Paperclip} label={COMMANDS.attach.label} onClick={() => runCommand('attach')} />
         <MemorySwitch />
         <ModelPicker onSetUp={onSetUp} />
+        <ToolButtons />
         <span className="flex-1" />
         {owner.isTemporary && <TemporaryNote />}
         <button

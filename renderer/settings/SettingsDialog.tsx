@@ -1,11 +1,12 @@
 import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactElement } from 'react';
 import { AgentsPage } from '../agents/AgentsPage';
-import { closeDialog } from '../app/layout';
+import { closeDialog, useLayout } from '../app/layout';
 import { ComposerSettings } from '../composer/ComposerSettings';
 import { LocalModelsPage } from '../embedded/LocalModelsPage';
 import { LibraryPage } from '../organise/LibraryPage';
 import { SyncPage } from '../sync/SyncPage';
+import { ToolsPage } from '../tools/ToolsPage';
 import { Dialog } from '../ui/Dialog';
 import { GeneralPage } from './GeneralPage';
 import { ProvidersPage } from './ProvidersPage';
@@ -14,6 +15,7 @@ import { SpendPage } from './SpendPage';
 const PAGES: Record<string, ComponentType> = {
   Providers: ProvidersPage,
   'Local models': () => <LocalModelsPage onChosen={closeDialog} />,
+  Tools: ToolsPage,
   Spend: SpendPage,
   General: GeneralPage,
   Library: LibraryPage,
@@ -25,7 +27,11 @@ const PAGES: Record<string, ComponentType> = {
 export default function SettingsDialog(): ReactElement {
   return (
     <Dialog title="Settings" onClose={closeDialog} className="h-140 w-3xl">
-      <Tabs.Root orientation="vertical" defaultValue="Providers" className="flex min-h-0 flex-1">
+      <Tabs.Root
+        orientation="vertical"
+        defaultValue={useLayout.getState().settingsPage ?? 'Providers'}
+        className="flex min-h-0 flex-1"
+      >
         <Tabs.List className="flex w-40 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
           {Object.keys(PAGES).map((name) => (
             <Tabs.Tab

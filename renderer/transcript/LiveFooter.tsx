@@ -1,9 +1,12 @@
 import { Clock } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { LiveReply } from '#shared/chat/reply';
+import { ToolCall } from '../tools/ToolCall';
 
 /** Stands where a reply's actions will be. */
-export function LiveFooter({ reply: { message, waiting, unsaved } }: { reply: LiveReply }): ReactElement {
+export function LiveFooter({ reply }: { reply: LiveReply }): ReactElement {
+  const { chat, message, waiting, unsaved, calling } = reply;
+  if (calling) return <ToolCall key={calling.id} chat={chat} calling={calling} />;
   const hasBegun = Boolean(message.content || message.reasoning);
   return (
     <>

@@ -2,6 +2,7 @@ import { memo, type ReactElement } from 'react';
 import type { ShownMessage } from '#shared/chat/view';
 import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
+import { Sources } from '../tools/Sources';
 import { Folded } from './Folded';
 import { MessageFiles } from './MessageFiles';
 import { callPart, type Match } from './matches';
@@ -39,13 +40,20 @@ export const MessageBody = memo(function MessageBody({
   }
   if (role !== 'assistant') {
     return (
-      <Folded
-        label={role === 'system' ? 'Instructions' : `Result of ${name ?? 'a tool'}`}
-        part="content"
-        match={match}
-      >
-        <Verbatim text={content} />
-      </Folded>
+      <>
+        <Folded
+          label={
+            role === 'system'
+              ? 'Instructions'
+              : `${message.status ? 'No result from' : 'Result of'} ${name ?? 'a tool'}`
+          }
+          part="content"
+          match={match}
+        >
+          <Verbatim text={content} />
+        </Folded>
+        {sources && <Sources sources={sources} />}
+      </>
     );
   }
   return (
@@ -66,19 +74,7 @@ export const MessageBody = memo(function MessageBody({
         </Folded>
       ))}
       {files}
-      {sources && (
-        <Folded label="Sources">
-          <ol className="markdown">
-            {sources.map(({ url, title }) => (
-              <li key={url}>
-                <a href={url} title={url} target="_blank" rel="noreferrer">
-                  {title ?? url}
-                </a>
-              </li>
-            ))}
-          </ol>
-        </Folded>
-      )}
+      {sources && <Sources sources={sources} />}
     </>
   );
 });

@@ -10,12 +10,16 @@ import { type ActionProps, MessageActions } from './MessageActions';
 
 const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
-export function MessageFooter({ isLast, ...props }: ActionProps & { isLast: boolean }): ReactElement {
+export function MessageFooter({ isLast, ...props }: ActionProps & { isLast: boolean }): ReactElement | null {
   const { message, entry } = props;
   const { parent, role, status, error, model, usage } = message;
   const isReplying = useIsReplying();
-  const retry = status && isLast && parent && !isReplying && (
-    <Button onClick={() => answerAgain(parent)}>Retry</Button>
+  const isToolTraffic = role === 'tool' || (message.tool_calls && !message.content);
+  if (isToolTraffic && !isLast && !error && !entry.versions) return null;
+  // After a tool's result the model goes on, and the call is not made again.
+  const resumeAt = role === 'tool' ? message.id : parent;
+  const retry = (status || role === 'tool') && isLast && resumeAt && !isReplying && (
+    <Button onClick={() => answerAgain(resumeAt)}>Retry</Button>
   );
   const facts = [
     status && ENDINGS[status],

@@ -39,7 +39,8 @@ export function keepPlace(chat: string, now: Place | undefined, isTemporary: boo
 export const useAsked = create<Record<string, string | undefined>>(() => ({}));
 const latestReplies = new Map<string, string>();
 
-on('reply.state', ({ chat, message }) => {
-  if (latestReplies.get(chat) !== message.id) useAsked.setState({ [chat]: message.parent ?? undefined });
+on('reply.state', ({ chat, message, isFollowUp }) => {
+  if (!isFollowUp && latestReplies.get(chat) !== message.id)
+    useAsked.setState({ [chat]: message.parent ?? undefined });
   latestReplies.set(chat, message.id);
 });

@@ -89,6 +89,11 @@ export const chatSettings = z.looseObject({
   effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
   /** False when the chat neither loads nor writes memory. */
   memory: z.boolean().optional(),
+  /** The MCP servers whose tools the model is offered, by name. */
+  servers: z.array(z.string()).optional(),
+  /** Whether the model may ask to search other chats. */
+  past_chats: z.boolean().optional(),
+  web_search: z.boolean().optional(),
   files: z.array(keptFile).optional(),
 });
 

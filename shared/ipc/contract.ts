@@ -16,6 +16,7 @@ import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 import { searchCalls } from './search';
 import { type SyncEvents, syncCalls } from './sync';
+import { type ToolEvents, toolCalls } from './tools';
 import { transcriptCalls } from './transcript';
 
 export const calls = {
@@ -34,6 +35,7 @@ export const calls = {
   ...replyCalls,
   ...searchCalls,
   ...syncCalls,
+  ...toolCalls,
   ...transcriptCalls,
 };
 
@@ -48,6 +50,7 @@ export interface Events
     MemoryEvents,
     OrganiseEvents,
     SyncEvents,
+    ToolEvents,
     ReplyEvents {}
 
 export type Calls = typeof calls;

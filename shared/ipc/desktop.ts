@@ -13,8 +13,8 @@ export interface Destination {
   temporary?: boolean;
 }
 
-const { providers, localModels, ...ownSettings } = settings.shape;
-type Preferences = Omit<Settings, 'providers' | 'localModels'>;
+const { providers, toolServers, localModels, ...ownSettings } = settings.shape;
+type Preferences = Omit<Settings, 'providers' | 'toolServers' | 'localModels'>;
 
 /** Only the named settings change, so the defaults of the others must not be filled in. */
 const preferenceChanges = z.partialRecord(z.object(ownSettings).keyof(), z.unknown()) as z.ZodType<

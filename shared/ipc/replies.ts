@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LiveReply, ReplyDelta } from '../chat/reply';
+import { APPROVALS, type LiveReply, type ReplyDelta } from '../chat/reply';
 import { attachment, chatId, chatSettings } from '../chat/schema';
 import { nothing, takes } from './call';
 
@@ -29,6 +29,7 @@ export const replyCalls = {
   /** Answers the given prompt again, as another version. */
   'reply.retry': takes(z.object({ chat: chatId, prompt: z.string(), settings: chatSettings })).returns(),
   'reply.stop': takes(z.object({ chat: chatId })).returns(),
+  'reply.approve': takes(z.object({ chat: chatId, call: z.string(), approval: z.enum(APPROVALS) })).returns(),
   'reply.live': takes(nothing).returns<LiveReply[]>(),
 };
 

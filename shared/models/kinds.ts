@@ -10,6 +10,8 @@ export interface KindFacts {
   isLocal?: boolean;
   /** The subscription that people expect to cover their key, and that does not. */
   subscription?: string;
+  /** It has a web search of its own. */
+  searchesWeb?: boolean;
 }
 
 const TABLE = {
@@ -19,6 +21,7 @@ const TABLE = {
     // Many providers copy the plain "sk-". OpenAI's older keys hold its name in base64.
     key: /^sk-(proj-|svcacct-|\w{20}T3BlbkFJ)/,
     env: 'OPENAI',
+    searchesWeb: true,
     subscription: 'ChatGPT',
   },
   anthropic: {
@@ -26,6 +29,7 @@ const TABLE = {
     baseUrl: 'https://api.anthropic.com/v1',
     key: /^sk-ant-/,
     env: 'ANTHROPIC',
+    searchesWeb: true,
     subscription: 'Claude',
   },
   gemini: {
@@ -33,6 +37,7 @@ const TABLE = {
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
     key: /^AIza/,
     env: 'GEMINI',
+    searchesWeb: true,
     subscription: 'Google AI',
   },
   openrouter: {
@@ -40,6 +45,7 @@ const TABLE = {
     baseUrl: 'https://openrouter.ai/api/v1',
     key: /^sk-or-/,
     env: 'OPENROUTER',
+    searchesWeb: true,
   },
   ollama: { name: 'Ollama', baseUrl: 'http://127.0.0.1:11434', isLocal: true },
   lmstudio: { name: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1', isLocal: true },

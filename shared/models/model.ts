@@ -22,6 +22,7 @@ export interface ModelInfo {
   prices?: Rates[];
   reasons?: boolean;
   seesImages?: boolean;
+  usesTools?: boolean;
 }
 
 export const FREE: Rates[] = [{ input: 0, output: 0 }];

@@ -9,6 +9,8 @@ export interface CallOptions {
   effort?: ChatSettings['effort'];
   /** More requests with the same beginning will follow, so caching it pays. */
   isConversation: boolean;
+  /** With the provider's own search. */
+  searchesWeb?: boolean;
   signal: AbortSignal;
 }
 
@@ -19,7 +21,9 @@ export interface Adapter {
   prepare(
     model: ConnectedModel,
     options: CallOptions,
-  ): { model: Exclude<LanguageModel, string> } & Pick<SdkOptions, 'providerOptions'>;
+  ): { model: Exclude<LanguageModel, string> } & Pick<SdkOptions, 'providerOptions' | 'tools'>;
+  /** False if the signed reasoning of earlier turns must stay behind. */
+  takesState?(model: ModelInfo, effort: CallOptions['effort']): boolean;
   /** Its name in the price catalogue. */
   catalogue?: string;
   /** Families of model that suit most people, best first. */

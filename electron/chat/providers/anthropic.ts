@@ -21,8 +21,32 @@ export const anthropic: Adapter = {
         next: has_more ? data.at(-1)?.id : undefined,
       };
     }),
-  prepare: ({ provider, key, fetch, info }, { isConversation }) => ({
-    model: createAnthropic({ baseURL: provider.baseUrl, apiKey: key, fetch })(info.id),
-    providerOptions: { anthropic: isConversation ? { cacheControl: { type: 'ephemeral' } } : {} },
-  }),
+  // The lowest effort cannot be joined to a binding.
+  takesState: ({ id }, effort) => !bindsThinking(id) || effort !== 'none',
+  prepare({ provider, key, fetch, info }, { effort, isConversation, searchesWeb }) {
+    const sdk = createAnthropic({ baseURL: provider.baseUrl, apiKey: key, fetch });
+    // Naming `thinking` replaces what the SDK would make of the effort.
+    const thinking = {
+      ...(effort && { type: 'adaptive', display: 'summarized' }),
+      blockBinding: { prefixMismatchBehavior: 'drop_block' },
+    };
+    const conversation = {
+      cacheControl: { type: 'ephemeral' },
+      ...(bindsThinking(info.id) && effort !== 'none' && { thinking }),
+    };
+    return {
+      model: sdk(info.id),
+      providerOptions: { anthropic: isConversation ? conversation : {} },
+      ...(searchesWeb && { tools: { web_search: sdk.tools.webSearch_20250305({ maxUses: 5 }) } }),
+    };
+  },
 };
+
+/**
+ * From 5.1 on, a thinking block is tied to all that came before it. Unless told to drop such blocks, these
+ * models refuse a request after the focus, the memory or the tools have changed.
+ */
+function bindsThinking(model: string): boolean {
+  const [, major, minor = 0] = /^claude-[a-z]+-(\d+)(?:[-.](\d)\b)?/.exec(model) ?? [];
+  return Number(`${major}.${minor}`) >= 5.1;
+}

@@ -1,4 +1,5 @@
-import { createGoogle } from '@ai-sdk/google';
+import { createGoogle, google } from '@ai-sdk/google';
+import type { Tool } from 'ai';
 import { z } from 'zod';
 import type { Adapter } from './adapter';
 import { allPages, fetchJson } from './http';
@@ -34,8 +35,9 @@ export const gemini: Adapter = {
         }));
       return { items, next: nextPageToken };
     }),
-  prepare: ({ provider, key, fetch, info }) => ({
+  prepare: ({ provider, key, fetch, info }, { searchesWeb }) => ({
     model: createGoogle({ baseURL: provider.baseUrl, apiKey: key, fetch })(info.id),
     providerOptions: { google: info.reasons ? { thinkingConfig: { includeThoughts: true } } : {} },
+    ...(searchesWeb && { tools: { google_search: google.tools.googleSearch({}) as Tool } }),
   }),
 };

@@ -44,6 +44,7 @@ async function describe(connection: Connection, id: string): Promise<ModelInfo[]
       contextWindow: chosen || Math.min(trained || USUAL_WINDOW, USUAL_WINDOW),
       reasons: capabilities?.includes('thinking'),
       seesImages: capabilities?.includes('vision'),
+      usesTools: capabilities?.includes('tools'),
     },
   ];
 }

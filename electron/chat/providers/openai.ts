@@ -1,4 +1,4 @@
-import { createOpenAI } from '@ai-sdk/openai';
+import { createOpenAI, openai as sdk } from '@ai-sdk/openai';
 import type { Adapter } from './adapter';
 import { listOpenAiModels } from './openai-list';
 
@@ -9,8 +9,9 @@ export const openai: Adapter = {
   preferred: [/^gpt-[\d.]+(-sol)?$/, /^gpt-4o$/],
   leastEffort: 'low',
   list: async (connection) => (await listOpenAiModels(connection)).filter(({ id }) => !OTHER_MEDIA.test(id)),
-  prepare: ({ provider, key, fetch, info }) => ({
+  prepare: ({ provider, key, fetch, info }, { searchesWeb }) => ({
     model: createOpenAI({ baseURL: provider.baseUrl, apiKey: key, fetch })(info.id),
     providerOptions: { openai: { store: false } },
+    ...(searchesWeb && { tools: { web_search: sdk.tools.webSearch() } }),
   }),
 };

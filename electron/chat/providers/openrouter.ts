@@ -15,11 +15,25 @@ export const openrouter: Adapter = {
     ]);
     return models;
   },
-  prepare: ({ provider, key, fetch, info }, { effort, isConversation }) => ({
-    model: createOpenRouter({ baseURL: provider.baseUrl, apiKey: key, fetch }).chat(info.id, {
-      usage: { include: true },
-      ...(effort && { reasoning: { effort } }),
-      ...(isConversation && info.id.includes('anthropic/') && { cache_control: { type: 'ephemeral' } }),
-    }),
+  prepare: ({ provider, key, fetch, info }, { effort, isConversation, searchesWeb }) => ({
+    model: createOpenRouter({ baseURL: provider.baseUrl, apiKey: key, fetch: abortingLate(fetch) }).chat(
+      info.id,
+      {
+        usage: { include: true },
+        ...(searchesWeb && { plugins: [{ id: 'web' }] }),
+        ...(effort && { reasoning: { effort } }),
+        ...(isConversation && info.id.includes('anthropic/') && { cache_control: { type: 'ephemeral' } }),
+      },
+    ),
   }),
 };
+
+/** On Stop its SDK cancels the response, and leaves a rejection unhandled if the request was aborted first. */
+function abortingLate(send: typeof fetch): typeof fetch {
+  return (url, init) => {
+    const late = new AbortController();
+    init?.signal?.throwIfAborted();
+    init?.signal?.addEventListener('abort', () => setImmediate(() => late.abort()), { once: true });
+    return send(url, { ...init, signal: late.signal });
+  };
+}

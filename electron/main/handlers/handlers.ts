@@ -15,6 +15,7 @@ import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
 import { searchHandlers } from './search';
 import { syncHandlers } from './sync';
+import { toolHandlers } from './tools';
 import { transcriptHandlers } from './transcript';
 
 /** The type checker fails here when a call of the contract has no handler. */
@@ -35,6 +36,7 @@ export function answerCalls(services: Services): void {
     ...replyHandlers(services),
     ...searchHandlers(services),
     ...syncHandlers(services),
+    ...toolHandlers(services),
     ...transcriptHandlers(services),
   });
 }

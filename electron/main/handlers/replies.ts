@@ -7,6 +7,7 @@ export function replyHandlers({ turns }: Services): Handlers<typeof replyCalls> 
     'reply.send': (prompt) => turns.send(prompt),
     'reply.retry': ({ chat, prompt, settings }) => turns.retry(chat, prompt, settings),
     'reply.stop': ({ chat }) => turns.stop(chat),
+    'reply.approve': ({ chat, call, approval }) => turns.approve(chat, call, approval),
     'reply.live': () => turns.live(),
   };
 }

@@ -1,0 +1,111 @@
+import { clamp } from 'es-toolkit';
+import type { Message, ModelChoice } from '#shared/chat/schema';
+import { messageTokens } from '#shared/context/tokens';
+import { KINDS } from '#shared/models/kinds';
+import { bill } from '../billing';
+import type { ConnectedModel } from '../connection';
+import type { Fault } from '../fault';
+import { type ChatRequest, measure } from '../request';
+import { type Ending, type Means, type ReplyListener, streamReply } from '../stream-reply';
+import type { TurnServices } from '../turn';
+import { isAboutTools, type Offer, type Tool, toolSection } from './tool';
+
+/** In characters. */
+export const LONGEST_RESULT = 20_000;
+const SHORTEST_RESULT = 200;
+
+const ABOUT_STATE = /signature|thinking.{0,3}block|encrypted|reasoning_details|type 'reasoning'/i;
+
+/** Asks a model for the steps of one turn, and does without whatever the model turns out to refuse. */
+export class Asker {
+  tools: Tool[];
+  private readonly means: Means;
+  /** For the user, with the next step that succeeds. */
+  private readonly notices: string[];
+
+  private constructor(
+    private readonly services: TurnServices,
+    private readonly chat: string,
+    private readonly model: ConnectedModel,
+    private readonly request: ChatRequest,
+    { tools, problems }: Offer,
+  ) {
+    this.tools = tools;
+    this.notices = [...problems];
+    this.means = { searchesWeb: request.settings.web_search && KINDS[model.provider.kind].searchesWeb };
+  }
+
+  static async open(
+    services: TurnServices,
+    chat: string,
+    prompt: string,
+    choice: ModelChoice,
+    signal: AbortSignal,
+  ): Promise<Asker> {
+    const { store, models, toolbox } = services;
+    const [request, model] = await Promise.all([store.request(chat, prompt), models.open(choice)]);
+    const settings = { ...request.settings, model: choice };
+    const offer = await toolbox.offer({ ...request.chat, settings }, model.info, signal);
+    return new Asker(services, chat, model, request, offer);
+  }
+
+  async ask(listener: ReplyListener): Promise<Omit<Ending, 'fault'>> {
+    const { model, means, services } = this;
+    const choice = { provider: model.provider.id, model: model.info.id };
+    const hasChosenTools = services.toolbox.serversOf(this.request).length > 0;
+    const attempt = (tools: Tool[]): Promise<Ending> =>
+      streamReply(model, this.requestWith(tools), listener, { ...means, tools });
+
+    let answer = await attempt(this.tools);
+    if (this.refusesState(answer.fault)) {
+      means.isStateless = true;
+      answer = await attempt(this.tools);
+    }
+    const { fault: refusal } = answer;
+    if (refusal && this.tools.length > 0 && mayRefuseTools(refusal)) {
+      answer = await attempt([]);
+      if (!answer.fault) {
+        this.tools = [];
+        // The fault may lie in one of the user's tools, or in joining them to a search, and not in the model.
+        if (hasChosenTools)
+          this.notices.push(`${choice.model} refused this chat’s tools, so it answered without them.`);
+        else if (!means.searchesWeb) services.toolbox.noteRefusal(choice, isAboutTools(refusal));
+      }
+    } else if (answer.tool_calls && this.tools.length > 0) services.toolbox.noteAcceptance(choice);
+
+    const { fault, ...ending } = answer;
+    await bill(services, this.chat, model, ending.usage);
+    if (!ending.status && this.notices.length > 0) ending.error = this.notices.splice(0).join(' ');
+    return ending;
+  }
+
+  /** The turn's requests only grow, whatever happens to the chat meanwhile, which keeps signatures valid. */
+  extend(messages: Message[]): void {
+    this.request.messages.push(...messages);
+  }
+
+  /** The characters that each result of a step may have. One can be a whole token, and the answer needs room too. */
+  roomFor(step: Message): number {
+    const { info } = this.model;
+    const used = measure(this.requestWith(this.tools), info) + messageTokens(step);
+    const share = ((info.contextWindow ?? Infinity) - used) / 2 / (step.tool_calls?.length ?? 1);
+    return clamp(Math.floor(share), SHORTEST_RESULT, LONGEST_RESULT);
+  }
+
+  private requestWith(tools: Tool[]): ChatRequest {
+    const others = (this.request.sections ?? []).filter(({ kind }) => kind !== 'tools');
+    return { ...this.request, sections: [toolSection(tools), ...others] };
+  }
+
+  /** As when the key now belongs to another account. */
+  private refusesState(fault?: Fault): boolean {
+    const hasState = !this.means.isStateless && this.request.messages.some((each) => each.provider_state);
+    return hasState && fault?.kind === 'refused' && ABOUT_STATE.test(fault.detail);
+  }
+}
+
+/** Servers without tools say so with a 400, a 404 or a 500, and some do not say why. */
+function mayRefuseTools(fault: Fault): boolean {
+  const { kind } = fault;
+  return kind === 'refused' || ((kind === 'server' || kind === 'unknown-model') && isAboutTools(fault));
+}

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { once as nextEvent } from 'node:events';
+import { homedir } from 'node:os';
+import { delimiter } from 'node:path';
+import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { once, withTimeout } from 'es-toolkit';
+import { shellEnv } from 'shell-env';
+import type { ServerPlace } from '#shared/tool-servers';
+
+const SHELL_PATIENCE_MS = 5000;
+
+/**
+ * Waits for its input to close, as it does however the app ends, then ends a process group. A server is often a
+ * grandchild, behind npx or uvx, and need not notice that its own input has closed.
+ */
+const WATCHDOG = 'read _; kill -TERM "-$0" && sleep 2 && kill -KILL "-$0"';
+
+/** An app that was started from a launcher lacks what the user's shell adds, which is where npx and uvx live. */
+const searchPath = once(async (): Promise<string> => {
+  const shell = await withTimeout(() => shellEnv(), SHELL_PATIENCE_MS).catch(() => undefined);
+  return [shell?.PATH, process.env.PATH].filter(Boolean).join(delimiter);
+});
+
+const withHome = (word: string): string => word.replace(/^~(?=$|[/\\])/, homedir);
+
+/** Starts a server with the few variables that any program needs, and its own. Closing the transport ends it. */
+export async function startProgram(
+  place: Extract<ServerPlace, { command: string }>,
+  variables: Record<string, string>,
+  maxBufferSize: number,
+  log: (text: string) => void,
+): Promise<Transport> {
+  const [command, args, cwd] = [
+    withHome(place.command),
+    place.args.map(withHome),
+    withHome(place.cwd ?? '~'),
+  ];
+  const env = { ...getDefaultEnvironment(), PATH: await searchPath(), ...variables };
+  if (process.platform === 'win32') {
+    // There the system ends a process's children with it, and the SDK knows how to start a .cmd file.
+    const transport = new StdioClientTransport({ command, args, cwd, env, maxBufferSize, stderr: 'pipe' });
+    transport.stderr?.on('data', (bytes) => log(String(bytes)));
+    return transport;
+  }
+
+  const server = spawn(command, args, { cwd, env, detached: true });
+  await nextEvent(server, 'spawn').catch((error) => {
+    if (error.code !== 'ENOENT') throw error;
+    throw new Error(
+      `“${command}”${place.cwd ? ' or its folder' : ''} was not found. Install it, or give its full path.`,
+    );
+  });
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(server.pid)], {
+    env: { PATH: await searchPath() },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  server.stderr.setEncoding('utf8').on('data', log);
+  for (const source of [server.stdin, watchdog, watchdog.stdin])
+    source.on('error', ({ message }: Error) => log(`${message}\n`));
+
+  // Despite its name, this speaks the protocol over any two streams.
+  const transport = new StdioServerTransport(server.stdout, server.stdin, { maxBufferSize });
+  const end = once(() => {
+    server.stdin.destroy();
+    watchdog.stdin.destroy();
+  });
+  transport.onclose = end;
+  server.once('exit', end).once('close', (code, signal) => {
+    log(`The server ended with ${signal ?? `code ${code}`}.\n`);
+    void transport.close();
+  });
+  return transport;
+}

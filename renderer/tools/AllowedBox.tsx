@@ -1,0 +1,30 @@
+import { union, without } from 'es-toolkit';
+import type { ReactElement } from 'react';
+import { call } from '../api';
+import { useSettings } from '../settings/settings';
+import { Checkbox } from '../ui/Checkbox';
+
+/** Whether a tool runs without asking. */
+export function AllowedBox({
+  toolKey,
+  ...box
+}: {
+  toolKey: string;
+  label: string;
+  hint?: string;
+}): ReactElement | null {
+  const { settings } = useSettings();
+  if (!settings) return null;
+  const change = (allowedTools: string[]): Promise<void> => {
+    useSettings.setState({ settings: { ...settings, allowedTools } });
+    return call('settings.set', { allowedTools });
+  };
+  const allowed = settings.allowedTools;
+  return (
+    <Checkbox
+      {...box}
+      checked={allowed.includes(toolKey)}
+      onChange={(isOn) => change(isOn ? union(allowed, [toolKey]) : without(allowed, toolKey))}
+    />
+  );
+}

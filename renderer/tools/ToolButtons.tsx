@@ -1,0 +1,76 @@
+import { Popover } from '@base-ui/react/popover';
+import { Globe, Wrench } from 'lucide-react';
+import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { KINDS } from '#shared/models/kinds';
+import { chatSettings, saveChatSettings, useChatModel } from '../chat/chat-model';
+import { useLiveReplies } from '../chat/live-replies';
+import { useOpenChat } from '../chat/open-chat';
+import { useSettings } from '../settings/settings';
+import { Button, IconButton } from '../ui/Button';
+import { APPROVAL_ID } from './ToolCall';
+
+const ToolChoices = lazy(() => import('./ToolChoices'));
+
+const SWITCHED_ON = 'bg-accent-wash text-accent!';
+
+/** In the composer: what the open chat's model may use. */
+export function ToolButtons(): ReactElement | null {
+  const [isOpen, setOpen] = useState(false);
+  const { servers = [], web_search: searchesWeb = false } = useOpenChat(chatSettings) ?? {};
+  const choice = useChatModel();
+  const { providers = [], settings } = useSettings();
+  const kind = providers.find(({ id }) => id === choice?.provider)?.kind;
+  const usesServers = settings?.toolServers.some(({ name }) => servers.includes(name));
+  if (providers.length === 0) return null;
+  return (
+    <>
+      <Popover.Root open={isOpen} onOpenChange={setOpen}>
+        <Popover.Trigger
+          render={
+            <IconButton icon={Wrench} label="Tools" className={usesServers ? SWITCHED_ON : undefined} />
+          }
+        />
+        <Popover.Portal>
+          <Popover.Positioner side="top" align="start" sideOffset={6}>
+            <Popover.Popup
+              aria-label="Tools in this chat"
+              className="popup flex max-h-(--available-height) w-80 flex-col gap-3 overflow-y-auto p-4"
+            >
+              <Suspense>
+                <ToolChoices onLeave={() => setOpen(false)} />
+              </Suspense>
+            </Popover.Popup>
+          </Popover.Positioner>
+        </Popover.Portal>
+      </Popover.Root>
+      {kind && KINDS[kind].searchesWeb && (
+        <IconButton
+          icon={Globe}
+          label="Web search"
+          role="switch"
+          aria-checked={searchesWeb}
+          className={searchesWeb ? SWITCHED_ON : undefined}
+          onClick={() => saveChatSettings({ web_search: !searchesWeb })}
+        />
+      )}
+      <ApprovalLink />
+    </>
+  );
+}
+
+/** The question may be out of sight, below a long reply. */
+function ApprovalLink(): ReactElement | null {
+  const chat = useOpenChat(({ view }) => view?.head.id ?? '');
+  const message = useLiveReplies(({ [chat]: reply }) => reply?.calling?.question && reply.message.id);
+  if (!message) return null;
+  function goThere(message: string): void {
+    const question = document.getElementById(APPROVAL_ID);
+    if (question) question.focus();
+    else useOpenChat.setState({ target: { message } });
+  }
+  return (
+    <Button look="link" className="px-1.5 text-[13px]" onClick={() => goThere(message)}>
+      Waiting for you
+    </Button>
+  );
+}

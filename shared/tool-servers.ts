@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { ChatSettings } from './chat/schema';
+
+const NO_PLACE = 'Give a command, or an address that starts with http:// or https://.';
+
+const name = z.string().trim().min(1, 'Give the server a name.').max(60, 'A name can have 60 characters.');
+/** A program to start, with its arguments, or the address of a server that is running. */
+const place = z.union(
+  [
+    z.object({ command: z.string().min(1, NO_PLACE), args: z.array(z.string()), cwd: z.string().optional() }),
+    z.object({ url: z.url({ protocol: /^https?$/, error: NO_PLACE }) }),
+  ],
+  { error: NO_PLACE },
+);
+
+/** An MCP server as the settings hold it. Its variables or headers are only named: the keychain has their values. */
+export const toolServer = z.object({ name, place, secretNames: z.array(z.string()) });
+/** A secret without a value keeps the one that it has. */
+export const serverDraft = z.object({ name, place, secrets: z.record(z.string(), z.string().nullable()) });
+
+export type ToolServer = z.infer<typeof toolServer>;
+export type ServerDraft = z.infer<typeof serverDraft>;
+export type ServerPlace = ToolServer['place'];
+
+export interface ServerStatus extends ToolServer {
+  state: 'idle' | 'starting' | 'running' | 'failed';
+  problem?: string;
+  /** There is no keychain, so its secrets are kept only until the app quits. */
+  forgetsSecrets: boolean;
+  tools: { name: string; description?: string }[];
+}
+
+/** What "always allow" remembers of a server's tool. */
+export const serverToolKey = (server: string, tool = ''): string =>
+  `server/${encodeURIComponent(server)}/${tool}`;
+
+export const PAST_CHATS_KEY = 'past-chats/';
+
+/** Quotes keep a word together. A backslash is itself, as in a Windows path. */
+export function placeFrom(typed: string): ServerPlace {
+  const line = typed.replace(/\\\r?\n/g, ' ').trim();
+  if (/^[a-z]+:\/\//i.test(line)) return { url: line };
+  const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  const [command = '', ...args] = words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  return { command, args };
+}
+
+export function describePlace(place: ServerPlace): string {
+  if ('url' in place) return place.url;
+  const quoted = (word: string): string =>
+    /^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('"', `"'"'"`)}"`;
+  return [place.command, ...place.args].map(quoted).join(' ');
+}
+
+/** Lines such as `API_KEY=abc`, or `Authorization: Bearer abc`. */
+export function secretsFrom(typed: string): ServerDraft['secrets'] {
+  const lines = typed.split('\n').filter((line) => line.trim() && !line.trim().startsWith('#'));
+  const entries = lines.map((line, position) => {
+    const [, key, value = ''] = /^\s*(?:export\s+)?([\w.-]+)\s*[=:](.*)$/.exec(line.trimEnd()) ?? [];
+    if (!key) throw new Error(`Line ${position + 1} needs a name and a value, such as API_KEY=abc.`);
+    return [key, value.trim().replace(/^(["'])(.*)\1$/, '$2') || null];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Until the user chooses, a chat without memory does not look into other chats either. */
+export function searchesPastChats({ past_chats, memory }: ChatSettings = {}): boolean {
+  return past_chats ?? memory ?? true;
+}
