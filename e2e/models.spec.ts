@@ -99,6 +99,9 @@ test('a huge imported chat shows its price, asks once before a dear prompt, and 
   await button(page, 'Save').click();
   await expect(page.getByText('≈360k of 200k tokens, too many')).toBeVisible();
   await send(page, 'Too much');
+  const offer = page.getByRole('dialog', { name: 'Summarise the older messages?' });
+  await expect(offer).toContainText(/in about \d+ requests\. That costs up to about \$\d/);
+  await offer.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByRole('alert')).toContainText('gpt-4o has room for 200k. Drag the history slider');
   await expect(composer(page)).toHaveValue('Too much');
   expect(prompts(model)).toHaveLength(2);

@@ -9,6 +9,8 @@ export const UNNAMED = '(input)';
 export interface SourceFile {
   /** With forward slashes; inside an archive, it continues from the archive's own path. */
   path: string;
+  /** Where its bytes are on disk, which for an archive's file is a scratch folder. */
+  location?: string;
   size: number;
   modified: Date;
   open(): Promise<AsyncIterable<Uint8Array>>;

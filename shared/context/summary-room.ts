@@ -22,7 +22,8 @@ export function summaryRoom({ contextWindow = ASSUMED_WINDOW }: Pick<ModelInfo, 
 
 /** What summarising so many tokens takes, if every answer is as long as it may be. */
 export function quoteSummary(model: ModelInfo, tokens: number): { pieces: number; cost?: number } {
-  const { piece, answer } = summaryRoom(model);
+  const { piece, answer: longest } = summaryRoom(model);
+  const answer = Math.min(longest, tokens + INSTRUCTION);
   const pieces = Math.max(1, Math.ceil(tokens / piece));
   const each = costOf(model, {
     input: tokens / pieces + INSTRUCTION + (pieces > 1 ? answer : 0),

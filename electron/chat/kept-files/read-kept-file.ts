@@ -17,7 +17,7 @@ const CAUSES: Record<string, string> = {
 /** Whole or not at all. The error gives the cause in words for the user. */
 export async function readKeptFile(path: string): Promise<string> {
   try {
-    if (!isAbsolute(path)) throw new Error('That is not a full path.');
+    if (!isAbsolute(path)) throw new Error('That is not a full path. Choose the file with /add.');
     const stats = await stat(path);
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'It is a folder.' : 'It is not a plain file.');

@@ -1,5 +1,5 @@
 // aico's session in one file, and what its shared history has in common with that.
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import type { ChatSettings } from '#shared/chat/schema';
 import { asList, asRecord, asText, asTime, type Loose } from '../loose';
 import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
@@ -42,10 +42,12 @@ export function aicoChat(
 }
 
 /** Paths start at the project's folder. They come without keys, so none is read until the user confirms it. */
-function keptFilesOf(session: Loose, { path }: SourceFile): ChatSettings | undefined {
-  const folder = dirname(path).replace(/(^|\/)\.aico\/sessions$/, '');
+function keptFilesOf(session: Loose, { path, location = '' }: SourceFile): ChatSettings | undefined {
+  const onDisk = resolve(location).replaceAll(sep, '/');
+  // Of a session in an archive, or a pasted one, the folder is not known.
+  const folder = onDisk.endsWith(`/${path}`) && dirname(onDisk).replace(/\/\.aico\/sessions$/, '');
   const files = asList(session.context_files).flatMap((file) =>
-    typeof file === 'string' && file ? { path: resolve(folder, file) } : [],
+    typeof file === 'string' && file ? { path: folder ? resolve(folder, file) : file } : [],
   );
   return files.length > 0 ? { files } : undefined;
 }

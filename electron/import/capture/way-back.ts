@@ -33,7 +33,7 @@ function resumeCommand(home: Home, { agent, source_id: id = '', cwd = '' }: Chat
 }
 
 function handOver(chat: Chat): string {
-  const inFocus = new Set(buildContext(outlineOf(chat)).send);
+  const inFocus = new Set(buildContext({ ...outlineOf(chat), summaries: [] }).send);
   const turns = activePath(chat)
     .filter(
       ({ id, role, content }) => inFocus.has(id) && content && (role === 'user' || role === 'assistant'),

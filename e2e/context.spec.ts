@@ -1,0 +1,115 @@
+import AxeBuilder from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import { ask, composer, send, slider, textsSent, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+
+const TALK = ['One?', 'One.', 'Two?', 'Two.', 'Three?', 'Three.', 'Four?', 'Four.'];
+const button = (within: Pick<Page, 'getByRole'>, name: string) =>
+  within.getByRole('button', { name, exact: true });
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+test('pins, exclusions, kept files and a past exchange shape the request, as Inspect shows', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/./, { content: 'Done.' });
+  const id = await user.haveChat('Counting', TALK);
+  await user.haveChat('Lisbon', ['Where to eat?', 'Try the sardines.', 'And then?', 'Sleep.']);
+  const { page } = await user.launch('--session', id);
+  const message = (text: string) => transcript(page).getByRole('article').filter({ hasText: text });
+
+  await button(message('One.'), 'Pin this exchange').click();
+  await button(message('Three?'), 'Focus from here').click();
+  await expect(transcript(page)).toContainText('4 earlier messages are kept, 2 of them pinned');
+  await send(page, '/undo');
+  await expect(button(message('Four.'), 'Include this exchange')).toBeAttached();
+  expect(await user.json('undo', id)).toEqual({ total: 8, active: 2, start: 4 });
+  await send(page, '/redo');
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /4 of 8 messages/);
+
+  await send(page, `/add ${user.write('core.py', 'old = 1')}`);
+  await expect(page.getByText('tokens from core.py')).toBeVisible();
+  user.write('core.py', 'fresh = 2');
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('sardines');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(page.getByRole('list', { name: 'Attachments' })).toContainText(/Lisbon.*tokens/);
+
+  await composer(page).fill('Go');
+  await button(page, 'Inspect').click();
+  const inspector = page.getByRole('dialog', { name: 'The next request' });
+  await inspector.getByText('core.py').click();
+  await expect(inspector).toContainText(/fresh = 2.*One\?.*One\..*Three\?.*Three\..*Go.*sardines/s);
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+  await composer(page).press('Enter');
+  await expect(message('Done.')).toBeVisible();
+  expect(
+    model
+      .getRequests()
+      .findLast(({ body }) => body?.messages)
+      .body.messages.map(({ content }) => content),
+  ).toEqual([
+    expect.stringContaining('fresh = 2'),
+    ...['One?', 'One.', 'Three?', 'Three.'],
+    expect.stringMatching(/^Go.*User: Where to eat\?\n\nAssistant: Try the sardines\.$/s),
+  ]);
+
+  user.write('core.py', Buffer.of(0, 1));
+  await expect(button(page, 'Send')).toBeVisible();
+  await send(page, 'Again');
+  await expect(page.getByRole('alert')).toContainText(
+    'core.py is kept in context, and cannot be read. It is binary',
+  );
+  await send(page, '/drop core.py');
+  await expect(button(page, 'Files in context')).toBeHidden();
+});
+
+test('near the limit a chat is compacted: a failure asks, and the summary can be edited and undone', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/worth remembering/, { content: '- The user counts in English.' });
+  model.onMessage(/^(Go|More)$/, { content: 'Done.' });
+  const texts = TALK.map((text, n) => (n < 4 ? `${text} ${'word '.repeat(1450)}` : text));
+  const id = await user.haveChat('Counting', texts);
+  const { page } = await user.launch('--session', id, '-m', 'gpt-4o');
+  await button(page, 'Chat settings').click();
+  await page.getByLabel('Context size').fill('8000');
+  await button(page, 'Save').click();
+  await expect(page.getByText('of 8k tokens')).toBeVisible();
+
+  // The model has no answer yet to a request for a summary.
+  await send(page, 'Go');
+  const failure = page.getByRole('dialog', { name: 'No summary was made' });
+  await expect(button(failure, 'Send as it is')).toBeVisible();
+  await expectAccessible(page);
+  expect((await user.json('show', id)).summaries).toBeUndefined();
+  model.onMessage(/Summarise the conversation/, { content: 'They counted to two.' });
+  await button(failure, 'Try again').click();
+  await expect(transcript(page).getByRole('article').last()).toContainText('Done.');
+  expect(textsSent(model, 'Go')).toEqual([
+    expect.stringContaining('They counted to two.'),
+    ...TALK.slice(4),
+    'Go',
+  ]);
+  expect(user.filesHolding('The user counts in English.').join()).toContain('daily');
+
+  const summary = page.getByRole('region', { name: 'Summary' });
+  await button(summary, 'Edit the summary').click();
+  await page.getByRole('textbox', { name: 'Summary text' }).fill('One and two.');
+  await button(summary, 'Save').click();
+  await expect(button(summary, 'Save')).toBeHidden();
+  await ask(page, 'More', 'Done.');
+  expect(textsSent(model, 'More')[0]).toMatch(/One and two\.$/);
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /8 of 12 messages and a summary of 4/);
+  await button(summary, 'Undo the summary').click();
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /12 of 12 messages/);
+
+  await send(page, '/compact');
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /a summary of 4/);
+});

@@ -1,0 +1,24 @@
+import { tokensIn } from '#shared/context/sections';
+import { createChat } from '../../library/save';
+import { chatFrom, historyOf } from '../../library/test-support';
+import { chatting } from '../test-support';
+import { compact } from './compact';
+
+/** A stored chat of the given texts, the real turn loop, and a way to compact it. */
+export async function compacting(texts, options) {
+  const setUp = await chatting(options);
+  const { library, read, requests } = setUp;
+  const model = { provider: 'p', model: options.model };
+  const stored = chatFrom({ history: historyOf(...texts) });
+  await createChat(library, stored);
+  const run = async (more = {}) =>
+    compact(setUp, await read(stored.id), {
+      model,
+      fixed: tokensIn(await requests.sections({ settings: { model } })),
+      signal: new AbortController().signal,
+      note: async () => {},
+      onProgress() {},
+      ...more,
+    });
+  return { ...setUp, chat: stored.id, ids: stored.messages.map(({ id }) => id), compact: run };
+}
