@@ -39,10 +39,15 @@ async function readInput(): Promise<string> {
 }
 
 function fieldsIn(text: string): object {
-  if (!text.startsWith('{')) return { title: text.split('\n', 1)[0]?.replace(/^#+ /, ''), summary: text };
+  if (!text.startsWith('{')) return { title: titleOf(text), summary: text };
   const [error, value] = attempt<unknown, Error>(() => JSON.parse(text));
   if (error)
     throw new Error(`Nothing was saved: the input starts as JSON, but is not valid. ${error.message}`);
   // DotAIOS wraps the same fields in "session".
   return asRecord(asRecord(value).session ?? value);
+}
+
+function titleOf(markdown: string): string | undefined {
+  const body = markdown.replace(/^---\r?\n.*?\n---\s/s, '').trim();
+  return body.split('\n', 1)[0]?.replace(/^#+ /, '');
 }

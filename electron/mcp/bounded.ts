@@ -9,7 +9,11 @@ export function shortened(text: string, length: number): string {
 
 /** A title or a name, fit to hand out. Redacted first, as half a secret is not recognised. */
 export async function label(text: string): Promise<string> {
-  return shortened((await redact(text)).replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
+  return shortLine(await redact(text));
+}
+
+export function shortLine(text: string): string {
+  return shortened(text.replace(/\s+/g, ' ').trim(), LONGEST_LABEL);
 }
 
 /** Up to `length` characters from an offset, never ending in half of one. */

@@ -6,7 +6,7 @@ import { redact } from '../redaction/redact';
 import { parseMoment } from '../search/filter';
 import { type FullHit, searchInFull } from '../search/search';
 import { bestOffset, snippetOf } from '../search/snippet';
-import { label } from './bounded';
+import { label, shortLine } from './bounded';
 import { projectWithin, visibilityOf } from './visibility';
 
 const DEEPEST = 500;
@@ -56,24 +56,26 @@ export async function searchHistory(
 }
 
 async function rowOf(hit: FullHit): Promise<object> {
-  const { id, date, updated, messages, message } = hit;
+  const { id, title, date, updated, agent, project, messages, message, snippet, source } = hit;
+  const at = bestOffset(source.text, source.marks);
+  // Nearly every hit holds no secret, and one look at all of it is quicker than one at each part.
+  const whole = [title, agent, project, source.text.slice(Math.max(0, at - BEFORE), at + AFTER)].join('\n');
+  const isClean = (await redact(whole)) === whole;
+  const shown = isClean ? shortLine : label;
   return {
     id,
-    title: await label(hit.title),
+    title: await shown(title),
     date,
     updated,
-    agent: await label(hit.agent),
-    project: hit.project && (await label(hit.project)),
+    agent: await shown(agent),
+    project: project && (await shown(project)),
     messages,
     message,
-    snippet: await redactedSnippet(hit),
+    snippet: isClean ? snippet : await redactedSnippet(source, at),
   };
 }
 
-async function redactedSnippet({ snippet, source: { text, marks } }: FullHit): Promise<string> {
-  const at = bestOffset(text, marks);
-  const around = text.slice(Math.max(0, at - BEFORE), at + AFTER);
-  if ((await redact(around)) === around) return snippet;
+async function redactedSnippet({ text, marks }: FullHit['source'], at: number): Promise<string> {
   const redacted = await redact(text);
   const word = text.slice(at, marks.find(([start]) => start === at)?.[1] ?? at);
   const nearby = redacted.lastIndexOf(word, at);

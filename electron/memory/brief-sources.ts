@@ -26,6 +26,8 @@ export interface BriefScope {
 export interface BriefSection {
   heading: string;
   text: string;
+  /** Each line stands alone. */
+  isList?: boolean;
 }
 
 /** What the brief is made of, whole and in order. Past a cap it throws, so that no choice depends on size. */
@@ -67,8 +69,8 @@ export function briefSections(library: Library, scope: BriefScope, now: Date): B
   return [
     ...notes.map(({ heading, path }) => ({ heading, text: userWritten(readNote(library, path)) })),
     ...sessionRecords(library, visibility),
-    { heading: 'Recent signals', text: latest(signals) },
-    { heading: 'Recent events', text: latest(events) },
+    { heading: 'Recent signals', text: latest(signals), isList: true },
+    { heading: 'Recent events', text: latest(events), isList: true },
   ];
 }
 
@@ -82,7 +84,7 @@ function sessionRecords(library: Library, { shows }: Visibility): BriefSection[]
     if (!chat || !shows(chat)) continue;
     const facts = [dayOf(new Date(chat.date)), chat.agent, chat.project, `id ${id.slice(0, 8)}`];
     // The first message alone: a record can be continued as a chat, and the rest is a transcript.
-    const summary = activePath(chat)[0]?.content ?? '';
+    const summary = activePath(chat)[0]?.content.replace(/^## /gm, '### ') ?? '';
     sections.push({
       heading: `Session: ${chat.title}`,
       text: `${facts.filter(Boolean).join(' · ')}\n\n${summary}`,

@@ -106,7 +106,7 @@ test('one project filter, and privacy, apply to every source', async () => {
 test('it keeps to its budget, and no long note crowds out the rest', async () => {
   const { brief, note, record } = await briefLibrary();
   await record('Long '.repeat(200), 10, { project: 'p' }, ['word '.repeat(5000)]);
-  note('signals/2027-03-01.md', '- Frost tonight');
+  note('signals/2027-03-01.md', `- Frost tonight\n- ${'Later. '.repeat(1000)}`);
   const text = fc
     .tuple(fc.constantFrom('a', '🌿', '- line\n', '数据。'), fc.nat(9000))
     .map(([unit, count]) => unit.repeat(count));

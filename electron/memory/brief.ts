@@ -9,6 +9,7 @@ import { type BriefScope, briefSections } from './brief-sources';
 export const COMPACT_BUDGET = 6000;
 export const FULL_BUDGET = 24_000;
 
+const LONGEST_ITEM = 400;
 const TITLE = '# Working context from Backscroll';
 const CUT = '\n[cut to fit]';
 
@@ -26,8 +27,9 @@ export async function makeBrief(
   now = new Date(),
 ): Promise<Brief> {
   const sections = [];
-  for (const { heading, text } of briefSections(library, scope, now)) {
-    const body = inert(await redact(text)).trim();
+  for (const { heading, text, isList } of briefSections(library, scope, now)) {
+    const whole = inert(await redact(text)).trim();
+    const body = isList ? whole.replace(/.+/g, (line) => shortened(line, LONGEST_ITEM)) : whole;
     if (body) sections.push({ heading: `\n\n## ${inert(await label(heading))}\n\n`, body });
   }
   // The smallest first, each with an even share of what is left, so that a long one starves no other.

@@ -21,7 +21,7 @@ export function ConnectSection(): ReactElement {
   useEffect(() => void call('agents.lines', access).then(setLines), [access]);
 
   return (
-    <section aria-label="Connect an agent" className="flex flex-col gap-3">
+    <section aria-label="Connect an agent" className="flex flex-col gap-3 border-t pt-4">
       <div>
         <h3 className="font-semibold">Connect an agent</h3>
         <p className="text-muted">
