@@ -4,13 +4,21 @@ import module from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 const cli = new URL('../out/main/cli.js', import.meta.url);
+// The launcher that hooks run falls back on this Node.
+if (!process.versions.electron) process.env.BACKSCROLL_NODE = process.execPath;
 
 if (Number.parseInt(process.versions.node, 10) >= 24) {
   module.enableCompileCache();
   await import(cli.href);
 } else {
   const { spawn } = await import('node:child_process');
-  const electron = module.createRequire(import.meta.url)('electron');
+  const { installElectron } = await import('./setup/runtime.js');
+  const electron = await Promise.resolve()
+    .then(installElectron)
+    .catch((error) => {
+      console.error(error.message);
+      process.exit(1);
+    });
   const child = spawn(electron, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },

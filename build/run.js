@@ -1,5 +1,5 @@
 // The npm scripts. Plain JavaScript, because it runs before anything is installed.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -73,6 +73,24 @@ function bench() {
   });
 }
 
+/** Arguments go to electron-builder. */
+function packageApp(options = args) {
+  setUp();
+  bundle();
+  // The Electron that set-up installed, whichever way it came.
+  const dist = 'node_modules/electron/dist';
+  const version = readFileSync(join(root, dist, 'version'), 'utf8')
+    .trim()
+    .replace(/^v/, '');
+  run(process.execPath, [
+    'node_modules/electron-builder/cli.js',
+    '--config=build/packaging/electron-builder.js',
+    `-c.electronDist=${dist}`,
+    `-c.electronVersion=${version}`,
+    ...options,
+  ]);
+}
+
 /** @type {Record<string, () => void>} */
 const tasks = {
   build() {
@@ -98,6 +116,22 @@ const tasks = {
   },
   e2e: () => playwright('e2e'),
   bench,
+  package: () => packageApp(),
+  // npm runs this to pack us or install us from git, but also after `npm ci` in a checkout, which needs no build.
+  prepare() {
+    const { npm_command = '', npm_config_global, npm_config_local_prefix: project = '' } = process.env;
+    const isInCheckout = resolve(project) === resolve(root) && !npm_config_global;
+    if (isInCheckout && !['pack', 'publish'].includes(npm_command)) return;
+    installDependencies();
+    bundle();
+  },
+  installs() {
+    packageApp(['--dir']);
+    // Installing needs the caller's registry settings. Backscroll itself never gets them.
+    playwright('installs', [...args, '--workers=1'], {
+      BACKSCROLL_INSTALLER_ENV: JSON.stringify(process.env),
+    });
+  },
   screenshots: () => playwright('screenshots'),
   test() {
     setUp(TEST_DESKTOP);

@@ -1,4 +1,4 @@
-import { output, run } from './shell.js';
+import { ASIDE, output, run } from './shell.js';
 
 /** Each file that we look for, and the Debian package that brings it. */
 export const RUNTIME = {
@@ -40,5 +40,5 @@ export function installSystemPackages(needs) {
       `Backscroll needs some system packages. Run this, then try again:\n\n  sudo sh -c '${install}'`,
     );
   }
-  run('sh', ['-c', install], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  run('sh', ['-c', install], { ...ASIDE, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }

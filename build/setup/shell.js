@@ -15,6 +15,9 @@ export function run(program, args, options = {}) {
   if (status !== 0) throw new Error(`${[program, ...args].join(' ')} failed.`);
 }
 
+/** For set-up steps: standard input and output may belong to a command, such as the MCP server. */
+export const ASIDE = { stdio: /** @type {['ignore', 2, 2]} */ (['ignore', 2, 2]) };
+
 /**
  * What a program prints, or undefined if it is missing or fails.
  * @param {string} program

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root, run } from './shell.js';
+import { ASIDE, root, run } from './shell.js';
 
 export const electronVite = ['node_modules/electron-vite/bin/electron-vite.js'];
 export const bundlerConfig = ['--config', 'build/electron.vite.config.ts'];
@@ -9,7 +9,9 @@ export const bundlerConfig = ['--config', 'build/electron.vite.config.ts'];
 export function installDependencies() {
   unlessUnchanged('node_modules/.installed', [lockfile()], () => {
     const args = ['install', '--no-save', '--ignore-scripts', '--include=dev', '--loglevel=error'];
-    run('npm', args, { shell: process.platform === 'win32' });
+    // Under `prepare`, these settings would be inherited from the npm that is packing or installing us.
+    const here = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false'];
+    run('npm', [...args, ...here], { ...ASIDE, shell: process.platform === 'win32' });
   });
 }
 
@@ -21,7 +23,7 @@ export function bundle() {
   );
   unlessUnchanged('out/.built', [lockfile(), ...sources], () => {
     console.error('Building Backscroll…');
-    run(process.execPath, [...electronVite, 'build', ...bundlerConfig, '--logLevel', 'warn']);
+    run(process.execPath, [...electronVite, 'build', ...bundlerConfig, '--logLevel', 'warn'], ASIDE);
   });
 }
 

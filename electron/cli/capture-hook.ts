@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asRecord, asText } from '../formats/loose';
 import { type Stamp, stampOf } from '../system/files';
 import { findHome } from '../system/home';
+import { ownCommand } from '../system/install';
 
 /** The reply is often written to the transcript only after the hook has run. */
 const LOOK_AGAIN_MS = [0, 250, 250, 500, 500, 500, 1000, 1000, 2000, 2000, 4000];
@@ -16,8 +17,8 @@ export async function notifyCommand(): Promise<void> {
   const given = asText(asRecord(await json(process.stdin).catch(() => undefined)).transcript_path);
   if (!given?.endsWith('.jsonl') || given.includes('\0')) return;
   const path = resolve(given.replace(/^~(?=[\\/])/, homedir));
-  const args = [process.argv[1] ?? '', 'capture', 'settle', path];
-  spawn(process.execPath, args, { detached: true, stdio: 'ignore', windowsHide: true })
+  const [program, ...args] = ownCommand();
+  spawn(program, [...args, 'capture', 'settle', path], { detached: true, stdio: 'ignore', windowsHide: true })
     .on('error', () => {})
     .unref();
 }

@@ -42,6 +42,9 @@ function withFilters(each: Command): Command {
 
 withFilters(withWindowOptions(program).option('--list-chats', 'the same as the list command'))
   .addOption(new Option('--json').hideHelp())
+  // For Chromium. An AppImage adds the first by itself where the system has no sandbox to give.
+  .addOption(new Option('--no-sandbox').hideHelp())
+  .addOption(new Option('--disable-gpu').hideHelp())
   .action(async (options) =>
     options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options),
   );

@@ -1,25 +1,31 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { appFolder, isPackaged } from '../system/install';
 import { chatIdFor, openLibrary } from './open-library';
 import type { WindowFlags } from './window-options';
 
+interface ChromiumFlags {
+  sandbox?: boolean;
+  disableGpu?: boolean;
+}
+
 /** Starts the app, which passes the flags on and exits if it is running already. */
-export async function openWindow(flags: WindowFlags): Promise<void> {
+export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<void> {
   // A wrong id is reported here, where the user typed it.
   if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
 
-  const electron: string = process.versions.electron
+  const electron = process.versions.electron
     ? process.execPath
-    : createRequire(import.meta.url)('electron');
+    : (await import('../../build/setup/runtime.js')).installElectron();
   const args = [
-    fileURLToPath(new URL('../..', import.meta.url)),
+    !isPackaged && appFolder,
     // Chromium refuses to run its sandbox as root.
-    process.getuid?.() === 0 && '--no-sandbox',
+    (flags.sandbox === false || process.getuid?.() === 0) && '--no-sandbox',
     // conda-forge's copy of Electron comes without its graphics libraries.
-    process.platform === 'linux' && !existsSync(join(dirname(electron), 'libEGL.so')) && '--disable-gpu',
+    (flags.disableGpu ||
+      (process.platform === 'linux' && !existsSync(join(dirname(electron), 'libEGL.so')))) &&
+      '--disable-gpu',
     flags.chat !== undefined && `--chat=${flags.chat}`,
     flags.session !== undefined && `--session=${flags.session}`,
     flags.model !== undefined && `--model=${flags.model}`,

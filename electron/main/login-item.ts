@@ -6,6 +6,7 @@ import { app } from 'electron';
 import { desktopEntry } from '../system/desktop-entry';
 import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
+import { appImage } from '../system/install';
 
 const customHome = process.env.BACKSCROLL_HOME && resolve(process.env.BACKSCROLL_HOME);
 
@@ -36,8 +37,7 @@ export async function setStartAtLogin(openAtLogin: boolean): Promise<void> {
   if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin, args: launchArguments() });
   if (!openAtLogin) return rm(autostartFile(), { force: true });
   const environment = customHome ? ['env', `BACKSCROLL_HOME=${customHome}`] : [];
-  // An AppImage's own executable is in a folder that lasts only as long as it runs.
-  const command = [...environment, process.env.APPIMAGE ?? process.execPath, ...launchArguments()];
+  const command = [...environment, appImage() ?? process.execPath, ...launchArguments()];
   await writeDurably(autostartFile(), desktopEntry(app.name, command));
 }
 

@@ -1,18 +1,29 @@
-import { app, Menu, nativeImage, Tray } from 'electron';
+import { app, Menu, type NativeImage, nativeImage, nativeTheme, Tray } from 'electron';
 import colourIcon from '../../build/icons/tray.png?asset';
-import templateIcon from '../../build/icons/tray-template.png?asset';
+import onDark from '../../build/icons/tray-on-dark.png?asset';
+import onLight from '../../build/icons/tray-on-light.png?asset';
 import type { MainWindow } from './main-window';
 import type { QuickAsk } from './quick-ask';
 
-export function createTray(mainWindow: MainWindow, quickAsk: QuickAsk): Tray {
-  // macOS tints a template to suit its menu bar. Elsewhere the coloured icon reads on light and dark alike.
-  const isMac = process.platform === 'darwin';
-  const image = nativeImage
-    .createFromPath(isMac ? templateIcon : colourIcon)
-    .resize({ height: isMac ? 18 : 32 });
-  image.setTemplateImage(isMac);
+const isMac = process.platform === 'darwin';
 
-  const tray = new Tray(image);
+function trayImage(): NativeImage {
+  // Linux does not say what colour its panel is, and the coloured icon reads on any.
+  if (process.platform === 'linux') return nativeImage.createFromPath(colourIcon).resize({ height: 32 });
+  // macOS tints a template to suit its menu bar.
+  const path = !isMac && nativeTheme.shouldUseDarkColorsForSystemIntegratedUI ? onDark : onLight;
+  const image = nativeImage.createFromBuffer(
+    nativeImage.createFromPath(path).resize({ height: 32 }).toPNG(),
+    { scaleFactor: 2 },
+  );
+  image.setTemplateImage(isMac);
+  return image;
+}
+
+export function createTray(mainWindow: MainWindow, quickAsk: QuickAsk): Tray {
+  const tray = new Tray(trayImage());
+  if (process.platform === 'win32')
+    nativeTheme.on('updated', () => tray.isDestroyed() || tray.setImage(trayImage()));
   tray.setToolTip(app.name);
   tray.setContextMenu(
     Menu.buildFromTemplate([

@@ -1,9 +1,9 @@
 // Other programs' settings name this script, which stays put when Backscroll is upgraded or moved.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { makeFolder, replaceFile } from './files';
 import type { Home } from './home';
+import { appFolder, isPackaged, ownCommand } from './install';
 import { shellWord } from './shell';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -42,18 +42,27 @@ export async function refreshLauncher(home: Home): Promise<void> {
 }
 
 function launcherScript(): string {
-  // The build puts every chunk in one folder.
-  const program = [process.execPath, join(dirname(fileURLToPath(import.meta.url)), 'cli.js')];
   const variables = HOME_VARIABLES.map((name) => [name, process.env[name] ? resolve(process.env[name]) : '']);
   variables.push(['ELECTRON_RUN_AS_NODE', '1'], ['NODE_OPTIONS', '']);
+  const usual = ownCommand();
+  // An upgrade by npm removes Electron. The package's own command, which is slower, fetches it again.
+  const node = process.env.BACKSCROLL_NODE ?? 'node';
+  const spare = isPackaged ? undefined : [node, join(appFolder, 'build/backscroll.js')];
+  if (spare) variables.push(['BACKSCROLL_NODE', node]);
+
   if (IS_WINDOWS) {
     const quoted = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
+    const run = (words: string[]): string => `${words.map(quoted).join(' ')} %*`;
     const settings = variables.map(([name, value]) => `set ${quoted(`${name}=${value}`)}`);
-    const run = `${program.map(quoted).join(' ')} %*`;
-    return ['@echo off', 'chcp 65001 >nul', 'setlocal', ...settings, run, ''].join('\r\n');
+    const choice = spare
+      ? [`if exist ${quoted(usual[0])} goto usual`, `${run(spare)} & exit /b`, ':usual']
+      : [];
+    return ['@echo off', 'chcp 65001 >nul', 'setlocal', ...settings, ...choice, run(usual), ''].join('\r\n');
   }
+  const run = (words: string[]): string => `exec ${words.map(shellWord).join(' ')} "$@"`;
   const settings = variables.map(([name, value]) =>
     value ? `export ${name}=${shellWord(value)}` : `unset ${name}`,
   );
-  return ['#!/bin/sh', ...settings, `exec ${program.map(shellWord).join(' ')} "$@"`, ''].join('\n');
+  const choice = spare ? [`[ -x ${shellWord(usual[0])} ] || ${run(spare)}`] : [];
+  return ['#!/bin/sh', ...settings, ...choice, run(usual), ''].join('\n');
 }
