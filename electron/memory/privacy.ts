@@ -24,7 +24,7 @@ export function privateProjects(library: Library): string[] {
   return [...new Set([...marked.values(), ...inUse.filter((project) => marked.has(projectSlug(project)))])];
 }
 
-export function isPrivateProject(library: Library, project: string | null | undefined): boolean {
+function isPrivateProject(library: Library, project: string | null | undefined): boolean {
   return !!project && markedProjects(library).has(projectSlug(project));
 }
 
