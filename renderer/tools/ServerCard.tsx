@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { Pencil, Play, Square, Trash2 } from 'lucide-react';
+import { CirclePlay, CircleStop, Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-servers';
 import { call } from '../api';
@@ -34,7 +34,7 @@ export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit():
           )}
         </div>
         <IconButton
-          icon={isOn ? Square : Play}
+          icon={isOn ? CircleStop : CirclePlay}
           label={`${isOn ? 'Stop' : 'Start'} ${name}`}
           onClick={() => call(isOn ? 'servers.stop' : 'servers.start', { name })}
         />

@@ -137,7 +137,7 @@ test('a call that cannot be made tells the model why', async () => {
 });
 
 test('a model that never stops calling is stopped, and Retry goes on from there', async () => {
-  const { mock, ask, sent, turns, replyIn, read } = await setUp();
+  const { mock, ask, sent, turns, replyIn, read, store } = await setUp();
   mock.on(
     { predicate: () => true },
     { toolCalls: [{ id: 'call_0', name: 'remember', arguments: '{"fact":"x"}' }] },
@@ -146,6 +146,7 @@ test('a model that never stops calling is stopped, and Retry goes on from there'
   expect(reply).toMatchObject({ status: 'interrupted', error: expect.stringContaining('Retry') });
   expect(sent).toHaveLength(MOST_STEPS);
   callsTools(mock);
+  await store.edit(reply.chat, [{ type: 'focus', after: reply.id }]);
   await turns.retry(reply.chat, reply.parent, (await read(reply.chat)).settings);
   await replyIn(reply.chat);
   expect(activePath(await read(reply.chat)).at(-1).content).toBe('Done.');

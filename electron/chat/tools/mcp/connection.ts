@@ -139,5 +139,9 @@ function explained(error: unknown): Error {
   if (code === 401 || code === 403)
     return new Error('The server did not accept the request. Check its Authorization header.');
   const said = errorMessage(error).slice(0, 500);
+  if (/^Redirect/.test(said))
+    return new Error(
+      'This address redirects. Enter the one that it leads to, which may differ by a closing slash.',
+    );
   return new Error(/fetch failed|net::/.test(said) ? `The server could not be reached. (${said})` : said);
 }

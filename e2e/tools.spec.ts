@@ -1,0 +1,126 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
+import { composer, send, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+import { checkout } from './support/user';
+
+const EVERYTHING = join(checkout, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+const UNRULY = join(checkout, 'electron/chat/tools/mcp/unruly-server.js');
+
+const approval = (page: Page) => page.getByRole('region', { name: 'Approval' });
+const violations = async (page: Page) =>
+  (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id }) => id);
+
+/** The model answers a prompt with a call, and the call's result with a reply. */
+function script(model, prompt: string, name: string, input: object, reply: string) {
+  model.on(
+    { userMessage: prompt, predicate: ({ messages }) => messages.at(-1).role === 'tool' },
+    { content: reply },
+  );
+  model.on({ userMessage: prompt }, { toolCalls: [{ name, arguments: JSON.stringify(input) }] });
+}
+
+function isRunning(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test('servers are added, chosen and approved; a kill leaves a valid chat and no process', async ({
+  user,
+  model,
+}) => {
+  test.skip(process.platform === 'win32', 'It needs a login shell.');
+  // Only the user's shell knows this command, and the server is its child.
+  chmodSync(user.write('bin/my-node', `#!/bin/sh\n"${process.execPath}" "$@"\nexit\n`), 0o755);
+  for (const profile of ['.profile', '.zprofile']) user.write(profile, 'export PATH="$HOME/bin:$PATH"\n');
+  script(model, 'Add up', 'get-sum', { a: 2, b: 3 }, 'It is five.');
+  script(model, 'Which process', 'pid', {}, 'That one.');
+  const { app, page } = await user.launch();
+
+  await page.getByRole('button', { name: 'Tools' }).click();
+  await page.getByRole('button', { name: 'Add an MCP server' }).click();
+  const settings = page.getByRole('dialog', { name: 'Settings' });
+  await settings.getByRole('button', { name: 'Paste JSON' }).click();
+  const everything = { command: 'my-node', args: [EVERYTHING] };
+  await settings.getByLabel('Servers as JSON').fill(JSON.stringify({ mcpServers: { everything } }));
+  await settings.getByRole('button', { name: 'Save and start' }).click();
+  await settings.getByRole('button', { name: 'Add a server' }).click();
+  await settings.getByLabel('Name').fill('unruly');
+  await settings.getByLabel('Command or address').fill(`my-node "${UNRULY}"`);
+  await settings.getByLabel('Environment variables').fill('API_TOKEN=planted-token');
+  await settings.getByRole('button', { name: 'Save and start' }).click();
+  await expect(settings.getByText(/^Running, with/)).toHaveCount(2, { timeout: 30_000 });
+  await settings.getByText('Log', { exact: true }).last().click();
+  await expect(settings.getByRole('region', { name: 'Log of unruly' })).toHaveText(
+    'Signing in with [secret]',
+  );
+  expect(await violations(page)).toEqual([]);
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('button', { name: 'Tools' }).click();
+  for (const name of ['everything', 'unruly']) await page.getByRole('checkbox', { name }).check();
+  await page.keyboard.press('Escape');
+  await send(page, 'Which process');
+  await approval(page).getByRole('button', { name: 'Always allow' }).click();
+  await expect(transcript(page)).toContainText('That one.');
+  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+  await send(page, 'Add up');
+  await expect(approval(page)).toContainText('"b": 3');
+  expect(await violations(page)).toEqual([]);
+
+  const [{ id }] = await user.json('list');
+  const pid = Number((await user.json('show', id)).history[2].content);
+  expect(isRunning(pid)).toBe(true);
+  await user.kill(app);
+  await expect.poll(() => isRunning(pid), { timeout: 15_000 }).toBe(false);
+  expect(user.filesHolding('planted-token')).toEqual([]);
+
+  const { page: again } = await user.launch('--session', id);
+  await expect(transcript(again)).toContainText('No result from get-sum');
+  await transcript(again).getByRole('button', { name: 'Answer again' }).last().click();
+  await approval(again).getByRole('button', { name: 'Allow once' }).click({ timeout: 30_000 });
+  await expect(transcript(again)).toContainText('It is five.');
+  await expect
+    .poll(async () => (await user.json('show', id)).history.slice(-3))
+    .toMatchObject([
+      { role: 'assistant', tool_calls: [{ name: 'get-sum', arguments: '{"a":2,"b":3}' }] },
+      { role: 'tool', name: 'get-sum', content: 'The sum of 2 and 3 is 5.' },
+      { content: 'It is five.' },
+    ]);
+});
+
+test('in quick-ask a note can be undone, and a past chat is searched once allowed and opens from its link', async ({
+  user,
+  model,
+}) => {
+  await user.haveChat('Orchard', ['Which tree?', 'Plant a medlar.']);
+  script(model, 'I am vegan', 'remember', { fact: 'The user is vegan.' }, 'Good to know.');
+  script(model, 'Which was it', 'search_past_chats', { query: 'medlar' }, 'A medlar.');
+  const { app } = await user.launch('--quick-ask');
+  const find = () => app.windows().find((page) => page.url().endsWith('#quick-ask'));
+  await expect.poll(find).toBeDefined();
+  const quick = find();
+
+  await send(quick, 'I am vegan');
+  await expect(transcript(quick)).toContainText('Good to know.');
+  const logs = () => user.filesHolding('The user is vegan.').filter((path) => path.endsWith('.md'));
+  expect(logs()).toHaveLength(1);
+  await quick.getByRole('button', { name: 'Undo noting' }).click();
+  await expect.poll(logs).toEqual([]);
+
+  await send(quick, 'Which was it');
+  await quick.getByRole('button', { name: 'Waiting for you' }).press('Enter');
+  await expect(approval(quick)).toBeFocused();
+  expect(JSON.stringify(model.getRequests())).not.toContain('Plant a medlar');
+  await approval(quick).getByRole('button', { name: 'Allow once' }).press('Enter');
+  await expect(composer(quick)).toBeFocused();
+  await expect(transcript(quick)).toContainText('A medlar.');
+  expect(JSON.stringify(model.getRequests())).toContain('Plant a medlar');
+  await quick.getByRole('list', { name: 'Sources' }).getByRole('button', { name: 'Orchard' }).click();
+  await expect(transcript(quick).locator('[aria-current=location]')).toContainText('Plant a medlar.');
+});
