@@ -1,6 +1,7 @@
 import type { Chat, ChatSettings, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
+import { exchangesOf } from '#shared/context/exchanges';
 import { outlineOf } from '#shared/context/outline';
 import { type RequestChat, type Section, tokensIn } from '#shared/context/sections';
 import { summarySection } from '#shared/context/summaries';
@@ -20,15 +21,17 @@ export interface ChatRequest {
 /** What to send to have `prompt` answered: the context as it stood before it, then the prompt itself. */
 export function requestFor(chat: Chat, prompt: string): ChatRequest {
   const path = pathTo(chat.messages, prompt);
-  const asked = path.at(-1);
+  // To go on after a tool's result, the model needs the whole of that exchange.
+  const current = path.slice(path.at(-1)?.role === 'tool' ? exchangesOf(path).at(-1)?.start : -1);
+  const [asked] = current;
   if (!asked) throw new Error('That message is no longer in this chat.');
   const context = buildContext(outlineOf({ ...chat, leaf: asked.parent }));
-  const send = new Set(context.send);
+  const send = new Set([...context.send, ...current.map(({ id }) => id)]);
   return {
     chat: { id: chat.id, project: chat.project, private: chat.private },
     settings: chat.settings ?? {},
     ...(context.summary && { sections: [summarySection(context.summary.text)] }),
-    messages: path.filter((message) => send.has(message.id) || message === asked),
+    messages: path.filter((message) => send.has(message.id)),
   };
 }
 

@@ -46,7 +46,9 @@ function promptBefore(id: string, entries: OutlineEntry[] = []): string | undefi
 function AnswerAgain({ message }: ActionProps): ReactNode {
   const isReplying = useIsReplying();
   const prompt = useOpenChat(
-    ({ view }) => message.role === 'assistant' && promptBefore(message.id, view?.outline.messages),
+    ({ view }) =>
+      (message.role === 'assistant' || message.role === 'tool') &&
+      promptBefore(message.id, view?.outline.messages),
   );
   if (!prompt) return null;
   return (

@@ -69,7 +69,12 @@ export const MessageBody = memo(function MessageBody({
         </div>
       )}
       {tool_calls?.map((call, position) => (
-        <Folded key={call.id} label={`Called ${call.name}`} part={callPart(position)} match={match}>
+        <Folded
+          key={call.id}
+          label={`${isStreaming ? 'Calling' : 'Called'} ${call.name}`}
+          part={callPart(position)}
+          match={match}
+        >
           <Verbatim text={call.arguments} />
         </Folded>
       ))}
