@@ -127,9 +127,14 @@ const tasks = {
   },
   installs() {
     packageApp(['--dir']);
-    // Installing needs the caller's registry settings. Backscroll itself never gets them.
+    // The installs download packages and Electron, which takes the caller's way to the network.
+    const settings = Object.entries(process.env).filter(([name]) =>
+      /^(npm_config_(userconfig|cache|registry)|\w+_proxy|SSL_CERT_\w+|NODE_EXTRA_CA_CERTS|ELECTRON_MIRROR)$/i.test(
+        name,
+      ),
+    );
     playwright('installs', [...args, '--workers=1'], {
-      BACKSCROLL_INSTALLER_ENV: JSON.stringify(process.env),
+      BACKSCROLL_DOWNLOAD_SETTINGS: JSON.stringify(Object.fromEntries(settings)),
     });
   },
   screenshots: () => playwright('screenshots'),

@@ -28,14 +28,14 @@ export default {
     homepage: GITHUB_REPOSITORY ? `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}` : undefined,
   },
   files: [
-    'out/{main,preload,renderer}',
+    'out/{main,preload,renderer}/**',
     'LICENSE',
-    '!node_modules/@node-llama-cpp/*-{cuda*,armv7l}',
-    `!node_modules/@node-llama-cpp/*-${process.arch === 'x64' ? 'arm64' : 'x64'}*`,
+    '!node_modules/@node-llama-cpp/*-{cuda*,armv7l}/**',
+    `!node_modules/@node-llama-cpp/*-${process.arch === 'x64' ? 'arm64' : 'x64'}*/**`,
     // llama.cpp's source, for compiling it, which the app never does.
     '!node_modules/node-llama-cpp/llama/gitRelease.bundle',
   ],
-  asarUnpack: ['node_modules/@node-llama-cpp/*/bins'],
+  asarUnpack: ['node_modules/@node-llama-cpp/*/bins/**'],
   npmRebuild: false,
   publish: null,
 
