@@ -25,8 +25,11 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
   await button(message('One.'), 'Pin this exchange').click();
   await button(message('Three?'), 'Focus from here').click();
   await expect(transcript(page)).toContainText('4 earlier messages are kept, 2 of them pinned');
+  await button(message('Four?'), 'Exclude this exchange').click();
+  await button(message('Four.'), 'Include this exchange').click();
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /6 of 8 messages/);
   await send(page, '/undo');
-  await expect(button(message('Four.'), 'Include this exchange')).toBeAttached();
+  await expect(transcript(page)).toContainText('Excluded: not sent');
   expect(await user.json('undo', id)).toEqual({ total: 8, active: 2, start: 4 });
   await send(page, '/redo');
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /4 of 8 messages/);
@@ -100,6 +103,7 @@ test('near the limit a chat is compacted: a failure asks, and the summary can be
   expect(user.filesHolding('The user counts in English.').join()).toContain('daily');
 
   const summary = page.getByRole('region', { name: 'Summary' });
+  await button(page, 'Summary').click();
   await button(summary, 'Edit the summary').click();
   await page.getByRole('textbox', { name: 'Summary text' }).fill('One and two.');
   await button(summary, 'Save').click();
@@ -107,9 +111,28 @@ test('near the limit a chat is compacted: a failure asks, and the summary can be
   await ask(page, 'More', 'Done.');
   expect(textsSent(model, 'More')[0]).toMatch(/One and two\.$/);
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /8 of 12 messages and a summary of 4/);
+  await button(page, 'Summary').click();
   await button(summary, 'Undo the summary').click();
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /12 of 12 messages/);
 
   await send(page, '/compact');
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /a summary of 4/);
+});
+
+test('a temporary chat can keep a file and be compacted, and none of it reaches the disk', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/<conversation>/, { content: '- Unrecorded gist.' });
+  model.onMessage(/./, { content: 'Done.' });
+  const { page } = await user.launch();
+  await send(page, '/temp');
+  await send(page, `/add ${user.write('Unrecorded.txt', 'Unrecorded text')}`);
+  await expect(page.getByText('tokens from Unrecorded.txt')).toBeVisible();
+  for (const prompt of ['One', 'Two', 'Three']) await ask(page, prompt, 'Done.');
+  await send(page, '/compact');
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Unrecorded gist.');
+  await ask(page, 'Four', 'Done.');
+  expect(textsSent(model, 'Four')[0]).toMatch(/Unrecorded text.*Unrecorded gist/s);
+  expect(user.filesHolding('Unrecorded')).toEqual([]);
 });

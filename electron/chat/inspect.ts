@@ -1,5 +1,5 @@
 import type { ModelMessage } from 'ai';
-import { sumBy } from 'es-toolkit';
+import { sumBy, takeWhile } from 'es-toolkit';
 import { applyEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
 import { messageTokens } from '#shared/context/tokens';
@@ -9,7 +9,7 @@ import { attachmentName } from '../library/attachments';
 import { randomId } from '../system/hash';
 import { toModelPrompt } from './model-messages';
 import type { Models } from './models';
-import { adapterFor } from './providers/adapters';
+import { promptFor } from './prompt-for';
 import { requestFor } from './request';
 import type { Requests } from './requests';
 
@@ -36,15 +36,14 @@ export async function inspect(
   const request = await requests.whole(requestFor(asked, id), isTemporary);
 
   const model = chat.settings?.model && (await models.open(chat.settings.model));
-  const adapter = model && (await adapterFor(model.provider));
-  const { messages } = await toModelPrompt(request, {
-    read: async (file) => unsaved.get(file) ?? requests.store.readAttachment(chat.id, file),
-    accepts: (type) => model?.info.seesImages !== false && !adapter?.unreadImages?.includes(type),
-  });
-  const opening = request.messages.slice(
-    0,
-    request.messages.findIndex(({ role }) => role !== 'system'),
-  );
+  const read = async (file: string): Promise<Uint8Array> =>
+    unsaved.get(file) ?? requests.store.readAttachment(chat.id, file);
+  const hasTools = Boolean(request.sections?.some(({ kind, text }) => kind === 'tools' && text));
+  const { messages } = await (model
+    ? promptFor(model, request, read, { hasTools })
+    : toModelPrompt(request, { read, accepts: () => true }));
+  // These join the system prompt, after the sections.
+  const opening = takeWhile(request.messages, ({ role }) => role === 'system');
   return {
     sections: request.sections ?? [],
     messages: [...opening, ...messages].map(shown),
@@ -58,5 +57,8 @@ function shown({ role, content }: { role: string; content: ModelMessage['content
     if (part.type === 'file') return [];
     return 'text' in part ? part.text : JSON.stringify(part, null, 2);
   });
-  return { role, text: texts.join('\n\n'), images: parts.length - texts.length };
+  const text = texts.join('\n\n');
+  const images = parts.filter(({ type }) => type === 'file').map(() => ({ data: '' }));
+  const tokens = messageTokens({ id: '', parent: null, role: 'user', content: text, images });
+  return { role, text, images: images.length, tokens };
 }

@@ -27,8 +27,8 @@ export function CompactionDialog(): ReactNode {
           </p>
         )}
         <p>
-          {overflows && `This chat is longer than ${model.id} has room for. `}A summary has {model.id} read{' '}
-          {plural(messages, 'message')}, about {compactNumber(tokens)} tokens, in about{' '}
+          {overflows && 'This chat is too long for the model. '}To make a summary, {model.id} reads{' '}
+          {plural(messages, 'message')} (≈{compactNumber(tokens)} tokens) in about{' '}
           {plural(requests, 'request')}. {price}
         </p>
         <p className="text-muted">

@@ -1,7 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { SECTION_KINDS, type Section, tokensIn } from '#shared/context/sections';
-import { estimateTokens } from '#shared/context/tokens';
 import type { InspectedMessage, Inspection } from '#shared/ipc/context';
 import { priceOfSending } from '#shared/models/quote';
 import { dollars, errorMessage, plural } from '#shared/text';
@@ -23,7 +22,7 @@ const KINDS: Record<Section['kind'], string> = {
   file: 'files',
   summary: 'summary',
 };
-const about = (tokens: number): string => `≈${tokens.toLocaleString('en')}`;
+const about = (tokens: number): string => (tokens ? `≈${tokens.toLocaleString('en')}` : '0');
 
 export default function InspectDialog(): ReactElement {
   const choice = useChatModel();
@@ -81,7 +80,7 @@ function Parts({ sections, messages, messageTokens }: Inspection): ReactElement 
           {problem ? (
             <span className="text-danger">{problem}</span>
           ) : (
-            (detail ?? (kind !== 'file' && text.slice(0, 200)))
+            (detail ?? (kind !== 'file' && text.slice(0, 300).replace(/^# .*/, '')))
           )}
         </Part>
       ))}
@@ -107,13 +106,9 @@ function Parts({ sections, messages, messageTokens }: Inspection): ReactElement 
   );
 }
 
-function MessagePart({ role, text, images }: InspectedMessage): ReactElement {
+function MessagePart({ role, text, images, tokens }: InspectedMessage): ReactElement {
   return (
-    <Part
-      label={<span className="inline-block w-16 capitalize">{role}</span>}
-      tokens={estimateTokens(text)}
-      text={text}
-    >
+    <Part label={<span className="inline-block w-16 capitalize">{role}</span>} tokens={tokens} text={text}>
       {images > 0 && `${plural(images, 'image')} · `}
       {text.slice(0, 200)}
     </Part>

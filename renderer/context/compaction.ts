@@ -16,6 +16,7 @@ import { focusSaved } from '../focus/move-focus';
 import { defaultModel, modelInfo } from '../settings/models';
 import { notify } from '../ui/Toasts';
 import { requestChatOf } from './sections';
+import { showSummary } from './show-summary';
 
 export type Choice = 'summarise' | 'focus' | 'send' | 'cancel';
 
@@ -71,7 +72,9 @@ export async function compactOpenChat(): Promise<void> {
     modelInfo(choice),
     call('context.sections', requestChatOf(choice, open)),
   ]);
-  await compact({ view: open.view, choice, model, budget: budgetFor(sections, model) }, false);
+  const isDone = await compact({ view: open.view, choice, model, budget: budgetFor(sections, model) }, false);
+  await refreshOpenChat();
+  if (isDone && useOpenChat.getState().visit === open.visit) showSummary();
 }
 
 export function stopCompacting(chat: string): Promise<void> {
@@ -138,7 +141,7 @@ async function summarise({ view, choice, budget, before }: Job): Promise<boolean
     const after = buildContext((await fetchView(chat))?.outline ?? view.outline, budget);
     const sizes = [buildContext(view.outline, budget), after].map(({ tokens }) => compactNumber(tokens));
     notify(
-      `Summarised ${plural(messagesIn(after.summary?.covers ?? []), 'message')}: ≈${sizes.join(' → ')} tokens.`,
+      `Summarised ${plural(messagesIn(after.summary?.covers ?? []), 'message')}, from about ${sizes.join(' to ')} tokens.`,
       {
         undo: () =>
           call('chat.edit', {

@@ -12,10 +12,12 @@ async function setKept(owner: Owner, file: KeptFile, isKept: boolean, formerPath
   const project = useOpenChat.getState().view?.head.project;
   if (owner === 'project' && project) await call('files.setForProject', { project, file, isKept });
   else {
-    const others = (chatSettings()?.files ?? []).filter(
-      ({ path }) => path !== file.path && path !== formerPath,
-    );
-    await saveChatSettings({ files: isKept ? [...others, file] : others });
+    const files = chatSettings()?.files ?? [];
+    const isSame = ({ path }: KeptFile): boolean => path === file.path || path === formerPath;
+    const others = files.filter((each) => !isSame(each));
+    // A confirmed file keeps its row, or the next one's Confirm button would slide under the pointer.
+    const place = files.some(isSame) ? files.findIndex(isSame) : files.length;
+    await saveChatSettings({ files: isKept ? others.toSpliced(place, 0, file) : others });
   }
   refreshSections();
 }

@@ -6,6 +6,7 @@ import { compactNumber, dollars } from '#shared/text';
 import { useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
 import { showInspect } from '../context/panel';
+import { showSummary } from '../context/show-summary';
 import { defaultModel, useModelInfo } from '../settings/models';
 import { Button } from '../ui/Button';
 import { moveFocus } from './move-focus';
@@ -43,6 +44,11 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
           <p title="What this chat’s replies have used, in all their versions">
             So far {compactNumber(totals.tokens)} tokens{andPrice(totals.cost)}
           </p>
+        )}
+        {context.summary && (
+          <Button look="link" onClick={showSummary}>
+            Summary
+          </Button>
         )}
         <Button look="link" onClick={showInspect}>
           Inspect

@@ -11,6 +11,7 @@ export interface InspectedMessage {
   role: string;
   text: string;
   images: number;
+  tokens: number;
 }
 
 export interface Inspection {

@@ -1,0 +1,26 @@
+import type { ConnectedModel } from './connection';
+import type { ImageAccess } from './images';
+import { type ModelPrompt, toModelPrompt } from './model-messages';
+import { adapterFor } from './providers/adapters';
+import type { ChatRequest } from './request';
+
+/** A request in the form in which this model gets it. */
+export async function promptFor(
+  { info, provider }: ConnectedModel,
+  request: ChatRequest,
+  read: ImageAccess['read'],
+  { hasTools, isStateless }: { hasTools: boolean; isStateless?: boolean },
+): Promise<ModelPrompt> {
+  const adapter = await adapterFor(provider);
+  const takesState = adapter.takesState?.(info, request.settings.effort) !== false;
+  return toModelPrompt(
+    request,
+    { read, accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type) },
+    {
+      provider: provider.id,
+      model: info.id,
+      hasTools,
+      stateOf: isStateless ? 'none' : takesState ? 'all' : 'this-turn',
+    },
+  );
+}
