@@ -80,7 +80,7 @@ test('search as you type', async ({ user }) => {
   await page.getByRole('option').first().waitFor();
   const isAnswered = (text: string): boolean =>
     document.querySelector<HTMLInputElement>('[role=dialog] input').value === text &&
-    document.querySelector('[role=dialog] [role=listbox]').ariaBusy === 'false';
+    document.querySelector('[role=dialog] [aria-busy]').ariaBusy === 'false';
   const times: number[] = [];
   for (const query of [...queries, '"npm install" error', 'package.json exports', 'useEffect -class']) {
     await page.keyboard.press('ControlOrMeta+a');

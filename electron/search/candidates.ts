@@ -1,5 +1,5 @@
 // The first stage: every chat that matches, roughly scored from the index alone.
-import { type Holders, holdersOf, holdingInRow, titled } from './lookup';
+import { type Holders, holdersOf, holdingPhrase, titled } from './lookup';
 import { nearness } from './periods';
 import type { Query, Term } from './query';
 import type { Scope } from './scope';
@@ -86,8 +86,11 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
 
   const fullWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const phraseBonus = new Float32Array(slotOf.length);
-  if (query.phrase && terms.every(({ isFound }) => isFound))
-    for (const key of holdingInRow(scope, query.phrase.words)) phraseBonus[key] = WEIGHTS.phrase * fullWeight;
+  if (query.phrase && terms.every(({ isFound }) => isFound)) {
+    const rarestFirst = terms.toSorted((a, b) => b.weight - a.weight).map(({ term }) => term);
+    for (const key of holdingPhrase(scope, query.phrase, rarestFirst))
+      phraseBonus[key] = WEIGHTS.phrase * fullWeight;
+  }
 
   const score = new Float32Array(allowed.length);
   const bestPassage = new Int32Array(allowed.length);

@@ -7,6 +7,7 @@ import { isSqliteError, openDatabase } from '../system/sqlite';
 import { INDEX_SCHEMA, INDEX_VERSION } from './schema';
 
 const BUSY_TIMEOUT_MS = 30_000;
+const CACHE_KB = 8000;
 
 /** A cache of the chat files, in SQLite. Deleting it loses nothing. */
 export class ChatIndex {
@@ -173,7 +174,7 @@ function openUsable(path: string): DatabaseSync | undefined {
       database.exec('COMMIT');
     }
     if (version() === INDEX_VERSION) {
-      database.exec('PRAGMA synchronous = NORMAL');
+      database.exec(`PRAGMA synchronous = NORMAL; PRAGMA cache_size = -${CACHE_KB}`);
       return database;
     }
   } catch (error) {

@@ -1,4 +1,5 @@
 // Asks the full-text tables which passages hold a term. They answer with keys alone, which is what keeps it fast.
+import { intersection, uniq } from 'es-toolkit';
 import { recalled } from './catalogue';
 import { formsOf, stemOf } from './english';
 import { matcherFor } from './matches';
@@ -61,6 +62,29 @@ export function holdingInRow(where: Where, words: string[]): number[] {
   return inWords(where, [row(words)]);
 }
 
+/** Those of a few passages that hold a term, found by reading them. */
+function byReading(where: Where, passages: number[], term: Term): number[] {
+  const find = matcherFor(term);
+  return passages.filter((key) => {
+    const { title, messages } = readPassage(where.index, key);
+    const texts = messages.filter(({ role }) => role === (where.role ?? role)).map(searchableText);
+    return [where.role ? '' : title, ...texts].some((text) => find(text, 1).length > 0);
+  });
+}
+
+/** Passages that hold a whole query as typed. A sentence's common words are slow to look up, so its rarest go first. */
+export function holdingPhrase(where: Where, phrase: Term, rarestFirst: Term[]): number[] {
+  const { words } = phrase;
+  const rarest = intersection(uniq(rarestFirst.flatMap((term) => term.words)), words).slice(0, 3);
+  if (rarest.length === 0 || rarest.length === words.length || words.some(isUnspaced))
+    return holdingInRow(where, words);
+  const places = rarest.map((word) => words.indexOf(word));
+  const between = Math.max(0, Math.max(...places) - Math.min(...places) - 1);
+  const likely = inWords(where, [`NEAR(${rarest.map((word) => row([word])).join(' ')}, ${between})`]);
+  if (likely.length > FEW / 4) return holdingInRow(where, words);
+  return byReading(where, likely, { ...phrase, isQuoted: true, isPrefix: false });
+}
+
 function frequenciesOf(where: Where, word: string, star = '', steps = FREQUENCIES): Frequency[] {
   return steps.map(({ tally, atLeast }) => ({
     atLeast,
@@ -91,13 +115,7 @@ function holdingBegun(where: Where, term: Term): number[] {
     const withHead = new Set(inWords(where, [row(term.words.slice(0, -1), true)]));
     likely = likely.filter((key) => withHead.has(key));
   }
-  if (likely.length > FEW) return byMerging();
-  const find = matcherFor(term);
-  return likely.filter((key) => {
-    const { title, messages } = readPassage(where.index, key);
-    const texts = messages.filter(({ role }) => role === (where.role ?? role)).map(searchableText);
-    return [where.role ? '' : title, ...texts].some((text) => find(text, 1).length > 0);
-  });
+  return likely.length > FEW ? byMerging() : byReading(where, likely, term);
 }
 
 function holdingRelated(where: Where, { related }: Term, isCommon: boolean): number[] {
