@@ -11,7 +11,7 @@ export default defineConfig({
         // It finds its native files, and a script that tries them, beside its own.
         external: ['node-llama-cpp'],
         input: {
-          main: 'electron/main/main.ts',
+          main: 'electron/main/entry.ts',
           cli: 'electron/cli/cli.ts',
           'engine-process': 'electron/embedded/engine-process.ts',
           'agents-worker': 'electron/workers/agents-worker.ts',

@@ -1,5 +1,6 @@
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  // By hand, since the first use of Intl adds a tenth to a search from the command line.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** 3140 as "3.1k". */

@@ -8,6 +8,8 @@ import type { OutputFolder } from './output-folder';
 export interface Destination {
   /** Returns the chat's place in the folder. */
   add(chat: Chat, read: ReadAttachment): Promise<string>;
+  /** How many chats may be on their way together, which lets the disk flush them as one. */
+  atOnce?: number;
   finish?(): Promise<void>;
 }
 
@@ -27,6 +29,7 @@ export async function destinationFor(format: Format, folder: OutputFolder): Prom
   if (format === 'dotaios') return (await import('./dotaios-folder')).dotaiosFolder(folder);
   const writer = await (typeof format === 'string' ? WRITERS[format]() : pdfWriter(format.printToPdf));
   return {
+    atOnce: typeof format === 'string' ? 16 : 1,
     async add(chat, read) {
       const copy = folder.claim((each) => writer.place(chat, each));
       await folder.add(await writer.files(chat, copy, read), new Date(chat.updated));

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { chunk } from 'es-toolkit';
 import type { ExportProgress, ExportReport } from '#shared/export';
 import { errorMessage } from '#shared/text';
 import { attachmentPath } from '../library/attachments';
@@ -25,7 +26,7 @@ export interface ExportRequest {
   out: string;
 }
 
-/** Writes chats to a folder one at a time. A chat that fails is reported, and costs only itself. */
+/** Writes chats to a folder. A chat that fails is reported, and costs only itself. */
 export async function exportChats(
   library: Library,
   { ids, format, out }: ExportRequest,
@@ -43,9 +44,9 @@ export async function exportChats(
     cancelled: false,
   };
 
-  for (const [done, id] of chosen.entries()) {
+  async function exportOne([done, id]: [number, string]): Promise<void> {
     report.cancelled = signal?.aborted ?? false;
-    if (report.cancelled) break;
+    if (report.cancelled) return;
     onProgress?.({ done, total: chosen.length });
     let source = id;
     try {
@@ -58,6 +59,11 @@ export async function exportChats(
       if (FATAL.has(errorCode(error))) throw error;
       report.failed.push({ source, reason: errorMessage(error) });
     }
+  }
+  for (const some of chunk([...chosen.entries()], destination.atOnce ?? 1)) {
+    if (report.cancelled) break;
+    for (const outcome of await Promise.allSettled(some.map(exportOne)))
+      if (outcome.status === 'rejected') throw outcome.reason;
   }
   await destination.finish?.();
   await folder.sync();

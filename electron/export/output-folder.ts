@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { existsSync, lstatSync, realpathSync, statSync, utimesSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import type { OutputFile } from '../formats/writers/writer';
-import { makeFolder, replaceFile, syncFolders } from '../system/files';
+import { FileChangedError, makeFolder, replaceFile, syncFolders } from '../system/files';
 
 /** A link that leads nowhere holds its name too. */
 export function isTaken(path: string): boolean {
@@ -20,6 +19,8 @@ export function isInside(folder: string, path: string): boolean {
 /** A folder that gains files and never loses or changes one. */
 export class OutputFolder {
   private readonly nextCopy = new Map<string, number>();
+  /** Their files may not be written yet. */
+  private readonly claimed = new Set<string>();
   private readonly changed = new Set<string>();
 
   private constructor(readonly path: string) {}
@@ -38,7 +39,10 @@ export class OutputFolder {
     // Names that differ only in case would collide once the folder is copied to Windows or macOS.
     const key = place(1).toLowerCase();
     let copy = this.nextCopy.get(key) ?? 1;
-    while (isTaken(join(this.path, place(copy))) && !isReusable?.(copy)) copy++;
+    const isFree = (): boolean =>
+      !this.claimed.has(place(copy).toLowerCase()) && !isTaken(join(this.path, place(copy)));
+    while (!isFree() && !isReusable?.(copy)) copy++;
+    this.claimed.add(place(copy).toLowerCase());
     this.nextCopy.set(key, copy + 1);
     return copy;
   }
@@ -50,8 +54,12 @@ export class OutputFolder {
       if (isOptional && isTaken(path)) continue;
       if (!this.changed.has(dirname(path))) await makeFolder(dirname(path));
       this.changed.add(dirname(path));
-      await replaceFile(path, data, null);
-      await utimes(path, modified, modified);
+      try {
+        await replaceFile(path, data, null);
+        utimesSync(path, modified, modified);
+      } catch (error) {
+        if (!(isOptional && error instanceof FileChangedError)) throw error;
+      }
     }
   }
 

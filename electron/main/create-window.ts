@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
 import { COMMANDS } from '#shared/commands';
 import icon from '../../build/icons/icon.png?asset';
+import { afterStart, notePageLoaded } from './after-start';
 import { sendTo } from './ipc';
 import { PAGE_URL } from './pages';
 
@@ -23,12 +24,13 @@ export function createWindow(
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
   });
-  window.webContents.once('did-finish-load', () => addContextMenu(window, face === 'main'));
+  window.webContents.once('did-finish-load', notePageLoaded);
+  void afterStart().then(() => addContextMenu(window, face === 'main'));
   void window.loadURL(`${PAGE_URL}#${face}`);
   return window;
 }
 
-/** For text, links and images. Loaded after the page, so that it does not slow the start. */
+/** For text, links and images. */
 async function addContextMenu(window: BrowserWindow, canPromote: boolean): Promise<void> {
   const { default: contextMenu } = await import('electron-context-menu');
   if (window.isDestroyed()) return;

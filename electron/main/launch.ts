@@ -31,7 +31,9 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
       ...(flags.memory === false && { memory: false }),
     };
     const hasSettings = Object.keys(settings).length > 0;
-    const chat = await library.writer.chatToOpen(flags);
+    // Most starts name no chat, and need not start the writer's thread yet.
+    const isNamed = (flags.chat ?? flags.session) !== undefined;
+    const chat = isNamed ? await library.writer.chatToOpen(flags) : undefined;
     if (chat && hasSettings) await library.store.edit(chat, [{ type: 'settings', settings }]);
     if (chat || hasSettings) mainWindow.send('navigate', { chat, settings });
   } catch (error) {

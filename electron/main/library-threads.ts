@@ -1,4 +1,4 @@
-import { throttle } from 'es-toolkit';
+import { once, throttle } from 'es-toolkit';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
@@ -8,6 +8,7 @@ import type { Home } from '../system/home';
 import type { Reader } from '../workers/reader-worker';
 import { thread } from '../workers/thread';
 import type { Writer, WriterCallbacks } from '../workers/writer-worker';
+import { afterStart } from './after-start';
 import { broadcast } from './ipc';
 import { logFailure } from './log';
 
@@ -38,11 +39,13 @@ export class LibraryThreads {
       setTimeout(() => this.follow(), RESTART_MS);
     }).call;
 
+    // Started now, it is ready when the page asks for its list, and any failure is met again then.
+    this.reader.root().catch(() => {});
+
     // A new reply's checkpoint must not be mistaken for one that a crash left.
-    const recovered = Promise.resolve()
-      .then(() => this.writer.recover())
-      .catch((error) => logFailure('Recovery', error));
-    void recovered
+    const recovered = once(() => this.writer.recover().catch((error) => logFailure('Recovery', error)));
+    void afterStart()
+      .then(recovered)
       .then(() => this.writer.tidyAfterMove())
       .catch((error) => logFailure('Tidying after a move', error));
     const disk: DiskStore = {
@@ -50,10 +53,10 @@ export class LibraryThreads {
       readAttachment: this.writer.readAttachment,
       create: (chat) => this.changing([chat.id], this.writer.create(chat)),
       edit: async (id: string, edits: ChatEdit[]) =>
-        recovered.then(() => this.changing([id], this.writer.edit(id, edits))),
+        recovered().then(() => this.changing([id], this.writer.edit(id, edits))),
       attachReply: (reply) => this.changing([reply.chat], this.writer.attachReply(reply)),
       request: this.writer.request,
-      writeCheckpoint: (reply) => recovered.then(() => this.writer.writeCheckpoint(reply)),
+      writeCheckpoint: (reply) => recovered().then(() => this.writer.writeCheckpoint(reply)),
       removeCheckpoint: this.writer.removeCheckpoint,
     };
     this.temporary = new TemporaryChats(disk, (id) => callbacks.changed([id]));

@@ -3,6 +3,7 @@ import { app, dialog, Menu, nativeTheme } from 'electron';
 import { errorMessage } from '#shared/text';
 import type { WindowFlags } from '../cli/window-options';
 import { findHome } from '../system/home';
+import { afterStart } from './after-start';
 import { chatImage } from './chat-images';
 import { answerCalls } from './handlers/handlers';
 import { broadcast } from './ipc';
@@ -16,8 +17,8 @@ import { createServices, type Services } from './services';
 import { useSpellcheck } from './spellcheck';
 import { createTray } from './tray';
 
-/** Long enough that loading the quick-ask window does not slow the main one's start. */
-const PRELOAD_DELAY_MS = 1500;
+/** Long enough that loading the quick-ask window does not slow the first look at the library. */
+const PRELOAD_DELAY_MS = 1000;
 
 const home = findHome();
 const flags = launchFlags();
@@ -52,6 +53,23 @@ function start(): void {
       'notice',
       `Your settings could not be read, so they were put aside as ${settings.setAside}.`,
     );
+  let isQuitting = false;
+  app.on('before-quit', () => {
+    isQuitting = true;
+  });
+  afterStart()
+    .then(() => isQuitting || startTheRest(services))
+    .catch(fail);
+  app.on('second-instance', (_event, _argv, _cwd, theirFlags) =>
+    followFlags(services, theirFlags as WindowFlags),
+  );
+  app.on('activate', () => mainWindow.show());
+  app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
+  saveBeforeQuitting(services);
+}
+
+function startTheRest(services: Services): void {
+  const { library, mainWindow, quickAsk } = services;
   library.follow();
   services.capture.start();
   services.sync.start();
@@ -60,12 +78,6 @@ function start(): void {
   const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);
   app.on('before-quit', () => clearTimeout(preloading));
   app.on('quit', () => tray.destroy());
-  app.on('second-instance', (_event, _argv, _cwd, theirFlags) =>
-    followFlags(services, theirFlags as WindowFlags),
-  );
-  app.on('activate', () => mainWindow.show());
-  app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
-  saveBeforeQuitting(services);
 }
 
 function saveBeforeQuitting({ drafts, turns }: Services): void {
