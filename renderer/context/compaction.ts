@@ -113,9 +113,9 @@ async function compact(job: Job, isSending: boolean): Promise<boolean> {
     canSend: isSending && !overflows,
     canFocus: focus !== undefined,
   };
-  // Whoever undid a summary does not want another unasked.
+  // A chat that only nears the limit may take two pieces. Whoever undid a summary wants no other unasked.
   const mustAsk =
-    (overflows && pieces > 1) ||
+    pieces > (overflows ? 1 : 2) ||
     (question.cost ?? 0) >= DEAR_DOLLARS ||
     (isSending && outline.hasUndoneSummary);
 
