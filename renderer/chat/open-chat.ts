@@ -41,6 +41,7 @@ export function isTemporary({ view, startsTemporary } = getState()): boolean {
 }
 
 let latestOpening = 0;
+let libraryChanges = 0;
 let requestedPages = new Set<number>();
 
 export async function openChat(
@@ -48,6 +49,7 @@ export async function openChat(
   target?: Target,
 ): Promise<void> {
   const opening = ++latestOpening;
+  const changesBefore = libraryChanges;
   if (chat && target) await revealBranch(chat, target.message);
   const view = chat ? await fetchView(chat) : undefined;
   if (chat && !view) throw new Error('That chat is no longer in the library.');
@@ -72,6 +74,8 @@ export async function openChat(
     }),
     true,
   );
+  // News of this chat, such as a quick reply, went unheeded while it was not yet the open one.
+  if (libraryChanges !== changesBefore) void refreshOpenChat();
 }
 
 export async function fetchView(id: string): Promise<ChatView | undefined> {
@@ -123,5 +127,6 @@ export async function changeSettings(settings: ChatSettings): Promise<void> {
 }
 
 on('library.changed', ({ ids }) => {
+  libraryChanges++;
   if (!ids || ids.includes(getState().view?.head.id ?? '')) void refreshOpenChat();
 });
