@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { attempt, difference } from 'es-toolkit';
 import type { User } from '../support/user';
 
 export type Claim =
-  | [kind: 'said' | 'remembered' | 'erased', word: string]
+  | [kind: 'said' | 'summarised' | 'remembered' | 'erased', word: string]
   | [kind: 'place', chat: string, place: 'chats' | 'trash' | 'either'];
 
 /** What a fresh process finds in the index. */
@@ -19,17 +20,22 @@ export interface Indexed {
   found: string[];
 }
 
-export function temporaryFiles({ folder }: User) {
-  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  return paths.filter(
-    (path) => path.endsWith('.tmp') && !/^other-machine|^backscroll.state.window/.test(path),
-  );
+/** In the places that are Backscroll's own, apart from the folder of Chromium's files. */
+export function temporaryFiles({ folder, home }: User) {
+  const walk = (path: string): string[] =>
+    // A killed sync leaves git to finish by itself, so its folders can change.
+    (attempt(() => readdirSync(path, { withFileTypes: true }))[1] ?? []).flatMap((entry) => {
+      if (entry.name.endsWith('.tmp')) return join(path, entry.name);
+      return entry.isDirectory() && entry.name !== 'window' ? walk(join(path, entry.name)) : [];
+    });
+  return [home, join(folder, 'drives')].flatMap(walk);
 }
 
 /** All that the product has acknowledged, and all that was ever seen in a file. */
 export class Claims {
   private readonly words = {
     said: new Set<string>(),
+    summarised: new Set<string>(),
     remembered: new Set<string>(),
     erased: new Set<string>(),
   };
@@ -39,7 +45,7 @@ export class Claims {
   constructor(private readonly user: User) {}
 
   get acknowledged() {
-    return this.words.said.size + this.words.remembered.size;
+    return this.words.said.size + this.words.summarised.size + this.words.remembered.size;
   }
 
   get latest() {
@@ -51,7 +57,7 @@ export class Claims {
     else this.words[claim[0]].add(claim[1]);
   }
 
-  check({ root, soundness, unreadable, chats, found }: Indexed) {
+  check({ root, soundness, unreadable, chats, found }: Indexed, sought: string[]) {
     const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
     const parsed = (name: string) =>
       existsSync(join(root, name))
@@ -66,6 +72,10 @@ export class Claims {
     const present = wordsIn([...listed, ...trashed]);
     const lost = [...this.words.said, ...this.seen].filter((word) => !present.has(word));
     expect(lost, 'lost messages').toEqual([]);
+    const summaries = [...listed, ...trashed].flatMap(({ summaries = [] }) =>
+      summaries.map(({ text }) => text),
+    );
+    expect(difference([...this.words.summarised], summaries), 'lost summaries').toEqual([]);
     for (const word of present) if (/^w[0-9a-f]{16}$/.test(word)) this.seen.add(word);
 
     const attachments = listed.flatMap((chat) =>
@@ -95,6 +105,6 @@ export class Claims {
     const onDisk = listed.map(({ id, history }) => [id, history.map(({ content }) => content)]);
     expect(chats, 'the index against the files').toEqual(Object.fromEntries(onDisk));
     const searchable = wordsIn(listed);
-    expect(found, 'search').toEqual(this.latest.filter((word) => searchable.has(word)));
+    expect(found, 'search').toEqual(sought.filter((word) => searchable.has(word)));
   }
 }

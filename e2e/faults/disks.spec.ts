@@ -27,7 +27,11 @@ function fill(folder: string) {
   return () => rmSync(path);
 }
 
-test('on a full, read-only or unplugged drive the text stays on screen, and is saved afterwards', async ({ user, model, mount }) => {
+test('on a full, read-only or unplugged drive the text stays on screen, and is saved afterwards', async ({
+  user,
+  model,
+  mount,
+}) => {
   const [drive, socket] = [join(user.folder, 'drive'), user.library];
   mount(drive, ...smallDisk('1m'));
   mount(socket, '--bind', drive);
@@ -61,14 +65,19 @@ test('on a full, read-only or unplugged drive the text stays on screen, and is s
     await send(page, prompt);
     await expect(page.getByRole('alert').filter({ hasText: message }).first()).toBeVisible();
     await expect(composer(page)).toHaveValue(prompt);
-    expect(await user.run(['history', id, 'set', '0'])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+    expect(await user.run(['history', id, 'set', '0'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(message),
+    });
     mend();
 
     beforeReplying = () => {
       mend = cause();
     };
     await composer(page).press('Enter');
-    await expect(transcript(page)).toContainText(new RegExp(`Answer to ${prompt}.*not saved yet.*${message}`));
+    await expect(transcript(page)).toContainText(
+      new RegExp(`Answer to ${prompt}.*not saved yet.*${message}`),
+    );
     mend();
     await expect(transcript(page)).not.toContainText('not saved yet');
     said.push(prompt, `Answer to ${prompt}`);
@@ -78,12 +87,21 @@ test('on a full, read-only or unplugged drive the text stays on screen, and is s
   expect(temporaryFiles(user)).toEqual([]);
 });
 
-test('an import that fills the disk says so, spoils nothing, and finishes once there is room', async ({ user, mount }) => {
+test('an import that fills the disk says so, spoils nothing, and finishes once there is room', async ({
+  user,
+  mount,
+}) => {
   mount(user.home, ...smallDisk('2m'));
   const id = await user.haveChat('Herbs', ['Basil?', 'Full sun.']);
-  const chats = Array.from({ length: 200 }, (_, n) => ({ title: `Chat ${n}`, history: [{ role: 'user', content: `${n} `.repeat(3000) }] }));
+  const chats = Array.from({ length: 200 }, (_, n) => ({
+    title: `Chat ${n}`,
+    history: [{ role: 'user', content: `${n} `.repeat(3000) }],
+  }));
   const path = user.write('chats.json', chats);
-  expect(await user.run(['import', path])).toMatchObject({ code: 1, stderr: expect.stringContaining('The disk is full') });
+  expect(await user.run(['import', path])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('The disk is full'),
+  });
   for (const file of user.filesUnder(user.library)) JSON.parse(readFileSync(file, 'utf8'));
 
   mount(user.home, '-o', 'remount,size=64m');

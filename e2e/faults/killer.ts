@@ -43,8 +43,9 @@ export class Killer implements Disposable {
   /** Starts the next process, and checks the library as that finds it. */
   async restart() {
     this.waiting?.kill();
-    this.waiting = this.spawn([this.victim, ...this.claims.latest]);
-    this.claims.check((await this.next(this.waiting, () => true)) as Indexed);
+    const sought = this.claims.latest;
+    this.waiting = this.spawn([this.victim, ...sought]);
+    this.claims.check((await this.next(this.waiting, () => true)) as Indexed, sought);
   }
 
   /** The operation goes through once, which shows that nothing is in its way and how long it takes. */

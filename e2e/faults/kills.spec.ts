@@ -10,6 +10,7 @@ const VICTIMS = [
   'streaming',
   'importing',
   'capturing',
+  'compacting',
   'promoting',
   'deleting',
   'erasing',

@@ -2,6 +2,9 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attachReply, removeCheckpoint, writeCheckpoint } from '../../electron/chat/checkpoints';
+import { compact } from '../../electron/chat/compaction/compact';
+import { Ledger } from '../../electron/chat/ledger';
+import { Models } from '../../electron/chat/models';
 import { claude, jsonl } from '../../electron/formats/agents/test-support';
 import { chatgptConversation } from '../../electron/formats/test-support';
 import { capturePass } from '../../electron/import/capture/pass';
@@ -11,8 +14,9 @@ import { storeAttachment } from '../../electron/library/attachments';
 import { Library } from '../../electron/library/library';
 import { moveLibrary } from '../../electron/library/move';
 import { newChat } from '../../electron/library/new-chat';
-import { createChat, editChat } from '../../electron/library/save';
+import { createChat, editChat, readChat } from '../../electron/library/save';
 import { deleteChats, emptyTrash, restoreChats, trashedIds } from '../../electron/library/trash';
+import { addLogEntries } from '../../electron/memory/daily-log';
 import { applyPromotion } from '../../electron/memory/promote';
 import { recordPrompt } from '../../electron/prompts/history';
 import { listChats } from '../../electron/search/list';
@@ -59,6 +63,23 @@ async function restore({ library, claim }: Scene, ids: string[]) {
   for (const id of ids) claim('place', id, 'either');
   await restoreChats(library, ids);
   for (const id of ids) claim('place', id, 'chats');
+}
+
+function modelSaying(content: string) {
+  const provider = {
+    id: 'local',
+    name: 'Local',
+    kind: 'compatible' as const,
+    baseUrl: 'http://127.0.0.1/v1',
+  };
+  const answer = {
+    data: [{ id: 'small' }],
+    choices: [{ message: { role: 'assistant', content }, finish_reason: 'stop' }],
+  };
+  return new Models(
+    () => ({ provider, key: '', fetch: async () => Response.json(answer) }),
+    () => ({}),
+  );
 }
 
 function assertNone(problems: unknown[]) {
@@ -110,6 +131,25 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
     const { failed, skipped } = await capturePass(library);
     assertNone(failed);
     if (skipped === 0) claim('said', text);
+  },
+
+  async compacting({ library, word, claim }) {
+    const id = await start(library, word());
+    for (const _ of [1, 2, 3]) await say(library, id, `${word()} ${'and so on '.repeat(300)}`);
+    const text = word();
+    const store = { edit: (chat, edits) => editChat(library, chat, edits) };
+    await compact(
+      { store, models: modelSaying(text), ledger: new Ledger(library.home) },
+      await readChat(library, id),
+      {
+        model: { provider: 'local', model: 'small' },
+        fixed: 0,
+        signal: new AbortController().signal,
+        note: () => addLogEntries(library, { chat: id, provider: 'local', texts: [word()] }),
+        onProgress() {},
+      },
+    );
+    claim('summarised', text);
   },
 
   async promoting(scene) {

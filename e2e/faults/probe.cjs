@@ -6,7 +6,11 @@ const threads = require('node:worker_threads');
 const note = (entry) => appendFileSync(`${process.env.HOME}/sockets.jsonl`, `${JSON.stringify(entry)}\n`);
 note({ thread: threads.threadId });
 
-for (const [module, method] of [['node:net', 'connect'], ['node:dgram', 'connect'], ['node:dgram', 'send']]) {
+for (const [module, method] of [
+  ['node:net', 'connect'],
+  ['node:dgram', 'connect'],
+  ['node:dgram', 'send'],
+]) {
   const { prototype } = require(module).Socket;
   const original = prototype[method];
   prototype[method] = function (...args) {

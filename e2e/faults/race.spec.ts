@@ -20,13 +20,20 @@ function editByHand(path: string, change: (chat: Record<string, unknown>) => voi
   }
 }
 
-test('the window, two commands, the hook and an editor change one chat at once, and no change is lost', async ({ user, model }) => {
+test('the window, two commands, the hook and an editor change one chat at once, and no change is lost', async ({
+  user,
+  model,
+}) => {
   test.skip(process.platform === 'win32', 'The hook is run through sh.');
   model.onMessage(/./, ({ messages }) => ({ content: `reply to ${messages.at(-1).content}` }));
-  const session = user.write('.claude/projects/shop/a.jsonl', jsonl(claude.user('Start'), claude.reply('Started.')));
+  const session = user.write(
+    '.claude/projects/shop/a.jsonl',
+    jsonl(claude.user('Start'), claude.reply('Started.')),
+  );
   await user.json('capture', 'enable', 'claude-code');
   await user.json('capture', 'run');
-  const hook = JSON.parse(readFileSync(join(user.folder, '.claude/settings.json'), 'utf8')).hooks.Stop[0].hooks[0].command;
+  const hook = JSON.parse(readFileSync(join(user.folder, '.claude/settings.json'), 'utf8')).hooks.Stop[0]
+    .hooks[0].command;
   const [{ id }] = await user.json('list');
   const [path] = user.filesUnder(join(user.library, 'chats'));
   const original = JSON.parse(readFileSync(path, 'utf8'));
@@ -36,9 +43,11 @@ test('the window, two commands, the hook and an editor change one chat at once, 
 
   const expected: string[] = [];
   const entry = (content: string) => ({ role: 'user', content, id: content, parent: original.history[1].id });
-  const importing = (text: string) => user.json('import', user.write(`${text}.json`, { ...original, branches: [entry(text)] }));
+  const importing = (text: string) =>
+    user.json('import', user.write(`${text}.json`, { ...original, branches: [entry(text)] }));
   const writers = {
-    window: (text: string) => ask(page, text, `reply to ${text}`).then(() => expected.push(`reply to ${text}`)),
+    window: (text: string) =>
+      ask(page, text, `reply to ${text}`).then(() => expected.push(`reply to ${text}`)),
     import: importing,
     other: (text: string) => user.json('history', id, 'reset').then(() => importing(text)),
     async hook(text: string) {
@@ -50,7 +59,9 @@ test('the window, two commands, the hook and an editor change one chat at once, 
     async editor(text: string) {
       // Once another writer is at work.
       const { ino } = statSync(path);
-      await expect.poll(() => statSync(path).ino !== ino || othersAtWork === 0, { intervals: [5] }).toBe(true);
+      await expect
+        .poll(() => statSync(path).ino !== ino || othersAtWork === 0, { intervals: [5] })
+        .toBe(true);
       editByHand(path, (chat) => Object.assign(chat, { branches: [...(chat.branches ?? []), entry(text)] }));
     },
   };

@@ -12,7 +12,10 @@ function scribbleOn(path: string) {
   closeSync(file);
 }
 
-test('a damaged index, damaged settings, crashed threads and a crashed page all mend themselves', async ({ user, model }) => {
+test('a damaged index, damaged settings, crashed threads and a crashed page all mend themselves', async ({
+  user,
+  model,
+}) => {
   model.onMessage(/./, { content: 'Noted.' });
   const id = await user.haveChat('Herbs', ['Basil?', 'Full sun.']);
   const index = join(user.home, 'cache/index.sqlite');
@@ -25,7 +28,10 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
   const { app, page } = await user.launch();
   await expect(page.getByText('Your settings could not be read').first()).toBeVisible();
   const config = join(user.home, 'config');
-  const setAside = () => readdirSync(config).flatMap((name) => (/damaged/.test(name) ? readFileSync(join(config, name), 'utf8') : []));
+  const setAside = () =>
+    readdirSync(config).flatMap((name) =>
+      /damaged/.test(name) ? readFileSync(join(config, name), 'utf8') : [],
+    );
   expect(setAside()).toEqual(['{"theme": "dark",']);
   await call(page, 'settings.set', { theme: 'light' });
   user.write('backscroll/config/settings.json', '[]');
@@ -43,7 +49,10 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
 
   await app.evaluate(() => new BroadcastChannel('crash').postMessage(''));
   await expect.poll(() => user.filesHolding('The writer thread crashed')).toHaveLength(1);
-  user.write('backscroll/library/chats/new.json', { title: 'By hand', history: [{ role: 'user', content: 'Hi' }] });
+  user.write('backscroll/library/chats/new.json', {
+    title: 'By hand',
+    history: [{ role: 'user', content: 'Hi' }],
+  });
   await expect(chatList(page)).toContainText('By hand');
   await ask(page, 'After the threads went', 'Noted.');
 
@@ -52,7 +61,8 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
   const inWindow = (script: string) =>
     app.evaluate(({ BrowserWindow }, script) => {
       const { webContents } = BrowserWindow.getAllWindows().find((each) => each.isVisible());
-      if (script) return !webContents.isCrashed() && !webContents.isLoading() && webContents.executeJavaScript(script);
+      if (script)
+        return !webContents.isCrashed() && !webContents.isLoading() && webContents.executeJavaScript(script);
       process.kill(webContents.getOSProcessId(), 'SIGKILL');
       return new Promise<void>((resolve) => webContents.once('did-finish-load', () => resolve()));
     }, script);
