@@ -137,6 +137,10 @@ const tasks = {
       BACKSCROLL_DOWNLOAD_SETTINGS: JSON.stringify(Object.fromEntries(settings)),
     });
   },
+  kills() {
+    process.env.BACKSCROLL_TEST_KILLS ??= '500';
+    playwright('e2e', ['kills.spec', ...args]);
+  },
   screenshots: () => playwright('screenshots'),
   test() {
     setUp(TEST_DESKTOP);

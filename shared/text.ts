@@ -8,16 +8,17 @@ export function compactNumber(value: number): string {
   return value.toLocaleString('en', { notation: 'compact' }).replace('K', 'k');
 }
 
-/** By their words, since an error loses its code on the way from a worker. */
-const DISK_FAULTS: [RegExp, string][] = [
+/** Known by their words, since an error loses its code on the way from a worker. */
+const OBSCURE_ERRORS: [RegExp, string][] = [
   [/^(ENOSPC|EDQUOT):|^database or disk is full/, 'The disk is full. Free some space on it.'],
   [/^EROFS:|^attempt to write a readonly/, 'The disk is read-only. Make it writable.'],
   [/^(EACCES|EPERM):/, 'Backscroll is not allowed to use a file or folder. Check its permissions.'],
+  [/^Cannot convert object to primitive/, 'It has an object where text or a number should be.'],
 ];
 
 export function errorMessage(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
-  const advice = DISK_FAULTS.find(([pattern]) => pattern.test(message))?.[1];
+  const advice = OBSCURE_ERRORS.find(([pattern]) => pattern.test(message))?.[1];
   if (!advice) return message;
   // The name of a temporary file would tell the user nothing.
   const place = /'(.+?)([\\/]\.[\w-]+\.backscroll\.tmp)?'/.exec(message)?.[1];
