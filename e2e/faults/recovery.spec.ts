@@ -55,6 +55,8 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
   });
   await expect(chatList(page)).toContainText('By hand');
   await ask(page, 'After the threads went', 'Noted.');
+  // The calls that were under way failed with their threads.
+  user.pageErrors.length = 0;
 
   await composer(page).fill('Half a thought');
   await expect.poll(() => user.filesHolding('Half a thought')).toHaveLength(1);

@@ -6,6 +6,8 @@ import { afterStart, notePageLoaded } from './after-start';
 import { sendTo } from './ipc';
 import { PAGE_URL } from './pages';
 
+const RELOAD_MS = 200;
+
 /** Every window shows the same page, sandboxed; the fragment says which of its faces. */
 export function createWindow(
   face: 'main' | 'quick-ask',
@@ -22,7 +24,9 @@ export function createWindow(
     },
   });
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
+    if (reason === 'clean-exit' || reason === 'launch-failed') return;
+    // Reloading inside this event crashes the main process too.
+    setTimeout(() => window.isDestroyed() || window.reload(), RELOAD_MS);
   });
   window.webContents.once('did-finish-load', notePageLoaded);
   void afterStart().then(() => addContextMenu(window, face === 'main'));
