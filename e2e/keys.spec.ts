@@ -1,5 +1,6 @@
 import { LLMock } from '@copilotkit/aimock';
 import type { Page } from '@playwright/test';
+import { call } from './faults/support';
 import { ask } from './support/actions';
 import { test as base, expect } from './support/fixtures';
 
@@ -44,13 +45,33 @@ test('a key is encrypted by the system’s keyring, and works after a restart', 
   expect(user.filesHolding(KEY)).toEqual([]);
 });
 
-test('with no keyring a key works until quit, and is never written', async ({ user, server }) => {
+test('with no keyring a key works until quit, and is written only if the user asks', async ({
+  user,
+  server,
+}) => {
   test.skip(process.platform !== 'linux', 'Other systems always have a keychain.');
   const { app, page } = await user.launch();
   await addProvider(page, server);
   await expect(page.getByText('kept only until you quit')).toBeVisible();
   await page.keyboard.press('Escape');
   await ask(page, 'Hello', 'Hi.');
-  await app.close();
   expect(user.filesHolding(KEY)).toEqual([]);
+
+  // As if an earlier key had been encrypted by a keyring that is now locked.
+  const [{ id }] = await call(page, 'providers.list');
+  const file = user.write('backscroll/config/keys.json', { [`provider ${id} ${server.url}`]: 'bG9ja2Vk' });
+  const choice = async (each: Page) => {
+    await each.keyboard.press('ControlOrMeta+,');
+    return each.getByRole('checkbox', { name: 'Keep this key on disk' });
+  };
+  await (await choice(page)).click();
+  await expect(page.getByText('The key is saved unencrypted')).toBeVisible();
+  await page.screenshot({ path: '/tmp/team/faults/key.png' });
+  await app.close();
+
+  const again = await user.launch();
+  await ask(again.page, 'Hello', 'Hi.');
+  await (await choice(again.page)).click();
+  await expect.poll(() => user.filesHolding(KEY)).toEqual([]);
+  expect(user.filesHolding('bG9ja2Vk')).toEqual([file]);
 });

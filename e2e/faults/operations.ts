@@ -137,7 +137,7 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
     const id = await start(library, word());
     for (const _ of [1, 2, 3]) await say(library, id, `${word()} ${'and so on '.repeat(300)}`);
     const text = word();
-    const store = { edit: (chat, edits) => editChat(library, chat, edits) };
+    const store = { isTemporary: () => false, edit: (chat, edits) => editChat(library, chat, edits) };
     await compact(
       { store, models: modelSaying(text), ledger: new Ledger(library.home) },
       await readChat(library, id),

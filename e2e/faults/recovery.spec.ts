@@ -70,6 +70,10 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
     }, script);
   await inWindow('');
   // Playwright cannot drive a page that has crashed.
+  await expect.poll(() => inWindow('document.body.innerText')).toContain('Herbs');
+  await inWindow(
+    '[...document.querySelectorAll("nav button")].find((row) => /Herbs/.test(row.innerText)).click()',
+  );
   await expect.poll(() => inWindow('document.body.innerText')).toContain('After the threads went');
   await expect.poll(() => inWindow('document.querySelector("textarea").value')).toBe('Half a thought');
 });

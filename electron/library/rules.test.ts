@@ -143,7 +143,12 @@ test('any sequence of changes keeps the rules, and two machines converge', { tim
         const rows = machine.rows();
         const id = rows[which % rows.length]?.id ?? (await machine.start('Another', `start-${number}`));
         const pick = (list) => list[choice % list.length];
-        const added = await STEPS[name](machine, await readChat(machine.library, id), `word-${number}.`, pick);
+        const added = await STEPS[name](
+          machine,
+          await readChat(machine.library, id),
+          `word-${number}.`,
+          pick,
+        );
         for (const text of added ?? []) machine.known.add(text);
         await checkMachine(machine);
       }

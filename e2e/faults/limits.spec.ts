@@ -1,0 +1,48 @@
+import { truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { zipOf } from '../../electron/formats/test-support';
+import { expect, test } from '../support/fixtures';
+
+const MB = 2 ** 20;
+const MOST_MEMORY = 600 * MB;
+
+test('oversized, over-nested and over-compressed files are refused within a cap on memory', async ({
+  user,
+}) => {
+  const inflating = (start: string, filler: string, megabytes: number) =>
+    Buffer.concat([gzipSync(start), ...Array(megabytes).fill(gzipSync(Buffer.alloc(MB, filler)))]);
+  let nested = await zipOf({ 'a.txt': 'User: Hi' });
+  for (const _ of [1, 2, 3]) nested = await zipOf({ 'inner.zip': nested });
+  const files = {
+    'deep.json': `[{"history": ${'['.repeat(5 * MB)}`,
+    'deep.jsonl': `{"a": 1}\n{"history": ${'['.repeat(5 * MB)}\n`,
+    'bomb.json.gz': inflating('[{"title": "', 'a', 8000),
+    'bomb.jsonl.gz': inflating('{"a": 1}\n{"title": "', 'a', 8000),
+    'nested.zip': nested,
+    'long.txt': 'User: Hi\n\nAssistant: Hello\n\n'.repeat(5000),
+  };
+  const paths = Object.entries(files).map(([name, content]) => user.write(name, content));
+  truncateSync(paths.at(-1), 4000 * MB);
+
+  const meter = user.write(
+    'meter.cjs',
+    'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))',
+  );
+  user.env.NODE_OPTIONS = `--require ${JSON.stringify(meter)}`;
+  const { code, stdout, stderr } = await user.run(['import', '--json', ...paths]);
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).failed.map(({ reason }) => reason)).toEqual(
+    [
+      /nested/,
+      /nested|not/,
+      /times its size|256 MB/,
+      /times its size|256 MB/,
+      /inside 3 others/,
+      /64 MB/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  const peaks = [...stderr.matchAll(/^peak (\d+)/gm)].map(([, kilobytes]) => Number(kilobytes) * 1024);
+  console.log(stdout, peaks);
+  expect(peaks).not.toEqual([]);
+  expect(Math.max(...peaks)).toBeLessThan(MOST_MEMORY);
+});

@@ -1,0 +1,150 @@
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { claude, jsonl } from '../electron/formats/agents/test-support';
+import { call, useProbe } from './faults/support';
+import { ask, composer, openFromList, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+import { checkout, type User } from './support/user';
+
+const MARKER = 'zanzibarq';
+const KEY = 'sk-planted-secret';
+
+interface Day {
+  page: Page;
+  user: User;
+  chat: string;
+  model: { provider: string; model: string };
+}
+
+/** What a person does with a chat. Each of these spreads the marker, or might go online. */
+const DOINGS: Record<string, (day: Day) => Promise<unknown>> = {
+  async chat({ page }) {
+    for (const n of [1, 2]) await ask(page, `${MARKER} ${n} ${'and so on '.repeat(200)}`.trim(), MARKER);
+  },
+  async attach({ page, chat, model }) {
+    const picture = [...readFileSync(join(checkout, 'build/icons/tray.png')), ...Buffer.from(MARKER)];
+    const files = [{ name: `${MARKER}.png`, media_type: 'image/png' }];
+    const prompt = { chat, text: 'See this', settings: { model } };
+    await page.evaluate(
+      ([prompt, [file], picture]) =>
+        window.backscroll.call('reply.send', {
+          ...prompt,
+          files: [{ ...file, bytes: new Uint8Array(picture) }],
+        }),
+      [prompt, files, picture],
+    );
+    await expect(transcript(page).getByRole('img', { name: `${MARKER}.png` })).not.toHaveJSProperty(
+      'naturalWidth',
+      0,
+    );
+    await expect.poll(() => call(page, 'reply.live')).toEqual([]);
+  },
+  note: async ({ page, chat, model }) => expect(await call(page, 'memory.note', { chat, model })).toBe(1),
+  compact: ({ page, chat, model }) => call(page, 'context.compact', { chat, model, fixed: 0 }),
+  organise: ({ page, chat }) =>
+    call(page, 'chat.edit', { id: chat, edit: { type: 'set', fields: { title: MARKER, tags: [MARKER] } } }),
+  async search({ page }) {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.keyboard.type(MARKER);
+    await expect(page.getByRole('dialog', { name: 'Search' }).getByRole('option').first()).toContainText(
+      MARKER,
+    );
+    await page.keyboard.press('Escape');
+  },
+  async capture({ page, user }) {
+    user.write('.claude/projects/shop/a.jsonl', jsonl(claude.user('Fix the till'), claude.reply('Fixed.')));
+    await user.json('capture', 'enable', 'claude-code');
+    await expect(page.getByRole('navigation', { name: 'Chats' })).toContainText('Fix the till');
+  },
+  export: async ({ page }) => expect(await call(page, 'export.chats', { format: 'pdf' })).toBeDefined(),
+  async draft({ page, user }) {
+    await composer(page).fill(`${MARKER} mispeled draft`);
+    await expect.poll(() => user.filesHolding('mispeled')).toHaveLength(1);
+  },
+};
+
+/**
+ * Every host that Chromium asked for, looked up or sent to. To learn whether there is a route for IPv6 it
+ * also opens a UDP socket, on which it sends nothing, so for UDP it is the sending that counts.
+ */
+function hostsInNetLog(path: string) {
+  const { constants, events } = JSON.parse(readFileSync(path, 'utf8'));
+  const values = (type: string, field: string) => {
+    expect(constants.logEventTypes).toHaveProperty(type);
+    return events.flatMap((each) => (each.type === constants.logEventTypes[type] && each.params?.[field]) || []);
+  };
+  expect(values('UDP_BYTES_SENT', 'byte_count')).toEqual([]);
+  const urls = [
+    ...values('URL_REQUEST_START_JOB', 'url'),
+    ...values('HOST_RESOLVER_MANAGER_REQUEST', 'host'),
+    ...values('TCP_CONNECT_ATTEMPT', 'address'),
+  ];
+  return [...new Set(urls.map((url) => new URL(url.includes('://') ? url : `http://${url}`).host))];
+}
+
+test('a day’s use reaches only the provider, its files are private, and Empty Trash leaves no trace', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/./, { content: `- ${MARKER} it is` });
+  user.env.OPENAI_API_KEY = KEY;
+  const [netLog, out] = [join(user.folder, 'net-log.json'), join(user.folder, 'exports')];
+  const history = [
+    { role: 'user', content: `${MARKER}?` },
+    { role: 'assistant', content: '![A chart](http://127.0.0.1:1/chart.png)' },
+  ];
+  const input = JSON.stringify({ title: 'Plans', history });
+  const [{ id: chat }] = await user.run(['import', '-'], { input }).then(() => user.json('list'));
+
+  useProbe(user);
+  // Should the app try another host, that is logged and goes nowhere.
+  const { app, page } = await user.launch(
+    `--log-net-log=${netLog}`,
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  );
+  mkdirSync(out);
+  await app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, out);
+  const [{ id: provider }] = await call(page, 'providers.list');
+  await openFromList(page, 'Plans');
+  for (const [name, doing] of Object.entries(DOINGS))
+    await test.step(name, () => doing({ page, user, chat, model: { provider, model: 'gpt-4o' } }));
+
+  const spellings = [MARKER, Buffer.from(MARKER, 'utf16le').toString()];
+  const traces = () =>
+    user
+      .filesUnder(user.folder)
+      .filter(
+        (path) =>
+          !path.startsWith(out) &&
+          spellings.some((text) => path.includes(text) || readFileSync(path).includes(text)),
+      );
+  for (const place of ['chats', 'attachments', 'daily', 'drafts', 'prompt-history', 'index.sqlite'])
+    expect(traces().join()).toContain(place);
+  if (process.platform !== 'win32') {
+    const chromiums = join(user.home, 'state/window');
+    const ours = [chromiums, ...user.filesUnder(user.home).filter((path) => !path.startsWith(chromiums))];
+    expect(
+      ours.filter((path) => statSync(path).mode & 0o077),
+      'readable by others',
+    ).toEqual([]);
+  }
+
+  await call(page, 'trash.add', { ids: [chat] });
+  await call(page, 'trash.empty');
+  expect(traces()).toEqual([]);
+  await app.close();
+  expect(traces()).toEqual([]);
+  expect(user.filesHolding(KEY)).toEqual([]);
+
+  (await import('node:fs')).copyFileSync(netLog, '/tmp/team/faults/net.json');
+  expect(hostsInNetLog(netLog)).toEqual([new URL(model.url).host]);
+  const probed = readFileSync(join(user.folder, 'sockets.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(probed.filter(({ thread }) => thread !== undefined).length, 'threads watched').toBeGreaterThan(3);
+  expect(probed.filter(({ socket }) => socket)).toEqual([]);
+});
