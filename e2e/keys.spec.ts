@@ -66,7 +66,6 @@ test('with no keyring a key works until quit, and is written only if the user as
   };
   await (await choice(page)).click();
   await expect(page.getByText('The key is saved unencrypted')).toBeVisible();
-  await page.screenshot({ path: '/tmp/team/faults/key.png' });
   await app.close();
 
   const again = await user.launch();

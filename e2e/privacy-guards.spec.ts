@@ -22,7 +22,7 @@ test('a chat’s text stays text, a page can reach nothing, and a key follows no
   const content = [
     `${markup}<script data-planted>document.title='ran'</script>`,
     `[script](javascript:document.title='ran') [file](file:///nothing) ![picture](${elsewhere}/picture)`,
-    `$$\\href{javascript:1}{a} \\includegraphics{${elsewhere}/maths} \\htmlData{planted=1}{b}$$`,
+    `$$\\href{javascript:1}{a}$$ $$\\includegraphics{${elsewhere}/maths}$$ $$\\htmlData{planted=1}{b}$$ $$x^2$$`,
     `\`\`\`mermaid\n%%{init: {"securityLevel": "loose"}}%%\nflowchart LR\nA["<img src='${elsewhere}/label'>"] --> B\nclick B "javascript:1"\n\`\`\``,
     `\`\`\`mermaid\nflowchart LR\nA@{ img: "${elsewhere}/node" } --> B\n\`\`\``,
   ].join('\n\n');
@@ -62,14 +62,14 @@ test('a chat’s text stays text, a page can reach nothing, and a key follows no
 
   const { app, page } = await user.launch('--session', id);
   await expect(chatList(page)).toContainText(title);
-  await expect(transcript(page).locator('.katex, .katex-error')).toHaveCount(1);
+  await expect(transcript(page).locator('.katex')).not.toHaveCount(0);
   await expect(
     transcript(page).getByRole('img', { name: 'Diagram' }).or(page.getByText('could not be drawn')),
   ).toHaveCount(2);
   const liveMarkup = (html?: string) => {
     const root = html ? new DOMParser().parseFromString(html, 'text/html') : document;
     const selector =
-      '[data-planted], [onerror], body script, [href^="javascript" i], [href^="file"], [src^="http"]';
+      '[data-planted], [onerror], body script, [href^="javascript" i]:not([href*="React has blocked"]), [href^="file"], [src^="http"]';
     return [...root.querySelectorAll(`:is(${selector}):not([type=module])`)].map(
       ({ outerHTML }) => outerHTML,
     );

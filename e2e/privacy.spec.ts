@@ -12,6 +12,8 @@ const KEY = 'sk-planted-secret';
 
 interface Day {
   page: Page;
+  /** Makes a folder, which the system's picker will answer with. */
+  choose(name: string): Promise<string>;
   user: User;
   chat: string;
   model: { provider: string; model: string };
@@ -57,7 +59,15 @@ const DOINGS: Record<string, (day: Day) => Promise<unknown>> = {
     await user.json('capture', 'enable', 'claude-code');
     await expect(page.getByRole('navigation', { name: 'Chats' })).toContainText('Fix the till');
   },
-  export: async ({ page }) => expect(await call(page, 'export.chats', { format: 'pdf' })).toBeDefined(),
+  async export({ page, choose }) {
+    await choose('exports');
+    expect(await call(page, 'export.chats', { format: 'pdf' })).toBeDefined();
+  },
+  async mirror({ page, user, choose }) {
+    const folder = await choose('copies');
+    await call(page, 'agents.setMirror', true);
+    await expect.poll(() => user.filesUnder(folder).join()).toContain(MARKER);
+  },
   async draft({ page, user }) {
     await composer(page).fill(`${MARKER} mispeled draft`);
     await expect.poll(() => user.filesHolding('mispeled')).toHaveLength(1);
@@ -72,7 +82,9 @@ function hostsInNetLog(path: string) {
   const { constants, events } = JSON.parse(readFileSync(path, 'utf8'));
   const values = (type: string, field: string) => {
     expect(constants.logEventTypes).toHaveProperty(type);
-    return events.flatMap((each) => (each.type === constants.logEventTypes[type] && each.params?.[field]) || []);
+    return events.flatMap(
+      (each) => (each.type === constants.logEventTypes[type] && each.params?.[field]) || [],
+    );
   };
   expect(values('UDP_BYTES_SENT', 'byte_count')).toEqual([]);
   const urls = [
@@ -103,14 +115,18 @@ test('a day’s use reaches only the provider, its files are private, and Empty 
     `--log-net-log=${netLog}`,
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   );
-  mkdirSync(out);
-  await app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-  }, out);
+  async function choose(name: string) {
+    const folder = join(user.folder, name);
+    mkdirSync(folder);
+    await app.evaluate(({ dialog }, path) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+    }, folder);
+    return folder;
+  }
   const [{ id: provider }] = await call(page, 'providers.list');
   await openFromList(page, 'Plans');
   for (const [name, doing] of Object.entries(DOINGS))
-    await test.step(name, () => doing({ page, user, chat, model: { provider, model: 'gpt-4o' } }));
+    await test.step(name, () => doing({ page, choose, user, chat, model: { provider, model: 'gpt-4o' } }));
 
   const spellings = [MARKER, Buffer.from(MARKER, 'utf16le').toString()];
   const traces = () =>
@@ -139,7 +155,6 @@ test('a day’s use reaches only the provider, its files are private, and Empty 
   expect(traces()).toEqual([]);
   expect(user.filesHolding(KEY)).toEqual([]);
 
-  (await import('node:fs')).copyFileSync(netLog, '/tmp/team/faults/net.json');
   expect(hostsInNetLog(netLog)).toEqual([new URL(model.url).host]);
   const probed = readFileSync(join(user.folder, 'sockets.jsonl'), 'utf8')
     .trim()

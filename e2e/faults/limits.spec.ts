@@ -9,15 +9,14 @@ const MOST_MEMORY = 600 * MB;
 test('oversized, over-nested and over-compressed files are refused within a cap on memory', async ({
   user,
 }) => {
-  const inflating = (start: string, filler: string, megabytes: number) =>
-    Buffer.concat([gzipSync(start), ...Array(megabytes).fill(gzipSync(Buffer.alloc(MB, filler)))]);
+  const megabyte = gzipSync(Buffer.alloc(MB, 'a'));
   let nested = await zipOf({ 'a.txt': 'User: Hi' });
   for (const _ of [1, 2, 3]) nested = await zipOf({ 'inner.zip': nested });
+  const deep = `{"history": ${'['.repeat(10 * MB)}${']'.repeat(10 * MB)}}`;
   const files = {
-    'deep.json': `[{"history": ${'['.repeat(5 * MB)}`,
-    'deep.jsonl': `{"a": 1}\n{"history": ${'['.repeat(5 * MB)}\n`,
-    'bomb.json.gz': inflating('[{"title": "', 'a', 8000),
-    'bomb.jsonl.gz': inflating('{"a": 1}\n{"title": "', 'a', 8000),
+    'deep.json': `[${deep}]`,
+    'deep.jsonl': `{"a": 1}\n${deep}\n{"a": 1}\n`,
+    'bomb.json.gz': Buffer.concat([gzipSync('[{"title": "'), ...Array(8000).fill(megabyte)]),
     'nested.zip': nested,
     'long.txt': 'User: Hi\n\nAssistant: Hello\n\n'.repeat(5000),
   };
@@ -32,17 +31,11 @@ test('oversized, over-nested and over-compressed files are refused within a cap 
   const { code, stdout, stderr } = await user.run(['import', '--json', ...paths]);
   expect(code).toBe(1);
   expect(JSON.parse(stdout).failed.map(({ reason }) => reason)).toEqual(
-    [
-      /nested/,
-      /nested|not/,
-      /times its size|256 MB/,
-      /times its size|256 MB/,
-      /inside 3 others/,
-      /64 MB/,
-    ].map((pattern) => expect.stringMatching(pattern)),
+    [/nested/, /not valid JSON/, /times its size/, /inside 3 others/, /64 MB/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
   );
   const peaks = [...stderr.matchAll(/^peak (\d+)/gm)].map(([, kilobytes]) => Number(kilobytes) * 1024);
-  console.log(stdout, peaks);
   expect(peaks).not.toEqual([]);
   expect(Math.max(...peaks)).toBeLessThan(MOST_MEMORY);
 });

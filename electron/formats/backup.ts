@@ -12,6 +12,7 @@ import { decoderFor } from '../system/decode-text';
 import { hashOf } from '../system/hash';
 import { asList, asRecord, type Loose } from './loose';
 import { loaderOf } from './neighbours';
+import { parseJson } from './parse-json';
 import type { FileReader, Found, Source, SourceFile, Task } from './reader';
 
 const NOUNS = new Map([
@@ -54,7 +55,7 @@ export const backup: FileReader = {
 /** Strict about bytes, as the library is: what it cannot read is restored as a file, and never as a chat. */
 async function recordIn(file: SourceFile): Promise<Loose> {
   const bytes = await loaderOf(file)();
-  return asRecord(JSON.parse(decoderFor(bytes, { fatal: true }).decode(bytes)));
+  return asRecord(parseJson(decoderFor(bytes, { fatal: true }).decode(bytes)));
 }
 
 async function chatIn(file: SourceFile, id: string): Promise<{ chat: Chat; isDated: boolean } | undefined> {

@@ -2,6 +2,7 @@ import { compact } from 'es-toolkit';
 import { isRecord } from '#shared/json';
 import { LARGEST_RECORD, megabytes } from './limits';
 import type { Loose } from './loose';
+import { parseJson } from './parse-json';
 
 /** `number` counts from 0 and includes blank lines. A line with neither a record nor a list is damaged. */
 export interface JsonLine {
@@ -55,7 +56,7 @@ const cleaned = (line: string): string => line.replaceAll('\0', '').trim();
 function valueIn(line: string): Omit<JsonLine, 'number'> {
   if (!/^[[{]/.test(line)) return {};
   try {
-    const value: Loose | unknown[] = JSON.parse(line);
+    const value = parseJson(line) as Loose | unknown[];
     return isRecord(value) ? { record: value } : { list: value };
   } catch {
     return {};

@@ -1,6 +1,7 @@
 import { isRecord } from '#shared/json';
 import { errorMessage } from '#shared/text';
 import { DEEPEST_RECORD, LARGEST_RECORD, megabytes } from './limits';
+import { parseJson, TooDeepError } from './parse-json';
 
 export { LARGEST_RECORD };
 
@@ -39,7 +40,7 @@ export async function* jsonRecords(text: AsyncIterable<string>): AsyncGenerator<
         inString = true;
       } else if (code === OPEN_BRACE) {
         if (depth++ === 0) start = at;
-        if (depth > DEEPEST_RECORD) throw new Error(`It is nested more than ${DEEPEST_RECORD} levels deep.`);
+        if (depth > DEEPEST_RECORD) throw new TooDeepError();
       } else if (code === CLOSE_BRACE && depth > 0) {
         if (--depth === 0) {
           if (wrapper === 'after') wrapper = 'none';
@@ -88,8 +89,9 @@ function isTurn(record: JsonRecord): boolean {
 
 function parsed(json: string, list: number): JsonRecord {
   try {
-    return { value: JSON.parse(json.replaceAll('\0', '')), list };
+    return { value: parseJson(json.replaceAll('\0', '')), list };
   } catch (error) {
+    if (error instanceof TooDeepError) return { problem: error.message };
     return { problem: `It is not valid JSON: ${errorMessage(error)}` };
   }
 }

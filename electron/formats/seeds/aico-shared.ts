@@ -1,8 +1,10 @@
 // aico's shared history: each view in `.aico/sessions/` lists lines of the shards in `.aico/history/`.
+
 import { posix } from 'node:path';
 import { jsonLines, recordsInHead } from '../json-lines';
 import { asList, asRecord, asText, type Loose } from '../loose';
 import { fileBeside } from '../neighbours';
+import { parseJson } from '../parse-json';
 import type { FileReader, Source, SourceFile } from '../reader';
 import { textOf, wholeText } from '../text-stream';
 import { aicoChat } from './aico';
@@ -26,7 +28,7 @@ export const aicoShared: FileReader = {
       if (source.isChosen) yield { source: source.path, reason: ADVICE };
       return;
     }
-    const view = asRecord(JSON.parse(await wholeText(source)));
+    const view = asRecord(parseJson(await wholeText(source)));
     const records: Loose[] = [];
     const lost: unknown[] = [];
     for (const id of asList(view.message_indices)) {
