@@ -66,7 +66,14 @@ const DOINGS: Record<string, (day: Day) => Promise<unknown>> = {
   async mirror({ page, user, choose }) {
     const folder = await choose('copies');
     await call(page, 'agents.setMirror', true);
-    await expect.poll(() => user.filesUnder(folder).join()).toContain(MARKER);
+    await expect
+      .poll(() =>
+        user
+          .filesUnder(folder)
+          .map((path) => readFileSync(path))
+          .join(),
+      )
+      .toContain(MARKER);
   },
   async draft({ page, user }) {
     await composer(page).fill(`${MARKER} mispeled draft`);
