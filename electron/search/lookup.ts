@@ -152,6 +152,8 @@ export function titled(where: Where, term: Term): number[] {
   const word = lastOf(term);
   const isStart = endsInCharacter(term) || (term.isPrefix && isShort(term) && isOneWord(term));
   if (isStart && term.words.length === 1) return tallied(where, TALLY.titleStart + word);
-  if (!isOneWord(term)) return keys(where, 'words', `title : ${row(term.words)}`);
-  return keys(where, 'tallies', `"${TALLY.title}${stemOf(word)}"${term.isPrefix ? '*' : ''}`);
+  if (term.words.some(isUnspaced)) return keys(where, 'words', `title : ${row(term.words)}`);
+  // In any order, which is much quicker to find. The second stage reads the title itself.
+  const stems = term.words.map((each) => `"${TALLY.title}${stemOf(each)}"`);
+  return keys(where, 'tallies', stems.join(' AND ') + (term.isPrefix ? '*' : ''));
 }
