@@ -2,6 +2,7 @@ import { EyeOff, Pin } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Context } from '#shared/context/build-context';
 import { useOpenChat } from '../chat/open-chat';
+import { exchangeAt } from '../chat/positions';
 import { FocusDivider } from '../focus/FocusDivider';
 import { SummaryCard } from './SummaryCard';
 
@@ -27,8 +28,8 @@ export function ContextMarks({ context, position }: ContextMarksProps): ReactEle
 }
 
 function MarkLabel({ context, position }: ContextMarksProps): ReactNode {
-  const { pinned, excluded } = context.exchanges.findLast(({ start }) => start === position) ?? {};
-  if (!pinned && !excluded) return null;
+  const { start, pinned, excluded } = exchangeAt(context.exchanges, position) ?? {};
+  if (start !== position || !(pinned || excluded)) return null;
   const Icon = excluded ? EyeOff : Pin;
   return (
     <p

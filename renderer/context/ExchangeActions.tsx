@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { OutlineEntry } from '#shared/context/outline';
 import { editOpenChat, useOpenChat } from '../chat/open-chat';
+import { exchangeStart } from '../chat/positions';
 import { moveFocus } from '../focus/move-focus';
 import { IconButton } from '../ui/Button';
 
@@ -11,8 +12,7 @@ function exchangeOf(
   id: string,
   entries: OutlineEntry[] = [],
 ): { start: number; pinned?: true; excluded?: true } {
-  let start = entries.findLastIndex((entry) => entry.id === id);
-  while (start > 0 && entries[start]?.role !== 'user') start--;
+  const start = exchangeStart(entries, id);
   return { start, pinned: entries[start]?.pinned, excluded: entries[start]?.excluded };
 }
 

@@ -5,6 +5,7 @@ import type { OutlineEntry } from '#shared/context/outline';
 import { call } from '../api';
 import { useIsReplying } from '../chat/live-replies';
 import { openChat, useOpenChat } from '../chat/open-chat';
+import { exchangeStart } from '../chat/positions';
 import { answerAgain } from '../chat/turn';
 import { ExchangeActions } from '../context/ExchangeActions';
 import { PromoteButton } from '../memory/PromoteButton';
@@ -39,8 +40,8 @@ function Edit({ message }: ActionProps): ReactNode {
 
 /** The prompt that a reply answers, which tool calls may have left some way above it. */
 function promptBefore(id: string, entries: OutlineEntry[] = []): string | undefined {
-  const position = entries.findLastIndex((entry) => entry.id === id);
-  return entries.findLast(({ role }, each) => each < position && role === 'user')?.id;
+  const first = entries[exchangeStart(entries, id)];
+  return first?.role === 'user' ? first.id : undefined;
 }
 
 function AnswerAgain({ message }: ActionProps): ReactNode {

@@ -4,6 +4,7 @@ import { Virtualizer } from 'virtua';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
+import { exchangeAt } from '../chat/positions';
 import { ContextMarks } from '../context/ContextMarks';
 import { useChatContext } from '../focus/use-context';
 import { IconButton } from '../ui/Button';
@@ -62,7 +63,7 @@ export default function Transcript(): ReactElement {
   );
 
   const isSent = (position: number): boolean =>
-    position >= total || Boolean(exchanges.findLast((each) => each.start <= position)?.sent);
+    position >= total || Boolean(exchangeAt(exchanges, position)?.sent);
   return (
     <>
       <section

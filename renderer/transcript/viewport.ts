@@ -1,4 +1,5 @@
 import type { VirtualizerHandle } from 'virtua';
+import { positionIn } from '../chat/positions';
 import { drawnMatch, drawnMessage, startOf, stretchAt, stretchesIn } from './drawn';
 import type { Match } from './matches';
 import type { Place } from './places';
@@ -125,7 +126,7 @@ export class Viewport {
   }
 
   private positionOf(id: string): number {
-    return this.parts.entries().findLastIndex((entry) => entry.id === id);
+    return positionIn(this.parts.entries(), id);
   }
 
   private offsetOf(drawn: Element | Range): number {
