@@ -15,11 +15,12 @@ import { activePath } from '#shared/chat/tree';
 import { attachReply, attachWaitingReplies, recoverReplies, writeCheckpoint } from '../chat/checkpoints';
 import { chatgptConversation } from '../formats/test-support';
 import { search } from '../search/search';
+import { scratchFolder, twoMachines } from '../sync/test-support';
 import { temporaryName } from '../system/files';
 import { storeAttachment } from './attachments';
 import { Library } from './library';
 import { LockBusyError } from './lock';
-import { adoptLibrary } from './move';
+import { adoptLibrary, moveLibrary } from './move';
 import { reconcile } from './reconcile';
 import { editChat, readChat } from './save';
 import { scratchLibrary } from './test-support';
@@ -168,4 +169,16 @@ test('a reply waits while its library is missing or swapped, and hides nothing s
   await attachWaitingReplies(library);
   expect((await readChat(library, id)).messages.map(({ id }) => id)).toContain('late');
   expect((await shown()).at(-1)).toBe('Later');
+});
+
+test('a restore that has not synced yet outlasts a move of the library', async () => {
+  const { a } = await twoMachines();
+  const id = await a.start('Herbs', 'Basil?');
+  await a.sync();
+  await deleteChats(a.library, [id]);
+  await a.sync();
+  await restoreChats(a.library, [id]);
+  for (const folder of [scratchFolder(), scratchFolder()]) await moveLibrary(a.library, folder);
+  await a.sync();
+  expect(a.rows()).toMatchObject([{ id }]);
 });

@@ -7,6 +7,7 @@ import { entriesOf, isLeftover, type Stamp, stampOf, syncFolders, writeDurably }
 import { type Copied, copyChanges, copyRemovals, isWithin, ownStampOf, treeOf } from '../system/mirror';
 import { batchesOf } from './batches';
 import type { Library } from './library';
+import { passLineageOn } from './lineage';
 import { assertLibrary, isLibrary, MARKER, recordLocation } from './location';
 
 const SUBFOLDER = 'Backscroll library';
@@ -51,6 +52,7 @@ export async function moveLibrary(
       assertLibrary(from);
       await record();
       await publish(staging, to);
+      await passLineageOn(library, to);
       await recordLocation(library.home, to);
       await rm(join(from, MARKER));
       // Editors take no lock, so something may have been written even now.

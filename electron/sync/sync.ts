@@ -5,11 +5,12 @@ import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { errorMessage } from '#shared/text';
 import type { Library } from '../library/library';
-import { assertLibrary, MARKER } from '../library/location';
+import { identityOf, lineageOf } from '../library/lineage';
+import { assertLibrary } from '../library/location';
 import { Lock } from '../library/lock';
 import { reconcile } from '../library/reconcile';
 import { eraseRemnants } from '../search/index-writer';
-import { stampOf, writeDurably } from '../system/files';
+import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
 import { eraseFromChat, eraseFromFile } from './erase';
 import { Ledger } from './ledger';
@@ -48,8 +49,8 @@ async function exchange(library: Library, result: SyncResult): Promise<void> {
   const settings = readSyncSettings(library.home);
   const remote = parseRemote(settings.remote ?? '');
   const folder = syncFolder(library.home);
-  const pairingNow = (): string => hashOf(remote, library.root, stampOf(join(library.root, MARKER)) ?? '');
-  const pairing = pairingNow();
+  const identity = identityOf(library.root);
+  const pairing = hashOf(remote, lineageOf(library));
   await using git = await Repository.open(join(folder, 'git'));
   await assertPrivate(git.folder, remote);
 
@@ -67,7 +68,8 @@ async function exchange(library: Library, result: SyncResult): Promise<void> {
     await outgoing.gather();
     // Or its files would look deleted.
     assertLibrary(library.root);
-    if (pairingNow() !== pairing) throw new Error('The library was moved meanwhile. Sync again.');
+    if (identityOf(library.root) !== identity)
+      throw new Error('The library was moved meanwhile. Sync again.');
     if (result.secrets.length > 0) return;
     if (outgoing.changes.size === 0) return ledger.save(head);
 
