@@ -6,6 +6,7 @@ import { isQuickAsk } from './app/window-kind';
 import { catchUpOnReplies } from './chat/live-replies';
 import './organise/news';
 import { QuickAsk } from './quick-ask/QuickAsk';
+import { Contained } from './ui/Contained';
 import { notify, Toasts } from './ui/Toasts';
 
 // No failure is silent: whatever a handler does not show in place is shown here.
@@ -23,7 +24,7 @@ if (isQuickAsk) document.title = 'Quick ask';
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <>
-    {isQuickAsk ? <QuickAsk /> : <App />}
+    <Contained>{isQuickAsk ? <QuickAsk /> : <App />}</Contained>
     <Toasts onReady={start} />
   </>,
 );

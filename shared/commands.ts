@@ -126,6 +126,12 @@ const table = {
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
   'focus-list': { label: 'Go to the chat list', shortcut: 'CmdOrCtrl+L', menu: 'View' },
+  'focus-composer': {
+    label: 'Go to the message box',
+    shortcut: 'CmdOrCtrl+I',
+    menu: 'View',
+    inQuickAsk: true,
+  },
   'show-archive': { label: 'Archived chats', menu: 'View' },
   trash: { label: 'Trash', menu: 'View' },
 

@@ -2,7 +2,7 @@ import { app, type BrowserWindow, globalShortcut, screen } from 'electron';
 import { createWindow } from './create-window';
 import { sendTo } from './ipc';
 
-const SIZE = { width: 680, height: 440 };
+const SIZE = { width: 680, height: 520 };
 
 /** There a shortcut seems to register, but is heard only while an X11 program has the focus. */
 const isOnXWayland = (): boolean =>

@@ -1,4 +1,6 @@
 import { type ComponentType, lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
+import { errorMessage } from '#shared/text';
 import { on } from '../api';
 import { ChatHeader } from '../chat/ChatHeader';
 import { Conversation } from '../chat/Conversation';
@@ -10,8 +12,9 @@ import { ImportPanel } from '../import/ImportPanel';
 import { LibraryProblem } from '../organise/LibraryProblem';
 import { SearchDialog } from '../search/SearchDialog';
 import { Sidebar } from '../sidebar/Sidebar';
+import { notify } from '../ui/Toasts';
 import { listenForCommands, runCommand } from './commands';
-import { type DialogName, useLayout } from './layout';
+import { closeDialog, type DialogName, useLayout } from './layout';
 
 // Search and the palette are not lazy: they must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
@@ -29,6 +32,11 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   unreadable: lazy(() => import('../sidebar/UnreadableDialog')),
 };
 
+function giveUpOnDialog(error: unknown): void {
+  closeDialog();
+  notify(`That could not be shown. ${errorMessage(error)}`, { isError: true });
+}
+
 export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
   const OpenDialog = dialog && DIALOGS[dialog];
@@ -45,7 +53,9 @@ export function App(): ReactElement {
         <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
       </main>
       <DropZone />
-      <Suspense>{OpenDialog && <OpenDialog />}</Suspense>
+      <ErrorBoundary fallback={null} resetKeys={[dialog]} onError={giveUpOnDialog}>
+        <Suspense>{OpenDialog && <OpenDialog />}</Suspense>
+      </ErrorBoundary>
     </div>
   );
 }

@@ -83,6 +83,7 @@ const ACTIONS: Record<CommandId, (argument: string, isTyped: boolean) => unknown
   tags: () => labelOpenChat('tags'),
   project: () => labelOpenChat('project'),
   'focus-list': focusList,
+  'focus-composer': () => document.querySelector<HTMLElement>('#composer textarea')?.focus(),
   'show-archive': showArchive,
   'show-library': () => call('folder.show'),
   'show-log': () => call('log.show'),

@@ -22,7 +22,11 @@ interface Layout {
   isRenaming: boolean;
 }
 
-export const useLayout = create<Layout>(() => ({ isSidebarOpen: true, isRenaming: false }));
+/** With less, as at 200% zoom, the list would leave too little for the chat. */
+const roomForSidebar = matchMedia('(width >= 700px)');
+
+export const useLayout = create<Layout>(() => ({ isSidebarOpen: roomForSidebar.matches, isRenaming: false }));
+roomForSidebar.addEventListener('change', ({ matches }) => useLayout.setState({ isSidebarOpen: matches }));
 
 export const showDialog = (dialog: DialogName): void =>
   useLayout.setState({ dialog, settingsPage: undefined });

@@ -40,29 +40,23 @@ export function ChatHeader(): ReactElement {
         </h1>
       )}
       {head && <ChatLabels head={head} />}
-      <span className="-ml-3 flex-1" />
-      {head && <ResumeButton key={head.id} head={head} />}
-      {head && <OutlineButton />}
-      {head && isSaved && (
-        <IconButton
-          icon={Share}
-          label="Export"
-          className="-mr-1.5 ml-auto"
-          onClick={() => runCommand('export')}
-        />
-      )}
-      {head && isSaved && (
-        <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
-          <ChatActions chats={[head]} marks={head}>
-            <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
-              {COMMANDS.rename.label}
-            </MenuItem>
-            <MenuItem icon={ListChecks} onClick={() => runCommand('summarise')}>
-              {COMMANDS.summarise.label}
-            </MenuItem>
-          </ChatActions>
-        </Menu>
-      )}
+      <div className="ml-auto flex shrink-0 items-center gap-1">
+        {head && <ResumeButton key={head.id} head={head} />}
+        {head && <OutlineButton />}
+        {head && isSaved && <IconButton icon={Share} label="Export" onClick={() => runCommand('export')} />}
+        {head && isSaved && (
+          <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
+            <ChatActions chats={[head]} marks={head}>
+              <MenuItem icon={Pencil} onClick={() => runCommand('rename')}>
+                {COMMANDS.rename.label}
+              </MenuItem>
+              <MenuItem icon={ListChecks} onClick={() => runCommand('summarise')}>
+                {COMMANDS.summarise.label}
+              </MenuItem>
+            </ChatActions>
+          </Menu>
+        )}
+      </div>
     </header>
   );
 }

@@ -2,6 +2,7 @@ import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Composer } from '../composer/Composer';
 import { ContextPanel } from '../context/ContextPanel';
 import { FocusSlider } from '../focus/FocusSlider';
+import { Contained } from '../ui/Contained';
 import { useOpenChat } from './open-chat';
 import { TemporaryWelcome } from './TemporaryWelcome';
 
@@ -25,9 +26,17 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
   return (
     <>
       <div className="relative min-h-0 flex-1">
-        <Suspense>{hasMessages ? <Transcript key={visit} /> : empty}</Suspense>
+        {hasMessages ? (
+          <Contained key={visit}>
+            <Suspense>
+              <Transcript />
+            </Suspense>
+          </Contained>
+        ) : (
+          empty
+        )}
       </div>
-      <div className="column pb-4">
+      <div className="column pb-4 short:pb-2">
         <div
           id="composer"
           className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle"

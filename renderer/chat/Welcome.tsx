@@ -23,7 +23,7 @@ export function Welcome(): ReactElement {
   }
 
   return (
-    <div className="column flex h-full flex-col items-center justify-center gap-3 text-center">
+    <div className="column flex h-full flex-col items-center justify-center-safe gap-3 overflow-y-auto py-3 text-center">
       <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
       <p className="max-w-sm text-muted">
         {needsProvider

@@ -25,7 +25,7 @@ export default function ShortcutSheet(): ReactElement {
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeDialog} className="w-3xl">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it. */}
-      <div tabIndex={0} className="grid grid-cols-2 items-start gap-10 overflow-y-auto rounded-b-xl p-5">
+      <div tabIndex={0} className="grid items-start sm:grid-cols-2 gap-10 overflow-y-auto rounded-b-xl p-5">
         <Group title="Commands" rows={commands} />
         <div className="flex flex-col gap-5">
           <Group title="While typing" rows={typing} />

@@ -9,6 +9,7 @@ import { MemorySwitch } from '../memory/MemorySwitch';
 import { ToolButtons } from '../tools/ToolButtons';
 import { IconButton } from '../ui/Button';
 import { AttachedFiles } from './attachments/AttachedFiles';
+import { ChatTotals } from './ChatTotals';
 import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
 import { usePrompts } from './history/prompts';
 import { useRecall } from './history/use-recall';
@@ -72,12 +73,14 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         onSubmit={send}
         onReturn={returnToTyping}
       />
-      <div className="flex items-center gap-1 px-2.5 pb-2.5">
+      <div className="flex items-center gap-1 px-2.5 pb-2.5 short:pb-1.5">
         <IconButton icon={Paperclip} label={COMMANDS.attach.label} onClick={() => runCommand('attach')} />
         <MemorySwitch />
-        <ModelPicker onSetUp={onSetUp} />
         <ToolButtons />
-        <span className="flex-1" />
+        <ModelPicker onSetUp={onSetUp} />
+        <div className="flex min-w-0 flex-1 justify-end">
+          <ChatTotals />
+        </div>
         {owner.isTemporary && <TemporaryNote />}
         <button
           type="button"

@@ -95,10 +95,10 @@ export function MessageBox({
           rows={1}
           placeholder={
             enterSends
-              ? 'Ask anything, or type / for commands. Shift+Enter makes a new line.'
-              : `Ask anything, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
+              ? 'Ask, or type / for commands. Shift+Enter adds a line.'
+              : `Ask, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
           }
-          className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none"
+          className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate"
           value={text}
           onChange={({ target }) => {
             onChange(target.value);

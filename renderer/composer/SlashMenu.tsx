@@ -14,6 +14,8 @@ export function SlashMenu({
     // biome-ignore lint/a11y/noStaticElementInteractions: only keeps the focus in the text box during a click.
     <div
       {...list.listProps('Slash commands')}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
       className="popup overflow-y-auto p-1"
       onMouseDown={(event) => event.preventDefault()}
     >

@@ -22,7 +22,7 @@ export function ExportChoices(): ReactElement {
       chosen: ids.length > 1 ? [plural(ids.length, 'chat'), 'Your selection'] : ['This chat', 'On its own'],
     }),
     all: ['All chats', 'Archived ones too'],
-    backup: ['Backup', 'Everything, in one zip'],
+    backup: ['Backup', 'All in one zip'],
   };
   return (
     <>

@@ -46,7 +46,7 @@ export function FocusSlider(): ReactElement {
   }
 
   return (
-    <div className="border-b px-4 pt-2.5 pb-2">
+    <div className="border-b px-4 pt-2.5 pb-2 short:pt-1.5 short:pb-1.5">
       <div
         role="slider"
         tabIndex={0}
@@ -56,7 +56,7 @@ export function FocusSlider(): ReactElement {
         aria-valuenow={value}
         aria-valuetext={describeContext(context).join('')}
         title="Drag to choose where the model’s view of this chat begins"
-        className="group relative flex h-8.5 cursor-ew-resize touch-none items-end pt-1 outline-none"
+        className="group relative flex h-8.5 cursor-ew-resize touch-none items-end pt-1 outline-none short:h-4.5"
         style={{ maxWidth: count * WIDEST_BAR }}
         onKeyDown={onKeyDown}
         onPointerDown={(event) => {

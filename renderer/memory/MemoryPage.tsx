@@ -39,7 +39,7 @@ export default function MemoryPage(): ReactElement | null {
         onValueChange={(chosen) => openMemory(chosen)}
         className="flex min-h-0 flex-1"
       >
-        <div className="flex w-52 shrink-0 flex-col overflow-y-auto border-r p-2">
+        <div className="flex w-52 max-w-1/3 shrink-0 flex-col overflow-y-auto border-r p-2">
           <Tabs.List aria-label="Notes" activateOnFocus className="flex flex-col gap-0.5">
             {notes.map(({ path, title, group, project }, position) => (
               <Fragment key={path}>

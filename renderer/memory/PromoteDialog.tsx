@@ -93,7 +93,7 @@ export default function PromoteDialog(): ReactElement {
         </div>
         <div className="flex items-center gap-2 border-t px-5 py-3">
           <p role="alert" className="flex-1 text-danger">
-            {shown?.problem ?? refusal}
+            {shown?.of.summary.trim() && (shown.problem ?? refusal)}
           </p>
           <Button onClick={closeDialog}>Cancel</Button>
           <Button

@@ -129,7 +129,7 @@ export function SearchDialog(): ReactElement {
         </div>
         {hits.length > 0 && <PreviewPane {...preview} />}
       </div>
-      <div className="flex items-center gap-4 border-t px-4.5 py-2.5 text-xs text-muted">
+      <div className="flex items-center gap-4 overflow-hidden border-t px-4.5 py-2.5 text-xs whitespace-nowrap text-muted max-sm:[&>span]:hidden">
         <p role="status">
           {isRecent ? 'Recent chats' : plural(total, 'result')}
           {indexing > 0 && ' · still indexing'}

@@ -18,9 +18,9 @@ const PAGES: Record<string, ComponentType> = {
   Tools: ToolsPage,
   Spend: SpendPage,
   General: GeneralPage,
+  Composer: ComposerSettings,
   Library: LibraryPage,
   Sync: SyncPage,
-  Composer: ComposerSettings,
   'Other agents': AgentsPage,
 };
 
@@ -32,7 +32,7 @@ export default function SettingsDialog(): ReactElement {
         defaultValue={useLayout.getState().settingsPage ?? 'Providers'}
         className="flex min-h-0 flex-1"
       >
-        <Tabs.List className="flex w-40 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+        <Tabs.List className="flex w-40 max-w-1/3 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
           {Object.keys(PAGES).map((name) => (
             <Tabs.Tab
               key={name}

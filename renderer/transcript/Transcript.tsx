@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { ArrowDown } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
@@ -71,9 +72,11 @@ export default function Transcript(): ReactElement {
         aria-label="Transcript"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         tabIndex={0}
-        className="h-full overflow-y-auto outline-none [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        className="h-full overflow-y-auto focus-visible:-outline-offset-2 focus-visible:outline-accent/50 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <div ref={content} style={{ paddingBlock: MARGIN }}>
+        {/* While a row's end is in sight, the list pins that end as the row grows, against a reader who is
+            scrolling away. So the space below is in the last row, and its last pixel is cut off. */}
+        <div ref={content} className="flow-root overflow-y-clip *:-mb-px" style={{ paddingTop: MARGIN }}>
           <Virtualizer
             ref={list}
             scrollRef={scroller}
@@ -84,7 +87,10 @@ export default function Transcript(): ReactElement {
           >
             {(entry, position) => (
               // Versions share a parent, so the row, and the keyboard's place in it, outlives a switch.
-              <div key={entries[position - 1]?.id ?? chat} className="column">
+              <div
+                key={entries[position - 1]?.id ?? chat}
+                className={clsx('column', position === entries.length - 1 && 'pb-4')}
+              >
                 <ContextMarks context={context} position={position} />
                 <TranscriptRow
                   entry={entry}

@@ -1,7 +1,7 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { clsx } from 'clsx';
 import { X } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useRef } from 'react';
 import { IconButton } from './Button';
 
 interface DialogProps {
@@ -13,15 +13,21 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** Where a dialog's work starts. Left alone, the keyboard would start on Close. */
+const FIRST_STOP = '[role=tab][aria-selected=true], textarea, input:not([type=checkbox], [type=radio])';
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, isBare, className = 'w-xl', children }: DialogProps): ReactElement {
+  const popup = useRef<HTMLDivElement>(null);
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="fixed inset-0 bg-scrim" />
         <Base.Popup
+          ref={popup}
+          initialFocus={() => popup.current?.querySelector<HTMLElement>(FIRST_STOP) ?? popup.current}
           className={clsx(
-            'popup fixed top-[10vh] left-1/2 flex max-h-[80vh] max-w-[94vw] -translate-x-1/2 flex-col overflow-hidden',
+            'popup fixed top-[10vh] left-1/2 flex max-h-[80vh] max-w-[94vw] -translate-x-1/2 flex-col overflow-hidden short:top-[3vh] short:max-h-[94vh]',
             className,
           )}
         >

@@ -7,7 +7,8 @@ import type { ReactElement, ReactNode } from 'react';
 function Popup({ children }: { children: ReactNode }): ReactElement {
   return (
     <Base.Portal>
-      <Base.Positioner sideOffset={4} align="start" className="outline-none">
+      {/* A portal is outside the page’s landmarks, so it is one itself. */}
+      <Base.Positioner role="region" aria-label="Menu" sideOffset={4} align="start" className="outline-none">
         <Base.Popup className="popup max-h-(--available-height) min-w-44 overflow-y-auto p-1">
           {children}
         </Base.Popup>

@@ -50,6 +50,11 @@ test.each([
   'About ~5 to ~10 of List<String> <b>raw</b> <script>alert(1)</script>',
 ])('%j stays as written', (markdown) => expect(read(markdown)).toBe(markdown));
 
+test('bold that ends in Chinese or Japanese punctuation needs no space after it', () => {
+  expect(read('**第一天：**浅草寺')).toBe('strong{第一天：}浅草寺');
+  expect(read('これは**「重要」**です')).toBe('これはstrong{「重要」}です');
+});
+
 test('only web and mail addresses survive', () => {
   expect(read('[a](javascript:x) [b](https://b.test) [c](/image/1) ![d](file:///d.png) ![e](app://e)')).toBe(
     'a{a} a https://b.test{b} a{c} img{} img{}',

@@ -1,5 +1,6 @@
 import type { Element, ElementContent, Root } from 'hast';
 import type { FootnoteDefinition, FootnoteReference, Html, Text } from 'mdast';
+import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import remarkRehype, { type Options } from 'remark-rehype';
@@ -40,6 +41,7 @@ const processor = unified()
   .data('micromarkExtensions', [{ disable: { null: ['htmlFlow'] } }])
   .use(remarkParse)
   .use(remarkGfm, { singleTilde: false })
+  .use(remarkCjkFriendly)
   .use(remarkMaths)
   .use(remarkRehype, { handlers });
 

@@ -1,0 +1,16 @@
+import type { ReactElement } from 'react';
+import { compactNumber, dollars } from '#shared/text';
+import { useOpenChat } from '../chat/open-chat';
+
+export function ChatTotals(): ReactElement | null {
+  const totals = useOpenChat(({ view }) => view?.totals);
+  if (!totals?.tokens) return null;
+  return (
+    <p
+      title="What this chat’s replies have used, in all their versions"
+      className="mr-2 truncate text-xs text-muted"
+    >
+      So far {compactNumber(totals.tokens)} tokens{totals.cost ? ` · ${dollars(totals.cost)}` : ''}
+    </p>
+  );
+}
