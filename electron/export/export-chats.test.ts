@@ -46,6 +46,14 @@ test.each(FILE_FORMATS)('%s keeps namesakes apart and never overwrites', async (
   expect(Object.values(files).join()).toMatch(/alpha[\s\S]*beta|beta[\s\S]*alpha/);
 });
 
+test('a title that looks like a numbered copy gets a file of its own', async () => {
+  const { have, exporting, out } = await exportingLibrary();
+  for (const [number, title] of ['Same', 'Same', 'Same (2)'].entries())
+    await have({ title, history: historyOf(`Hi ${number}`) });
+  expect(await exporting('markdown')).toMatchObject({ exported: 3, failed: [] });
+  expect(Object.keys(filesIn(out))).toHaveLength(3);
+});
+
 test('Markdown links its attachments, and closes what a stopped reply left open', async () => {
   const { have, exporting, out } = await exportingLibrary();
   const attachments = [{ name: 'a]b.gif', media_type: 'image/gif', bytes: 'GIF89a' }];

@@ -19,6 +19,17 @@ test('a phrase outranks scattered words, and the hit names its message', async (
   expect(snippetMarks.map((mark) => snippet.slice(...mark))).toEqual(['launch timing']);
 });
 
+test.each([12, 40])(
+  'a sentence as typed comes before %i chats that hold its words close by',
+  async (count) => {
+    const near = ['The kettle cable whistles', 'kettle, cable, whistles'];
+    const others = Array.from({ length: count }, (_, number) => [`Kettle cable whistles ${number}`, near]);
+    const exact = [`${'Padding. '.repeat(200)}So the kettle with the cable whistles.`];
+    const { titles } = await libraryOf({ Exact: exact, ...Object.fromEntries(others) });
+    expect(titles('the kettle with the cable whistles')[0]).toBe('Exact');
+  },
+);
+
 test('words are found, and marked, however they are written', async () => {
   const { find } = await libraryOf({
     Sport: ['I was running, then bought shoes 🎉'],
