@@ -1,6 +1,7 @@
 import { compact } from 'es-toolkit';
+import { megabytes } from '#shared/attachment-limits';
 import { isRecord } from '#shared/json';
-import { LARGEST_RECORD, megabytes } from './limits';
+import { LARGEST_RECORD } from './limits';
 import type { Loose } from './loose';
 import { parseJson } from './parse-json';
 

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { LARGEST_RECORD, megabytes } from './limits';
+import { megabytes } from '#shared/attachment-limits';
+import { LARGEST_RECORD } from './limits';
 import type { LoadBytes, Source, SourceFile } from './reader';
 
 /** Makes a finder that indexes each folder or archive once, so that many files do not cost their square. */

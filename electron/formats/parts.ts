@@ -1,5 +1,6 @@
 // What the messages of many sources have in common.
 import { parentsFirst } from '#shared/chat/tree';
+import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText } from './loose';
 import { mediaTypeOf } from './media-types';
 import type { SourceAttachment, SourceMessage } from './reader';
@@ -17,10 +18,10 @@ const ROLES = new Map<unknown, 'user' | 'assistant'>([
 export const speakerOf = (name: unknown): 'user' | 'assistant' | undefined =>
   ROLES.get(asText(name)?.normalize('NFKC').replace(/\P{L}/gu, '').toLowerCase());
 
-/** The words in content that is a string or a list of parts, without reasoning and tool traffic. */
+/** The words in content that is a string, a part or a list of parts, without reasoning and tool traffic. */
 export function wordsIn(content: unknown): string {
   if (typeof content === 'string') return content;
-  return asList(content)
+  return asList(isRecord(content) ? (content.parts ?? [content]) : content)
     .flatMap((part) => {
       const { type = 'text', text, thought } = asRecord(part);
       if (thought || !/^(\w+put_)?text$/i.test(String(type).trim())) return [];

@@ -1,5 +1,6 @@
 import type { Problem } from '#shared/import-report';
 import { errorMessage, plural } from '#shared/text';
+import { bareMessages } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json-lines';
 import { type JsonRecord, jsonRecords } from './json-records';
 import { asRecord, asText, type Loose } from './loose';
@@ -7,6 +8,7 @@ import type { Found, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
 import { hasLostCharacters, NOT_UNICODE, textOf } from './text-stream';
 import { UnrecognisedError } from './unrecognised';
+import { takeoutJson } from './web/takeout';
 
 /** After so many records that are not conversations, and none that is, the rest is not read. */
 const PATIENCE = 10_000;
@@ -38,7 +40,12 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     hasInvalidBytes = true;
   });
 
-  for await (const { place, ...entry } of entriesOf(source, text)) {
+  // A message by itself may be a piece of a damaged conversation, unless the file is made of such.
+  const firstPart = /^\s*\[\s*\{\s*"(role|from)"/.test(source.head) ? bareMessages : takeoutJson;
+  const isWhole = (value: unknown): boolean =>
+    [...RECORD_READERS, parts?.reader ?? firstPart].some((each) => each.recognises(asRecord(value)));
+
+  for await (const { place, ...entry } of entriesOf(source, text, isWhole)) {
     if (!isRecognised && unlisted > PATIENCE) break;
     if ('problem' in entry) {
       hold(damaged, { source: place, reason: entry.problem });
@@ -84,6 +91,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
 async function* entriesOf(
   source: Source,
   text: AsyncIterable<string>,
+  isWhole: (value: unknown) => boolean,
 ): AsyncGenerator<JsonRecord & { place: string }> {
   if (isJsonLines(source)) {
     for await (const { number, record, list } of jsonLines(finished(text))) {
@@ -95,7 +103,7 @@ async function* entriesOf(
     return;
   }
   let number = 0;
-  for await (const entry of jsonRecords(text)) {
+  for await (const entry of jsonRecords(text, isWhole)) {
     const isFirstDamaged = ++number === 1 && 'problem' in entry;
     yield { ...entry, place: isFirstDamaged ? source.path : `${source.path}, conversation ${number}` };
   }

@@ -12,12 +12,14 @@ import { aider } from './text/aider';
 import { aiStudio } from './web/ai-studio';
 import { chatgpt } from './web/chatgpt';
 import { claude, claudeDownloadIndex } from './web/claude';
+import { deepSeek } from './web/deepseek';
 import { takeoutJson } from './web/takeout';
 import { takeoutHtml } from './web/takeout-html';
 import { yaicli } from './yaicli';
 
 /** Tried in order, so a format that looks like many others goes last. */
 export const RECORD_READERS: RecordReader[] = [
+  deepSeek,
   chatgpt,
   claude,
   claudeDownloadIndex,

@@ -1,5 +1,6 @@
+import { megabytes } from '#shared/attachment-limits';
 import { decoderFor } from '../system/decode-text';
-import { LARGEST_TEXT, megabytes } from './limits';
+import { LARGEST_TEXT } from './limits';
 import type { SourceFile } from './reader';
 
 export const NOT_UNICODE = 'It is saved in an encoding other than UTF-8 or UTF-16. Save it again as UTF-8.';

@@ -7,6 +7,7 @@ const LABELS = new Map([
   [OWN_AGENT, 'Backscroll'],
   ['chatgpt', 'ChatGPT'],
   ['claude', 'Claude'],
+  ['deepseek', 'DeepSeek'],
   ['gemini', 'Gemini'],
   ['ai-studio', 'AI Studio'],
   ['claude-code', 'Claude Code'],

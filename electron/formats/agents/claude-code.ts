@@ -1,5 +1,6 @@
 import { isRecord } from '#shared/json';
 import { asRecord, asText, asTime, type Loose } from '../loose';
+import { typedInDialogs } from './claude-code-dialogs';
 import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
@@ -21,7 +22,9 @@ const INJECTED_TAGS = [
   'user-prompt-submit-hook',
 ];
 const INJECTED_OPENING =
-  /^\s*(?:\[Request interrupted|Stop hook feedback:|This session is being continued from a previous|Caveat: The messages below were generated|<(?:task-notification|teammate-message|local-command-std))/;
+  /^\s*(?:\[Request interrupted|Stop hook feedback:|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message|<(?:task-notification|teammate-message|cross-session-message|local-command-std))/;
+
+const NOT_A_PERSON = ['task-notification', 'peer', 'coordinator'];
 
 export const claudeCode: AgentFormat = {
   agent: 'claude-code',
@@ -76,7 +79,7 @@ class ClaudeCodeLog implements SessionLog {
       return true;
     }
     // Parents often go unwritten, so file order rules. Only two prompts with one parent prove a rewind.
-    const parent = record.type === 'user' && asText(record.parentUuid);
+    const parent = record.type === 'user' && !('toolUseResult' in record) && asText(record.parentUuid);
     if (parent) {
       utterance.replaces = this.promptByParent.get(parent);
       this.promptByParent.set(parent, utterance);
@@ -117,9 +120,13 @@ function utteranceIn(record: Loose): Utterance | undefined {
   const isQueued = attachment.type === 'queued_command';
   if (type !== 'user' && !isQueued) return undefined;
   const { isMeta, isCompactSummary, origin, commandMode } = isQueued ? attachment : record;
-  const isNotification = [asRecord(origin).kind, commandMode].includes('task-notification');
+  const isNotification = [asRecord(origin).kind, commandMode].some((kind) =>
+    NOT_A_PERSON.includes(String(kind)),
+  );
   if (isMeta || isCompactSummary || isNotification) return undefined;
-  const text = joined(blockTexts(isQueued ? attachment.prompt : message.content).map(asTyped));
+  const text = joined(
+    [...typedInDialogs(record), ...blockTexts(isQueued ? attachment.prompt : message.content)].map(asTyped),
+  );
   return { ...stamp, role: 'user', text };
 }
 

@@ -1,5 +1,6 @@
+import { attempt } from 'es-toolkit';
 import { isRecord } from '#shared/json';
-import { asRecord, asText, asTime, type Loose } from '../loose';
+import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
@@ -16,7 +17,11 @@ const ROLES = new Map<unknown, Utterance['role']>([
 
 /** Codex sends these to the model with the role `user`. */
 const INJECTED_OPENING =
-  /^\s*(?:# AGENTS\.md instructions|Another language model started to solve this problem|You were originally given instructions from a user|Warning: (?:apply_patch was requested|The maximum number of unified exec)|<\/?(?:environment_context|user_instructions|INSTRUCTIONS|recommended_plugins|turn_aborted|user_shell_command|user_action|subagent_notification|permissions instructions|hook_prompt|goal_context|codex_\w+|skill|image)[\s>])/;
+  /^\s*(?:# AGENTS\.md instructions|Another language model started to solve this problem|You were originally given instructions from a user|Warning: (?:apply_patch was requested|The maximum number of unified exec)|<\/?(?:environment_context|user_instructions|INSTRUCTIONS|recommended_plugins|turn_aborted|user_shell_command|user_action|subagent_notification|permissions instructions|hook_prompt|goal_context|(?:external_)?codex_\w+|previous_cards|heartbeat|skill|image)[\s>])/;
+/** An editor or the desktop app puts these above the request, which may be empty. */
+const CONTEXT_OPENING =
+  /^\s*(?:# (?:Context from my IDE setup|(?:Files|Applications) mentioned by the user|Selected text|Response annotations|In app browser|Chrome tabs):|<in-app-browser-context[\s>])/;
+const BROWSER_CONTEXT = /^\s*<in-app-browser-context[\s>].*?<\/in-app-browser-context>/s;
 const IDE_REQUEST = /^## My request(?: for Codex)?:/m;
 
 /** Codex writes one message in up to three forms, depending on its version. */
@@ -128,5 +133,15 @@ function messageIn(record: Loose, payload: Loose): { form: Form; speaker: unknow
 function asTyped(text: string): string {
   if (INJECTED_OPENING.test(text)) return '';
   const request = IDE_REQUEST.exec(text);
-  return request ? text.slice(request.index + request[0].length) : text;
+  if (request) return text.slice(request.index + request[0].length);
+  const rest = text.replace(BROWSER_CONTEXT, '');
+  return CONTEXT_OPENING.test(rest) ? '' : (answersIn(rest) ?? rest);
+}
+
+/** Answers to Codex's questions come as JSON, with the questions. */
+function answersIn(text: string): string | undefined {
+  const tag = 'send_user_message_question_reply';
+  if (!text.trimStart().startsWith(`<${tag}>`)) return undefined;
+  const [, replies] = attempt(() => JSON.parse(insideTag(text, tag) ?? ''));
+  return joined(asRecords(replies).map(({ answer }) => asText(answer) ?? '')) || undefined;
 }

@@ -5,7 +5,9 @@ import type { AgentFormat } from './session-reader';
 
 const INJECTED_TAGS = ['session_context', 'hook_context', 'state_snapshot'];
 const INJECTED_OPENING =
-  /^\s*(?:<(?:session_context|hook_context)>|This is the Gemini CLI\. We are setting up)/;
+  /^\s*(?:<(?:session_context|hook_context)>|This is the Gemini CLI\. We are setting up|Here is (?:the user's editor context|a summary of changes in the user's editor context)|System: Please continue\.$)/;
+/** The CLI answers its own set-up in the model's name. */
+const STAND_IN = /^Got it\. Thanks for the (?:additional )?context!$/;
 /** What follows is the content of the files that the prompt named with `@`. */
 const REFERENCED_FILES = '--- Content from referenced files ---';
 
@@ -80,6 +82,7 @@ function utteranceIn(record: Loose): Utterance | undefined {
   const text =
     type === 'user' ? asTyped(shown || joined(textsOf(content))) : shown || textsOf(content).join('').trim();
   const role = type === 'user' ? 'user' : 'assistant';
+  if (role === 'assistant' && STAND_IN.test(text)) return undefined;
   return text ? { id: asText(id), role, text, time: asTime(timestamp), model: asText(model) } : undefined;
 }
 

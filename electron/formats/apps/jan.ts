@@ -1,10 +1,14 @@
 import { json } from 'node:stream/consumers';
 import { asRecord, asText, asTime, type Loose } from '../loose';
 import { fileBeside } from '../neighbours';
-import { HIDDEN, imagesIn, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { HIDDEN, imagesIn, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { PartReader, SourceMessage } from '../reader';
 import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
+
+/** Jan lists a prompt's documents at the end of its text. */
+const FILE_LIST = /\n\[ATTACHED_FILES\]\n((?:- .*\n)*)\[\/ATTACHED_FILES\]\s*$/;
+const FILE_NAME = /, name: (.+?)(?:, (?:type|size|chunks|mode): |$)/gm;
 
 export const jan: PartReader = {
   recognises: (record) => record.object === 'thread.message' || ('thread_id' in record && 'role' in record),
@@ -36,12 +40,15 @@ function readMessage(entry: Loose, threadModel?: string): SourceMessage {
   const role = speakerOf(entry.role);
   if (!role) return HIDDEN;
   const text = wordsIn(entry.content);
+  const list = role === 'user' ? FILE_LIST.exec(text) : null;
+  const files = [...(list?.[1] ?? '').matchAll(FILE_NAME)].map(([, name]) => namedFile(name));
+  const typed = list ? text.slice(0, list.index).trimEnd() : text;
   return {
     id: asText(entry.id),
     role,
-    content: role === 'user' ? text : withoutThinking(text),
+    content: role === 'user' ? typed : withoutThinking(text),
     time: asTime(entry.created_at ?? entry.created),
     model: role === 'user' ? undefined : (asText(entry.model) ?? threadModel),
-    attachments: imagesIn(entry.content),
+    attachments: [...imagesIn(entry.content), ...files],
   };
 }

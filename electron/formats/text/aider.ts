@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { titleFrom } from '#shared/chat/title';
+import { redact } from '../../redaction/redact';
 import { hashOf } from '../../system/hash';
 import { withoutThinking } from '../parts';
 import type { FileReader, Reading, Source } from '../reader';
@@ -25,11 +26,11 @@ export const aider: FileReader = {
       else runs.at(-1)?.lines.push(line);
     }
     for (const { started, lines } of runs)
-      if (started || lines.some(({ text }) => PROMPT.test(text))) yield readRun(lines, source, started);
+      if (started || lines.some(({ text }) => PROMPT.test(text))) yield await readRun(lines, source, started);
   },
 };
 
-function readRun(lines: Line[], source: Source, started?: string): Reading {
+async function readRun(lines: Line[], source: Source, started?: string): Promise<Reading> {
   // aider ends its own lines in two spaces, which tells them from a reply's headings and quotations.
   // An editor may have trimmed them.
   const isMarked = lines.some(({ text }) => PROMPT.test(text) && text.endsWith('  '));
@@ -73,6 +74,7 @@ function readRun(lines: Line[], source: Source, started?: string): Reading {
     model,
     content: role === 'user' ? textFrom(lines) : withoutThinking(textFrom(lines)),
   }));
+  for (const message of messages) message.content = await redact(message.content);
   const said = messages.filter(({ content }) => content && !/^\/(?!ask |code |architect )/.test(content));
   const opening = messages[0]?.content ?? '';
   return toChat(

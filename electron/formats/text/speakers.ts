@@ -39,12 +39,22 @@ export function labelOn({ text, isCode }: Line): Label | undefined {
   return role ? { role, style: heading ? 'heading' : bold ? 'bold' : 'plain', name: bare, rest } : undefined;
 }
 
+/** Within a prompt, "System: Debian 13" is something that the person wrote. */
+function withoutSystemFacts(labels: (Label | undefined)[]): (Label | undefined)[] {
+  let speaker: Label['role'] | undefined;
+  return labels.map((label) => {
+    if (label?.role === 'system' && speaker === 'user' && label.rest) return undefined;
+    speaker = label?.role ?? speaker;
+    return label;
+  });
+}
+
 /**
  * Each line's label, in the one style that this text marks its turns with. The same words in another style
  * are then part of a message. Nothing if the text has no speakers.
  */
 export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
-  const labels = lines.map(labelOn);
+  const labels = withoutSystemFacts(lines.map(labelOn));
   const only = (keep: (label: Label) => boolean): typeof labels =>
     labels.map((label) => (label && keep(label) ? label : undefined));
   const has = (some: typeof labels, role: Label['role']): boolean =>

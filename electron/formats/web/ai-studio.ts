@@ -4,13 +4,16 @@ import { base64File, fenced, HIDDEN, joinRuns, namedFile, speakerOf, wordsIn } f
 import { type RecordReader, type SourceMessage, UNNAMED } from '../reader';
 import { toChat } from '../to-chat';
 
+/** The folder, the extension, and the number that a browser gives a second download. */
+const AROUND_TITLE = /^.*\/|( ?\(\d{1,2}\))?(\.json|\.txt)?$/gi;
+
 export const aiStudio: RecordReader = {
   recognises: (record) => isRecord(record.chunkedPrompt),
 
   read(record, source) {
     const model = asText(asRecord(record.runSettings).model)?.replace(/^models\//, '');
     const chunks = asRecords(asRecord(record.chunkedPrompt).chunks);
-    const fileName = source.path === UNNAMED ? undefined : source.path.replace(/^.*\/|\.(json|txt)$/gi, '');
+    const fileName = source.path === UNNAMED ? undefined : source.path.replace(AROUND_TITLE, '');
     return toChat(
       {
         agent: 'ai-studio',
@@ -34,6 +37,7 @@ function readChunk(chunk: Loose, model?: string): SourceMessage {
   const attachments = Object.entries(chunk).flatMap(([key, value]) => {
     const [, place, kind] = /^(drive|inline)([A-Z]\w+)$/.exec(key) ?? [];
     const { mimeType, data } = asRecord(value);
+    if (key === 'youtubeVideo') return namedFile(`youtu.be/${asRecord(value).id}`, 'video/*');
     if (!place) return [];
     return place === 'drive' ? namedFile(`${kind} in Google Drive`) : base64File(kind, mimeType, data);
   });

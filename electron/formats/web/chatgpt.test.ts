@@ -82,7 +82,7 @@ test('a canvas is shown with its edits, and a sandbox link becomes words', async
     'e',
   );
   expect(said[1]).toBe(
-    '**tidy**\n\n```python\nx = 1\n```\n\n**Canvas, edited**\n\n```\n2\n```\n\nGet it (tidy(1).py).',
+    '**tidy**\n\n```python\nx = 1\n```\n\n**tidy**\n\n```python\nx = 2\n```\n\nGet it (tidy(1).py).',
   );
 });
 

@@ -1,4 +1,5 @@
-import { uniqBy } from 'es-toolkit';
+import { attempt, uniqBy } from 'es-toolkit';
+import { type Linked, parentsFirst } from '#shared/chat/tree';
 import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { finderBy, loaderOf } from '../neighbours';
@@ -6,7 +7,13 @@ import { HIDDEN, joinReplies, namedFile, speakerOf } from '../parts';
 import type { RecordReader, Source, SourceAttachment, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { canvasText } from './chatgpt-canvas';
-import { citedSources, withoutCitations, withoutSandboxLinks } from './chatgpt-citations';
+import {
+  citedSources,
+  withoutCitations,
+  withoutSandboxLinks,
+  withoutWritingFences,
+} from './chatgpt-citations';
+import { Documents } from './documents';
 
 const SPOKEN_TYPES = ['text', 'multimodal_text'];
 /** Their pictures are pages that the model looked at, which the user never saw. */
@@ -18,14 +25,25 @@ export const chatgpt: RecordReader = {
     (Object.keys(mapping).length === 0 ||
       Object.values(mapping).some((node) => isRecord(node) && ('message' in node || 'parent' in node))),
 
-  read(record, source) {
+  async read(record, source) {
     const mapping = asRecord(record.mapping);
     const messageAt = (id: string): Loose => asRecord(asRecord(mapping[id]).message);
-    const nodes = Object.entries(mapping).map(([id, node]) => ({
-      ...readMessage(messageAt(id), source, asText(record.default_model_slug)),
-      id,
-      parent: asText(asRecord(node).parent) ?? null,
-    }));
+    const links = parentsFirst(
+      Object.entries(mapping).map(([id, node]) => ({ id, parent: asText(asRecord(node).parent) ?? null })),
+    );
+    const canvases = await canvasesIn(links, messageAt);
+    const reports = new Set<string>();
+    const nodes = links.map((link) => {
+      const message = messageAt(link.id);
+      const report = reportIn(message);
+      // A later state of the widget repeats its report.
+      const isNew = report && reports.size < reports.add(textOf(report)).size;
+      const shown = isNew ? { create_time: message.create_time, ...report } : message;
+      return {
+        ...readMessage(shown, source, asText(record.default_model_slug), canvases.get(link.id)),
+        ...link,
+      };
+    });
     const isCutOff = (id: string): boolean =>
       asRecord(asRecord(messageAt(id).metadata).finish_details).type === 'max_tokens';
     return toChat(
@@ -53,7 +71,39 @@ function projectOf(record: Loose): string | undefined {
   return id && (slug || `ChatGPT project ${id.slice(0, 8)}`);
 }
 
-function readMessage(message: Loose, source: Source, defaultModel?: string): SourceMessage {
+/** A voice chat's words are in parts that are objects. */
+const textOf = (message: Loose): string =>
+  asList(asRecord(message.content).parts)
+    .flatMap((part) => asText(part) ?? asText(asRecord(part).text) ?? [])
+    .join('\n\n');
+
+/** Deep research keeps its report in the state of a widget, on a message that is otherwise hidden. */
+function reportIn(message: Loose): Loose | undefined {
+  const stored = asRecord(asRecord(message.metadata).chatgpt_sdk).widget_state;
+  const state = typeof stored === 'string' ? attempt(() => JSON.parse(stored))[1] : stored;
+  const report = asRecord(asRecord(state).report_message);
+  return textOf(report) ? { ...report, author: { role: 'assistant' }, recipient: 'all' } : undefined;
+}
+
+/** What each call to the canvas tool wrote, by its message. */
+async function canvasesIn(links: Linked[], messageAt: (id: string) => Loose): Promise<Map<string, string>> {
+  const isCall = (id: string): boolean => String(messageAt(id).recipient).startsWith('canmore.');
+  const canvases = new Map<string, string>();
+  if (!links.some(({ id }) => isCall(id))) return canvases;
+  const { RE2JS } = await import('re2js');
+  const answers = new Map(links.map(({ id, parent }) => [parent, messageAt(id)]));
+  const documents = new Documents();
+  for (const { id, parent } of links)
+    documents.during(id, parent, () => {
+      if (!isCall(id)) return;
+      const call = asText(asRecord(messageAt(id).content).text) ?? textOf(messageAt(id));
+      const canvasId = asText(asRecord(asRecord(answers.get(id)?.metadata).canvas).textdoc_id);
+      canvases.set(id, canvasText(call, canvasId, documents, RE2JS));
+    });
+  return canvases;
+}
+
+function readMessage(message: Loose, source: Source, defaultModel?: string, canvas?: string): SourceMessage {
   const author = asRecord(message.author);
   const content = asRecord(message.content);
   const metadata = asRecord(message.metadata);
@@ -66,20 +116,16 @@ function readMessage(message: Loose, source: Source, defaultModel?: string): Sou
     return isShown ? { role: 'assistant', content: '', attachments, time, model } : HIDDEN;
   }
 
-  // A voice chat's words are in parts that are objects.
-  const text = asList(content.parts)
-    .flatMap((part) => asText(part) ?? asText(asRecord(part).text) ?? [])
-    .join('\n\n');
+  const text = textOf(message);
   // Any other recipient is a tool.
   const recipient = asText(message.recipient) ?? 'all';
-  const canvas = recipient.startsWith('canmore.') && canvasText(asText(content.text) ?? text);
   if (canvas) return { role: 'assistant', content: withoutCitations(canvas), time, model };
 
   const role = speakerOf(author.role);
   if (!role || recipient !== 'all' || !SPOKEN_TYPES.includes(asText(content.content_type) ?? 'text'))
     return HIDDEN;
   if (role === 'user') return { role, content: text, time, attachments };
-  const reply = withoutSandboxLinks(withoutCitations(text));
+  const reply = withoutWritingFences(withoutSandboxLinks(withoutCitations(text)));
   return { role, content: reply, time, model, attachments, sources: citedSources(metadata) };
 }
 

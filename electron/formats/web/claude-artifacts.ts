@@ -1,22 +1,64 @@
 import { posix } from 'node:path';
-import { asText, type Loose } from '../loose';
-import { documentBlock } from '../parts';
+import { asRecord, asText, type Loose } from '../loose';
+import { type Document, type Documents, editShown, shown } from './documents';
 
 const LANGUAGES = { html: 'html', react: 'jsx', svg: 'svg', mermaid: 'mermaid' };
+const WRITING_TOOLS = ['artifacts', 'create_file', 'str_replace'];
 
-/** What a tool call wrote for the user to see. Other tools give nothing. */
-export function artifactText(tool: unknown, input: Loose): string | undefined {
-  if (!['artifacts', 'create_file', 'str_replace'].includes(String(tool))) return undefined;
+/** What each of a message's tool calls wrote for the user to see. An artifact is shown once, after its last edit. */
+export function artifactTexts(blocks: Loose[], documents: Documents): Map<Loose, string> {
+  const texts = new Map<Loose, string>();
+  const shownAt = new Map<string, Loose>();
+  for (const block of blocks.filter(({ type }) => type === 'tool_use')) {
+    const input = asRecord(block.input);
+    if (!WRITING_TOOLS.includes(String(block.name))) {
+      forgetChangedBy(asText(input.command) ?? '', documents);
+      continue;
+    }
+    const key = asText(input.path) ?? asText(input.id) ?? asText(input.title) ?? '';
+    const known = documents.get(key);
+    const written = documentIn(input, known);
+    written.text ??= edited(known?.text, input, documents);
+    if (!written.text) {
+      // An edit whose old text is not there failed in Claude too, and changed nothing.
+      if (!documents.spend(0)) documents.set(key, written);
+      texts.set(block, editShown(written.title, asText(input.new_str)));
+      continue;
+    }
+    documents.set(key, written);
+    const earlier = shownAt.get(key);
+    if (earlier && 'old_str' in input) texts.delete(earlier);
+    shownAt.set(key, block);
+    texts.set(block, shown(written));
+  }
+  return texts;
+}
+
+function documentIn(input: Loose, known?: Document): Document {
   const path = asText(input.path) ?? '';
-  const title = asText(input.title) ?? (posix.basename(path) || asText(input.id)) ?? 'Artifact';
-  const edit = asText(input.new_str);
-  if (edit) return documentBlock(`${title}, edited`, edit, '');
-  const text = asText(input.content) ?? asText(input.file_text);
   const type = asText(input.type) ?? '';
-  if (!text) return undefined;
-  if (/markdown/.test(type) || /\.md$/i.test(path)) return documentBlock(title, text);
+  const title =
+    asText(input.title) ?? known?.title ?? (posix.basename(path) || asText(input.id)) ?? 'Artifact';
+  const text = asText(input.content) ?? asText(input.file_text);
+  if (known && !type) return { ...known, title, text };
+  if (/markdown/.test(type) || /\.md$/i.test(path)) return { title, text };
   const implied = Object.entries(LANGUAGES).find(([word]) => type.includes(word))?.[1];
-  return documentBlock(title, text, asText(input.language) ?? implied ?? posix.extname(path).slice(1));
+  return { title, text, language: asText(input.language) ?? implied ?? posix.extname(path).slice(1) };
+}
+
+function edited(text: string | undefined, input: Loose, documents: Documents): string | undefined {
+  const old = asText(input.old_str);
+  if (!old || !text || !documents.spend(text.length) || !text.includes(old)) return undefined;
+  return text.replace(old, () => asText(input.new_str) ?? '');
+}
+
+/** A shell command that names a file may have changed it. */
+function forgetChangedBy(command: string, documents: Documents): void {
+  for (const key of documents.keys()) {
+    const known = documents.get(key);
+    if (known?.text && key.includes('/') && command.includes(posix.basename(key)))
+      documents.set(key, { ...known, text: undefined });
+  }
 }
 
 /** The oldest exports have artifacts and thinking as tags in the text. */
@@ -27,7 +69,7 @@ export function withInlineArtifacts(reply: string): string {
       /^ *<antArtifact ([^<>]*)>\n?(.*?)(?:<\/antArtifact>|(?!.))/gms,
       (_tag, attributes: string, content: string) => {
         const pairs = [...attributes.matchAll(/\b(\w+)="([^"]*)"/g)].map(([, key, value]) => [key, value]);
-        return artifactText('artifacts', { ...Object.fromEntries(pairs), content }) ?? '';
+        return content && shown(documentIn({ ...Object.fromEntries(pairs), content }));
       },
     );
 }

@@ -1,31 +1,40 @@
 import { json } from 'node:stream/consumers';
-import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { isRecord } from '#shared/json';
+import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { fileBeside } from '../neighbours';
 import { HIDDEN, namedFile, speakerOf } from '../parts';
-import type { RecordReader, Source, SourceMessage } from '../reader';
+import type { RecordReader, Source, SourceFile, SourceMessage } from '../reader';
 import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
 import { UnrecognisedError } from '../unrecognised';
-import { artifactText, withInlineArtifacts } from './claude-artifacts';
+import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
+import { Documents } from './documents';
 
 const PLACEHOLDER = /(```\s*)?This block is not supported on your current device yet\.(\s*```)?\n*/g;
 
 export const claude: RecordReader = {
-  recognises: (record) => Array.isArray(record.chat_messages),
+  recognises: (record) => Array.isArray(record.chat_messages) || isDesignChat(record),
 
   async read(record, source) {
-    const entries = asRecords(record.chat_messages);
-    const messages = entries.map((entry) => ({
-      ...readMessage(entry, asText(record.model)),
-      id: asText(entry.uuid),
+    const entries = isDesignChat(record)
+      ? asRecords(record.messages).map(unwrapped)
+      : asRecords(record.chat_messages);
+    const documents = new Documents();
+    const messages = entries.map((entry) => {
+      const id = asText(entry.uuid);
       // Older exports have no links, and each message follows the one before it.
-      parent: asText(entry.parent_message_uuid),
-    }));
+      const parent = asText(entry.parent_message_uuid);
+      return {
+        ...documents.during(id, parent, () => readMessage(entry, documents, asText(record.model))),
+        id,
+        parent,
+      };
+    });
     return toChat(
       {
         agent: 'claude',
         sourceId: asText(record.uuid),
-        title: asText(record.name),
+        title: asText(record.name) ?? asText(record.title),
         date: asTime(record.created_at),
         updated: asTime(record.updated_at),
         pinned: record.is_starred === true,
@@ -38,6 +47,18 @@ export const claude: RecordReader = {
   },
 };
 
+/** The files in `design_chats/` have an envelope around each message's content. */
+const isDesignChat = (record: Loose): boolean =>
+  'uuid' in record &&
+  'project' in record &&
+  asRecords(record.messages).some(({ content }) => isRecord(content));
+
+function unwrapped(entry: Loose): Loose {
+  const { content, contentBlocks, attachments } = asRecord(entry.content);
+  const files = asRecords(attachments).map(({ name }) => ({ file_name: name }));
+  return { ...entry, content: asText(content) ?? contentBlocks, files };
+}
+
 /** What Claude.ai sends first when an export is large. */
 export const claudeDownloadIndex: RecordReader = {
   recognises: (record) => asRecords(record.data_files).some((file) => 'export_url' in file),
@@ -48,30 +69,30 @@ export const claudeDownloadIndex: RecordReader = {
   },
 };
 
-function readMessage(entry: Loose, chatModel?: string): SourceMessage {
+function readMessage(entry: Loose, documents: Documents, chatModel?: string): SourceMessage {
   const role = speakerOf(entry.sender ?? entry.role);
   if (!role) return HIDDEN;
   const blocks = asRecords(entry.content);
+  const artifacts = artifactTexts(blocks, documents);
   // The flat text repeats the blocks, thinking included.
   const text =
     blocks.length > 0
-      ? blocks.flatMap((block) => blockText(block) ?? []).join('\n\n')
+      ? blocks.flatMap((block) => artifacts.get(block) || blockText(block) || []).join('\n\n')
       : (asText(entry.text) ?? asText(entry.content) ?? '').replace(PLACEHOLDER, '');
-  const documents = asRecords(entry.attachments).map((file) => ({
+  const withText = asRecords(entry.attachments).map((file) => ({
     ...namedFile(asText(file.file_name) ?? 'Pasted text.txt', file.file_type),
     text: asText(file.extracted_content),
   }));
   const others = asRecords(entry.files)
     .map((file) => namedFile(file.file_name))
-    .filter((file) => !documents.some(({ name }) => name === file.name));
-  const shared = { time: asTime(entry.created_at), attachments: [...documents, ...others] };
+    .filter((file) => !withText.some(({ name }) => name === file.name));
+  const shared = { time: asTime(entry.created_at), attachments: [...withText, ...others] };
   if (role === 'user') return { role, content: text, ...shared };
   const model = asText(entry.model) ?? chatModel;
   return { role, content: withInlineArtifacts(text).trim(), model, sources: citedIn(blocks), ...shared };
 }
 
 function blockText(block: Loose): string | undefined {
-  if (block.type === 'tool_use') return artifactText(block.name, asRecord(block.input));
   return block.type === 'text' || block.type === 'voice_note' ? asText(block.text) : undefined;
 }
 
@@ -82,19 +103,19 @@ function citedIn(blocks: Loose[]): SourceMessage['sources'] {
   return [...new Set(urls)].map((url) => ({ url }));
 }
 
-const projectLists = new WeakMap<Source, Promise<unknown>>();
+const projectLists = new WeakMap<SourceFile, Promise<unknown>>();
 
 async function projectOf(record: Loose, source: Source): Promise<string | undefined> {
   const project = asRecord(record.project);
   const id = asText(record.project_uuid) ?? asText(project.uuid);
   if (!id || asText(project.name)) return asText(project.name);
-  const file = fileBeside(source, 'projects.json');
+  const file = fileBeside(source, `projects/${id}.json`) ?? fileBeside(source, 'projects.json');
   // A damaged list is reported when its own turn comes.
-  if (file && !projectLists.has(source))
+  if (file && !projectLists.has(file))
     projectLists.set(
-      source,
+      file,
       json(textOf(file)).catch(() => []),
     );
-  const listed = asList(await projectLists.get(source)).find((each) => asRecord(each).uuid === id);
+  const listed = [file && (await projectLists.get(file))].flat().find((each) => asRecord(each).uuid === id);
   return asText(asRecord(listed).name) ?? `Claude project ${id.slice(0, 8)}`;
 }

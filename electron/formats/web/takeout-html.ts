@@ -1,5 +1,6 @@
+import { megabytes } from '#shared/attachment-limits';
 import { isPage } from '../html';
-import { LARGEST_RECORD, megabytes } from '../limits';
+import { LARGEST_RECORD } from '../limits';
 import type { FileReader } from '../reader';
 import { textOf } from '../text-stream';
 import { UnrecognisedError } from '../unrecognised';

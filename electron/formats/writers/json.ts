@@ -1,5 +1,5 @@
 import { encodeChat } from '../../library/codec';
-import { LARGEST_RECORD } from '../json-records';
+import { LARGEST_RECORD } from '../limits';
 import { titled } from './names';
 import { jsonText, singleFile } from './writer';
 

@@ -1,0 +1,25 @@
+// What `/chat save` writes: the model's own history, with the context and the files that the CLI put in it.
+import { asList, asRecord, asRecords } from '../loose';
+import { parseJson } from '../parse-json';
+import type { FileReader } from '../reader';
+import { wholeText } from '../text-stream';
+import { geminiCli } from './gemini-cli';
+import { sessionChat } from './session';
+
+const NAME = /(?:^|\/)checkpoint(?:-[^/]*)?\.json$/;
+const SET_UP = /"text":\s*"(?:<session_context>|This is the Gemini CLI\. We are setting up)/;
+
+export const geminiCheckpoint: FileReader = {
+  recognises: ({ head, path }) =>
+    /^\s*(?:\[|\{\s*"history":\s*\[)\s*\{\s*"(?:role|parts)":/.test(head) &&
+    /"parts":/.test(head) &&
+    (NAME.test(path) || SET_UP.test(head)),
+
+  async *read(source) {
+    const saved: unknown = parseJson(await wholeText(source));
+    const log = geminiCli.newLog(source.path);
+    for (const { role, parts } of asRecords(asRecord(saved).history ?? saved))
+      log.add({ type: role === 'model' ? 'gemini' : role, content: asList(parts) });
+    yield await sessionChat(geminiCli.agent, log.session(), source);
+  },
+};
