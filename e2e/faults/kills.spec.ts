@@ -30,6 +30,8 @@ const ORDER = range(Math.ceil(KILLS / ROUND.length)).flatMap((round) =>
   sortBy(ROUND, [(name) => chance(round, name)]),
 );
 
+test.describe.configure({ mode: 'parallel' });
+
 for (let done = 0; done < KILLS; done += KILLS_PER_LIBRARY) {
   const count = Math.min(KILLS_PER_LIBRARY, KILLS - done);
   test(`nothing is lost in kills ${done + 1} to ${done + count}`, async ({ user, model }, { outputDir }) => {
