@@ -136,7 +136,8 @@ export class Turn {
     this.checkpoints = this.checkpoints
       .then(() => {
         const { chat, message, results } = reply;
-        const cut = { status: 'interrupted' as const, ...message };
+        // One that only waits to be saved has ended as it should.
+        const cut = reply.unsaved ? message : { status: 'interrupted' as const, ...message };
         return this.services.store.writeCheckpoint({ chat, message: cut, results });
       })
       .catch(() => {});

@@ -182,3 +182,12 @@ test('a restore that has not synced yet outlasts a move of the library', async (
   await a.sync();
   expect(a.rows()).toMatchObject([{ id }]);
 });
+
+test('a process that outlives an update leaves the new version’s index alone', async () => {
+  const { library, another, say } = await withChat();
+  rmSync(library.home.cache, { recursive: true });
+  const newer = await another();
+  newer.index.run('PRAGMA user_version = 9999');
+  await expect(say('More')).rejects.toThrow('has been updated');
+  expect(newer.keeper.renew()).toBe(false);
+});

@@ -1,12 +1,17 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { ChatIndex, removeIndex } from '../search/chat-index';
+import { INDEX_VERSION } from '../search/schema';
 import type { Home } from '../system/home';
+import { openDatabase } from '../system/sqlite';
 import { withLockSync } from './lock';
 
+const pathIn = ({ cache }: Home): string => join(cache, 'index.sqlite');
+
 /** Tells one index file from the next. Undefined when there is none, or it has been emptied. */
-export function indexIdentity({ cache }: Home): bigint | undefined {
-  const stats = statSync(join(cache, 'index.sqlite'), { throwIfNoEntry: false, bigint: true });
+export function indexIdentity(home: Home): bigint | undefined {
+  const stats = statSync(pathIn(home), { throwIfNoEntry: false, bigint: true });
   return stats?.size ? stats.ino : undefined;
 }
 
@@ -32,6 +37,9 @@ export class IndexKeeper {
   renew(): boolean {
     const { index, identity } = this.opened;
     if (!this.isDamaged && identity === indexIdentity(this.home)) return false;
+    // Two versions at once would replace each other's index for ever, so the older gives way.
+    if (indexIdentity(this.home) && versionAt(pathIn(this.home)) > INDEX_VERSION)
+      throw new Error('Backscroll has been updated. Start it again to use the new version.');
     this.opened = this.open();
     this.isDamaged = false;
     index.close();
@@ -40,7 +48,7 @@ export class IndexKeeper {
 
   /** One at a time, or a process could remove the index that another has just made. */
   private open(): IndexKeeper['opened'] {
-    const path = join(this.home.cache, 'index.sqlite');
+    const path = pathIn(this.home);
     return withLockSync(join(this.home.state, 'index.lock'), () => {
       const found = indexIdentity(this.home);
       // SQLite's two files beside a missing index describe the old one, and would spoil the new.
@@ -48,4 +56,9 @@ export class IndexKeeper {
       return { index: new ChatIndex(path), identity: indexIdentity(this.home) };
     });
   }
+}
+
+function versionAt(path: string): number {
+  using database = openDatabase(path, 0);
+  return Number(attempt(() => database.prepare('PRAGMA user_version').get()?.user_version)[1]);
 }
