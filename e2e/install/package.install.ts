@@ -32,7 +32,7 @@ async function launch(user: User) {
   await expect.poll(() => log, { timeout: 60_000 }).toMatch(/ws:\S+\n/);
   const browser = await chromium.connectOverCDP(String(log.match(/ws:\S+/)));
   const [context] = browser.contexts();
-  const mainPage = () => context.pages().find((page) => page.url().endsWith('/index.html'));
+  const mainPage = () => context.pages().find((page) => /index\.html(?!#quick-ask)/.test(page.url()));
   await expect.poll(mainPage, { timeout: 60_000 }).toBeDefined();
   const page = mainPage();
   await page.getByRole('textbox', { name: 'Message' }).waitFor();
