@@ -41,6 +41,8 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react(), tailwind()],
+    // Otherwise `npm run dev` finds the dependencies a few at a time, and reloads the window for each few.
+    optimizeDeps: { entries: 'index.html' },
     build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
   },
 });

@@ -106,6 +106,8 @@ const tasks = {
     setUp(isHeadless ? VIRTUAL_DISPLAY : {});
     const sandbox = process.getuid?.() === 0 ? ['--noSandbox'] : [];
     process.env.INIT_CWD = root;
+    // What this builds must not be taken for the real build afterwards.
+    rmSync(join(root, 'out'), { recursive: true, force: true });
     runOnDisplay([...electronVite, 'dev', '--watch', ...bundlerConfig, ...sandbox]);
   },
   // On Electron's own Node, which is the one that ships and has node:sqlite.
