@@ -64,6 +64,32 @@ test.each(
       { role: 'user', content: { type: 'text', text: 'Which glue?' } },
       { role: 'assistant', content: { parts: ['Hide glue.'] } },
     ],
+    'a tree that is linked only by children': {
+      mapping: {
+        a: { ...node(undefined, 'user', '', { content: { text: 'Which glue?' } }), children: ['b'] },
+        b: node('gone', 'assistant', 'Hide glue.'),
+      },
+    },
+    'Claude.ai messages with empty blocks and links': {
+      chat_messages: [
+        ['human', 'Which glue?'],
+        ['assistant', 'Hide glue.'],
+      ].map(([sender, text]) => ({
+        uuid: sender,
+        parent_message_uuid: '00000000-0000-4000-8000-000000000000',
+        sender,
+        text,
+        content: [{ type: 'text', text: '' }],
+      })),
+    },
+    'parts beside empty content': [
+      { ...turn('user', 'Which glue?'), content: '' },
+      turn('model', 'Hide glue.'),
+    ],
+    'words after an interruption': jsonl(
+      claude.user('[Request interrupted by user]<pasted_content id="1">Which glue?</pasted_content id="1">'),
+      claude.reply('Hide glue.'),
+    ),
     'a Gemini CLI checkpoint': saved,
     'a newer checkpoint': { history: saved, authType: 'oauth' },
     'a reason for refusing a tool': jsonl(
@@ -134,6 +160,16 @@ test('an agent’s secrets and tool output are not stored, whichever file holds 
   expect(all.map(saidIn)).toEqual(Array(2).fill(['user: Use [redacted]', 'assistant: Using [redacted]']));
   expect(JSON.stringify(all)).not.toContain(key.slice(0, 20));
 });
+
+test.each([
+  ['# you asked', '# chatgpt response'],
+  ['_**User**_', '_**Assistant**_'],
+  ['**User**', '**Cursor**'],
+])('an exporter’s labels are speakers: %s, %s', async (user, bot) =>
+  expect((await imported(`${user}\n\nWhich glue?\n\n---\n\n${bot}\n\nHide glue.`, 'a.md')).said).toEqual(
+    ASKED,
+  ),
+);
 
 test('a "System:" line within a prompt is part of it', async () => {
   const { said } = await imported(

@@ -24,6 +24,8 @@ const INJECTED_TAGS = [
 const INJECTED_OPENING =
   /^\s*(?:\[Request interrupted|Stop hook feedback:|This session is being continued from a previous|Caveat: The messages below were generated|Another Claude session sent a message|<(?:task-notification|teammate-message|cross-session-message|local-command-std))/;
 
+const AROUND_TYPED =
+  /^\[Request interrupted by user[a-z ]*\]|<\/?(?:user-memory-input|pasted_content(?: id="\w+")?)>/g;
 const NOT_A_PERSON = ['task-notification', 'peer', 'coordinator'];
 
 export const claudeCode: AgentFormat = {
@@ -133,7 +135,7 @@ function utteranceIn(record: Loose): Utterance | undefined {
 const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
 
 function asTyped(stored: string): string {
-  const text = withoutTags(stored, INJECTED_TAGS);
+  const text = withoutTags(stored, INJECTED_TAGS).replace(AROUND_TYPED, '');
   if (INJECTED_OPENING.test(text)) return '';
   if (/^\s*<command-(?:name|message|args)>/.test(text)) {
     const name = insideTag(text, 'command-name') ?? insideTag(text, 'command-message') ?? '';

@@ -132,7 +132,7 @@ function messageIn(record: Loose, payload: Loose): { form: Form; speaker: unknow
 
 function asTyped(text: string): string {
   if (INJECTED_OPENING.test(text)) return '';
-  const request = IDE_REQUEST.exec(text);
+  const request = /^\s*[#<]/.test(text) && IDE_REQUEST.exec(text);
   if (request) return text.slice(request.index + request[0].length);
   const rest = text.replace(BROWSER_CONTEXT, '');
   return CONTEXT_OPENING.test(rest) ? '' : (answersIn(rest) ?? rest);

@@ -48,7 +48,7 @@ async function readList(entries: Loose[], chat: Loose, source: Source): Promise<
 async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMessage> {
   const role = speakerOf(entry.role ?? entry.from);
   if (!role) return HIDDEN;
-  const text = wordsIn(entry.content ?? entry.value ?? entry.parts);
+  const text = wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts);
   const shared = { time: asTime(entry.timestamp ?? entry.created_at), attachments: imagesIn(entry.content) };
   if (role === 'user') return { role, content: text, ...shared };
   // The first ShareGPT dumps hold each reply as it was on the page.

@@ -15,9 +15,9 @@ const PAGE_USER =
 const PAGE_BOT = `(?:O )?(?:${BOTS}) ?(?:said|responded|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|сказал|说|說|의 말)`;
 const PAGE = new RegExp(`^(?:(${PAGE_USER})|(${PAGE_BOT}))$`, 'i');
 const USER =
-  /^(User|Human|You|Me|Prompt|Question|Q|Usuario|Usuário|Utilisateur|Benutzer|用户|ユーザー|あなた)$/i;
+  /^(User|Human|You(?: asked)?|Me|Prompt|Question|Q|Usuario|Usuário|Utilisateur|Benutzer|用户|ユーザー|あなた)$/i;
 const BOT = new RegExp(
-  `^(${BOTS}|Assistant|AI|Bot|Model|GPT(-[\\w.]+)?|Response|Answer|A|Asistente|Assistente?|助手)$`,
+  `^((?:${BOTS})(?: response)?|Cursor|Assistant|AI|Bot|Model|GPT(-[\\w.]+)?|Response|Answer|A|Asistente|Assistente?|助手)$`,
   'i',
 );
 
@@ -28,7 +28,7 @@ const SHAPE =
 export function labelOn({ text, isCode }: Line): Label | undefined {
   if (isCode) return undefined;
   const [, heading, bold, , name = '', inner, outer, rest = ''] =
-    SHAPE.exec(text.replace(/(?<=^.{0,20})\u00a0/g, ' ')) ?? [];
+    SHAPE.exec(text.replace(/^_(\*\*.{1,90}\*\*)_$/, '$1').replace(/(?<=^.{0,20})\u00a0/g, ' ')) ?? [];
   const hasColon = Boolean(inner ?? outer);
   if (!name || (rest && !hasColon)) return undefined;
   const page = PAGE.exec(name.trim());

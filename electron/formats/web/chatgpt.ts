@@ -28,9 +28,7 @@ export const chatgpt: RecordReader = {
   async read(record, source) {
     const mapping = asRecord(record.mapping);
     const messageAt = (id: string): Loose => asRecord(asRecord(mapping[id]).message);
-    const links = parentsFirst(
-      Object.entries(mapping).map(([id, node]) => ({ id, parent: asText(asRecord(node).parent) ?? null })),
-    );
+    const links = linksIn(mapping);
     const canvases = await canvasesIn(links, messageAt);
     const reports = new Set<string>();
     const nodes = links.map((link) => {
@@ -64,6 +62,21 @@ export const chatgpt: RecordReader = {
   },
 };
 
+/** Parents first. Where a node's link to its parent is missing, the parent's list of children is asked. */
+function linksIn(mapping: Loose): Linked[] {
+  const nodes = Object.entries(mapping).map(([id, node]) => [id, asRecord(node)] as const);
+  const listedBy = new Map(
+    nodes.flatMap(([id, { children }]) => asList(children).map((child) => [child, id])),
+  );
+  return parentsFirst(
+    nodes.map(([id, { parent }]) => ({
+      id,
+      parent:
+        typeof parent === 'string' && Object.hasOwn(mapping, parent) ? parent : (listedBy.get(id) ?? null),
+    })),
+  );
+}
+
 /** An export gives a project's id, and seldom its name. */
 function projectOf(record: Loose): string | undefined {
   const gizmo = asText(record.gizmo_id) ?? asText(record.conversation_template_id) ?? '';
@@ -73,7 +86,7 @@ function projectOf(record: Loose): string | undefined {
 
 /** A voice chat's words are in parts that are objects. */
 const textOf = (message: Loose): string =>
-  asList(asRecord(message.content).parts)
+  asList(asRecord(message.content).parts ?? [message.content])
     .flatMap((part) => asText(part) ?? asText(asRecord(part).text) ?? [])
     .join('\n\n');
 
@@ -96,7 +109,7 @@ async function canvasesIn(links: Linked[], messageAt: (id: string) => Loose): Pr
   for (const { id, parent } of links)
     documents.during(id, parent, () => {
       if (!isCall(id)) return;
-      const call = asText(asRecord(messageAt(id).content).text) ?? textOf(messageAt(id));
+      const call = textOf(messageAt(id));
       const canvasId = asText(asRecord(asRecord(answers.get(id)?.metadata).canvas).textdoc_id);
       canvases.set(id, canvasText(call, canvasId, documents, RE2JS));
     });

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { isRecord } from '#shared/json';
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { fileBeside } from '../neighbours';
 import { HIDDEN, namedFile, speakerOf } from '../parts';
 import type { RecordReader, Source, SourceFile, SourceMessage } from '../reader';
@@ -19,11 +19,13 @@ export const claude: RecordReader = {
     const entries = isDesignChat(record)
       ? asRecords(record.messages).map(unwrapped)
       : asRecords(record.chat_messages);
+    const ids = new Set(entries.map(({ uuid }) => uuid));
+    const isLinked = entries.some((entry) => ids.has(entry.parent_message_uuid));
     const documents = new Documents();
     const messages = entries.map((entry) => {
       const id = asText(entry.uuid);
       // Older exports have no links, and each message follows the one before it.
-      const parent = asText(entry.parent_message_uuid);
+      const parent = isLinked ? asText(entry.parent_message_uuid) : undefined;
       return {
         ...documents.during(id, parent, () => readMessage(entry, documents, asText(record.model))),
         id,
@@ -75,15 +77,14 @@ function readMessage(entry: Loose, documents: Documents, chatModel?: string): So
   const blocks = asRecords(entry.content);
   const artifacts = artifactTexts(blocks, documents);
   // The flat text repeats the blocks, thinking included.
-  const text =
-    blocks.length > 0
-      ? blocks.flatMap((block) => artifacts.get(block) || blockText(block) || []).join('\n\n')
-      : (asText(entry.text) ?? asText(entry.content) ?? '').replace(PLACEHOLDER, '');
+  const text = blocks.some((block) => block.type !== 'text' || block.text)
+    ? blocks.flatMap((block) => artifacts.get(block) || blockText(block) || []).join('\n\n')
+    : (asText(entry.text) ?? asText(entry.content) ?? '').replace(PLACEHOLDER, '');
   const withText = asRecords(entry.attachments).map((file) => ({
     ...namedFile(asText(file.file_name) ?? 'Pasted text.txt', file.file_type),
     text: asText(file.extracted_content),
   }));
-  const others = asRecords(entry.files)
+  const others = asRecords(asList(entry.files).length > 0 ? entry.files : entry.files_v2)
     .map((file) => namedFile(file.file_name))
     .filter((file) => !withText.some(({ name }) => name === file.name));
   const shared = { time: asTime(entry.created_at), attachments: [...withText, ...others] };
