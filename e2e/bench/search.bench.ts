@@ -1,7 +1,6 @@
 // Import and search, beside qmd and the bare runtime.
-import { copyFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { cpSync, symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { test } from '../support/fixtures';
 import { bin, checkout, type User } from '../support/user';
 import type { CorpusChat } from './corpus';
@@ -31,11 +30,10 @@ const markdownOf = ({ title, history }: CorpusChat): string =>
 function bareCommand(user: User): string[] {
   user.write('bare/package.json', { type: 'module' });
   user.write('bare/out/main/cli.js', '');
-  const electron = createRequire(join(checkout, 'package.json')).resolve('electron');
-  user.write('bare/node_modules/electron/index.js', `module.exports = require(${JSON.stringify(electron)});`);
-  const script = user.write('bare/build/backscroll.js', '');
-  copyFileSync(bin, script);
-  return [process.execPath, script];
+  const bare = join(user.folder, 'bare');
+  symlinkSync(join(checkout, 'node_modules'), join(bare, 'node_modules'));
+  cpSync(join(checkout, 'build'), join(bare, 'build'), { recursive: true });
+  return [process.execPath, join(bare, relative(checkout, bin))];
 }
 
 async function overMcp(user: User, queries: Record<string, string[]>, withPeer: boolean) {

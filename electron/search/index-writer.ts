@@ -1,6 +1,7 @@
+import type { SQLInputValue } from 'node:sqlite';
 import type { Chat, Message } from '#shared/chat/schema';
-import { shownMessage, viewOf } from '#shared/chat/view';
-import { toJson } from '#shared/json';
+import { type ChatView, type ShownMessage, shownMessage, viewOf } from '#shared/chat/view';
+import { fromJson, type Json, toJson } from '#shared/json';
 import { ROLES } from '#shared/search-operators';
 import type { StampedFile } from '../library/chat-file';
 import { originOf } from '../library/origin';
@@ -27,12 +28,24 @@ export function forgetFile(index: ChatIndex, path: string): void {
   index.run('DELETE FROM files WHERE path = ?', path);
 }
 
-/** Indexes a chat. Passages that have not changed are left as they are. */
-export function putChat(index: ChatIndex, chat: Chat): void {
+interface Passage {
+  title: string;
+  json: Json<ShownMessage[]>;
+  count: number;
+  hash: string;
+}
+
+/** A chat as the index stores it. Any thread can make one, and it is cheap to send to another. */
+export interface ChatEntry {
+  id: string;
+  row: SQLInputValue[];
+  view: Json<ChatView>;
+  passages: Passage[];
+}
+
+export function entryOf(chat: Chat): ChatEntry {
   const view = viewOf(chat);
-  const key = index.run(
-    'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    keyOf(index, chat.id),
+  const row = [
     chat.id,
     chat.kind,
     chat.title,
@@ -46,10 +59,30 @@ export function putChat(index: ChatIndex, chat: Chat): void {
     chat.private ? 1 : 0,
     view.outline.messages.length,
     originOf(chat),
-  );
-  index.run('REPLACE INTO views VALUES (?, ?)', key, toJson(view));
-  putPassages(index, key, chat.title, passagesOf(chat));
+  ];
+  return { id: chat.id, row, view: toJson(view), passages: stored(chat.title, passagesOf(chat)) };
 }
+
+function stored(ownTitle: string, passages: Message[][]): Passage[] {
+  return passages.map((messages, number) => {
+    const title = number === 0 ? ownTitle : '';
+    const json = toJson(messages.map(shownMessage));
+    return { title, json, count: messages.length, hash: hashOf(title, json) };
+  });
+}
+
+/** Indexes a chat. Passages that have not changed are left as they are. */
+export function putEntry(index: ChatIndex, { id, row, view, passages }: ChatEntry): void {
+  const key = index.run(
+    'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    keyOf(index, id),
+    ...row,
+  );
+  index.run('REPLACE INTO views VALUES (?, ?)', key, view);
+  putPassages(index, key, passages);
+}
+
+export const putChat = (index: ChatIndex, chat: Chat): void => putEntry(index, entryOf(chat));
 
 export interface Note {
   path: string;
@@ -68,26 +101,23 @@ export function putNote(index: ChatIndex, { path, title, project, date, text }: 
     project,
     date,
   );
-  putPassages(index, key, title, passagesOfNote(text));
+  putPassages(index, key, stored(title, passagesOfNote(text)));
 }
 
 export function forgetNote(index: ChatIndex, path: string): void {
   const note = index.get<{ key: number }>('DELETE FROM notes WHERE path = ? RETURNING key', path);
-  if (note) putPassages(index, note.key, '', []);
+  if (note) putPassages(index, note.key, []);
 }
 
-function putPassages(index: ChatIndex, owner: number, ownTitle: string, passages: Message[][]): void {
+function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void {
   const outdated = new Map(passagesIn(index, owner).map((passage) => [passage.hash, passage]));
   let first = 0;
-  passages.forEach((messages, number) => {
-    const title = number === 0 ? ownTitle : '';
-    const json = toJson(messages.map(shownMessage));
-    const hash = hashOf(title, json);
+  for (const { title, json, count, hash } of passages) {
     const kept = outdated.get(hash);
     outdated.delete(hash);
     if (!kept) {
-      const { columns, tallies, length } = postingsOf(title, messages);
-      const row = [owner, first, messages.length, length, hash];
+      const { columns, tallies, length } = postingsOf(title, fromJson(json));
+      const row = [owner, first, count, length, hash];
       const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)', ...row);
       index.run('INSERT INTO bodies VALUES (?, ?, ?)', passage, title, json);
       index.runLast(
@@ -99,8 +129,8 @@ function putPassages(index: ChatIndex, owner: number, ownTitle: string, passages
     } else if (kept.first !== first) {
       index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
     }
-    first += messages.length;
-  });
+    first += count;
+  }
   for (const passage of outdated.values()) forgetPassage(index, passage.key);
 }
 

@@ -1,4 +1,4 @@
-import type { Message } from '#shared/chat/schema';
+import type { ShownMessage } from '#shared/chat/view';
 import { ROLES } from '#shared/search-operators';
 import { searchableText } from './passages';
 import { BREAK, type Counter, makeRoom, type Run, runAt } from './runs';
@@ -70,7 +70,7 @@ function prepare(texts: string[], counted: Counter[]): string {
 /** A passage as the `words` and `tallies` tables take it, and its length in words. */
 export function postingsOf(
   title: string,
-  messages: Message[],
+  messages: ShownMessage[],
 ): { columns: string[]; tallies: string; length: number } {
   makeRoom();
   const counted: Counter[] = [];

@@ -13,6 +13,9 @@ type WorkerName =
   | 'sync-worker'
   | 'document-worker';
 
+/** Left alone, each busy thread sets aside tens of megabytes for short-lived objects. */
+const LIMITS = { maxYoungGenerationSizeMb: 16 };
+
 export interface Thread<Functions> {
   call: Functions;
   stop(): Promise<void>;
@@ -30,7 +33,10 @@ export function thread<Functions extends object>(
     | undefined;
 
   function start(): NonNullable<typeof running> {
-    const worker = new Worker(new URL(`./${name}.js`, import.meta.url), { workerData: home });
+    const worker = new Worker(new URL(`./${name}.js`, import.meta.url), {
+      workerData: home,
+      resourceLimits: LIMITS,
+    });
     const rpc = createBirpc<Record<string, (...args: unknown[]) => unknown>>(
       callbacks as Record<string, unknown>,
       {
