@@ -7,7 +7,7 @@ import { onlyMatch } from '../library/resolve-id';
 import { redact } from '../redaction/redact';
 import { searchableText } from '../search/passages';
 import { label, pageOf } from './bounded';
-import { type Marks, visibilityOf } from './visibility';
+import { type Marks, visibilityOf } from '../memory/visibility';
 
 /** About what a message's other fields take. */
 const MESSAGE_OVERHEAD = 100;

@@ -7,7 +7,7 @@ import { parseMoment } from '../search/filter';
 import { type FullHit, searchInFull } from '../search/search';
 import { bestOffset, snippetOf } from '../search/snippet';
 import { label, shortLine } from './bounded';
-import { projectWithin, visibilityOf } from './visibility';
+import { projectWithin, visibilityOf } from '../memory/visibility';
 
 const DEEPEST = 500;
 /** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */
@@ -39,10 +39,10 @@ export async function searchHistory(
     notes: 'none' as const,
   };
   for (;;) {
-    const { privateProjects } = visibilityOf(library);
+    const { privateProjects, shows } = visibilityOf(library);
     const result = searchInFull(library.index, query, { ...filter, privateProjects }, end);
     if (result.problem) throw new Error(result.problem);
-    const hits = result.hits.slice(offset);
+    const hits = result.hits.slice(offset).filter(shows);
     // An editor may have just marked one private, and the watcher takes a moment.
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
     const caveat = caveatOf(result);

@@ -10,7 +10,7 @@ import { readChatPage, readInput } from './read-chat';
 import { resolveSkill, skillInput } from './resolve-skill';
 import { saveSession, sessionInput } from './save-session';
 import { searchHistory, searchInput } from './search-history';
-import { projectWithin } from './visibility';
+import { projectWithin } from '../memory/visibility';
 
 export interface ServerOptions {
   readOnly?: boolean;

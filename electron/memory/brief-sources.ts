@@ -6,7 +6,7 @@ import { LASTING_NOTE, signalsPath } from '#shared/memory';
 import { userWritten } from '#shared/note-parts';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
-import { type Marks, type Visibility, visibilityOf } from '../mcp/visibility';
+import { type Marks, type Visibility, visibilityOf } from './visibility';
 import { readEvents, readSignals } from './events';
 import { dayOf, notesIn, projectNotePath, readNote } from './note-files';
 
@@ -44,7 +44,7 @@ export function briefSections(library: Library, scope: BriefScope, now: Date): B
   const { shows: isPublic } = visibilityOf(library);
   // A chat that is gone may have been private.
   const isFromPublicChat = memoize((id: string): boolean => {
-    const chat = library.index.get<Marks>('SELECT private, project FROM chats WHERE id = ?', id);
+    const chat = library.index.get<Marks>('SELECT id, private, project FROM chats WHERE id = ?', id);
     return !!chat && isPublic(chat);
   });
   const latest = (lines: { day: string; text: string; project?: string; chat?: string }[]): string =>

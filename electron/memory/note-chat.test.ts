@@ -80,6 +80,7 @@ test('a summary reads a chat larger than the window, and keeps its project and p
   expect(JSON.stringify(sent.slice(2).map(({ body }) => body))).toMatch(/First.*notes-so-far.*Last/);
   expect(await read(record)).toMatchObject({
     kind: 'summary',
+    summary_of: chat,
     title: 'Summary of Herbs',
     project: 'garden',
     private: true,

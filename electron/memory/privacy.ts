@@ -1,19 +1,22 @@
+import { attempt } from 'es-toolkit';
 import type { ChatHead } from '#shared/chat/schema';
 import { fromJson } from '#shared/json';
 import { type MemoryChat, projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
+import { organiseChats } from '../library/organise';
 import { labelsInUse } from '../search/list';
 import { appendRow, readRows } from './note-files';
 
 /** A line for each change, so that two machines' versions can be united. The latest time wins. */
-const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
+export const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
 
-export function setProjectPrivate(library: Library, project: string, isPrivate: boolean): Promise<void> {
-  return library.locked(() => {
+export async function setProjectPrivate(library: Library, project: string, isPrivate: boolean): Promise<void> {
+  await library.locked(() => {
     // Later than every earlier change, even one from a machine whose clock is ahead.
     const time = Math.max(Date.now(), (changes(library).at(-1)?.time ?? 0) + 1);
     return appendRow(library, PRIVATE_PROJECTS, { ts: new Date(time), project, private: isPrivate });
   });
+  await markSummaries(library);
 }
 
 /** Under every spelling that a chat uses, as a search filter needs them. Throws if that cannot be known. */
@@ -28,22 +31,45 @@ function isPrivateProject(library: Library, project: string | null | undefined):
   return !!project && markedProjects(library).has(projectSlug(project));
 }
 
-/** Whether a chat is marked private, or is in a project that is. */
+/** Whether a chat is marked private, is in a project that is, or is a summary of such a chat. */
 export function isPrivateChat(library: Library, id: string): boolean {
-  const chat = library.index.get<{ private: number; project: string | null }>(
-    'SELECT private, project FROM chats WHERE id = ?',
-    id,
-  );
-  return !!chat?.private || isPrivateProject(library, chat?.project);
+  // A set is walked as it grows, and ends a circle made by hand.
+  const sources = new Set([id]);
+  for (const each of sources) {
+    const chat = library.index.get<{ private: number; project: string | null; kind: string }>(
+      'SELECT private, project, kind FROM chats WHERE id = ?',
+      each,
+    );
+    if (chat?.private || isPrivateProject(library, chat?.project)) return true;
+    if (chat?.kind === 'summary') sources.add(headOf(library, each)?.summary_of ?? each);
+  }
+  return false;
+}
+
+/** The summaries that are private only because of the chat that they were made from. */
+export function unmarkedSummaries(library: Library): string[] {
+  return library.index
+    .all<{ id: string; project: string | null }>(
+      `SELECT id, project FROM chats CROSS JOIN views ON chat = key
+       WHERE kind = 'summary' AND NOT private AND json ->> '$.head.summary_of' NOT NULL`,
+    )
+    .filter(({ id, project }) => isPrivateChat(library, id) && !isPrivateProject(library, project))
+    .map(({ id }) => id);
+}
+
+/** Writes the mark into their files, where it outlasts that chat. One that fails is hidden all the same. */
+export async function markSummaries(library: Library): Promise<void> {
+  const [, ids] = attempt(() => unmarkedSummaries(library));
+  if (ids) await organiseChats(library, [{ ids, change: { mark: 'private', on: true } }]);
 }
 
 /** Why a chat may write no memory, in words for the user. Undefined if it may. */
 export function whyNoWriting(library: Library, chat: MemoryChat): string | undefined {
   if (chat.isTemporary) return 'A temporary chat writes no memory.';
   if (chat.settings?.memory === false) return 'Memory is off in this chat, so it writes none.';
-  if (chat.private) return 'This chat is private, so it writes no memory.';
   if (isPrivateProject(library, chat.project))
     return `The project “${chat.project}” is private, so its chats write no memory.`;
+  if (chat.private || isPrivateChat(library, chat.id ?? '')) return 'This chat is private, so it writes no memory.';
 }
 
 /** The same for a chat in the library, by its id. */

@@ -33,6 +33,7 @@ export async function saveSummary(
   await services.store.create({
     ...record,
     kind: 'summary',
+    summary_of: head.id,
     project,
     private: isPrivate,
     messages: [message],

@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
+import type { Organised, OrganiseStep } from '#shared/ipc/organise';
 import { errorMessage } from '#shared/text';
 import { chatToOpen } from '../chat/chat-to-open';
 import {
@@ -29,6 +30,7 @@ import {
   trashedIds,
 } from '../library/trash';
 import { followLibrary } from '../library/watch';
+import { markSummaries } from '../memory/privacy';
 import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
 import { type Remote, serve } from './serve';
@@ -58,6 +60,7 @@ const functions = {
   setProjectFile,
   async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
     await editChat(library, id, edits);
+    if (edits.some(({ type }) => type === 'set')) await markSummaries(library);
   },
   request: async (library: Library, id: string, prompt: string) =>
     requestFor(await readChat(library, id), prompt),
@@ -73,7 +76,11 @@ const functions = {
   attachReply,
   writeCheckpoint,
   removeCheckpoint,
-  organiseChats,
+  async organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
+    const organised = await organiseChats(library, steps);
+    await markSummaries(library);
+    return organised;
+  },
   moveLibrary: (library: Library, folder: string): Promise<number> =>
     moveLibrary(library, folder, (copied, total) => void main.moving(copied, total)),
   adoptLibrary,

@@ -119,6 +119,8 @@ export const chatFields = {
   updated: time,
   agent: z.string().min(1),
   source_id: z.string(),
+  /** The chat that a summary record was made from. */
+  summary_of: chatId,
   /** The folder in which a coding agent worked. */
   cwd: z.string(),
   ...userFields,

@@ -7,7 +7,8 @@ import type { Outline } from '#shared/context/outline';
 import { fromJson } from '#shared/json';
 import type { SearchHit } from '#shared/search';
 import type { Library } from '../../library/library';
-import { isPrivateChat, privateProjects } from '../../memory/privacy';
+import { isPrivateChat } from '../../memory/privacy';
+import { visibilityOf } from '../../memory/visibility';
 import { search } from '../../search/search';
 import type { Outcome } from './tool';
 
@@ -38,10 +39,10 @@ export async function searchPastChats(
   { from }: PastChatRequest,
   query: string,
 ): Promise<Outcome> {
-  const filter = { notes: 'none' as const, privateProjects: privateProjects(library) };
-  const { hits, problem } = search(library.index, query, filter, MOST_HITS + 1);
+  const { privateProjects, shows } = visibilityOf(library);
+  const { hits, problem } = search(library.index, query, { notes: 'none', privateProjects }, MOST_HITS + 1);
   if (problem) throw new Error(problem);
-  const found = hits.filter(({ id }) => id !== from).slice(0, MOST_HITS);
+  const found = hits.filter((hit) => hit.id !== from && shows(hit)).slice(0, MOST_HITS);
   if (found.length === 0) return { content: 'No past chat matches. Try fewer or other words.' };
   const rows = await Promise.all(
     found.map(async (hit) => ({

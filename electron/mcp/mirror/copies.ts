@@ -9,7 +9,7 @@ import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
 import { redact } from '../../redaction/redact';
 import { entriesOf, isLeftover, makeFolder, replaceFile } from '../../system/files';
-import { visibilityOf } from '../visibility';
+import { visibilityOf } from '../../memory/visibility';
 import type { Copy } from './ledger';
 import { listedIn, relist } from './session-index';
 
