@@ -4,6 +4,7 @@ import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import type { Connection } from '../chat/connection';
 import { fromEnvironment } from '../chat/providers/environment';
+import { withProvider } from '../chat/providers/saved';
 import type { LocalModels } from '../embedded/local-models';
 import type { Keychain } from './keychain';
 import type { SettingsStore } from './settings-store';
@@ -57,17 +58,12 @@ export class Providers {
     return { provider, key: key ?? '', fetch: providerFetch };
   }
 
-  save(provider: Provider, key?: string): void {
-    const { providers } = this.settings.current;
-    const before = providers.find(({ id }) => id === provider.id);
-    if (before && (key === '' || keyName(before) !== keyName(provider)))
-      this.keychain.remove(keyName(before));
-    if (key) this.keychain.set(keyName(provider), key);
-    this.settings.change({
-      providers: before
-        ? providers.map((each) => (each === before ? provider : each))
-        : [...providers, provider],
-    });
+  save(edited: Provider, key?: string): void {
+    const before = this.settings.current.providers.find(({ id }) => id === edited.id);
+    const { saved, ...changes } = withProvider(this.settings.current, edited);
+    if (before && (key === '' || before.id !== saved.id)) this.keychain.remove(keyName(before));
+    if (key) this.keychain.set(keyName(saved), key);
+    this.settings.change(changes);
   }
 
   keepKey(id: string, isKept: boolean): void {
