@@ -37,7 +37,7 @@ export async function inspect(
 
   const model = chat.settings?.model && (await models.open(chat.settings.model));
   const read = async (file: string): Promise<Uint8Array> =>
-    unsaved.get(file) ?? requests.store.readAttachment(chat.id, file);
+    unsaved.get(file) ?? requests.readAttachment(chat.id, file);
   const hasTools = Boolean(request.sections?.some(({ kind, text }) => kind === 'tools' && text));
   const { messages } = await (model
     ? promptFor(model, request, read, { hasTools })

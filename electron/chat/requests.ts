@@ -1,4 +1,5 @@
 import { sortBy } from 'es-toolkit';
+import type { ModelChoice } from '#shared/chat/schema';
 import {
   type RequestChat,
   SECTION_KINDS,
@@ -16,23 +17,23 @@ export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] 
 
 /** Adds to a chat's history all else that a request holds. The turn loop, the slider and Inspect all ask here. */
 export class Requests {
-  /** For the turn loop: its requests are whole, or refused. */
-  readonly store: ChatStore;
-
   constructor(
     private readonly chats: ChatStore,
     private readonly models: Models,
     private readonly sources: SectionSource[],
-  ) {
-    this.store = {
-      ...chats,
-      request: async (id, prompt) => {
-        const request = await this.whole(await chats.request(id, prompt));
-        const problem = request.sections?.find((each) => each.problem)?.problem;
-        if (problem) throw new Error(problem);
-        return request;
-      },
-    };
+  ) {}
+
+  /** Whole, or refused. It is made for the turn's own model, whatever the chat has been switched to since. */
+  async forTurn(chat: string, prompt: string, model: ModelChoice): Promise<ChatRequest> {
+    const stored = await this.chats.request(chat, prompt);
+    const request = await this.whole({ ...stored, settings: { ...stored.settings, model } });
+    const problem = request.sections?.find((each) => each.problem)?.problem;
+    if (problem) throw new Error(problem);
+    return request;
+  }
+
+  readAttachment(chat: string, file: string): Promise<Uint8Array> {
+    return this.chats.readAttachment(chat, file);
   }
 
   /** Those that do not depend on the focus. They are read afresh each time. */

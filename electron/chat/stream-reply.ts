@@ -7,7 +7,7 @@ import { estimateTokens } from '#shared/context/tokens';
 import type { ConnectedModel } from './connection';
 import { describeDelay, explainError } from './explain-error';
 import { type Fault, faultOf } from './fault';
-import { toModelPrompt } from './model-messages';
+import { promptFor } from './prompt-for';
 import { adapterFor } from './providers/adapters';
 import { type ChatRequest, measure } from './request';
 import { estimatedUsage, reportedUsage, sdkCall } from './sdk-call';
@@ -63,19 +63,8 @@ export async function streamReply(
   const { effort, temperature } = request.settings;
   const tokens = measure(request, info);
   const adapter = await adapterFor(provider);
-  const prompt = await toModelPrompt(
-    request,
-    {
-      read: listener.readAttachment,
-      accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type),
-    },
-    {
-      provider: provider.id,
-      model: info.id,
-      hasTools: tools.length > 0,
-      stateOf: isStateless ? 'none' : adapter.takesState?.(info, effort) === false ? 'this-turn' : 'all',
-    },
-  );
+  const hasTools = tools.length > 0;
+  const prompt = await promptFor(model, request, listener.readAttachment, { hasTools, isStateless });
   const sources: NonNullable<Message['sources']> = [];
   let received = '';
 
@@ -123,7 +112,7 @@ export async function streamReply(
       if (received && fault.kind === 'closed-early') return CUT_SHORT;
       const wait = fault.waitMs ?? backOff ?? 0;
       // Once text has come, asking again would be billed twice and show the reply twice.
-      const mayPass = fault.mayPass && !(tools.length > 0 && isAboutTools(fault));
+      const mayPass = fault.mayPass && !(hasTools && isAboutTools(fault));
       if (received || !mayPass || backOff === undefined || wait > LONGEST_WAIT_MS)
         return { status: 'failed', error: explainError(error, model), ...(!received && { fault }) };
       listener.onWait({

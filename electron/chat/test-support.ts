@@ -75,7 +75,8 @@ export async function chatting({
   const tools = toolsOver(library);
   const turns = new Turns({
     toolbox: tools.toolbox,
-    store: requests.store,
+    store,
+    requests,
     models,
     ledger,
     emit,

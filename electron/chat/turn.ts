@@ -5,6 +5,7 @@ import type { ReplyEvents } from '#shared/ipc/replies';
 import { errorMessage } from '#shared/text';
 import { randomId } from '../system/hash';
 import type { ModelServices } from './billing';
+import type { Requests } from './requests';
 import type { Asker } from './tools/asker';
 import type { Toolbox } from './tools/toolbox';
 
@@ -13,6 +14,7 @@ const SAVE_RETRY_MS = 2000;
 export const MOST_STEPS = 20;
 
 export interface TurnServices extends ModelServices {
+  requests: Requests;
   toolbox: Toolbox;
   wantsTitles(): boolean;
   emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;

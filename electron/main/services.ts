@@ -7,6 +7,7 @@ import type { ToolServers } from '../chat/tools/mcp/servers';
 import type { Toolbox } from '../chat/tools/toolbox';
 import { Turns } from '../chat/turns';
 import type { LocalModels } from '../embedded/local-models';
+import { memorySection } from '../memory/chat-memory';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
 import { Capture } from './capture';
@@ -18,7 +19,6 @@ import { MainWindow } from './main-window';
 import { NewsStore } from './news';
 import { Providers } from './providers';
 import { QuickAsk } from './quick-ask';
-import { sectionSources } from './request-sections';
 import { SettingsStore } from './settings-store';
 import { Sync } from './sync';
 import { createTools } from './tools';
@@ -58,13 +58,15 @@ export function createServices(home: Home): Services {
   const ledger = new Ledger(home);
   const keptFiles = new KeptFiles(home, library.writer.projectFiles);
   const { toolbox, toolServers } = createTools({ settings, library }, keychain);
-  const requests = new Requests(
-    library.store,
-    models,
-    sectionSources({ toolbox, keptFiles, library, settings }),
-  );
+  // A section listed here reaches the request, the slider, Inspect and /status.
+  const requests = new Requests(library.store, models, [
+    (chat, model) => toolbox.sections(chat, model),
+    memorySection(library.writer),
+    (chat) => keptFiles.sections(chat),
+  ]);
   const turns = new Turns({
-    store: requests.store,
+    store: library.store,
+    requests,
     models,
     ledger,
     toolbox,

@@ -47,6 +47,17 @@ test('memory follows the system prompt, within a quarter of a small window', asy
   expect(detail).toMatch(/^Loaded \(1 file\): MEMORY\.md\. About [\d,]+ tokens of MEMORY\.md did not fit\.$/);
 });
 
+test('a turn gets its own provider’s log entries, though the chat is switched as it starts', async () => {
+  const { library, ask, memory, requests } = await chattingWithMemory();
+  const { chat: other } = await ask('Hello');
+  await memory.addLogEntries({ chat: other, provider: 'p', texts: ['Keeps bees.'] });
+  await memory.addLogEntries({ chat: other, provider: 'q', texts: ['Keeps wasps.'] });
+  const { chat, parent } = await ask('Hello');
+  await editChat(library, chat, [{ type: 'settings', settings: { model: { ...model, provider: 'q' } } }]);
+  const { system } = (await requests.forTurn(chat, parent, model)).settings;
+  expect(system.match(/bees|wasps/g)).toEqual(['bees']);
+});
+
 test('noting uses no tools, skips excluded exchanges, and does not repeat itself', async () => {
   const chats = await chattingWithMemory();
   const { ask, library, job, lastSent, read, sent } = chats;

@@ -6,11 +6,10 @@ import { chatFileText, encodeChat } from '../library/codec';
 import { loadChat } from '../library/index-files';
 import { FORMAT, MARKER } from '../library/location';
 import { stampOf } from '../system/files';
-import { filesUnder, isFilePath, readOwnFile, recordedId, recordPath } from './paths';
+import { attachmentsOf, filesUnder, isFilePath, readOwnFile, recordedId, recordPath } from './paths';
 import { covers } from './records';
 import { blobId } from './repository';
 import {
-  attachmentsOf,
   attempt,
   chatStamps,
   isMerged,

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Chat } from '#shared/chat/schema';
 import { entriesOf, type Stamp, stampFrom } from '../system/files';
 
 /** Hidden names, which include `..` and `.git`, and names that some system reads as another. */
@@ -39,4 +40,10 @@ export function readOwnFile(
       return { stamp: stampFrom(stats), mode: stats.mode & 0o777, bytes: readFileSync(join(root, path)) };
   }
   return undefined;
+}
+
+/** Paths in the library. A file that no message names does not travel. */
+export function attachmentsOf({ id, messages }: Chat): string[] {
+  const files = messages.flatMap(({ attachments = [] }) => attachments.flatMap(({ file }) => file ?? []));
+  return [...new Set(files)].map((file) => `attachments/${id}/${file}`);
 }

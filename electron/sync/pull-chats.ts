@@ -12,10 +12,9 @@ import { mergeCopies } from '../library/merge';
 import { writeChanges } from '../library/save';
 import { deleteChats, restoreChats } from '../library/trash';
 import { stampOf, writeDurably } from '../system/files';
-import { filesUnder, isChatPath, readOwnFile, recordedId, recordPath } from './paths';
+import { attachmentsOf, filesUnder, isChatPath, readOwnFile, recordedId, recordPath } from './paths';
 import { covers, mergeRecords } from './records';
 import {
-  attachmentsOf,
   attempt,
   chatStamps,
   isMerged,

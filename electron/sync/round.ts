@@ -55,9 +55,3 @@ export function chatStamps({ index }: Library): Map<string, Stamp> {
   const sql = 'SELECT chat, group_concat(stamp) AS stamp FROM files WHERE chat NOT NULL GROUP BY chat';
   return new Map(index.all<{ chat: string; stamp: Stamp }>(sql).map(({ chat, stamp }) => [chat, stamp]));
 }
-
-/** Paths in the library. A file that no message names does not travel. */
-export function attachmentsOf({ id, messages }: Chat): string[] {
-  const files = messages.flatMap(({ attachments = [] }) => attachments.flatMap(({ file }) => file ?? []));
-  return [...new Set(files)].map((file) => `attachments/${id}/${file}`);
-}

@@ -42,10 +42,9 @@ export class Asker {
     choice: ModelChoice,
     signal: AbortSignal,
   ): Promise<Asker> {
-    const { store, models, toolbox } = services;
-    const [request, model] = await Promise.all([store.request(chat, prompt), models.open(choice)]);
-    const settings = { ...request.settings, model: choice };
-    const offer = await toolbox.offer({ ...request.chat, settings }, model.info, signal);
+    const { requests, models, toolbox } = services;
+    const [request, model] = await Promise.all([requests.forTurn(chat, prompt, choice), models.open(choice)]);
+    const offer = await toolbox.offer(request.chat ?? {}, model.info, signal);
     return new Asker(services, chat, model, request, offer);
   }
 
