@@ -30,6 +30,8 @@ export const settings = z.object({
   /** By `modelKey`. */
   modelOverrides: z.record(z.string(), modelOverride.catch({})).catch({}),
   toolServers: z.array(toolServer).catch([]),
+  /** Random, and made when tools are first chosen for a chat here. */
+  computerId: z.string().optional().catch(undefined),
   /** Those that run without asking, by their approval's key. */
   allowedTools: z.array(z.string()).catch([]),
   /** Those that refused tools, by `modelKey`. */

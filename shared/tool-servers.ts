@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ChatSettings } from './chat/schema';
+import type { ChatSettings, ChosenTools } from './chat/schema';
 
 const NO_PLACE = 'Give a command, or an address that starts with http:// or https://.';
 
@@ -61,6 +61,11 @@ export function secretsFrom(typed: string): ServerDraft['secrets'] {
     return [key, value.trim().replace(/^(["'])(.*)\1$/, '$2') || null];
   });
   return Object.fromEntries(entries);
+}
+
+/** What the user switched on for a chat on this computer. */
+export function chosenTools(settings?: ChatSettings, computerId?: string): ChosenTools {
+  return (computerId && settings?.tools?.[computerId]) || {};
 }
 
 /** Until the user chooses, a chat without memory does not look into other chats either. */

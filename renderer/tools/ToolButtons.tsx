@@ -2,11 +2,12 @@ import { Popover } from '@base-ui/react/popover';
 import { Globe, Wrench } from 'lucide-react';
 import { lazy, type ReactElement, Suspense, useState } from 'react';
 import { KINDS } from '#shared/models/kinds';
-import { chatSettings, saveChatSettings, useChatModel } from '../chat/chat-model';
+import { useChatModel } from '../chat/chat-model';
 import { useLiveReplies } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
+import { chooseTools, useChosenTools } from './chosen-tools';
 import { APPROVAL_ID } from './ToolCall';
 
 const ToolChoices = lazy(() => import('./ToolChoices'));
@@ -16,7 +17,7 @@ const SWITCHED_ON = 'bg-accent-wash text-accent!';
 /** In the composer: what the open chat's model may use. */
 export function ToolButtons(): ReactElement | null {
   const [isOpen, setOpen] = useState(false);
-  const { servers = [], web_search: searchesWeb = false } = useOpenChat(chatSettings) ?? {};
+  const { servers = [], web_search: searchesWeb = false } = useChosenTools();
   const choice = useChatModel();
   const { providers = [], settings } = useSettings();
   const kind = providers.find(({ id }) => id === choice?.provider)?.kind;
@@ -50,7 +51,7 @@ export function ToolButtons(): ReactElement | null {
           role="switch"
           aria-checked={searchesWeb}
           className={searchesWeb ? SWITCHED_ON : undefined}
-          onClick={() => saveChatSettings({ web_search: !searchesWeb })}
+          onClick={() => chooseTools({ web_search: !searchesWeb })}
         />
       )}
       <ApprovalLink />

@@ -1,6 +1,5 @@
 import { xor } from 'es-toolkit';
 import { type ReactElement, useState } from 'react';
-import type { ChatSettings } from '#shared/chat/schema';
 import { searchesPastChats } from '#shared/tool-servers';
 import { call } from '../api';
 import { showSettings } from '../app/layout';
@@ -8,21 +7,24 @@ import { isQuickAsk } from '../app/window-kind';
 import { chatSettings, saveChatSettings } from '../chat/chat-model';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Checkbox';
+import { chooseTools, useChosenTools } from './chosen-tools';
 import { describeState, useServers } from './servers';
 
 export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElement {
   const servers = useServers() ?? [];
   // Kept here too, so that a box changes at once and two quick clicks both count.
-  const [settings, setSettings] = useState(() => chatSettings() ?? {});
-  const chosen = settings.servers ?? [];
+  const [chosen, setChosen] = useState(useChosenTools().servers ?? []);
+  const [usesPastChats, setUsesPastChats] = useState(() => searchesPastChats(chatSettings()));
 
-  function change(changes: ChatSettings): Promise<void> {
-    setSettings({ ...settings, ...changes });
-    return saveChatSettings(changes);
+  function togglePastChats(isOn: boolean): Promise<void> {
+    setUsesPastChats(isOn);
+    return saveChatSettings({ past_chats: isOn });
   }
 
   async function toggle(name: string, isOn: boolean): Promise<void> {
-    await change({ servers: xor(chosen, [name]) });
+    const names = xor(chosen, [name]);
+    setChosen(names);
+    await chooseTools({ servers: names });
     if (isOn) await call('servers.start', { name });
   }
 
@@ -31,8 +33,8 @@ export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElem
       <Checkbox
         label="Past chats"
         hint="The model may ask to search and read them"
-        checked={searchesPastChats(settings)}
-        onChange={(past_chats) => change({ past_chats })}
+        checked={usesPastChats}
+        onChange={togglePastChats}
       />
       {servers.map((server) => (
         <Checkbox

@@ -82,6 +82,12 @@ export const summary = z.looseObject({
   changed_at: time.optional(),
 });
 
+const chosenTools = z.looseObject({
+  /** The MCP servers whose tools the model is offered, by name. */
+  servers: z.array(z.string()).optional(),
+  web_search: z.boolean().optional(),
+});
+
 export const chatSettings = z.looseObject({
   model: modelChoice.optional(),
   system: z.string().optional(),
@@ -89,11 +95,10 @@ export const chatSettings = z.looseObject({
   effort: z.enum(['none', 'low', 'medium', 'high']).optional(),
   /** False when the chat neither loads nor writes memory. */
   memory: z.boolean().optional(),
-  /** The MCP servers whose tools the model is offered, by name. */
-  servers: z.array(z.string()).optional(),
+  /** By `computerId`, so that a chat which arrives by import or sync switches nothing on. */
+  tools: z.record(z.string(), chosenTools).optional(),
   /** Whether the model may ask to search other chats. */
   past_chats: z.boolean().optional(),
-  web_search: z.boolean().optional(),
   files: z.array(keptFile).optional(),
 });
 
@@ -136,6 +141,7 @@ export type Attachment = z.infer<typeof attachment>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ModelChoice = z.infer<typeof modelChoice>;
 export type ChatSettings = z.infer<typeof chatSettings>;
+export type ChosenTools = z.infer<typeof chosenTools>;
 export type KeptFile = z.infer<typeof keptFile>;
 export type Summary = z.infer<typeof summary>;
 export type UserFields = Optional<typeof userFields>;

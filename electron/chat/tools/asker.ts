@@ -32,7 +32,7 @@ export class Asker {
   ) {
     this.tools = tools;
     this.notices = [...problems];
-    this.means = { searchesWeb: request.settings.web_search && KINDS[model.provider.kind].searchesWeb };
+    this.means = { searchesWeb: services.toolbox.searchesWeb(request) && KINDS[model.provider.kind].searchesWeb };
   }
 
   static async open(

@@ -247,11 +247,11 @@ describe('web search', () => {
     ['anthropic', '"type":"web_search_20250305"'],
     ['gemini', '"googleSearch"'],
     ['openrouter', '"plugins":[{"id":"web"}]'],
-  ])('%s is asked to search only when the chat says so', async (kind, request) => {
+  ])('%s is asked to search only when that was chosen on this computer', async (kind, request) => {
     const { mock, ask, sent } = await setUp({ kind });
     mock.onMessage('News', { content: 'None.' });
-    await ask('News');
-    expect((await ask('News', { settings: { web_search: true } })).content).toBe('None.');
+    await ask('News', { settings: { tools: { elsewhere: { web_search: true } } } });
+    expect((await ask('News', { settings: { tools: { here: { web_search: true } } } })).content).toBe('None.');
     expect(sent.map(({ body }) => JSON.stringify(body).includes(request))).toEqual([false, true]);
   });
 
@@ -280,7 +280,7 @@ describe('web search', () => {
       kind: 'anthropic',
       answer: ({ body }) => body && new Response(stream),
     });
-    const reply = await ask('News', { settings: { web_search: true } });
+    const reply = await ask('News', { settings: { tools: { here: { web_search: true } } } });
     expect([reply.content, reply.sources, reply.status, reply.provider_state]).toEqual([
       'A glut.',
       [page],

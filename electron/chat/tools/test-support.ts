@@ -10,7 +10,7 @@ import { toolFunctions } from './worker-functions';
 /** The real tools over a library, with settings and secrets in memory. */
 export function toolsOver(library) {
   const settings = {
-    current: schema.parse({}),
+    current: schema.parse({ computerId: 'here' }),
     change: (changes) => Object.assign(settings.current, changes),
   };
   const secrets = new Map();

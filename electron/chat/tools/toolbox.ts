@@ -3,6 +3,7 @@ import type { ModelChoice } from '#shared/chat/schema';
 import type { RequestChat, Section } from '#shared/context/sections';
 import { type ModelInfo, modelKey } from '#shared/models/model';
 import type { Settings } from '#shared/settings';
+import { chosenTools } from '#shared/tool-servers';
 import { type BuiltIns, type Offer, type Tool, toolSection } from './tool';
 
 /** Tools that nobody asked for may take this much of a model's window. */
@@ -73,10 +74,14 @@ export class Toolbox {
       this.settings.change({ modelsWithoutTools: without(modelsWithoutTools, modelKey(model)) });
   }
 
-  /** A chat may name servers that were removed, or that only another computer has. */
+  /** A chat may name servers that were removed. */
   serversOf({ settings }: RequestChat): string[] {
     const known = this.settings.current.toolServers.map(({ name }) => name);
-    return intersection(known, settings?.servers ?? []);
+    return intersection(known, chosenTools(settings, this.settings.current.computerId).servers ?? []);
+  }
+
+  searchesWeb({ settings }: RequestChat): boolean {
+    return chosenTools(settings, this.settings.current.computerId).web_search ?? false;
   }
 
   private async builtInsFor(chat: RequestChat, model?: ModelInfo): Promise<Tool[]> {

@@ -34,7 +34,7 @@ async function setUp(server, more) {
   const begin = (...calls) => {
     for (const [name] of calls) chats.toolbox.allow(serverToolKey('mine', name));
     callsTools(mock, ...calls.map(([name, input = {}]) => [name, input]));
-    return chats.start('Go', { settings: { servers: ['mine', 'one from another computer'] } });
+    return chats.start('Go', { settings: { tools: { here: { servers: ['mine', 'one that was removed'] } } } });
   };
   async function use(...calls) {
     const reply = await chats.replyIn(await begin(...calls));
@@ -61,7 +61,7 @@ test('the reference server’s tools run, with its own secrets and none of ours'
   expect(env.content).not.toMatch(/OUR_SECRET|VITEST/);
   expect(JSON.stringify([settings.current, servers.list(), sent])).not.toContain(TOKEN);
 
-  const [section] = await toolbox.sections({ settings: { servers: ['mine'] } });
+  const [section] = await toolbox.sections({ settings: { tools: { here: { servers: ['mine'] } } } });
   expect(section.text.split('\n').map((line) => JSON.parse(line))).toEqual(
     sent[0].body.tools.map((tool) => tool.function),
   );
@@ -102,10 +102,18 @@ test('a server that never starts leaves Stop working, and one that cannot start 
 
   servers.save({ name: 'mine', place: { command: 'no-such-program', args: [] }, secrets: {} });
   mock.clearFixtures().onMessage('Hello', { content: 'Hi.' });
-  const reply = await ask('Hello', { settings: { servers: ['mine'] } });
+  const reply = await ask('Hello', { settings: { tools: { here: { servers: ['mine'] } } } });
   expect([reply.content, reply.status]).toEqual(['Hi.', undefined]);
   expect(reply.error).toMatch(/tools of “mine” were not offered.*“no-such-program” was not found/);
   expect(servers.list()[0].state).toBe('failed');
+});
+
+test('a chat from another computer starts no server of the same name here', async () => {
+  const { mock, ask, servers } = await setUp(program(UNRULY));
+  servers.stop('mine');
+  mock.onMessage('Hello', { content: 'Hi.' });
+  await ask('Hello', { settings: { tools: { elsewhere: { servers: ['mine'] } } } });
+  expect(servers.list()[0].state).toBe('idle');
 });
 
 test('a model that refuses the user’s tools answers without them, and says so', async () => {
@@ -113,7 +121,7 @@ test('a model that refuses the user’s tools answers without them, and says so'
     body?.tools && Response.json({ error: 'Invalid schema for tools' }, { status: 400 });
   const { mock, ask, settings } = await setUp(program(UNRULY), { answer });
   mock.onMessage('Hello', { content: 'Hi.' });
-  expect(await ask('Hello', { settings: { servers: ['mine'] } })).toMatchObject({
+  expect(await ask('Hello', { settings: { tools: { here: { servers: ['mine'] } } } })).toMatchObject({
     content: 'Hi.',
     error: expect.stringContaining('refused this chat’s tools'),
   });
