@@ -12,7 +12,7 @@ const LOG_REFRESH_MS = 1000;
 const LONGEST_HINT = 200;
 
 export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit(): void }): ReactElement {
-  const { name, place, state, tools, forgetsSecrets, secretNames } = server;
+  const { name, place, state, tools, forgetsSecrets } = server;
   const isOn = state === 'running' || state === 'starting';
   return (
     <li className="py-2.5 pr-2 pl-4">
@@ -28,8 +28,7 @@ export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit():
           </p>
           {forgetsSecrets && (
             <p className="text-xs text-muted">
-              This system has no keychain, so you will have to enter {secretNames.join(' and ')} again after
-              you quit
+              This system has no keychain, so you will have to enter its secrets again after you quit
             </p>
           )}
         </div>

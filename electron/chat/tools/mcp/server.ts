@@ -1,8 +1,10 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/sdk/types.js';
+import { omitBy } from 'es-toolkit';
 import { errorMessage } from '#shared/text';
 import type { ServerPlace, ServerStatus } from '#shared/tool-servers';
 import type { Outcome } from '../tool';
 import type { CallTool } from './connection';
+import { isStandIn, reveal } from './place-secrets';
 
 const LOG_LENGTH = 20_000;
 /** A variable such as a folder's path is no secret, and results may well hold it. */
@@ -11,7 +13,7 @@ const SHORTEST_SECRET = 6;
 
 export interface ServerSetUp {
   place: ServerPlace;
-  /** Throws if they cannot be had. */
+  /** Its variables or headers, and what the stand-ins in `place` stand for. Throws if they cannot be had. */
   secrets(): Record<string, string>;
   fetch: typeof fetch;
   onChange(): void;
@@ -73,8 +75,8 @@ export class Server {
         .flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value, value.replace(/^\w+ /, '')] : []))
         .filter(({ length }) => length >= SHORTEST_SECRET);
       const callTool = await connect({
-        place,
-        secrets,
+        place: reveal(place, secrets),
+        secrets: omitBy(secrets, (_, name) => isStandIn(name)),
         fetch,
         signal,
         log: (text) => {

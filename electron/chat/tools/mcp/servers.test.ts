@@ -157,6 +157,19 @@ test('over HTTP its header is sent, kept through an edit but not to a new addres
   );
   expect(await use(['greet'], ['vanish'])).toMatchObject([{ content: 'Hello.' }, { status: 'failed' }]);
 
+  const asked = [];
+  http.removeAllListeners('request').on('request', ({ url, headers }, response) => {
+    asked.push([url, Object.values(headers).includes(TOKEN)]);
+    response.writeHead(404).end(`No ${url}`);
+  });
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  const keyed = `http://127.0.0.1:${http.address().port}/mcp?key=${TOKEN}`;
+  servers.save({ name: 'mine', place: { url: keyed }, secrets: {} });
+  servers.save({ name: 'mine', place: servers.list()[0].place, secrets: {} });
+  expect(await until(() => servers.list()[0].problem)).toContain('No /mcp?key=[secret]');
+  expect(asked.at(-1)).toEqual([`/mcp?key=${TOKEN}`, false]);
+  expect(JSON.stringify([settings.current, servers.list(), servers.log('mine')])).not.toContain(TOKEN);
+
   servers.remove('mine');
   expect([settings.current.toolServers, settings.current.allowedTools, secrets.size]).toEqual([[], [], 0]);
 });

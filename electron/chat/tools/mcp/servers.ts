@@ -4,6 +4,7 @@ import { type ServerDraft, type ServerStatus, serverToolKey, type ToolServer } f
 import { hashOf } from '../../../system/hash';
 import { isToolName, type Offer, type Tool } from '../tool';
 import type { ServerTools, SettingsAccess } from '../toolbox';
+import { conceal, reveal } from './place-secrets';
 import { Server } from './server';
 
 /** Backscroll's own, and the providers'. */
@@ -59,9 +60,11 @@ export class ToolServers implements ServerTools {
         throw new Error(`Give ${name} a value, or remove its line.`);
       return value ?? kept[name];
     });
-    const server = { ...draft, secretNames: Object.keys(secrets) };
-    if (before) this.forget(before, isEqual(before.place, draft.place));
-    if (server.secretNames.length > 0) this.keychain.set(secretsName(server), JSON.stringify(secrets));
+    const { place, secrets: inPlace } = conceal(reveal(draft.place, kept));
+    const all = { ...secrets, ...inPlace };
+    const server = { ...draft, place, secretNames: Object.keys(secrets) };
+    if (before) this.forget(before, isEqual(before.place, place));
+    if (Object.keys(all).length > 0) this.keychain.set(secretsName(server), JSON.stringify(all));
     const { toolServers } = this.settings.current;
     this.settings.change({
       toolServers: before
