@@ -1,7 +1,7 @@
 import type { ModelChoice } from '#shared/chat/schema';
-import { messageTokens } from '#shared/context/tokens';
 import type { Prompt } from '#shared/ipc/replies';
 import { call } from '../api';
+import { draftTokens } from '../composer/draft-tokens';
 import { focusSaved } from '../focus/move-focus';
 import { defaultModel } from '../settings/models';
 import { approveRequest } from './approve-request';
@@ -29,10 +29,8 @@ export async function sendPrompt(
   const open = await settledChat();
   const { view, visit, newSettings } = open;
   const settings = { ...(!view && newSettings), model: chosenModel(open) ?? (await defaultModel()) };
-  // An image is counted as one only once it has a file.
-  const attachments = more.files?.map(({ bytes, ...file }) => (bytes ? { ...file, file: 'unsaved' } : file));
-  const promptTokens = messageTokens({ id: '', parent: null, role: 'user', content: text, attachments });
-  if (!(await approveRequest({ open, model: settings.model, at: more.replaces, promptTokens })))
+  const size = draftTokens(text, more.files);
+  if (!(await approveRequest({ open, model: settings.model, at: more.replaces, promptTokens: size })))
     throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
   const { chat } = await call('reply.send', { chat: view?.head.id, text, settings, ...more });
   if (!view && useOpenChat.getState().visit === visit) await openChat({ chat });

@@ -1,10 +1,11 @@
 import { clsx } from 'clsx';
 import { type ReactElement, useEffect } from 'react';
-import type { Context } from '#shared/context/build-context';
+import { buildContext, type Context } from '#shared/context/build-context';
 import { describeContext } from '#shared/context/describe';
-import { priceOfSending } from '#shared/models/quote';
+import { budgetFor, priceOfSending } from '#shared/models/quote';
 import { compactNumber, dollars } from '#shared/text';
 import { useChatModel } from '../chat/chat-model';
+import { useDraftTokens } from '../composer/draft-tokens';
 import { showInspect } from '../context/panel';
 import { showSummary } from '../context/show-summary';
 import { defaultModel, useModelInfo } from '../settings/models';
@@ -13,11 +14,14 @@ import { moveFocus } from './move-focus';
 
 /** What the next prompt will send and cost. */
 export function ContextLine({ context }: { context: Context }): ReactElement {
-  const { tokens, start, overflows } = context;
+  const { start } = context;
   const [before, share, after] = describeContext(context);
   const choice = useChatModel();
   const model = useModelInfo(choice);
   const price = model && priceOfSending(model, tokens);
+  // The history counts as fixed here, so that a keystroke does not go through a long chat again.
+  const budget = budgetFor([context], model, useDraftTokens());
+  const { tokens, overflows } = buildContext({ messages: [], focus: 0 }, budget);
   const room = model?.contextWindow ? ` of ${compactNumber(model.contextWindow)}` : '';
 
   // An imported chat's first prompt is the one whose price matters most, so it cannot wait for a choice of model.
