@@ -4,10 +4,10 @@ import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { onlyMatch } from '../library/resolve-id';
+import { type Marks, visibilityOf } from '../memory/visibility';
 import { redact } from '../redaction/redact';
 import { searchableText } from '../search/passages';
 import { label, pageOf } from './bounded';
-import { type Marks, visibilityOf } from '../memory/visibility';
 
 /** About what a message's other fields take. */
 const MESSAGE_OVERHEAD = 100;

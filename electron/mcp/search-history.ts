@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { caveatOf } from '#shared/search-operators';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
+import { projectWithin, visibilityOf } from '../memory/visibility';
 import { redact } from '../redaction/redact';
 import { parseMoment } from '../search/filter';
 import { type FullHit, searchInFull } from '../search/search';
 import { bestOffset, snippetOf } from '../search/snippet';
 import { label, shortLine } from './bounded';
-import { projectWithin, visibilityOf } from '../memory/visibility';
 
 const DEEPEST = 500;
 /** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */

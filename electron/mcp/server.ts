@@ -6,11 +6,11 @@ import type { Library } from '../library/library';
 import { assertLibrary } from '../library/location';
 import { reconcile } from '../library/reconcile';
 import { makeBrief } from '../memory/brief';
+import { projectWithin } from '../memory/visibility';
 import { readChatPage, readInput } from './read-chat';
 import { resolveSkill, skillInput } from './resolve-skill';
 import { saveSession, sessionInput } from './save-session';
 import { searchHistory, searchInput } from './search-history';
-import { projectWithin } from '../memory/visibility';
 
 export interface ServerOptions {
   readOnly?: boolean;

@@ -6,9 +6,9 @@ import { LASTING_NOTE, signalsPath } from '#shared/memory';
 import { userWritten } from '#shared/note-parts';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
-import { type Marks, type Visibility, visibilityOf } from './visibility';
 import { readEvents, readSignals } from './events';
 import { dayOf, notesIn, projectNotePath, readNote } from './note-files';
+import { type Marks, type Visibility, visibilityOf } from './visibility';
 
 const MOST_MIB = 16;
 const MOST_PROJECT_NOTES = 1000;

@@ -10,7 +10,11 @@ import { appendRow, readRows } from './note-files';
 /** A line for each change, so that two machines' versions can be united. The latest time wins. */
 export const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
 
-export async function setProjectPrivate(library: Library, project: string, isPrivate: boolean): Promise<void> {
+export async function setProjectPrivate(
+  library: Library,
+  project: string,
+  isPrivate: boolean,
+): Promise<void> {
   await library.locked(() => {
     // Later than every earlier change, even one from a machine whose clock is ahead.
     const time = Math.max(Date.now(), (changes(library).at(-1)?.time ?? 0) + 1);
@@ -69,7 +73,8 @@ export function whyNoWriting(library: Library, chat: MemoryChat): string | undef
   if (chat.settings?.memory === false) return 'Memory is off in this chat, so it writes none.';
   if (isPrivateProject(library, chat.project))
     return `The project “${chat.project}” is private, so its chats write no memory.`;
-  if (chat.private || isPrivateChat(library, chat.id ?? '')) return 'This chat is private, so it writes no memory.';
+  if (chat.private || isPrivateChat(library, chat.id ?? ''))
+    return 'This chat is private, so it writes no memory.';
 }
 
 /** The same for a chat in the library, by its id. */

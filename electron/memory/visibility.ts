@@ -17,7 +17,10 @@ export interface Visibility {
   shows(item: Marks): boolean;
 }
 
-const known = new WeakMap<Library, { version: string; names: string[]; slugs: Set<string>; ids: Set<string> }>();
+const known = new WeakMap<
+  Library,
+  { version: string; names: string[]; slugs: Set<string>; ids: Set<string> }
+>();
 
 /** Nothing private and, given a project, nothing outside it. Throws if what is private cannot be known. */
 export function visibilityOf(library: Library, only?: string): Visibility {
@@ -26,7 +29,12 @@ export function visibilityOf(library: Library, only?: string): Visibility {
   let hidden = known.get(library);
   if (hidden?.version !== version) {
     const names = privateProjects(library);
-    hidden = { version, names, slugs: new Set(names.map(projectSlug)), ids: new Set(unmarkedSummaries(library)) };
+    hidden = {
+      version,
+      names,
+      slugs: new Set(names.map(projectSlug)),
+      ids: new Set(unmarkedSummaries(library)),
+    };
     known.set(library, hidden);
   }
   const { names, slugs, ids } = hidden;

@@ -13,8 +13,7 @@ import { writeChanges } from '../library/save';
 import { erasePrompts } from '../prompts/history';
 import { REDACTED } from '../redaction/redact';
 import { writeDurably } from '../system/files';
-import { readOwnFile } from './paths';
-import { attachmentsOf } from './paths';
+import { attachmentsOf, readOwnFile } from './paths';
 import { findingId, plainText, secretsIn, textsIn, textsOfFile, withoutInTitle } from './secrets';
 
 /** Ids and the like may happen to hold a short password's characters. */

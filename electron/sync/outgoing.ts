@@ -9,15 +9,7 @@ import { stampOf } from '../system/files';
 import { attachmentsOf, filesUnder, isFilePath, readOwnFile, recordedId, recordPath } from './paths';
 import { covers } from './records';
 import { blobId } from './repository';
-import {
-  attempt,
-  chatStamps,
-  isMerged,
-  leave,
-  type Round,
-  readRemote,
-  remoteChat,
-} from './round';
+import { attempt, chatStamps, isMerged, leave, type Round, readRemote, remoteChat } from './round';
 import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
 
 /** Gathers what the remote lacks, and enters it in the ledger as if it had been pushed. */

@@ -14,15 +14,7 @@ import { deleteChats, restoreChats } from '../library/trash';
 import { stampOf, writeDurably } from '../system/files';
 import { attachmentsOf, filesUnder, isChatPath, readOwnFile, recordedId, recordPath } from './paths';
 import { covers, mergeRecords } from './records';
-import {
-  attempt,
-  chatStamps,
-  isMerged,
-  leave,
-  type Round,
-  readRemote,
-  remoteChat,
-} from './round';
+import { attempt, chatStamps, isMerged, leave, type Round, readRemote, remoteChat } from './round';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_BYTES = 2_000_000;

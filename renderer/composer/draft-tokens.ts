@@ -13,5 +13,7 @@ export function draftTokens(text: string, files: PromptFile[] = []): number {
 
 export function useDraftTokens(): number {
   const key = useOpenChat((open) => openDraftOwner(open).key);
-  return useDrafts(({ [key]: { text, files } = EMPTY_DRAFT }) => draftTokens(parseSlash(text) ? '' : text, files));
+  return useDrafts(({ [key]: { text, files } = EMPTY_DRAFT }) =>
+    draftTokens(parseSlash(text) ? '' : text, files),
+  );
 }

@@ -18,10 +18,10 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
   const [before, share, after] = describeContext(context);
   const choice = useChatModel();
   const model = useModelInfo(choice);
-  const price = model && priceOfSending(model, tokens);
   // The history counts as fixed here, so that a keystroke does not go through a long chat again.
   const budget = budgetFor([context], model, useDraftTokens());
   const { tokens, overflows } = buildContext({ messages: [], focus: 0 }, budget);
+  const price = model && priceOfSending(model, tokens);
   const room = model?.contextWindow ? ` of ${compactNumber(model.contextWindow)}` : '';
 
   // An imported chat's first prompt is the one whose price matters most, so it cannot wait for a choice of model.

@@ -32,7 +32,9 @@ export class Asker {
   ) {
     this.tools = tools;
     this.notices = [...problems];
-    this.means = { searchesWeb: services.toolbox.searchesWeb(request) && KINDS[model.provider.kind].searchesWeb };
+    this.means = {
+      searchesWeb: services.toolbox.searchesWeb(request) && KINDS[model.provider.kind].searchesWeb,
+    };
   }
 
   static async open(

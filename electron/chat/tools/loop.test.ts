@@ -251,7 +251,9 @@ describe('web search', () => {
     const { mock, ask, sent } = await setUp({ kind });
     mock.onMessage('News', { content: 'None.' });
     await ask('News', { settings: { tools: { elsewhere: { web_search: true } } } });
-    expect((await ask('News', { settings: { tools: { here: { web_search: true } } } })).content).toBe('None.');
+    expect((await ask('News', { settings: { tools: { here: { web_search: true } } } })).content).toBe(
+      'None.',
+    );
     expect(sent.map(({ body }) => JSON.stringify(body).includes(request))).toEqual([false, true]);
   });
 

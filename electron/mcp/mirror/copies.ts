@@ -7,9 +7,9 @@ import { activePath } from '#shared/chat/tree';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
 import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
+import { visibilityOf } from '../../memory/visibility';
 import { redact } from '../../redaction/redact';
 import { entriesOf, isLeftover, makeFolder, replaceFile } from '../../system/files';
-import { visibilityOf } from '../../memory/visibility';
 import type { Copy } from './ledger';
 import { listedIn, relist } from './session-index';
 

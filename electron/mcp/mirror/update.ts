@@ -6,9 +6,9 @@ import { INDEX_PATH, MARKER_PATH, markerText } from '../../export/dotaios-folder
 import type { Library } from '../../library/library';
 import { assertLibrary } from '../../library/location';
 import { Lock } from '../../library/lock';
+import { type Marks, visibilityOf } from '../../memory/visibility';
 import { makeFolder, writeDurably } from '../../system/files';
 import { isWithin } from '../../system/mirror';
-import { type Marks, visibilityOf } from '../../memory/visibility';
 import { removeCopies, writeCopies } from './copies';
 import { hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
 import { type Ledger, readLedger, writeLedger } from './ledger';

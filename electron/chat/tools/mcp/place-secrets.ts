@@ -7,7 +7,7 @@ const SECRET_OPTION = /^--?[\w-]*(key|token|secret|pass|password|auth)$/i;
 const PATH = /^([/~]|\.\.?[\\/]|\w:\\)/;
 /** In each, the group is the secret. */
 const IN_ADDRESS = [
-  /:\/\/[^\s:/@]*:([^\s/]+)@/dg,
+  /:\/\/[^\s:/@]*:([^\s/?#]+)@/dg,
   /[?&][\w.-]*(?:key|token|secret|pass|password|auth|sig|signature)=([^&#\s]+)/dgi,
   // Hosted servers often have a token as one part of their path.
   /(?<=[^/]\/|=)(?=[\w-]*\d)([\w-]{20,}=*)/dg,
@@ -45,7 +45,9 @@ export const isStandIn = (name: string): boolean => name.replace(STAND_IN, '') =
 
 function secretsIn(word: string, previous = ''): Range[] {
   if (word.includes('://'))
-    return IN_ADDRESS.flatMap((shape) => [...word.matchAll(shape)].map(({ indices }) => indices?.[1] as Range));
+    return IN_ADDRESS.flatMap((shape) =>
+      [...word.matchAll(shape)].map(({ indices }) => indices?.[1] as Range),
+    );
   const [, option = previous, value = word] = /^(-[\w-]+)=(.*)$/s.exec(word) ?? [];
   const isNamed = SECRET_OPTION.test(option) && value && !value.startsWith('--') && !PATH.test(value);
   return isNamed ? [[word.length - value.length, word.length]] : [...patternRanges(word)];

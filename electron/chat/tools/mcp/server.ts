@@ -1,5 +1,4 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/sdk/types.js';
-import { omitBy } from 'es-toolkit';
 import { errorMessage } from '#shared/text';
 import type { ServerPlace, ServerStatus } from '#shared/tool-servers';
 import type { Outcome } from '../tool';
@@ -76,7 +75,7 @@ export class Server {
         .filter(({ length }) => length >= SHORTEST_SECRET);
       const callTool = await connect({
         place: reveal(place, secrets),
-        secrets: omitBy(secrets, (_, name) => isStandIn(name)),
+        secrets: Object.fromEntries(Object.entries(secrets).filter(([name]) => !isStandIn(name))),
         fetch,
         signal,
         log: (text) => {

@@ -34,7 +34,9 @@ async function setUp(server, more) {
   const begin = (...calls) => {
     for (const [name] of calls) chats.toolbox.allow(serverToolKey('mine', name));
     callsTools(mock, ...calls.map(([name, input = {}]) => [name, input]));
-    return chats.start('Go', { settings: { tools: { here: { servers: ['mine', 'one that was removed'] } } } });
+    return chats.start('Go', {
+      settings: { tools: { here: { servers: ['mine', 'one that was removed'] } } },
+    });
   };
   async function use(...calls) {
     const reply = await chats.replyIn(await begin(...calls));
