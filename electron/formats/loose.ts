@@ -10,3 +10,7 @@ export const asRecords = (value: unknown): Loose[] => asList(value).filter(isRec
 export const asText = (value: unknown): string | undefined =>
   typeof value === 'string' && value ? value : undefined;
 export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));
+
+/** A type or a role, however it was typed. */
+export const asKeyword = (value: unknown): string | undefined =>
+  asText(value)?.normalize('NFKC').trim().replace(/\.$/, '').toLowerCase();

@@ -1,7 +1,7 @@
 // What the messages of many sources have in common.
 import { parentsFirst } from '#shared/chat/tree';
 import { isRecord } from '#shared/json';
-import { asList, asRecord, asRecords, asText } from './loose';
+import { asKeyword, asList, asRecord, asRecords, asText } from './loose';
 import { mediaTypeOf } from './media-types';
 import type { SourceAttachment, SourceMessage } from './reader';
 
@@ -24,7 +24,7 @@ export function wordsIn(content: unknown): string {
   return asList(isRecord(content) ? (content.parts ?? [content]) : content)
     .flatMap((part) => {
       const { type = 'text', text, thought } = asRecord(part);
-      if (thought || !/^(\w+put_)?text$/i.test(String(type).trim())) return [];
+      if (thought || !/^(\w+put_)?text$/.test(asKeyword(type) ?? '')) return [];
       return asText(part) ?? asText(text) ?? asText(asRecord(text).value) ?? [];
     })
     .join('\n\n');

@@ -209,3 +209,15 @@ test('in a bare list of messages, a damaged one costs only itself', async () => 
   );
   expect([said, report.failed.length]).toEqual([['user: Hi'], 1]);
 });
+
+test('a YAICLI chat that was edited by hand keeps its prompt, and no ambiguous date', async () => {
+  const history = [
+    { role: ' User. ', content: 'Which glue?' },
+    { role: 'assistant', content: 'Hide glue.' },
+  ];
+  const { said, chat } = await imported(
+    { date: '02/01/2026 10:00', history },
+    '20260102-100000-title-Glue.json',
+  );
+  expect([said, Date.parse(chat.date)]).toEqual([ASKED, Date.parse('2026-01-02T10:00:00')]);
+});

@@ -1,7 +1,7 @@
 import { isRecord } from '#shared/json';
-import { asRecord, asText, asTime, type Loose } from '../loose';
+import { asKeyword, asRecord, asText, asTime, type Loose } from '../loose';
 import { typedInDialogs } from './claude-code-dialogs';
-import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
+import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 

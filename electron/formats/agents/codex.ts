@@ -1,7 +1,7 @@
 import { attempt } from 'es-toolkit';
 import { isRecord } from '#shared/json';
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { asKeyword, insideTag, joined, textsIn, withoutTags } from './message-text';
+import { asKeyword, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 

@@ -1,5 +1,5 @@
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { asKeyword, joined, textsIn, withoutTags } from './message-text';
+import { asKeyword, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { joined, textsIn, withoutTags } from './message-text';
 import type { Session, SessionLog, Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 

@@ -8,9 +8,6 @@ export function textsIn(content: unknown, isText: (block: Loose) => boolean): st
   );
 }
 
-/** A type or a role, however it was capitalised. */
-export const asKeyword = (value: unknown): string | undefined => asText(value)?.trim().toLowerCase();
-
 export function joined(texts: string[]): string {
   return texts
     .map((text) => text.replace(/^\s*\n/, '').trimEnd())

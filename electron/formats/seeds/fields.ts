@@ -1,6 +1,6 @@
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Message, Role } from '#shared/chat/schema';
-import { asText } from '../loose';
+import { asKeyword } from '../loose';
 
 const ROLES = new Map<string | undefined, Role>([
   ['user', 'user'],
@@ -10,7 +10,7 @@ const ROLES = new Map<string | undefined, Role>([
   ['toolresult', 'tool'],
 ]);
 
-export const roleOf = (value: unknown): Role | undefined => ROLES.get(asText(value)?.toLowerCase());
+export const roleOf = (value: unknown): Role | undefined => ROLES.get(asKeyword(value));
 
 /** Someone who edits a file by hand may put a number in quotes. */
 export function asNumber(value: unknown): number | undefined {

@@ -1,13 +1,18 @@
 // What YAICLI's own files say besides the fields that they share with ours.
 import { posix } from 'node:path';
-import { asText } from '../loose';
+import { isRecord } from '#shared/json';
+import { asList, asText } from '../loose';
 import { finderBy } from '../neighbours';
 import type { FileReader, RecordReader } from '../reader';
 import { isoTime } from '../times';
 import { yaicli } from '../yaicli';
+import { roleOf } from './fields';
 
 /** The local time of the last save, then the title, which may itself hold "-title-". */
 const FILE_NAME = /(?:^|\/)(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-title-([^/]*)\.json$/i;
+
+/** 02/01/2027 could be either of two days, so the file's name or time is believed instead. */
+const DAY_OR_MONTH = /^\d{1,2}[./-]\d/;
 
 export const yaicliSession: RecordReader = {
   recognises: (record) => !('id' in record) && yaicli.recognises(record),
@@ -16,10 +21,15 @@ export const yaicliSession: RecordReader = {
     const [, year, month, day, hour, minute, second, title] = FILE_NAME.exec(source.path) ?? [];
     const saved = year && isoTime(`${year}-${month}-${day}T${hour}:${minute}:${second}`);
     const times = [record.created_at, record.date, record.updated, record.updated_at, saved]
-      .filter((time): time is string => isoTime(asText(time)) !== undefined)
+      .filter(
+        (time): time is string => isoTime(asText(time)) !== undefined && !DAY_OR_MONTH.test(String(time)),
+      )
       .sort((a, b) => Date.parse(a) - Date.parse(b));
     const filled = {
       ...record,
+      history: asList(record.history).map((entry) =>
+        isRecord(entry) ? { ...entry, role: roleOf(entry.role) ?? entry.role } : entry,
+      ),
       title: asText(record.title) ?? title,
       date: times[0],
       updated: times.at(-1),
