@@ -150,13 +150,16 @@ test('a prompt goes to the top, and the view follows its answer only when asked'
   await grows();
   await expect.poll(() => scrollTop(page)).toBeGreaterThan(held + 500);
   await transcript(page).hover();
+  await transcript(page).evaluate((element) =>
+    element.addEventListener('wheel', () => element.setAttribute('data-wheeled-at', `${element.scrollTop}`)),
+  );
   await page.mouse.wheel(0, -400);
   await expect(button(page, 'Jump to the latest message')).toBeVisible();
   await grows();
   await grows();
-  const reading = await scrollTop(page);
+  const wheeledAt = Number(await transcript(page).getAttribute('data-wheeled-at'));
   await grows();
-  expect(await scrollTop(page)).toBe(reading);
+  expect(await scrollTop(page)).toBe(wheeledAt - 400);
 });
 
 test('find and the outline reach all of a long chat, and the place survives a restart', async ({ user }) => {

@@ -25,13 +25,12 @@ export function ChatHeader(): ReactElement {
 
   return (
     <header className="flex h-12.5 shrink-0 items-center gap-3 border-b pr-3 pl-4.5">
-      {!isSidebarOpen && (
-        <IconButton
-          icon={PanelLeft}
-          label="Show the chat list"
-          onClick={() => runCommand('toggle-sidebar')}
-        />
-      )}
+      <IconButton
+        icon={PanelLeft}
+        label={isSidebarOpen ? 'Hide the chat list' : 'Show the chat list'}
+        className={isSidebarOpen ? 'md:hidden' : undefined}
+        onClick={() => runCommand('toggle-sidebar')}
+      />
       {head && isRenaming ? (
         <RenameField value={head.title} onDone={finishRenaming} />
       ) : (

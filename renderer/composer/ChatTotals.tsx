@@ -8,7 +8,7 @@ export function ChatTotals(): ReactElement | null {
   return (
     <p
       title="What this chat’s replies have used, in all their versions"
-      className="mr-2 truncate text-xs text-muted"
+      className="mr-2 truncate text-xs text-muted max-sm:hidden"
     >
       So far {compactNumber(totals.tokens)} tokens{totals.cost ? ` · ${dollars(totals.cost)}` : ''}
     </p>

@@ -1,4 +1,3 @@
-import { clsx } from 'clsx';
 import { type ReactElement, useEffect } from 'react';
 import { buildContext, type Context } from '#shared/context/build-context';
 import { describeContext } from '#shared/context/describe';
@@ -35,11 +34,13 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
         {before}
         <strong className="font-semibold text-text">{share}</strong>
         {after} ·{' '}
-        <span className={clsx('whitespace-nowrap', overflows && 'font-semibold text-danger')}>
-          ≈{compactNumber(tokens)}
-          {room} tokens{overflows && ', too many'}
+        <span className="whitespace-nowrap">
+          <span className={overflows ? 'font-semibold text-danger' : undefined}>
+            ≈{compactNumber(tokens)}
+            {room} tokens{overflows && ', too many'}
+          </span>
+          {price ? ` · ${dollars(price)}` : ''}
         </span>
-        {price ? ` · ${dollars(price)}` : ''}
       </p>
       <div className="flex items-baseline gap-3">
         {context.summary && (

@@ -77,6 +77,8 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
     >
       <Field label="API key" hint={keyHint(key, kind, existing)}>
         <input
+          // biome-ignore lint/a11y/noAutofocus: whoever opens this form has come to paste a key.
+          autoFocus
           type="password"
           className="field"
           value={key}
@@ -119,17 +121,19 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
         />
       </Field>
       {kind && <ProviderNotice kind={kind} />}
-      <div className="flex gap-2">
-        <Button look="primary" type="submit">
-          Save
+      <div className="flex flex-wrap justify-end gap-2">
+        <Button className="mr-auto" onClick={test}>
+          Test connection
         </Button>
-        <Button onClick={test}>Test connection</Button>
-        {canCancel && <Button onClick={onDone}>Cancel</Button>}
         {result?.isError && baseUrl && (
-          <Button look="link" className="ml-auto" onClick={() => save([])}>
+          <Button look="link" className="px-1" onClick={() => save([])}>
             Keep it anyway
           </Button>
         )}
+        {canCancel && <Button onClick={onDone}>Cancel</Button>}
+        <Button look="primary" type="submit">
+          Save
+        </Button>
       </div>
       <p role="status" className={result?.isError ? 'text-danger select-text' : 'text-muted'}>
         {result?.text}

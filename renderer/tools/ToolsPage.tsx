@@ -22,7 +22,7 @@ export function ToolsPage(): ReactElement {
     <>
       <div>
         <h3 className="font-semibold">MCP servers</h3>
-        <p className="text-xs text-muted">
+        <p className="text-muted">
           They give a model tools of your choosing. Switch one on for a chat with the Tools button below the
           prompt.
         </p>
