@@ -18,6 +18,7 @@ test('the public names are unambiguous, and a zoomed window keeps room for the c
   await expect(page.getByRole('option')).toHaveText([/Search my message history/]);
   await page.keyboard.press('Escape');
 
+  await composer(page).clear();
   const window = await app.browserWindow(page);
   await window.evaluate((each) => {
     each.setContentSize(800, 600);

@@ -20,6 +20,7 @@ const LABELS = new Map([
   ['openai-messages', 'OpenAI messages'],
   ['sharegpt', 'ShareGPT'],
   ['text', 'Text'],
+  ['agent', 'Agent'],
   ['yaicli', 'YAICLI'],
   ['localgpt', 'LocalGPT'],
   ['dotaios', 'DotAIOS'],
