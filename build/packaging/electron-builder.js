@@ -20,12 +20,11 @@ const FUSES = {
 export default {
   appId: 'app.backscroll',
   directories: { buildResources: 'build/packaging' },
-  icon: 'build/icons/icon.png',
   extraMetadata: {
     author: { name: 'Backscroll contributors' },
     desktopName: 'backscroll.desktop',
-    // A deb must have one.
-    homepage: GITHUB_REPOSITORY ? `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}` : undefined,
+    // A deb must have the field, though it may be empty.
+    homepage: GITHUB_REPOSITORY ? `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}` : '',
   },
   files: [
     'out/{main,preload,renderer}/**',
@@ -41,6 +40,7 @@ export default {
 
   linux: {
     target: ['AppImage', 'deb'],
+    icon: 'build/icons/icon.png',
     executableName: 'backscroll',
     syncDesktopName: true,
     category: 'Utility',
@@ -50,7 +50,11 @@ export default {
   toolsets: { appimage: '1.0.3' },
   // With no version in its name, an upgrade takes the old file's place, where hooks look for it.
   appImage: { artifactName: `Backscroll-\${arch}.AppImage` },
-  deb: { appArmorProfile: 'build/packaging/apparmor-profile' },
+  deb: {
+    appArmorProfile: 'build/packaging/apparmor-profile',
+    // Electron needs these beyond the defaults.
+    fpm: ['--depends=libgbm1', '--depends=libasound2'],
+  },
 
   mac: {
     target: 'dmg',
@@ -63,6 +67,7 @@ export default {
 
   win: {
     target: 'nsis',
+    icon: 'build/icons/icon.png',
     extraResources: { from: 'build/packaging/command-windows.cmd', to: 'bin/backscroll.cmd' },
   },
   nsis: { include: 'build/packaging/installer.nsh' },
