@@ -44,25 +44,28 @@ export async function refreshLauncher(home: Home): Promise<void> {
 function launcherScript(): string {
   const variables = HOME_VARIABLES.map((name) => [name, process.env[name] ? resolve(process.env[name]) : '']);
   variables.push(['ELECTRON_RUN_AS_NODE', '1'], ['NODE_OPTIONS', '']);
-  const usual = ownCommand();
-  // An upgrade by npm removes Electron. The package's own command, which is slower, fetches it again.
-  const node = process.env.BACKSCROLL_NODE ?? 'node';
-  const spare = isPackaged ? undefined : [node, join(appFolder, 'build/backscroll.js')];
-  if (spare) variables.push(['BACKSCROLL_NODE', node]);
+  const node = isPackaged ? '' : (process.env.BACKSCROLL_NODE ?? '');
+  variables.push(['BACKSCROLL_NODE', node]);
+
+  // The first that exists is run. An upgrade by npm can remove Electron, which the package's own command
+  // fetches again, and an upgrade of Node can remove the Node that we were started by.
+  const bin = join(appFolder, 'build/backscroll.js');
+  const tried = isPackaged ? [] : [ownCommand(), ...(node ? [[node, bin]] : [])];
+  const lastResort = isPackaged ? ownCommand() : ['node', bin];
 
   if (IS_WINDOWS) {
-    const quoted = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
+    const quoted = (text = ''): string => `"${text.replaceAll('%', '%%')}"`;
     const run = (words: string[]): string => `${words.map(quoted).join(' ')} %*`;
     const settings = variables.map(([name, value]) => `set ${quoted(`${name}=${value}`)}`);
-    const choice = spare
-      ? [`if exist ${quoted(usual[0])} goto usual`, `${run(spare)} & exit /b`, ':usual']
-      : [];
-    return ['@echo off', 'chcp 65001 >nul', 'setlocal', ...settings, ...choice, run(usual), ''].join('\r\n');
+    const attempts = tried.map((words) => `if exist ${quoted(words[0])} ${run(words)} & exit /b`);
+    return ['@echo off', 'chcp 65001 >nul', 'setlocal', ...settings, ...attempts, run(lastResort), ''].join(
+      '\r\n',
+    );
   }
   const run = (words: string[]): string => `exec ${words.map(shellWord).join(' ')} "$@"`;
   const settings = variables.map(([name, value]) =>
     value ? `export ${name}=${shellWord(value)}` : `unset ${name}`,
   );
-  const choice = spare ? [`[ -x ${shellWord(usual[0])} ] || ${run(spare)}`] : [];
-  return ['#!/bin/sh', ...settings, ...choice, run(usual), ''].join('\n');
+  const attempts = tried.map((words) => `[ -x ${shellWord(words[0] ?? '')} ] && ${run(words)}`);
+  return ['#!/bin/sh', ...settings, ...attempts, run(lastResort), ''].join('\n');
 }
