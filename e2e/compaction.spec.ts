@@ -1,0 +1,73 @@
+import type { Page } from '@playwright/test';
+import { GREETING, writeScriptedModel } from '../electron/embedded/test-support';
+import { ask, composer, send, slider, textsSent, transcript } from './support/actions';
+import { expect, test } from './support/fixtures';
+
+const button = (within: Pick<Page, 'getByRole'>, name: string) =>
+  within.getByRole('button', { name, exact: true });
+const talk = (messages: number, words: number) =>
+  Array.from({ length: messages }, (_, n) => `${n} ${'word '.repeat(words)}`);
+
+async function setContextSize(page: Page, tokens: string) {
+  await button(page, 'Chat settings').click();
+  await page.getByLabel('Context size').fill(tokens);
+  await button(page, 'Save').click();
+}
+
+test('a long chat shows what its summary costs, which can be stopped or done without', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/^(Go|More)$/, { content: 'Done.' });
+  const texts = talk(24, 800);
+  const id = await user.haveChat('Long', texts);
+  const { page } = await user.launch('--session', id, '-m', 'gpt-4o');
+  await setContextSize(page, '8000');
+  await expect(page.getByText(/≈24k of 8k tokens, too many/)).toBeVisible();
+  await composer(page).fill('word '.repeat(4000));
+  await expect(page.getByText(/≈29k of 8k tokens/)).toBeVisible();
+
+  await send(page, 'Go');
+  const question = page.getByRole('dialog', { name: 'Summarise the older messages?' });
+  await expect(question).toContainText(/reads 22 messages .* in about 12 requests\. (That costs|Its price)/);
+  expect(JSON.stringify(model.getRequests())).not.toContain('word word');
+  let isSilent = true;
+  model.onMessage(/<conversation>/, () => (isSilent ? new Promise(() => {}) : { content: '' }));
+  await button(question, 'Summarise').click();
+  await button(page, 'Stop summarising').click();
+  await expect(composer(page)).toHaveValue('Go');
+  isSilent = false;
+
+  await composer(page).press('Enter');
+  await button(question, 'Use recent messages only').click();
+  await expect(transcript(page).getByRole('article').last()).toContainText('Done.');
+  expect(textsSent(model, 'Go')).toEqual([...texts.slice(-4), 'Go']);
+
+  // One more exchange brings it near the limit, and the model gives no summary.
+  await slider(page).press('ArrowLeft');
+  await setContextSize(page, '7000');
+  await expect(page.getByText('of 7k tokens')).toBeVisible();
+  await send(page, 'More');
+  await button(page.getByRole('dialog', { name: 'No summary was made' }), 'Send as it is').click();
+  await expect.poll(() => textsSent(model, 'More')).toEqual([...texts.slice(-6), 'Go', 'Done.', 'More']);
+  expect((await user.json('show', id)).summaries).toBeUndefined();
+});
+
+test('the model on this computer follows the focus, and summarises', async ({ user }) => {
+  const file = writeScriptedModel(user.folder);
+  user.write('backscroll/config/settings.json', {
+    modelOverrides: { 'embedded/scripted': { contextWindow: 8192 } },
+  });
+  const id = await user.haveChat('Cued', ['#think', 'Yes.', 'Two?', 'Two.']);
+  const { page } = await user.launch('--session', id, '-m', file);
+  await expect(button(page, 'Model: scripted')).toBeVisible();
+
+  // The model answers its cue for as long as it sees it.
+  await ask(page, 'With the cue', 'It is four.');
+  await slider(page).press('ArrowRight');
+  await ask(page, 'Without', GREETING);
+  await send(page, '/compact');
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText(GREETING);
+  await ask(page, 'After', GREETING);
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /a summary of 2/);
+});
