@@ -9,7 +9,7 @@ const WORDS = {
   note: ['Note what matters?', 'adds what is worth remembering to today’s log', 'Note'],
   summarise: [
     'Summarise this chat?',
-    'saves its decisions, open threads and action items as a record of their own',
+    'saves its decisions, open threads and action items as a record of their own. Agents that you have connected can read it, unless the chat is private',
     'Summarise',
   ],
 } as const;

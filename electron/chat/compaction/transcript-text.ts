@@ -2,20 +2,29 @@ import { capitalize } from 'es-toolkit';
 import { estimateTokens } from '#shared/context/tokens';
 import type { Summarising } from './summarise';
 
-/** Messages as one text, which can be cut anywhere. Reasoning is left out, and images are only named. */
+/** Messages as one text, which can be cut anywhere. */
 export function transcriptOf(messages: Summarising['messages']): string {
   return messages
-    .flatMap(({ role, name, content, tool_calls = [], attachments = [], images = [] }) => {
-      const parts = [
-        content,
-        ...tool_calls.map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
-        ...attachments.map((file) => `[Attached: ${file.name}]\n${file.text ?? ''}`),
-        ...images.map(() => '[An image]'),
-      ].filter((part) => part.trim());
+    .flatMap((message) => {
+      const { role, name } = message;
+      const text = messageText(message);
       const speaker = role === 'tool' ? `Result of the tool ${name ?? ''}` : capitalize(role);
-      return parts.length > 0 ? [`${speaker}: ${parts.join('\n')}`] : [];
+      return text ? [`${speaker}: ${text}`] : [];
     })
     .join('\n\n');
+}
+
+/** For a model to read. Reasoning is left out, and images are only named. */
+export function messageText(message: Summarising['messages'][number]): string {
+  const { content, tool_calls = [], attachments = [], images = [] } = message;
+  return [
+    content,
+    ...tool_calls.map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
+    ...attachments.map((file) => `[Attached: ${file.name}]\n${file.text ?? ''}`),
+    ...images.map(() => '[An image]'),
+  ]
+    .filter((part) => part.trim())
+    .join('\n');
 }
 
 /** How much of a text, from `start`, makes at most so many tokens. It ends between lines or words if it can. */

@@ -1,7 +1,6 @@
 // What a chat's model may see of the other chats. This runs on the reader thread.
 
 import { messageLink } from '#shared/chat/message-link';
-import type { ShownMessage } from '#shared/chat/view';
 import { buildContext } from '#shared/context/build-context';
 import type { Outline } from '#shared/context/outline';
 import { fromJson } from '#shared/json';
@@ -10,6 +9,7 @@ import type { Library } from '../../library/library';
 import { isPrivateChat } from '../../memory/privacy';
 import { visibilityOf } from '../../memory/visibility';
 import { search } from '../../search/search';
+import { messageText } from '../compaction/transcript-text';
 import type { Outcome } from './tool';
 
 const MOST_HITS = 8;
@@ -69,7 +69,7 @@ async function excerptOf(
   const position = outline?.messages.findIndex((entry) => entry.id === message) ?? -1;
   const [whole] = position < 0 ? [] : index.messages(id, position, position + 1);
   if (!outline || !whole || excludedIn(outline)(position)) return '';
-  const text = await redact(textOf(whole));
+  const text = await redact(messageText(whole));
   const match = text.indexOf(snippet.slice(...(snippetMarks[0] ?? [0, 0])));
   const start = Math.max(0, match - EXCERPT / 3);
   return text.slice(start, start + EXCERPT).toWellFormed();
@@ -106,7 +106,7 @@ export async function readPastChat(
     }
     if (isExcluded(start + count)) continue;
     const skipped = count === 0 ? offset : 0;
-    const text = (await redact(textOf(each))).slice(skipped);
+    const text = (await redact(messageText(each))).slice(skipped);
     if (!text) continue;
     lines.push(`${each.role}: ${text.slice(0, room)}`);
     if (text.length > room) {
@@ -119,13 +119,3 @@ export async function readPastChat(
 }
 
 const titleOf = async (title: string): Promise<string> => (await redact(title)).slice(0, LONGEST_TITLE);
-
-function textOf({ content, tool_calls = [], attachments = [] }: ShownMessage): string {
-  return [
-    content,
-    ...tool_calls.map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
-    ...attachments.map(({ name, text = '' }) => `[Attached: ${name}]\n${text}`),
-  ]
-    .filter(Boolean)
-    .join('\n');
-}

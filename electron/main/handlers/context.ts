@@ -4,13 +4,14 @@ import type { Handlers } from '#shared/ipc/call';
 import type { contextCalls } from '#shared/ipc/context';
 import { exchangeText } from '../../chat/exchange-text';
 import { newChat } from '../../library/new-chat';
+import { Errands } from '../errands';
 import { broadcast } from '../ipc';
 import type { Services } from '../services';
 
 export function contextHandlers(services: Services): Handlers<typeof contextCalls> {
   const { library, requests, keptFiles, models, ledger } = services;
   const calling = { store: library.store, models, ledger, memory: library.writer };
-  const compacting = new Map<string, AbortController>();
+  const compacting = new Errands('This chat is being summarised already.');
   const read = async (id: string): Promise<Chat> => library.temporary.chat(id) ?? library.writer.read(id);
 
   return {
@@ -22,26 +23,20 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
       ]);
       return inspect(services, { ...chat, settings }, draft, isTemporary);
     },
-    async 'context.compact'({ chat, ...job }) {
-      if (compacting.has(chat)) throw new Error('This chat is being summarised already.');
-      const stop = new AbortController();
-      compacting.set(chat, stop);
-      try {
+    'context.compact': ({ chat, ...job }) =>
+      compacting.run(chat, async (signal) => {
         const [{ compact }, { noteWhatMatters }] = await Promise.all([
           import('../../chat/compaction/compact'),
           import('../../memory/note-chat'),
         ]);
-        return await compact(calling, await read(chat), {
+        return compact(calling, await read(chat), {
           ...job,
-          signal: stop.signal,
+          signal,
           note: async (noting) => library.store.isTemporary(chat) || noteWhatMatters(calling, noting),
           onProgress: (done) => broadcast('context.compacting', { chat, done }),
         });
-      } finally {
-        compacting.delete(chat);
-      }
-    },
-    'context.stopCompacting': ({ chat }) => compacting.get(chat)?.abort(),
+      }),
+    'context.stopCompacting': ({ chat }) => compacting.stop(chat),
     'context.exchange': async ({ id, message }) => exchangeText(await read(id), message),
     'files.list': (chat) => keptFiles.list(chat),
     'files.choose': async () =>

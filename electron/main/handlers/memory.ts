@@ -4,6 +4,7 @@ import { shell } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { memoryCalls } from '#shared/ipc/memory';
 import type { Summarising } from '../../chat/compaction/summarise';
+import { Errands } from '../errands';
 import { broadcast } from '../ipc';
 import type { Services } from '../services';
 
@@ -11,26 +12,19 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
   const { reader, writer, store } = library;
   const changing = <Result>(work: Promise<Result>): Promise<Result> => library.changing([], work);
   const services = { store, models, ledger, memory: writer };
-  const errands = new Map<string, AbortController>();
+  const errands = new Errands('The model is still reading this chat.');
 
-  /** One at a time for a chat. Undefined if it is cancelled. */
-  async function errand<Result>(
+  /** Undefined if it is cancelled. */
+  function errand<Result>(
     chat: string,
     work: (control: Pick<Summarising, 'signal' | 'onProgress'>) => Promise<Result>,
   ): Promise<Result | undefined> {
-    if (errands.has(chat)) throw new Error('The model is still reading this chat.');
-    const stop = new AbortController();
-    errands.set(chat, stop);
-    try {
-      return await work({
-        signal: stop.signal,
-        onProgress: (done) => broadcast('memory.progress', { chat, done }),
-      });
-    } catch (error) {
-      if (!stop.signal.aborted) throw error;
-    } finally {
-      errands.delete(chat);
-    }
+    return errands.run(chat, (signal) =>
+      work({ signal, onProgress: (done) => broadcast('memory.progress', { chat, done }) }).catch((error) => {
+        if (signal.aborted) return undefined;
+        throw error;
+      }),
+    );
   }
 
   return {
@@ -61,6 +55,6 @@ export function memoryHandlers({ library, models, ledger }: Services): Handlers<
         const messages = await writer.messagesToRead(job.chat, 'whole');
         return saveSummary(services, { ...job, ...control, messages }, () => writer.headOf(job.chat));
       }),
-    'memory.cancel': ({ chat }) => errands.get(chat)?.abort(),
+    'memory.cancel': ({ chat }) => errands.stop(chat),
   };
 }
