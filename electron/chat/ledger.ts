@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Spend, Usage } from '#shared/models/model';
 import { entriesOf, makeFolder } from '../system/files';
 import type { Home } from '../system/home';
-import type { ConnectedModel } from './connection';
+import type { ConnectedModel } from './calling/connection';
 
 const entry = z.object({
   provider: z.string(),

@@ -1,8 +1,8 @@
 import { uniqBy, withTimeout } from 'es-toolkit';
 import type { ModelChoice } from '#shared/chat/schema';
 import { type ModelInfo, type ModelOverride, modelKey, overridden } from '#shared/models/model';
-import type { ConnectedModel, Connection } from './connection';
-import { explainError } from './explain-error';
+import type { ConnectedModel, Connection } from './calling/connection';
+import { explainError } from './calling/explain-error';
 import { adapterFor } from './providers/adapters';
 
 /** A prompt waits no longer than this for a provider to describe its models. */

@@ -1,7 +1,7 @@
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LiveReply } from '#shared/chat/reply';
 import type { Chat } from '#shared/chat/schema';
-import type { ChatRequest } from './request';
+import type { ChatRequest } from './request/request';
 
 /** Where the turn loop keeps chats. */
 export interface ChatStore {

@@ -5,7 +5,7 @@ import { activePath } from '#shared/chat/tree';
 import { type ChatView, type ShownMessage, shownMessage, viewOf } from '#shared/chat/view';
 import { type Json, toJson } from '#shared/json';
 import { attachmentName } from '../library/attachments';
-import { requestFor } from './request';
+import { requestFor } from './request/request';
 import type { ChatStore, DiskStore } from './store';
 
 interface Held {

@@ -8,8 +8,8 @@ import { scratchLibrary } from '../library/test-support';
 import { attachReply, removeCheckpoint, writeCheckpoint } from './checkpoints';
 import { Ledger } from './ledger';
 import { Models } from './models';
-import { requestFor } from './request';
-import { Requests } from './requests';
+import { requestFor } from './request/request';
+import { Requests } from './request/requests';
 import { toolsOver } from './tools/test-support';
 import { Turns } from './turns';
 

@@ -1,7 +1,7 @@
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
-import type { ModelServices } from './billing';
-import { complete } from './complete';
+import type { ModelServices } from './calling/billing';
+import { complete } from './calling/complete';
 
 const EXCERPT = 1000;
 const LONGEST_ANSWER = 100;

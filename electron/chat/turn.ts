@@ -4,8 +4,8 @@ import type { Message, ModelChoice } from '#shared/chat/schema';
 import type { ReplyEvents } from '#shared/ipc/replies';
 import { errorMessage } from '#shared/text';
 import { randomId } from '../system/hash';
-import type { ModelServices } from './billing';
-import type { Requests } from './requests';
+import type { ModelServices } from './calling/billing';
+import type { Requests } from './request/requests';
 import type { Asker } from './tools/asker';
 import type { Toolbox } from './tools/toolbox';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { applyEdit } from '#shared/chat/edit';
 import { mergeCopies } from '../library/merge';
 import { chatFrom, historyOf } from '../library/test-support';
-import { faultOf } from './fault';
+import { faultOf } from './calling/fault';
 import { addressOn, chatting, startMock } from './test-support';
 import { titleIn } from './titles';
 

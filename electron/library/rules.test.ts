@@ -11,7 +11,7 @@ import { exchangesOf } from '#shared/context/exchanges';
 import { outlineOf } from '#shared/context/outline';
 import { coverOf } from '#shared/context/summaries';
 import { attachReply } from '../chat/checkpoints';
-import { requestFor } from '../chat/request';
+import { requestFor } from '../chat/request/request';
 import { chatgptConversation } from '../formats/test-support';
 import { twoMachines } from '../sync/test-support';
 import { chatFileText } from './codec';

@@ -2,7 +2,7 @@ import { net } from 'electron';
 import { KINDS } from '#shared/models/kinds';
 import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
-import type { Connection } from '../chat/connection';
+import type { Connection } from '../chat/calling/connection';
 import { fromEnvironment } from '../chat/providers/environment';
 import { withProvider } from '../chat/providers/saved';
 import type { LocalModels } from '../embedded/local-models';

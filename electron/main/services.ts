@@ -2,7 +2,7 @@ import { errorMessage } from '#shared/text';
 import { KeptFiles } from '../chat/kept-files/kept-files';
 import { Ledger } from '../chat/ledger';
 import { Models } from '../chat/models';
-import { Requests } from '../chat/requests';
+import { Requests } from '../chat/request/requests';
 import type { ToolServers } from '../chat/tools/mcp/servers';
 import type { Toolbox } from '../chat/tools/toolbox';
 import { Turns } from '../chat/turns';

@@ -1,8 +1,8 @@
 import type { LogEntry } from '#shared/chat/schema';
 import { section } from '#shared/context/sections';
 import { describeMemory, type LoadedMemory, type MemoryChat, memoryBudget } from '#shared/memory';
-import type { ModelServices } from '../chat/billing';
-import type { SectionSource } from '../chat/requests';
+import type { ModelServices } from '../chat/calling/billing';
+import type { SectionSource } from '../chat/request/requests';
 
 /** Memory, as the main thread reaches it. The writer thread is one. */
 export interface MemoryStore {

@@ -1,5 +1,5 @@
 import type { ChatHead, Message } from '#shared/chat/schema';
-import type { ModelServices } from '../chat/billing';
+import type { ModelServices } from '../chat/calling/billing';
 import { type Summarising, summarise } from '../chat/compaction/summarise';
 import { newChat } from '../library/new-chat';
 import { randomId } from '../system/hash';

@@ -15,7 +15,7 @@ import {
 } from '../chat/checkpoints';
 import { forkInLibrary } from '../chat/fork';
 import { projectFiles, setProjectFile } from '../chat/kept-files/project-files';
-import { requestFor } from '../chat/request';
+import { requestFor } from '../chat/request/request';
 import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { adoptLibrary, moveLibrary, tidyAfterMove } from '../library/move';

@@ -8,7 +8,7 @@ import { chatFileText } from '../../library/codec';
 import { mergeChat, mergeCopies } from '../../library/merge';
 import { chatFrom } from '../../library/test-support';
 import { forkInLibrary } from '../fork';
-import { inspect } from '../inspect';
+import { inspect } from '../request/inspect';
 import { addressOn, startMock } from '../test-support';
 import { compacting } from './test-support';
 

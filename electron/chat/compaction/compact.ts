@@ -6,7 +6,7 @@ import { outlineOf } from '#shared/context/outline';
 import { coverOf } from '#shared/context/summaries';
 import { errorMessage } from '#shared/text';
 import { randomId } from '../../system/hash';
-import type { ModelServices } from '../billing';
+import type { ModelServices } from '../calling/billing';
 import { type Summarising, summarise } from './summarise';
 
 const INSTRUCTION =

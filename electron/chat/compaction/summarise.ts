@@ -1,8 +1,8 @@
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { summaryRoom } from '#shared/context/summary-room';
-import type { ModelServices } from '../billing';
-import { complete } from '../complete';
-import { faultOf } from '../fault';
+import type { ModelServices } from '../calling/billing';
+import { complete } from '../calling/complete';
+import { faultOf } from '../calling/fault';
 import { lengthFor, transcriptOf } from './transcript-text';
 
 /** A server that refuses less than this has a fault that smaller pieces will not mend. */

@@ -1,7 +1,7 @@
 import type { LanguageModel, streamText } from 'ai';
 import type { ChatSettings } from '#shared/chat/schema';
 import type { ModelInfo } from '#shared/models/model';
-import type { ConnectedModel, Connection } from '../connection';
+import type { ConnectedModel, Connection } from '../calling/connection';
 
 type SdkOptions = Parameters<typeof streamText>[0];
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import type { Connection } from '../connection';
-import { WrongAnswerError } from '../fault';
+import type { Connection } from '../calling/connection';
+import { WrongAnswerError } from '../calling/fault';
 
 const TIMEOUT_MS = 15_000;
 

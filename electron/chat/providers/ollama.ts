@@ -1,7 +1,7 @@
 import { createOllama } from 'ai-sdk-ollama';
 import { z } from 'zod';
 import type { ModelInfo } from '#shared/models/model';
-import type { Connection } from '../connection';
+import type { Connection } from '../calling/connection';
 import type { Adapter } from './adapter';
 import { accepted, bearer, fetchJson } from './http';
 import { USUAL_WINDOW } from './local-window';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FREE, type ModelInfo, type Rates } from '#shared/models/model';
-import type { Connection } from '../connection';
+import type { Connection } from '../calling/connection';
 import { allPages, fetchJson } from './http';
 
 const size = z.number().positive().optional().catch(undefined);

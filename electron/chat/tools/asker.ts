@@ -2,11 +2,11 @@ import { clamp } from 'es-toolkit';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { messageTokens } from '#shared/context/tokens';
 import { KINDS } from '#shared/models/kinds';
-import { bill } from '../billing';
-import type { ConnectedModel } from '../connection';
-import type { Fault } from '../fault';
-import { type ChatRequest, measure } from '../request';
-import { type Ending, type Means, type ReplyListener, streamReply } from '../stream-reply';
+import { bill } from '../calling/billing';
+import type { ConnectedModel } from '../calling/connection';
+import type { Fault } from '../calling/fault';
+import { type Ending, type Means, type ReplyListener, streamReply } from '../calling/stream-reply';
+import { type ChatRequest, measure } from '../request/request';
 import type { TurnServices } from '../turn';
 import { isAboutTools, type Offer, type Tool, toolSection } from './tool';
 

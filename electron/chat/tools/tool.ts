@@ -2,7 +2,7 @@ import type { JSONSchema7 } from 'ai';
 import type { Message } from '#shared/chat/schema';
 import { type RequestChat, type Section, section } from '#shared/context/sections';
 import type { ModelInfo } from '#shared/models/model';
-import type { Fault } from '../fault';
+import type { Fault } from '../calling/fault';
 
 /** What a model is told of a tool. */
 export interface ToolSpec {

@@ -18,7 +18,7 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
     'context.sections': async (chat) => (await requests.sections(chat)).map(({ text, ...size }) => size),
     async 'context.inspect'({ chat: { id, settings, isTemporary }, draft }) {
       const [{ inspect }, chat] = await Promise.all([
-        import('../../chat/inspect'),
+        import('../../chat/request/inspect'),
         id ? read(id) : newChat(''),
       ]);
       return inspect(services, { ...chat, settings }, draft, isTemporary);

@@ -1,6 +1,6 @@
 import type { ModelInfo } from '#shared/models/model';
 import type { Provider } from '#shared/settings';
-import type { LocalModels } from '../embedded/local-models';
+import type { LocalModels } from '../../embedded/local-models';
 
 /** All that it takes to call a provider. It holds a key, so it never leaves the main process. */
 export interface Connection {

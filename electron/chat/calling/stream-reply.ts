@@ -4,15 +4,15 @@ import { uniqBy } from 'es-toolkit';
 import type { LiveReply } from '#shared/chat/reply';
 import type { Message } from '#shared/chat/schema';
 import { estimateTokens } from '#shared/context/tokens';
+import { adapterFor } from '../providers/adapters';
+import { promptFor } from '../request/prompt-for';
+import { type ChatRequest, measure } from '../request/request';
+import { stepFrom } from '../request/step-parts';
+import { isAboutTools, type ToolSpec } from '../tools/tool';
 import type { ConnectedModel } from './connection';
 import { describeDelay, explainError } from './explain-error';
 import { type Fault, faultOf } from './fault';
-import { promptFor } from './prompt-for';
-import { adapterFor } from './providers/adapters';
-import { type ChatRequest, measure } from './request';
 import { estimatedUsage, reportedUsage, sdkCall } from './sdk-call';
-import { stepFrom } from './step-parts';
-import { isAboutTools, type ToolSpec } from './tools/tool';
 
 export interface Ending
   extends Pick<Message, 'status' | 'error' | 'usage' | 'tool_calls' | 'sources' | 'provider_state'> {

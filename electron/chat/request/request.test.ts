@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { applyEdit } from '#shared/chat/edit';
 import { buildContext, focusAt } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
-import { anyChat, chatFrom, historyOf } from '../library/test-support';
+import { anyChat, chatFrom, historyOf } from '../../library/test-support';
 import { requestFor } from './request';
 
 const edited = (chat, ...edits) =>

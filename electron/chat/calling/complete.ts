@@ -1,11 +1,11 @@
 import { generateText } from 'ai';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { estimateTokens } from '#shared/context/tokens';
+import { adapterFor } from '../providers/adapters';
+import { toModelPrompt } from '../request/model-messages';
+import { measure } from '../request/request';
 import { bill, type ModelServices } from './billing';
 import { explainError } from './explain-error';
-import { toModelPrompt } from './model-messages';
-import { adapterFor } from './providers/adapters';
-import { measure } from './request';
 import { estimatedUsage, reportedUsage, sdkCall } from './sdk-call';
 
 export interface Errand {

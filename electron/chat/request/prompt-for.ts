@@ -1,7 +1,7 @@
-import type { ConnectedModel } from './connection';
+import type { ConnectedModel } from '../calling/connection';
+import { adapterFor } from '../providers/adapters';
 import type { ImageAccess } from './images';
 import { type ModelPrompt, toModelPrompt } from './model-messages';
-import { adapterFor } from './providers/adapters';
 import type { ChatRequest } from './request';
 
 /** A request in the form in which this model gets it. */

@@ -1,8 +1,8 @@
 import type { Usage } from '#shared/models/model';
+import type { Ledger } from '../ledger';
+import type { Models } from '../models';
+import type { ChatStore } from '../store';
 import type { ConnectedModel } from './connection';
-import type { Ledger } from './ledger';
-import type { Models } from './models';
-import type { ChatStore } from './store';
 
 /** What it takes to call a model on a chat's behalf. */
 export interface ModelServices {

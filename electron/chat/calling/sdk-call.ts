@@ -1,8 +1,8 @@
 import type { LanguageModelUsage, ProviderMetadata } from 'ai';
 import type { ChatSettings } from '#shared/chat/schema';
 import { costOf, type ModelInfo, type Usage } from '#shared/models/model';
+import type { Adapter, CallOptions } from '../providers/adapter';
 import type { ConnectedModel } from './connection';
-import type { Adapter, CallOptions } from './providers/adapter';
 
 // The SDK would print its warnings, such as one about a setting that a model ignores.
 globalThis.AI_SDK_LOG_WARNINGS = false;

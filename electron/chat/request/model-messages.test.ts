@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KIND_NAMES } from '#shared/models/kinds';
+import { streamReply } from '../calling/stream-reply';
+import { PNG } from '../test-support';
 import { toModelPrompt } from './model-messages';
 import { stepFrom } from './step-parts';
-import { streamReply } from './stream-reply';
-import { PNG } from './test-support';
 
 const text = fc.constantFrom('', ' \n', 'plain', '数据', 'cut \ud83d', '<|endoftext|>');
 const anyMessage = fc.record(

@@ -4,8 +4,8 @@ import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
 import { attempt, isPlainObject, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { Message } from '#shared/chat/schema';
-import { hashOf, randomId } from '../system/hash';
-import { isToolName } from './tools/tool';
+import { hashOf, randomId } from '../../system/hash';
+import { isToolName } from '../tools/tool';
 
 type Part = Exclude<AssistantContent, string>[number];
 type Step = Pick<Message, 'tool_calls' | 'provider_state'>;

@@ -8,9 +8,9 @@ import {
   systemPromptOf,
 } from '#shared/context/sections';
 import type { ModelInfo } from '#shared/models/model';
-import type { Models } from './models';
+import type { Models } from '../models';
+import type { ChatStore } from '../store';
 import type { ChatRequest } from './request';
-import type { ChatStore } from './store';
 
 /** The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen. */
 export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] | Promise<Section[]>;
