@@ -153,7 +153,8 @@ test('any sequence of changes keeps the rules, and two machines converge', { tim
         await checkMachine(machine);
       }
 
-      await inTurn(a, b, a);
+      // A chat that comes back from one machine's Trash brings its news only in the second round.
+      await inTurn(a, b, a, b);
       for (const machine of machines) await checkMachine(machine);
       const [ours, theirs] = [await a.chats(), await b.chats()].map((chats) =>
         chats.map(chatFileText).sort(),
