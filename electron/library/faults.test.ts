@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { attachReply, attachWaitingReplies, recoverReplies, writeCheckpoint } from '../chat/checkpoints';
+import { addressOn, chatting, startMock } from '../chat/test-support';
 import { chatgptConversation } from '../formats/test-support';
 import { search } from '../search/search';
 import { scratchFolder, twoMachines } from '../sync/test-support';
@@ -190,4 +191,23 @@ test('a process that outlives an update leaves the new version’s index alone',
   newer.index.run('PRAGMA user_version = 9999');
   await expect(say('More')).rejects.toThrow('has been updated');
   expect(newer.keeper.renew()).toBe(false);
+});
+
+test('a finished reply that could not be saved before quitting comes back as finished', async () => {
+  const mock = await startMock();
+  const baseUrl = addressOn(mock, 'compatible');
+  const { library, turns, start, until, read } = await chatting({ kind: 'compatible', baseUrl, model: 'm' });
+  const away = `${library.root}-away`;
+  mock.onMessage('Basil?', () => {
+    renameSync(library.root, away);
+    return { content: 'Full sun.' };
+  });
+  const chat = await start('Basil?');
+  await until(() => turns.live()[0].unsaved);
+  await turns.close();
+  await until(() => turns.live().length === 0);
+  renameSync(away, library.root);
+  await recoverReplies(library);
+  const { content, status } = (await read(chat)).messages[1];
+  expect([content, status]).toEqual(['Full sun.', undefined]);
 });
