@@ -41,9 +41,11 @@ export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement 
         </Button>
       )}
       <div className="flex items-center py-3 pr-3.5 pl-5 text-xs text-muted">
-        <p className="flex-1 truncate">
+        <p className="flex-1 truncate leading-3.5">
           {listing && !problem && part + plural(listing.inLibrary, 'chat')}
-          {indexing > 0 && ` · indexing ${indexing.toLocaleString('en')} more`}
+          {indexing > 0 && (
+            <span className="block truncate"> Indexing {indexing.toLocaleString('en')} more…</span>
+          )}
         </p>
         {!!listing?.inArchive && (
           <IconButton

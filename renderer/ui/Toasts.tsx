@@ -34,7 +34,8 @@ export function Toasts({ onReady }: { onReady(): unknown }): ReactElement {
   return (
     <Toast.Provider toastManager={manager}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed top-16 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2">
+        {/* In the header, beside its buttons: any lower would hide the prompt being answered. */}
+        <Toast.Viewport className="fixed top-1.5 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2 md:right-44">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>
@@ -47,7 +48,7 @@ function ToastList(): ReactElement[] {
     <Toast.Root
       key={toast.id}
       toast={toast}
-      className="popup flex items-center gap-3 py-2 pr-2 pl-4 data-limited:hidden data-[type=error]:border-danger"
+      className="popup flex items-center gap-3 py-1.5 pr-1.5 pl-4 data-limited:hidden data-[type=error]:border-danger"
     >
       <Toast.Title render={<p />} className="min-w-0 flex-1 wrap-break-word select-text" />
       <Toast.Action render={<Button look="link" className="font-medium" />} />
