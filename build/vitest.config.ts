@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['{shared,electron,renderer}/**/*.test.{ts,tsx}'],
     setupFiles: ['build/vitest.setup.ts'],
+    maxWorkers: 2,
     testTimeout: 60_000,
   },
 });
