@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { attempt, once } from 'es-toolkit';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
-import { forgetFile, putChat, putFile } from '../search/index-writer';
+import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../search/index-writer';
 import { FileChangedError, makeFolder, replaceFile, stampOf, syncFolders } from '../system/files';
 import { isSqliteError } from '../system/sqlite';
 import { newChatPath, type StampedFile } from './chat-file';
@@ -67,18 +67,18 @@ export async function writeFiles(
 export function indexWritten(library: Library, written: Written[]): void {
   const { index, root } = library;
   index.transaction(() => {
-    for (const { chat, file, copies } of written) {
+    for (const { entry, file, copies } of written) {
       for (const { path } of copies) forgetFile(index, path);
       if (stampOf(join(root, file.path)) === file.stamp) {
-        putFile(index, file, { chat: chat.id });
-        putChat(index, chat);
+        putFile(index, file, { chat: entry.id });
+        putEntry(index, entry);
       } else indexFile(library, file.path);
     }
   });
 }
 
 export interface Written {
-  chat: Chat;
+  entry: ChatEntry;
   file: StampedFile;
   copies: StampedFile[];
 }
@@ -97,10 +97,11 @@ async function writeChange(
     const broken = !target && unreadable().get(id);
     if (broken) throw unreadableError(library, broken);
     const path = target?.path ?? newChatPath(chat);
+    const entry = entryOf(chat);
     try {
       if (!target) await makeFolder(dirname(join(library.root, path)));
       const stamp = await replaceFile(join(library.root, path), chatFileText(chat), target?.stamp ?? null);
-      written.push({ chat, file: { path, stamp }, copies });
+      written.push({ entry, file: { path, stamp }, copies });
       return { before: stored?.chat, after: chat };
     } catch (error) {
       if (!(error instanceof FileChangedError) || round === ATTEMPTS) throw error;

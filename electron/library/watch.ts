@@ -8,6 +8,9 @@ import { MARKER } from './location';
 import { isIndexed, reconcile, scanChats } from './reconcile';
 
 const SETTLE_MS = 120;
+/** So many files at once mean a bulk change, whose author indexes them. Following it closely only slows it. */
+const BULK = 32;
+const BULK_SETTLE_MS = 1000;
 const RETRY_MS = 3000;
 const PULSE_MS = 1000;
 
@@ -50,11 +53,12 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
   }
 
   async function catchUp(): Promise<void> {
+    timer = undefined;
+    if (!hasNews()) return;
     const only = touched === 'everything' ? undefined : [...touched];
     touched = new Set();
-    timer = undefined;
     isBusy = true;
-    let delay = SETTLE_MS;
+    let delay = only && only.length >= BULK ? BULK_SETTLE_MS : SETTLE_MS;
     try {
       if (!only) watchFolders();
       const chatsThere = (): string[] => only?.flatMap((path) => library.index.chatAt(path) ?? []) ?? [];
@@ -72,7 +76,7 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
       delay = RETRY_MS;
     }
     isBusy = false;
-    if (!isStopped && hasNews()) timer = setTimeout(catchUp, delay);
+    if (!isStopped) timer = setTimeout(catchUp, delay);
   }
 
   const hasNews = (): boolean => touched === 'everything' || touched.size > 0;
