@@ -21,13 +21,10 @@ const NOUNS = new Map([
   ['skills', 'skill file'],
 ]);
 
-/** An import opens every zip that it meets, but one that was attached to a chat is not history. */
-const IN_ATTACHED_ARCHIVE = /\/attachments\/[0-9a-f]{16}\/[0-9a-f]{16,64}(\.\w+)?\//;
-
 const rootsAmong = new WeakMap<SourceFile[], string[]>();
 
 /** The folder of the backup that a file is in, with its final slash. */
-function rootOf({ path, neighbours }: Source): string | undefined {
+export function backupRootOf({ path, neighbours }: Pick<Source, 'path' | 'neighbours'>): string | undefined {
   const roots =
     rootsAmong.get(neighbours) ??
     neighbours
@@ -41,10 +38,10 @@ const isChatPath = (path: string): boolean =>
   path.startsWith('chats/') && isIndexed('chats', posix.basename(path));
 
 export const backup: FileReader = {
-  recognises: (source) => rootOf(source) !== undefined || IN_ATTACHED_ARCHIVE.test(source.path),
+  recognises: (source) => backupRootOf(source) !== undefined,
 
   async *read(source) {
-    const root = rootOf(source);
+    const root = backupRootOf(source);
     if (root === undefined) return;
     const path = source.path.slice(root.length);
     if (path === BACKUP_MARKER) yield* besidesChats(source, root);

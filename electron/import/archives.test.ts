@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { pack } from 'tar-stream';
 import { expect, test } from 'vitest';
 import { chatgptConversation, zipOf } from '../formats/test-support';
+import { scratchLibrary } from '../library/test-support';
+import { entriesOf, isLeftover } from '../system/files';
+import { importPaths } from './import-paths';
 import { imported } from './test-support';
 
 const EXPORT = JSON.stringify([chatgptConversation('a', 'Oak', ['Oak?', 'Yes.'])]);
@@ -38,7 +40,17 @@ test('entries’ names write nothing, and what was unpacked is removed', async (
   const { folder, library, report, importing } = await imported(tarOf({ '../../../escape.json': EXPORT }));
   expect([report.added, (await importing(Buffer.from(zip, 'latin1'))).unchanged]).toEqual([1, 1]);
   expect(readdirSync(folder, { recursive: true }).filter((name) => name.includes('escape'))).toEqual([]);
-  expect(readdirSync(join(library.home.cache, 'unpacked'))).toEqual([]);
+  expect(readdirSync(library.home.cache).filter(isLeftover)).toEqual([]);
+});
+
+test('an archive is unpacked under a name that is swept away after a kill', async () => {
+  const { library, write } = await scratchLibrary();
+  const folders = new Set();
+  const onProgress = () => {
+    for (const entry of entriesOf(library.home.cache)) if (entry.isDirectory()) folders.add(entry.name);
+  };
+  await importPaths(library, [write('export.tar', await tarOf({ 'a.json': EXPORT }))], { onProgress });
+  expect([...folders].map(isLeftover)).toEqual([true]);
 });
 
 test('too much nesting, and a download that was cut short, say so', async () => {

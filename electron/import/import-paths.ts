@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
@@ -33,7 +32,7 @@ export async function importPaths(
     cancelled: false,
   };
   const intake = new Intake(library, report, options);
-  const scratch = join(library.home.cache, 'unpacked');
+  const scratch = library.home.cache;
 
   for (const [number, input] of inputs.entries()) {
     const onRead = (current: string, share: number): void =>

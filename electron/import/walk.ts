@@ -1,20 +1,20 @@
 import { statSync } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
+import { backupRootOf } from '../formats/backup';
 import { decompressed } from '../formats/compressed';
 import { assertUnpackable, DEEPEST_ARCHIVE } from '../formats/limits';
 import { readSource } from '../formats/read-source';
 import type { Found, SourceFile } from '../formats/reader';
 import { SUPPORTED } from '../formats/readers';
 import { UnrecognisedError } from '../formats/unrecognised';
-import { entriesOf } from '../system/files';
+import { temporaryName } from '../system/files';
 import { archiveKind, openTar, openZip } from './archives';
 import { diskFile, filesUnder } from './sources';
 
-const DAY_MS = 86_400_000;
 /** A file that the user once uploaded to ChatGPT. It is an attachment, whatever it holds. */
 const UPLOAD = /\/file[-_][A-Za-z0-9]{20,}[^/]*$/;
 
@@ -107,7 +107,9 @@ async function* readFile(
   const { signal, onRead } = options;
   signal?.throwIfAborted();
   onRead(file.path, place.from);
-  const kind = await archiveKind(decompressed(file));
+  // A zip in a backup was attached to a chat, and is not history.
+  const isAttached = neighbours && backupRootOf({ path: file.path, neighbours }) !== undefined;
+  const kind = isAttached ? undefined : await archiveKind(decompressed(file));
   if (kind) return yield* readArchive(file, kind, place, options);
 
   async function* watched(): AsyncGenerator<Uint8Array> {
@@ -146,7 +148,9 @@ async function* readArchive(
     });
   let made: string | undefined;
   const folder = async (): Promise<string> => {
-    made = await scratchFolder(options.scratch);
+    // Named so that it is swept away if this process is killed.
+    made = join(options.scratch, temporaryName());
+    await mkdir(made, { recursive: true, mode: 0o700 });
     return made;
   };
   try {
@@ -159,13 +163,4 @@ async function* readArchive(
   } finally {
     if (made) await rm(made, { recursive: true, force: true });
   }
-}
-
-async function scratchFolder(parent: string): Promise<string> {
-  await mkdir(parent, { recursive: true, mode: 0o700 });
-  // What an import that was killed left behind.
-  for (const { name } of entriesOf(parent))
-    if (Number.parseInt(name, 10) < Date.now() - DAY_MS)
-      await rm(join(parent, name), { recursive: true, force: true });
-  return mkdtemp(join(parent, `${Date.now()}-`));
 }
