@@ -33,6 +33,7 @@ import { followLibrary } from '../library/watch';
 import { markSummaries } from '../memory/privacy';
 import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
+import { releaseMemorySoon } from './release-memory';
 import { type Remote, serve } from './serve';
 
 export interface WriterCallbacks {
@@ -46,8 +47,10 @@ const functions = {
     followLibrary(library, {
       changed(ids) {
         void main.changed(ids);
+        if (ids) return;
         // The library may have come back, or been swapped. What fails waits for the next time.
-        if (!ids) attachWaitingReplies(library).catch(() => {});
+        attachWaitingReplies(library).catch(() => {});
+        releaseMemorySoon();
       },
       indexing: (indexing) => main.status({ indexing }),
       problem: (error) => main.status({ problem: error === undefined ? undefined : errorMessage(error) }),
