@@ -34,9 +34,14 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
   if (last.record ?? last.list) yield { number, ...last };
 }
 
+/** Several readers ask about the same file in turn. */
+let lastHead = { head: '', records: [] as Loose[] };
+
 /** The records on the first lines of a file, for recognising its format. */
-export function recordsInHead(head: string): Loose[] {
-  return compact(head.split('\n', 200).map((line) => valueIn(cleaned(line)).record));
+export function recordsInHead(head: string): readonly Loose[] {
+  if (head !== lastHead.head)
+    lastHead = { head, records: compact(head.split('\n', 200).map((line) => valueIn(cleaned(line)).record)) };
+  return lastHead.records;
 }
 
 /** Whether a whole value stands on a line where one JSON document could not have it. */

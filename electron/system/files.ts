@@ -15,6 +15,8 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 
+const flush = promisify(fsync);
+
 /** Changes whenever a file does. */
 export type Stamp = string;
 
@@ -62,7 +64,7 @@ export async function replaceFile(
 async function flushed(descriptor: number, data?: string | Uint8Array): Promise<void> {
   try {
     if (data !== undefined) writeFileSync(descriptor, data);
-    await promisify(fsync)(descriptor);
+    await flush(descriptor);
   } finally {
     closeSync(descriptor);
   }
