@@ -3,7 +3,7 @@ const DAY_MS = 86_400_000;
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const dayAndMonth = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' });
 const fullDay = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', year: 'numeric' });
-const month = new Intl.DateTimeFormat(undefined, { month: 'long', year: 'numeric' });
+const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'long' });
 
 /** In calendar days, which are not all 24 hours long. */
 function daysAgo(time: string, now: Date): number {
@@ -14,7 +14,7 @@ export function dayGroup(time: string, now = new Date()): string {
   const days = daysAgo(time, now);
   if (days <= 0) return 'Today';
   if (days === 1) return 'Yesterday';
-  return days <= 7 ? 'Previous 7 days' : month.format(new Date(time));
+  return days <= 7 ? 'Previous 7 days' : longDay.format(new Date(time));
 }
 
 export function shortDate(time: string, now = new Date()): string {
