@@ -10,6 +10,7 @@ export const RUNTIME = {
 export const VIRTUAL_DISPLAY = { 'xvfb-run': 'xvfb', xauth: 'xauth' };
 export const TEST_DESKTOP = {
   ...VIRTUAL_DISPLAY,
+  git: 'git',
   xdotool: 'xdotool',
   openbox: 'openbox',
   trayer: 'trayer',
