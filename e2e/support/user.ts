@@ -110,7 +110,15 @@ export class User {
 
   /** Every file that the app wrote which holds the text. */
   filesHolding(text: string) {
-    return this.filesUnder(this.home).filter((path) => readFileSync(path).includes(text));
+    return this.filesUnder(this.home).filter((path) => {
+      try {
+        return readFileSync(path).includes(text);
+      } catch (error) {
+        // A running app's temporary files come and go.
+        if (error.code === 'ENOENT') return false;
+        throw error;
+      }
+    });
   }
 
   async leave() {
