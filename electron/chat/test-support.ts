@@ -21,7 +21,11 @@ export const PNG = Buffer.from(
 
 export async function startMock() {
   const mock = await LLMock.create({ host: '127.0.0.1', port: 0 });
-  onTestFinished(() => mock.stop());
+  onTestFinished(() => {
+    // Or closing waits four seconds for the spare connection that fetch opens after an abort.
+    mock.serverInstance.server.closeAllConnections();
+    return mock.stop();
+  });
   return mock;
 }
 

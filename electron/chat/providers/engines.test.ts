@@ -1,8 +1,19 @@
 // Real engines serving build/scripted-model. `.ci/with-engines` starts them and sets these addresses.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { chatting, PNG } from '../test-support';
 
 const { BACKSCROLL_TEST_LLAMA_SERVER, BACKSCROLL_TEST_OLLAMA } = process.env;
+
+// Ollama loses its one slot when a client leaves just as a token is ready (ollama/ollama#17131), which a model
+// this quick makes likely. Unloading gives it back, as `ollama stop` does.
+async function unload(baseUrl) {
+  const body = JSON.stringify({ model: 'scripted', keep_alive: 0 });
+  await fetch(`${baseUrl}/api/chat`, { method: 'POST', body });
+  await vi.waitFor(
+    async () => expect(await (await fetch(`${baseUrl}/api/ps`)).json()).toEqual({ models: [] }),
+    30_000,
+  );
+}
 
 for (const [name, kind, baseUrl] of [
   ['llama-server', 'compatible', BACKSCROLL_TEST_LLAMA_SERVER],
@@ -25,7 +36,7 @@ for (const [name, kind, baseUrl] of [
       expect(await ask('#think')).toMatchObject({ reasoning: 'Weighing it up.', content: 'It is four.' });
     });
 
-    test('Stop ends an endless reply, and frees the engine for the next', async () => {
+    test('Stop keeps the reply so far, and the next one is answered', async () => {
       const { start, until, turns, replyIn, ask } = await setUp();
       const chat = await start('#long');
       await until(() => turns.live()[0].message.content.includes('and on'));
@@ -34,6 +45,7 @@ for (const [name, kind, baseUrl] of [
         status: 'stopped',
         content: expect.stringContaining('and on'),
       });
+      if (kind === 'ollama') await unload(baseUrl);
       expect((await ask('Hello')).content).toBe('Scripted greetings to you.');
     });
 
