@@ -1,4 +1,6 @@
-import { chatList, composer, openFromList, slider, transcript } from './support/actions';
+import type { Locator } from '@playwright/test';
+import { range } from 'es-toolkit';
+import { button, chatList, composer, openFromList, send, slider, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
 test('the public names are unambiguous, and a zoomed window keeps room for the chat', async ({ user }) => {
@@ -25,7 +27,7 @@ test('the public names are unambiguous, and a zoomed window keeps room for the c
     each.webContents.setZoomFactor(2);
   });
   await expect(chatList(page)).toBeHidden();
-  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeInViewport({ ratio: 1 });
+  await expect(button(page, 'Send')).toBeInViewport({ ratio: 1 });
   await expect(transcript(page)).toBeInViewport();
   await page.getByRole('button', { name: 'Show the chat list' }).click();
   await expect(chatList(page)).toBeVisible();
@@ -45,7 +47,7 @@ test('a fault in drawing is shown in its place, and the rest of the window goes 
     Element.prototype.scrollTo = fail;
   });
 
-  await page.getByRole('button', { name: 'Memory', exact: true }).click();
+  await button(page, 'Memory').click();
   await expect(page.getByText('That could not be shown. Broken on purpose').first()).toBeVisible();
   await openFromList(page, 'Herbs');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('Broken on purpose');
@@ -54,4 +56,38 @@ test('a fault in drawing is shown in its place, and the rest of the window goes 
   await page.getByRole('button', { name: 'Reload the window' }).click();
   await openFromList(page, 'Herbs');
   await expect(transcript(page)).toContainText('Full sun.');
+});
+
+/** What is under the pointer, in the middle of a row's list, on each frame of a scroll. */
+const pointedAtWhileScrolling = (row: Locator) =>
+  row.evaluate(async (element) => {
+    let list = element;
+    while (getComputedStyle(list).overflowY !== 'auto') list = list.parentElement;
+    const { x, y, width, height } = list.getBoundingClientRect();
+    const found = new Set<string>();
+    for (const by of [2, -2, 2, -2, 2, -2]) {
+      list.scrollBy({ top: by });
+      await new Promise(requestAnimationFrame);
+      const pointedAt = document.elementFromPoint(x + width / 2, y + height / 2);
+      found.add(pointedAt === list ? 'the list' : 'a row');
+    }
+    return [...found];
+  });
+
+test('a list that is still scrolling takes clicks', async ({ user }) => {
+  const history = range(80).map((n) => ({ role: 'user', content: `Prompt ${n}` }));
+  const chats = range(40).map((n) => ({ title: `Chat ${n}.`, date: '2026-01-01', history }));
+  await user.json('import', user.write('chats.json', chats));
+  const { page } = await user.launch('--chat', 'Chat 0.');
+  async function expectClickable(row: Locator) {
+    await expect(row).toBeInViewport();
+    expect(await pointedAtWhileScrolling(row)).toEqual(['a row']);
+  }
+
+  await expectClickable(transcript(page).getByText('Prompt 79'));
+  await expectClickable(chatList(page).getByRole('button').first());
+  await send(page, '/his');
+  await expectClickable(page.getByRole('region', { name: 'Exchanges' }).getByText('Prompt 79'));
+  await page.keyboard.press('ControlOrMeta+Shift+o');
+  await expectClickable(page.getByRole('option', { selected: true }));
 });

@@ -1,6 +1,8 @@
 import type { LLMock } from '@copilotkit/aimock';
 import { expect, type Page } from '@playwright/test';
 
+export const button = (within: Pick<Page, 'getByRole'>, name: string) =>
+  within.getByRole('button', { name, exact: true });
 export const composer = (page: Page) => page.getByRole('textbox', { name: 'Message' });
 export const chatList = (page: Page) => page.getByRole('navigation', { name: 'Chats' });
 export const slider = (page: Page) => page.getByRole('slider', { name: 'History focus' });
@@ -21,7 +23,20 @@ export async function ask(page: Page, text: string, reply: string) {
   await send(page, text);
   await expect(transcript(page).getByRole('article', { name: 'You' }).last()).toHaveText(text);
   await expect(transcript(page).getByRole('article').last()).toContainText(reply);
-  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+  await expect(button(page, 'Send')).toBeVisible();
+}
+
+export async function openSettings(page: Page, tab: string) {
+  await page.keyboard.press('ControlOrMeta+,');
+  await page.getByRole('tab', { name: tab }).click();
+}
+
+/** Waits until the dialog has closed, because it hands the keyboard back as it does. */
+export async function setContextSize(page: Page, tokens: string) {
+  await button(page, 'Chat settings').click();
+  await page.getByLabel('Context size').fill(tokens);
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog', { name: 'Chat settings' })).toBeHidden();
 }
 
 /** A drop as the system delivers it, with real files behind it. */

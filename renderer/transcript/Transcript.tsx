@@ -89,8 +89,7 @@ export default function Transcript(): ReactElement {
               // Versions share a parent, so the row, and the keyboard's place in it, outlives a switch.
               <div
                 key={entries[position - 1]?.id ?? chat}
-                // The list ignores the pointer while it scrolls and just after, which would swallow clicks.
-                className={clsx('column pointer-events-auto', position === entries.length - 1 && 'pb-4')}
+                className={clsx('column', position === entries.length - 1 && 'pb-4')}
               >
                 <ContextMarks context={context} position={position} />
                 <TranscriptRow
