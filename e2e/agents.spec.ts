@@ -1,9 +1,10 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expectAccessible } from './support/accessibility';
+import { answerPicker } from './support/app';
 import { expect, test } from './support/fixtures';
 import { bin, type User } from './support/user';
 
@@ -79,9 +80,7 @@ test('Settings connects agents, briefs Claude Code and keeps a mirror', async ({
   await user.run(['capture', 'summary'], { input: JSON.stringify(summary) });
   const { app, page } = await user.launch();
   const aios = join(user.folder, 'aios');
-  await app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-  }, aios);
+  await answerPicker(app, aios);
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByRole('tab', { name: 'Other agents' }).click();
   for (const name of ['Brief Claude Code', 'Teach Codex', 'Keep Markdown copies', 'Read only']) {
@@ -91,7 +90,7 @@ test('Settings connects agents, briefs Claude Code and keeps a mirror', async ({
   await page.getByLabel('It may see').selectOption('shop');
   const config = page.getByRole('region', { name: 'Claude Desktop' }).locator('pre');
   await expect(config).toContainText('shop');
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   // An agent's environment knows nothing of Backscroll's home.
   const env = { HOME: user.folder, PATH: user.env.PATH ?? '' };

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { claude, codex, fakeKey, jsonl } from '../electron/formats/agents/test-support';
+import { expectAccessible } from './support/accessibility';
 import { transcript } from './support/actions';
+import { clickMenuItem } from './support/app';
 import { expect, test } from './support/fixtures';
 
 test('the hook saves a reply that is written after it ran, with the app closed', async ({ user }) => {
@@ -61,13 +62,13 @@ test('capture is set up in the window, follows live, and obeys the command line'
   const path = rollout('routes', '/work/api');
   rollout('payroll', '/work/client');
   const { app, page } = await user.launch();
-  await app.evaluate(({ Menu }) => Menu.getApplicationMenu()?.getMenuItemById('import-page')?.click());
+  await clickMenuItem(app, 'import-page');
   const card = page.getByRole('region', { name: 'Codex' });
   await card.getByRole('button', { name: 'Set up' }).click();
   await card.getByRole('checkbox', { name: '/work/client' }).uncheck();
   await card.getByRole('button', { name: 'Turn on' }).click();
   await expect(card).toContainText('2 sessions on this computer · 1 chat saved');
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await user.json('capture', 'disable', 'codex');
   await expect(card.getByRole('button', { name: 'Turn on' })).toBeVisible();
   await user.json('capture', 'enable', 'codex');

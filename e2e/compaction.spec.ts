@@ -1,18 +1,18 @@
-import type { Page } from '@playwright/test';
 import { GREETING, writeScriptedModel } from '../electron/embedded/test-support';
-import { ask, composer, send, slider, textsSent, transcript } from './support/actions';
+import {
+  ask,
+  button,
+  composer,
+  send,
+  setContextSize,
+  slider,
+  textsSent,
+  transcript,
+} from './support/actions';
 import { expect, test } from './support/fixtures';
 
-const button = (within: Pick<Page, 'getByRole'>, name: string) =>
-  within.getByRole('button', { name, exact: true });
 const talk = (messages: number, words: number) =>
   Array.from({ length: messages }, (_, n) => `${n} ${'word '.repeat(words)}`);
-
-async function setContextSize(page: Page, tokens: string) {
-  await button(page, 'Chat settings').click();
-  await page.getByLabel('Context size').fill(tokens);
-  await button(page, 'Save').click();
-}
 
 test('a long chat shows what its summary costs, which can be stopped or done without', async ({
   user,

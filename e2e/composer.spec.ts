@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { paragraph, pdfOf, wordOf } from '../electron/documents/test-support';
 import { zipOf } from '../electron/formats/test-support';
+import { expectAccessible } from './support/accessibility';
 import {
   ask,
+  button,
   chatList,
   composer,
   dropFiles,
   openFromList,
+  openSettings,
   send,
   textsSent,
   transcript,
@@ -19,11 +21,6 @@ import { expect, test } from './support/fixtures';
 const attachments = (page: Page) =>
   page.getByRole('list', { name: 'Attachments' }).getByRole('button', { name: 'Remove' });
 const title = (page: Page) => page.getByRole('heading', { level: 1 });
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 async function dropOnComposer(page: Page, files: string[]) {
   const { x, y } = await composer(page).boundingBox();
@@ -86,8 +83,7 @@ test('earlier prompts come back by arrows, search and suggestion, and drafts out
   await session.send('Input.insertText', { text: '你' });
   await expect(composer(page)).toHaveValue('prune the roses!你');
 
-  await keyboard.press('ControlOrMeta+,');
-  await page.getByRole('tab', { name: 'Composer' }).click();
+  await openSettings(page, 'Composer');
   await page.getByLabel('Enter key').selectOption('false');
   await page.getByLabel('Prompts to remember').fill('0');
   await keyboard.press('Enter');
@@ -223,7 +219,7 @@ test('a temporary chat leaves nothing on disk, even after a kill, until it is sa
       40,
     );
     await expect(transcript(page)).toContainText('quokka-reply');
-    await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+    await expect(button(page, 'Send')).toBeVisible();
   }
 
   const first = await user.launch();

@@ -1,16 +1,17 @@
-import AxeBuilder from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
-import { ask, composer, send, slider, textsSent, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import {
+  ask,
+  button,
+  composer,
+  send,
+  setContextSize,
+  slider,
+  textsSent,
+  transcript,
+} from './support/actions';
 import { expect, test } from './support/fixtures';
 
 const TALK = ['One?', 'One.', 'Two?', 'Two.', 'Three?', 'Three.', 'Four?', 'Four.'];
-const button = (within: Pick<Page, 'getByRole'>, name: string) =>
-  within.getByRole('button', { name, exact: true });
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 test('pins, exclusions, kept files and a past exchange shape the request, as Inspect shows', async ({
   user,
@@ -81,9 +82,7 @@ test('near the limit a chat is compacted: a failure asks, and the summary can be
   const texts = TALK.map((text, n) => (n < 4 ? `${text} ${'word '.repeat(1450)}` : text));
   const id = await user.haveChat('Counting', texts);
   const { page } = await user.launch('--session', id, '-m', 'gpt-4o');
-  await button(page, 'Chat settings').click();
-  await page.getByLabel('Context size').fill('8000');
-  await button(page, 'Save').click();
+  await setContextSize(page, '8000');
   await expect(page.getByText('of 8k tokens')).toBeVisible();
 
   // The model has no answer yet to a request for a summary.

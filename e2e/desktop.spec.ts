@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ElectronApplication } from '@playwright/test';
-import { composer, transcript } from './support/actions';
+import { button, openSettings, transcript } from './support/actions';
+import { pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
 import type { Running } from './support/user';
 
@@ -13,13 +14,6 @@ const visibleWindows = (app: ElectronApplication) =>
       .sort(),
   );
 
-async function quickAskPage(app: ElectronApplication) {
-  const find = () => app.windows().find((page) => page.url().endsWith('#quick-ask'));
-  await expect.poll(find).toBeDefined();
-  await composer(find()).waitFor();
-  return find();
-}
-
 test('the global shortcut opens quick-ask; Esc hides it, and one key continues in the main window', async ({
   user,
   model,
@@ -27,7 +21,7 @@ test('the global shortcut opens quick-ask; Esc hides it, and one key continues i
 }) => {
   model.onMessage('capital of peru', { content: 'Lima.' });
   const { app, page } = await user.launch();
-  const quick = await quickAskPage(app);
+  const quick = await pageOf(app, 'quick-ask');
   expect(await visibleWindows(app)).toEqual(['#main']);
   const summon = async () => {
     desktop.xdotool('key', 'ctrl+shift+space');
@@ -89,7 +83,7 @@ test('starting it again reaches the running instance, with its flags', async ({ 
   const again = (...args: string[]) => user.run(args, { withDisplay: true });
   expect(await again('--chat', '--odd "title"')).toMatchObject({ code: 0 });
   await expect.poll(() => visibleWindows(app)).toEqual(['#main']);
-  const reopened = app.windows().find((each) => each.url().endsWith('#main'));
+  const reopened = await pageOf(app, 'main');
   await expect(reopened.getByRole('heading', { level: 1 })).toHaveText('--odd "title"');
   await again('--chat', '--odd "title"');
   await again('--quick-ask');
@@ -102,8 +96,7 @@ test('a recorded shortcut works at once; the login entry, bounds and zoom outlas
   desktop,
 }) => {
   const { app, page } = await user.launch();
-  await page.keyboard.press('ControlOrMeta+,');
-  await page.getByRole('tab', { name: 'General' }).click();
+  await openSettings(page, 'General');
   await page.getByLabel('Quick-ask shortcut').click();
   await page.keyboard.press('k');
   await expect(page.getByText('Other programs need that key.')).toBeVisible();
@@ -140,7 +133,7 @@ test('no dictionary is fetched unasked, and Help opens a log that holds no chat 
 
   await user.json('delete', id);
   user.write(`backscroll/library/trash/${id}.json`, 'Zanzibar, damaged');
-  await page.getByRole('button', { name: 'Trash', exact: true }).click();
+  await button(page, 'Trash').click();
   await page.getByRole('button', { name: 'Restore all' }).click();
   await expect(page.getByText(/is unreadable.*Zanzibar/).first()).toBeAttached();
   user.pageErrors.length = 0;

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import type { ElectronApplication, Page } from '@playwright/test';
+import type { ElectronApplication } from '@playwright/test';
 import { GREETING, startHub, writeScriptedModel } from '../electron/embedded/test-support';
-import { ask, send, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { ask, button, openSettings, send, transcript } from './support/actions';
+import { isRunning } from './support/app';
 import { expect, test } from './support/fixtures';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const engines = (app: ElectronApplication) =>
   app.evaluate(({ app }) =>
     app
@@ -30,7 +30,7 @@ test('a newcomer downloads a model over a bad connection, chats with it, and rem
   expect([hub.requests, await engines(app)]).toEqual([0, []]);
   await button(page, `Download ${model}`).click();
   await expect(progress).toHaveAttribute('value', '100000');
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await button(page, `Cancel ${model}`).click();
   await button(page, `Resume ${model}`).click();
   await expect(progress).toHaveAttribute('value', '200000');
@@ -45,8 +45,7 @@ test('a newcomer downloads a model over a bad connection, chats with it, and rem
   await expect(page.getByRole('dialog')).toBeHidden();
   await ask(page, 'Hello', GREETING);
 
-  await page.keyboard.press('ControlOrMeta+,');
-  await page.getByRole('tab', { name: 'Local models' }).click();
+  await openSettings(page, 'Local models');
   await button(page, `Remove ${model}`).click();
   await button(page, `Delete ${model}`).click();
   await expect(button(page, `Download ${model}`)).toBeVisible();
@@ -88,11 +87,3 @@ test('-m takes a file; the engine stops when told, and its death costs one reply
   await app.close();
   await expect.poll(() => isRunning(second)).toBe(false);
 });
-
-function isRunning(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { extractText } from 'unpdf';
-import { chatList, dropFiles, openFromList } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { button, chatList, dropFiles, openFromList } from './support/actions';
+import { answerPicker } from './support/app';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
@@ -15,13 +16,10 @@ test('the window exports a chat and all chats as PDF, and its backup brings a de
   await user.json('import', user.write('knots.json', { title: 'Knots', history }));
   const out = join(user.folder, 'out');
   const { app, page } = await user.launch();
-  await app.evaluate(({ dialog }, folder) => {
-    // No test can click in the system's own folder picker.
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-  }, out);
+  await answerPicker(app, out);
   const dialog = page.getByRole('dialog', { name: 'Export' });
   async function run(choice: string, outcome: string) {
-    await page.getByRole('button', { name: 'Export', exact: true }).click();
+    await button(page, 'Export').click();
     await dialog.getByRole('radio', { name: choice }).check();
     await page.keyboard.press('Enter');
     await expect(dialog.getByRole('status')).toContainText(outcome);
@@ -53,9 +51,7 @@ test('the window exports a chat and all chats as PDF, and its backup brings a de
 
   await page.keyboard.press('ControlOrMeta+Shift+e');
   await expect(dialog).toBeVisible();
-  expect(
-    (await new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]').analyze()).violations,
-  ).toEqual([]);
+  await expectAccessible(page);
 });
 
 test('export and backup work from the command line', async ({ user }) => {

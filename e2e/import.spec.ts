@@ -1,6 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { chatgptConversation, chatgptNode } from '../electron/formats/test-support';
+import { expectAccessible } from './support/accessibility';
 import { chatList, dropFiles, transcript } from './support/actions';
+import { answerPicker, clickMenuItem } from './support/app';
 import { expect, test } from './support/fixtures';
 
 test('File > Import reads a YAICLI chat and names a file that it does not recognise', async ({ user }) => {
@@ -13,11 +14,8 @@ test('File > Import reads a YAICLI chat and names a file that it does not recogn
     user.write('package.json', { name: 'not a chat' }),
   ];
   const { app, page } = await user.launch();
-  await app.evaluate(({ dialog, Menu }, filePaths) => {
-    // No test can click in the system's own file picker.
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
-    Menu.getApplicationMenu().getMenuItemById('import').click();
-  }, paths);
+  await answerPicker(app, ...paths);
+  await clickMenuItem(app, 'import');
   const report = page.getByRole('region', { name: 'Import' });
   await expect(report).toContainText('1 chat added, 1 failed');
   await expect(report).toContainText('package.json: It holds no conversations');
@@ -61,7 +59,7 @@ test('a paste is previewed, and its import can be undone and done again', async 
   const { app, page } = await user.launch();
   const report = page.getByRole('region', { name: 'Import' });
   async function paste() {
-    await app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('import-page').click());
+    await clickMenuItem(app, 'import-page');
     await page.getByRole('button', { name: 'Paste text' }).click();
     await expect(page.getByRole('textbox', { name: 'Text to import' })).toBeFocused();
     await page.keyboard.insertText('Skip to content\nYou said:\nWhich glue?\nChatGPT said:\nContact cement.');
@@ -72,7 +70,7 @@ test('a paste is previewed, and its import can be undone and done again', async 
   const listed = chatList(page).getByRole('button', { name: 'Which glue?' });
 
   await paste();
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await confirm();
   await expect(listed).toBeVisible();
   await report.getByRole('button', { name: 'Undo import' }).click();

@@ -1,7 +1,7 @@
 import { LLMock } from '@copilotkit/aimock';
 import type { Page } from '@playwright/test';
 import { call } from './faults/support';
-import { ask } from './support/actions';
+import { ask, button } from './support/actions';
 import { test as base, expect } from './support/fixtures';
 
 const KEY = 'sk-planted-secret';
@@ -18,7 +18,7 @@ const test = base.extend<{ server: LLMock }>({
 
 async function addProvider(page: Page, server: LLMock) {
   const result = page.getByRole('dialog').getByRole('status');
-  await page.getByRole('button', { name: 'Connect a provider', exact: true }).click();
+  await button(page, 'Connect a provider').click();
   await page.getByLabel('Address').fill(`${server.url}/v1`);
   await page.getByLabel('API key').fill('wrong');
   await page.getByRole('button', { name: 'Test connection' }).click();

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chatList, openFromList, transcript } from './support/actions';
+import { button, chatList, openFromList, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
 test('rename, delete with Undo, restore from the Trash, and erase', async ({ user }) => {
@@ -19,13 +19,13 @@ test('rename, delete with Undo, restore from the Trash, and erase', async ({ use
   await expect(transcript(page)).toContainText('Zanzibarian sunshine.');
 
   await row.press('Delete');
-  await page.getByRole('button', { name: 'Trash', exact: true }).click();
+  await button(page, 'Trash').click();
   await page.getByRole('button', { name: 'Restore Kitchen garden' }).click();
   await expect(page.getByText('The Trash is empty.')).toBeVisible();
   await page.getByRole('button', { name: 'Close' }).click();
 
   await row.press('Delete');
-  await page.getByRole('button', { name: 'Trash', exact: true }).click();
+  await button(page, 'Trash').click();
   await page.getByRole('button', { name: 'Empty Trash' }).click();
   await page.getByRole('button', { name: 'Erase' }).click();
   await expect(page.getByText('The Trash is empty.')).toBeVisible();

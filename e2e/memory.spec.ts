@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import { ask, chatList, send, textsSent, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { ask, button, chatList, send, textsSent, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
 const today = () => new Date().toLocaleDateString('sv');
@@ -9,14 +9,6 @@ const notesOf = (user) => ({
   write: (name, text) => user.write(`backscroll/library/memory/${name}`, text),
   read: (name) => readFileSync(join(user.library, 'memory', name), 'utf8'),
 });
-
-async function expectAccessible(page, name) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(
-    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-    name,
-  ).toEqual([]);
-}
 
 test('a chat starts with memory, notes what matters, and is summarised', async ({ user, model }) => {
   const notes = notesOf(user);
@@ -46,12 +38,12 @@ test('a chat starts with memory, notes what matters, and is summarised', async (
   await send(page, '/memory grows');
   const found = page.getByRole('region', { name: 'Found in memory' });
   await expect(found.getByRole('button', { name: today() })).toHaveText(`${today()}- Grows basil.Daily log`);
-  await expectAccessible(page, 'noted');
+  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Chat actions' }).click();
   await page.getByRole('menuitem', { name: 'Summarise this chat' }).click();
-  await expectAccessible(page, 'summarise');
-  await page.getByRole('button', { name: 'Summarise', exact: true }).click();
+  await expectAccessible(page);
+  await button(page, 'Summarise').click();
   await expect(transcript(page)).toContainText('Basil goes on the sill.');
   await expect(chatList(page)).toContainText('Summary of');
 
@@ -91,12 +83,12 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   appendFileSync(lasting, '- I keep bees.\n');
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('has changed since the preview');
-  await expectAccessible(page, 'promote');
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(preview).toBeHidden();
   expect(notes.read('MEMORY.md')).toMatch(/bees\.\n- The beta ships Friday\.\n$/);
 
-  await page.getByRole('button', { name: 'Memory', exact: true }).click();
+  await button(page, 'Memory').click();
   const panel = page.getByRole('tabpanel');
   await expect(panel).toContainText('The beta ships Friday.');
   await panel.getByRole('button', { name: 'Edit' }).click();
@@ -113,10 +105,10 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
     .toMatch(/^# About me and mine\n.*Friday\.\n- From outside\.\n$/s);
   await page.getByRole('tab', { name: 'Promotions' }).click();
   await expect(panel.getByRole('listitem')).toContainText('The beta ships Friday.');
-  await expectAccessible(page, 'receipts');
+  await expectAccessible(page);
   await page.getByRole('tab', { name: 'Today' }).click();
   await expect(panel).toContainText('Noted by a-provider');
-  await expectAccessible(page, 'log');
+  await expectAccessible(page);
   await page.keyboard.press('Escape');
 
   await page.keyboard.press('ControlOrMeta+k');
@@ -127,7 +119,7 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   expect(await page.evaluate(() => getSelection()?.toString())).toBe('quince');
   await page.getByRole('checkbox', { name: 'Private project' }).click();
   await expect(page.getByRole('tab', { name: 'garden, private' })).toBeVisible();
-  await expectAccessible(page, 'project');
+  await expectAccessible(page);
 });
 
 test('the command previews a promotion, and refuses one whose destination has changed', async ({ user }) => {

@@ -1,16 +1,19 @@
-import AxeBuilder from '@axe-core/playwright';
 import { LLMock } from '@copilotkit/aimock';
-import type { Page } from '@playwright/test';
-import { ask, composer, send, slider, textsSent, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import {
+  ask,
+  button,
+  composer,
+  openSettings,
+  send,
+  setContextSize,
+  slider,
+  textsSent,
+  transcript,
+} from './support/actions';
 import { expect, test } from './support/fixtures';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const prompts = (server: LLMock) => server.getRequests().filter(({ method }) => method === 'POST');
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 test('from first run to a named, billed chat with a system prompt of its own', async ({ user }) => {
   const server = await LLMock.create({ host: '127.0.0.1', port: 0 });
@@ -54,8 +57,7 @@ test('from first run to a named, billed chat with a system prompt of its own', a
   expect(textsSent(server, 'Quinces?')).toEqual(['You are a gardener.', 'Quinces?']);
   await expect(page.getByText('So far 11k tokens · $0.05')).toBeVisible();
 
-  await page.keyboard.press('ControlOrMeta+,');
-  await page.getByRole('tab', { name: 'Spend' }).click();
+  await openSettings(page, 'Spend');
   await expect(page.getByRole('row').last().getByRole('cell')).toHaveText([
     /claude-sonnet-4-6/,
     '2',
@@ -94,9 +96,7 @@ test('a huge imported chat shows its price, asks once before a dear prompt, and 
   await expect(button(page, 'Send')).toBeVisible();
   await ask(page, 'And more', 'Done.');
 
-  await button(page, 'Chat settings').click();
-  await page.getByLabel('Context size').fill('200000');
-  await button(page, 'Save').click();
+  await setContextSize(page, '200000');
   await expect(page.getByText('≈360k of 200k tokens, too many')).toBeVisible();
   await send(page, 'Too much');
   const offer = page.getByRole('dialog', { name: 'Summarise the older messages?' });

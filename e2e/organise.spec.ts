@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import type { ElectronApplication } from '@playwright/test';
-import { chatList, openFromList, send, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { button, chatList, openFromList, send, transcript } from './support/actions';
+import { answerPicker } from './support/app';
 import { expect, test } from './support/fixtures';
 import type { User } from './support/user';
 
@@ -18,17 +18,11 @@ async function haveChats(user: User, count: number, headOf = (_n: number) => ({}
   await user.json('list');
 }
 
-const answerFolderDialog = (app: ElectronApplication, folder: string) =>
-  app.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-  }, folder);
-
 test('select by keyboard and mouse, then tag, move, filter, archive and delete, with undo', async ({
   user,
 }) => {
   await haveChats(user, 330, (n) => (n >= 300 ? { agent: 'claude-code' } : {}));
   const { page } = await user.launch();
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
   const row = (n: number) => chatList(page).getByRole('button', { name: `Chat ${n}.` });
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
@@ -59,20 +53,20 @@ test('select by keyboard and mouse, then tag, move, filter, archive and delete, 
   await row(4).click({ modifiers: ['ControlOrMeta'] });
   await row(5).click({ modifiers: ['ControlOrMeta'] });
   await expect(selection).toContainText('4 selected');
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
-  await button('Tags…').click();
+  await button(page, 'Tags…').click();
   await page.getByRole('combobox').fill('Garden');
   await press('Enter');
   await expect(page.getByRole('option', { name: 'Garden 4' })).toBeChecked();
   await press('Escape');
-  await button('Move to project…').click();
+  await button(page, 'Move to project…').click();
   await page.getByRole('combobox').fill('Home');
   await press('Enter');
   await expect(page.getByText('Moved 4 chats to “Home”')).toBeVisible();
   expect(await user.json('list', '--project', 'Home')).toHaveLength(4);
 
-  await button('Tag').click();
+  await button(page, 'Tag').click();
   await page.getByRole('option', { name: 'Garden' }).click();
   await expect(chatList(page).getByRole('button')).toContainText(['1.', '2.', '3.', '5.']);
   await row(5).click({ button: 'right' });
@@ -81,10 +75,10 @@ test('select by keyboard and mouse, then tag, move, filter, archive and delete, 
   await row(2).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Archive' }).click();
   await expect(page.getByText('3 of 330 chats')).toBeVisible();
-  await button('Archived chats').click();
+  await button(page, 'Archived chats').click();
   await expect(chatList(page).getByRole('button')).toContainText(['Chat 2.']);
 
-  await button('All').click();
+  await button(page, 'All').click();
   await row(5).press('ControlOrMeta+a');
   await expect(selection).toContainText('301 selected');
   await press('Delete');
@@ -115,26 +109,25 @@ test('a reply that ends in the background is unread until it is opened', async (
 test('the library is capped, moved, followed in its new place, lost and found', async ({ user }) => {
   await haveChats(user, 5, (n) => ({ pinned: n === 4 }));
   const { app, page } = await user.launch();
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
   const [moved, found] = [join(user.folder, 'moved'), join(user.folder, 'found')];
-  await button('Settings').click();
+  await button(page, 'Settings').click();
   await page.getByRole('tab', { name: 'Library' }).click();
   await page.getByLabel('Cap on saved chats').fill('2');
-  await button('Apply').click();
-  await button('Move 2 chats to the Trash').click();
+  await button(page, 'Apply').click();
+  await button(page, 'Move 2 chats to the Trash').click();
   await expect(page.getByText('moved 2 old chats to the Trash')).toBeAttached();
 
   mkdirSync(moved);
-  await answerFolderDialog(app, moved);
-  await button('Move…').click();
+  await answerPicker(app, moved);
+  await button(page, 'Move…').click();
   await expect(page.getByText('The library has moved.')).toBeAttached();
   await expect(page.getByLabel('Library folder')).toHaveValue(moved);
   expect(existsSync(user.library)).toBe(false);
-  await button('Close').click();
+  await button(page, 'Close').click();
 
-  await button('Review').click();
-  await button('Restore Chat 3.').click();
-  await button('Close').click();
+  await button(page, 'Review').click();
+  await button(page, 'Restore Chat 3.').click();
+  await button(page, 'Close').click();
   writeFileSync(join(moved, 'chats/new.json'), JSON.stringify({ title: 'By hand', history: [] }));
   await expect(page.getByText('moved 3 old chats to the Trash')).toBeVisible();
   await expect(chatList(page).getByRole('button')).toContainText([
@@ -145,8 +138,8 @@ test('the library is capped, moved, followed in its new place, lost and found', 
   ]);
 
   renameSync(moved, found);
-  await answerFolderDialog(app, found);
-  await button('Locate the library…').click();
+  await answerPicker(app, found);
+  await button(page, 'Locate the library…').click();
   await expect(page.getByText('is missing')).toHaveCount(0);
   expect(await user.json('list')).toHaveLength(4);
 });

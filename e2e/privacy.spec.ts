@@ -4,6 +4,7 @@ import type { Page } from '@playwright/test';
 import { claude, jsonl } from '../electron/formats/agents/test-support';
 import { call, useProbe } from './faults/support';
 import { ask, composer, openFromList, transcript } from './support/actions';
+import { answerPicker } from './support/app';
 import { expect, test } from './support/fixtures';
 import { checkout, type User } from './support/user';
 
@@ -125,9 +126,7 @@ test('a day’s use reaches only the provider, its files are private, and Empty 
   async function choose(name: string) {
     const folder = join(user.folder, name);
     mkdirSync(folder);
-    await app.evaluate(({ dialog }, path) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-    }, folder);
+    await answerPicker(app, folder);
     return folder;
   }
   const [{ id: provider }] = await call(page, 'providers.list');

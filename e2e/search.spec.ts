@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/accessibility';
 import { transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
@@ -39,7 +39,7 @@ test('search: chips, order, preview, opening a match, and coming back', async ({
   await expect(options.first()).toContainText('Beta date');
   const fromCommand = await user.json('search', 'lanuch timing');
   await expect(options).toContainText(fromCommand.map(({ title }: { title: string }) => title));
-  expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await dialog.getByRole('button', { name: 'Best match' }).click();
   await expect(options).toHaveText([/Press outreach/, /Beta date/, /Daily log.*Memory/]);

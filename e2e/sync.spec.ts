@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import { chatList } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { chatList, openSettings } from './support/actions';
 import { expect, test } from './support/fixtures';
 import { User } from './support/user';
 
@@ -22,8 +22,7 @@ test('a window and another computer’s command line sync, and a secret stops bo
 
     await user.haveChat('Database', ['DB_PASSWORD=hunter2hunter2', 'Noted.']);
     const { page } = await user.launch();
-    await page.keyboard.press('ControlOrMeta+,');
-    await page.getByRole('tab', { name: 'Sync' }).click();
+    await openSettings(page, 'Sync');
     const address = page.getByRole('textbox', { name: 'Remote' });
     await address.fill('chats');
     await address.press('Enter');
@@ -32,7 +31,7 @@ test('a window and another computer’s command line sync, and a secret stops bo
     await address.press('Enter');
     const last = page.getByRole('region', { name: 'Last sync' });
     await expect(last.getByRole('listitem')).toContainText('DB_PASSWORD=hun•');
-    expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+    await expectAccessible(page);
     await last.getByRole('button', { name: 'Erase' }).click();
     await expect(last.getByRole('status')).toHaveText('Received 0 changes and sent 1.');
     expect(git('-C', remote, 'log', '-p', 'main')).not.toMatch(/Zq7x|hunter2/);
@@ -43,8 +42,7 @@ test('a window and another computer’s command line sync, and a secret stops bo
     await page.keyboard.press('Escape');
     await expect(chatList(page)).toContainText('Deploy');
     await expect(chatList(page)).toContainText('Herbs', { timeout: 15_000 });
-    await page.keyboard.press('ControlOrMeta+,');
-    await page.getByRole('tab', { name: 'Sync' }).click();
+    await openSettings(page, 'Sync');
     await page.getByRole('button', { name: 'Turn off' }).click();
     await expect(address).toHaveValue('');
     expect(await other.json('sync', '--off')).toEqual({ remote: null, automatic: false, last: null });

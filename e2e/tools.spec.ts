@@ -1,8 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import { composer, send, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { button, composer, send, transcript } from './support/actions';
+import { isRunning, pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
@@ -10,8 +11,6 @@ const EVERYTHING = join(checkout, 'node_modules/@modelcontextprotocol/server-eve
 const UNRULY = join(checkout, 'electron/chat/tools/mcp/unruly-server.js');
 
 const approval = (page: Page) => page.getByRole('region', { name: 'Approval' });
-const violations = async (page: Page) =>
-  (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations.map(({ id }) => id);
 
 /** The model answers a prompt with a call, and the call's result with a reply. */
 function script(model, prompt: string, name: string, input: object, reply: string) {
@@ -20,14 +19,6 @@ function script(model, prompt: string, name: string, input: object, reply: strin
     { content: reply },
   );
   model.on({ userMessage: prompt }, { toolCalls: [{ name, arguments: JSON.stringify(input) }] });
-}
-
-function isRunning(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 test('servers are added, chosen and approved; a kill leaves a valid chat and no process', async ({
@@ -59,7 +50,7 @@ test('servers are added, chosen and approved; a kill leaves a valid chat and no 
   await expect(settings.getByRole('region', { name: 'Log of unruly' })).toHaveText(
     'Signing in with [secret]',
   );
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
   await page.keyboard.press('Escape');
 
   await page.getByRole('button', { name: 'Tools' }).click();
@@ -68,10 +59,10 @@ test('servers are added, chosen and approved; a kill leaves a valid chat and no 
   await send(page, 'Which process');
   await approval(page).getByRole('button', { name: 'Always allow' }).click();
   await expect(transcript(page)).toContainText('That one.');
-  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+  await expect(button(page, 'Send')).toBeVisible();
   await send(page, 'Add up');
   await expect(approval(page)).toContainText('"b": 3');
-  expect(await violations(page)).toEqual([]);
+  await expectAccessible(page);
 
   const [{ id }] = await user.json('list');
   const pid = Number((await user.json('show', id)).history[2].content);
@@ -102,9 +93,7 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
   script(model, 'I am vegan', 'remember', { fact: 'The user is vegan.' }, 'Good to know.');
   script(model, 'Which was it', 'search_past_chats', { query: 'medlar' }, 'A medlar.');
   const { app } = await user.launch('--quick-ask');
-  const find = () => app.windows().find((page) => page.url().endsWith('#quick-ask'));
-  await expect.poll(find).toBeDefined();
-  const quick = find();
+  const quick = await pageOf(app, 'quick-ask');
 
   await send(quick, 'I am vegan');
   await expect(transcript(quick)).toContainText('Good to know.');

@@ -3,22 +3,16 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Locator, Page } from '@playwright/test';
 import { ANSWERS } from '../renderer/markdown/test-support';
-import { ask, openFromList, send, textsSent, transcript } from './support/actions';
+import { expectAccessible } from './support/accessibility';
+import { ask, button, openFromList, send, textsSent, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
-const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
 const scrollTop = (page: Page) => transcript(page).evaluate((element) => element.scrollTop);
 const topOf = async (locator: Locator) => Math.round((await locator.boundingBox())?.y ?? Number.NaN);
 const lines = (count: number) => Array.from({ length: count }, (_, n) => `Line ${n}.`).join('\n\n');
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([]);
-}
 
 /** The text around the current match, if that is in sight. */
 const currentMatch = (page: Page) =>
