@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { said } from '../formats/seeds/test-support';
 import { chatgptConversation, zipOf } from '../formats/test-support';
+import { saidIn } from '../import/test-support';
 import { createChat, editChat, readChat } from '../library/save';
 import { anyChat, historyOf } from '../library/test-support';
 import { deleteChats, emptyTrash, trashedIds } from '../library/trash';
@@ -74,8 +74,8 @@ test('restoring over a library that has moved on loses neither side', async () =
         .map(({ title }) => title)
         .sort(),
     ).toEqual(['Erased', 'Renamed', 'Revived', 'Trashed']);
-    expect(said(await readChat(library, grown.id))).toEqual(['user: Grown', 'user: later']);
-    expect(said(await readChat(library, trashed.id))).toContain('user: before the Trash');
+    expect(saidIn(await readChat(library, grown.id))).toEqual(['user: Grown', 'user: later']);
+    expect(saidIn(await readChat(library, trashed.id))).toContain('user: before the Trash');
     expect(trashedIds(library)).toEqual([]);
     expect(readFileSync(join(library.root, 'memory/MEMORY.md'), 'utf8')).toBe('# Facts\n- new\n- old\n');
     expect(Object.values(filesIn(join(library.root, 'skills'))).sort()).toEqual(['new', 'old']);

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { said, sent } from '../formats/seeds/test-support';
+import { sent } from '../formats/terminal/test-support';
+import { saidIn } from '../import/test-support';
 import { attachmentPath } from '../library/attachments';
 import { createChat } from '../library/save';
 import { anyChat } from '../library/test-support';
@@ -48,10 +49,10 @@ const anyDialogue = fc
 
 const times = (chat) => chat.messages.map(({ time }) => time);
 const KEPT = {
-  yaicli: (chat) => [said(chat), chat.title, Date.parse(chat.date)],
-  aico: (chat) => [said(chat), sent(chat), times(chat), chat.date],
-  localgpt: (chat) => [said(chat), times(chat), chat.date],
-  dotaios: (chat) => [said(chat), times(chat), chat.title.replace(/\s+/g, ' '), chat.date],
+  yaicli: (chat) => [saidIn(chat), chat.title, Date.parse(chat.date)],
+  aico: (chat) => [saidIn(chat), sent(chat), times(chat), chat.date],
+  localgpt: (chat) => [saidIn(chat), times(chat), chat.date],
+  dotaios: (chat) => [saidIn(chat), times(chat), chat.title.replace(/\s+/g, ' '), chat.date],
 };
 
 test.each(Object.entries(KEPT))('%s brings back all that it can hold', (format, kept) =>
@@ -106,7 +107,7 @@ test('aico gets pairs out of any chat, and a summary stays one in DotAIOS', asyn
   await from.exporting('aico', [odd.id]);
   await from.exporting('dotaios', [summary.id]);
   await to.importPath(from.out);
-  expect(Object.fromEntries((await to.chats()).map((chat) => [chat.kind, said(chat)]))).toEqual({
+  expect(Object.fromEntries((await to.chats()).map((chat) => [chat.kind, saidIn(chat)]))).toEqual({
     chat: ['user: m0', 'assistant: (no text)', 'user: m1', 'assistant: m2\n\nm4', 'user: m5'],
     summary: ['assistant: # Plan'],
   });

@@ -10,9 +10,9 @@ import { isIndexed } from '../library/reconcile';
 import { createChat } from '../library/save';
 import { decoderFor } from '../system/decode-text';
 import { hashOf } from '../system/hash';
+import { parseJson } from './json/parse';
 import { asList, asRecord, type Loose } from './loose';
 import { loaderOf } from './neighbours';
-import { parseJson } from './parse-json';
 import type { FileReader, Found, Source, SourceFile, Task } from './reader';
 
 const NOUNS = new Map([

@@ -1,8 +1,8 @@
 import type { Problem } from '#shared/import-report';
 import { errorMessage, plural } from '#shared/text';
 import { bareMessages } from './apps/message-lists';
-import { hasJsonLines, jsonLines } from './json-lines';
-import { type JsonRecord, jsonRecords } from './json-records';
+import { hasJsonLines, jsonLines } from './json/lines';
+import { type JsonRecord, jsonRecords } from './json/records';
 import { asRecord, asText, type Loose } from './loose';
 import type { Found, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';

@@ -1,5 +1,5 @@
 import { decompressed } from './compressed';
-import { withoutWrapping } from './json-wrapping';
+import { withoutWrapping } from './json/wrapping';
 import { isJson, isJsonLines, readRecords } from './read-records';
 import type { Found, Source, SourceFile } from './reader';
 import { FILE_READERS, SUPPORTED } from './readers';

@@ -1,13 +1,24 @@
-import { AGENT_READERS } from './agents/agent-readers';
+// Every format that can be imported. A new one is a reader in one of these folders, and a line in a list below.
+import { claudeCode } from './agents/claude-code';
+import { codex } from './agents/codex';
+import { geminiCheckpoint } from './agents/gemini-checkpoint';
+import { geminiCli } from './agents/gemini-cli';
+import { sessionReader, spilledOutput } from './agents/session-reader';
 import { jan } from './apps/jan';
 import { libreChat } from './apps/librechat';
 import { lmStudio } from './apps/lm-studio';
 import { bareMessages, messageList } from './apps/message-lists';
 import { openWebUi } from './apps/open-webui';
 import { backup } from './backup';
-import { ownJson } from './own-json';
+import { chatFile } from './chat-file';
 import type { FileReader, PartReader, RecordReader } from './reader';
-import { SEED_FILE_READERS, SEED_RECORD_READERS } from './seeds/seed-readers';
+import { aico } from './terminal/aico';
+import { aicoShared } from './terminal/aico-shared';
+import { dotaios } from './terminal/dotaios';
+import { localgpt } from './terminal/localgpt';
+import { memoryNotes } from './terminal/memory-notes';
+import { yaicliPrompts } from './terminal/yaicli-prompts';
+import { yaicliSession, yaicliToolOutput } from './terminal/yaicli-sessions';
 import { aider } from './text/aider';
 import { aiStudio } from './web/ai-studio';
 import { chatgpt } from './web/chatgpt';
@@ -15,7 +26,6 @@ import { claude, claudeDownloadIndex } from './web/claude';
 import { deepSeek } from './web/deepseek';
 import { takeoutJson } from './web/takeout';
 import { takeoutHtml } from './web/takeout-html';
-import { yaicli } from './yaicli';
 
 /** Tried in order, so a format that looks like many others goes last. */
 export const RECORD_READERS: RecordReader[] = [
@@ -27,9 +37,9 @@ export const RECORD_READERS: RecordReader[] = [
   openWebUi,
   libreChat,
   lmStudio,
-  ownJson,
-  ...SEED_RECORD_READERS,
-  yaicli,
+  aico,
+  yaicliSession,
+  chatFile,
   messageList,
 ];
 
@@ -39,8 +49,17 @@ export const PART_READERS: PartReader[] = [takeoutJson, jan, bareMessages];
 /** Asked before the record readers. */
 export const FILE_READERS: FileReader[] = [
   backup,
-  ...AGENT_READERS,
-  ...SEED_FILE_READERS,
+  spilledOutput,
+  sessionReader(codex),
+  sessionReader(geminiCli),
+  sessionReader(claudeCode),
+  geminiCheckpoint,
+  yaicliToolOutput,
+  aicoShared,
+  localgpt,
+  dotaios,
+  memoryNotes,
+  yaicliPrompts,
   takeoutHtml,
   aider,
 ];

@@ -18,7 +18,7 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
     isDated: began !== undefined,
     ...(files.length > 0 && { files }),
     chat: {
-      ...withoutUnset({ ...fields, source_id: sourceId }),
+      ...withoutUnset({ project: projectAt(source.cwd), ...fields, source_id: sourceId }),
       id: hashOf(source.agent, sourceId ?? ''),
       kind: source.kind ?? 'chat',
       title:
@@ -31,6 +31,10 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
     },
   };
 }
+
+/** A working folder's name, on whichever system the source was written. */
+export const projectAt = (cwd: string | undefined): string | undefined =>
+  cwd?.split(/[\\/]/).findLast(Boolean);
 
 /** How `parent` and `leaf` name a message that has no id. */
 export const idAtPosition = (position: number): string => `#${position}`;

@@ -1,6 +1,7 @@
 // What `/chat save` writes: the model's own history, with the context and the files that the CLI put in it.
+
+import { parseJson } from '../json/parse';
 import { asList, asRecord, asRecords } from '../loose';
-import { parseJson } from '../parse-json';
 import type { FileReader } from '../reader';
 import { wholeText } from '../text-stream';
 import { geminiCli } from './gemini-cli';

@@ -1,6 +1,6 @@
 import type { Problem } from '#shared/import-report';
-import { type JsonLine, jsonLines, recordsInHead } from '../json-lines';
-import { jsonRecords } from '../json-records';
+import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
+import { jsonRecords } from '../json/records';
 import { asRecord, type Loose } from '../loose';
 import type { FileReader, Source, SourceFile } from '../reader';
 import { textOf } from '../text-stream';
@@ -15,6 +15,13 @@ export interface AgentFormat {
   isOwnOpening(head: string): boolean;
   newLog(path: string): SessionLog;
 }
+
+/** Long tool output is kept beside the sessions, and may look like anything, a transcript included. */
+export const spilledOutput: FileReader = {
+  recognises: ({ path }) =>
+    /(?:^|\/)(?:[0-9a-f-]{36}\/tool-results|tool-outputs\/session-[\w-]+)\//.test(path),
+  async *read() {},
+};
 
 export function sessionReader(format: AgentFormat): FileReader {
   return {

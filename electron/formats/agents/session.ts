@@ -43,10 +43,9 @@ export async function sessionChat(
   file: Pick<SourceFile, 'modified'>,
 ): Promise<Reading> {
   const messages = said.some(({ role }) => role === 'assistant') ? await messagesOf(said) : [];
-  const project = cwd?.split(/[\\/]/).findLast(Boolean);
   const leaf = messages.at(-1)?.id;
   return toChat(
-    { agent, sourceId: id, cwd, project, title: title && (await redact(title)), date, messages, leaf },
+    { agent, sourceId: id, cwd, title: title && (await redact(title)), date, messages, leaf },
     file,
   );
 }

@@ -1,4 +1,6 @@
-export const jsonl = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+/** A string is a line as it stands. */
+export const jsonl = (...lines) =>
+  lines.map((line) => `${typeof line === 'string' ? line : JSON.stringify(line)}\n`).join('');
 
 let serial = 0;
 const claudeLine = (type, message, more) => ({

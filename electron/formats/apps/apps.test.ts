@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { imported, saidIn } from '../../import/test-support';
+import { jsonl } from '../agents/test-support';
 import { zipOf } from '../test-support';
 
 const SAID = ['user: Oak?', 'assistant: Yes.'];
-const jsonl = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
 const text = (words) => [{ type: 'text', text: words }];
 
 test('Open WebUI: folded reasoning goes, and a stub for the current message gives way to the newest', async () => {

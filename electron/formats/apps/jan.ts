@@ -1,9 +1,7 @@
-import { json } from 'node:stream/consumers';
 import { asRecord, asText, asTime, type Loose } from '../loose';
-import { fileBeside } from '../neighbours';
+import { fileBeside, jsonIn } from '../neighbours';
 import { HIDDEN, imagesIn, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { PartReader, SourceMessage } from '../reader';
-import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
 
 /** Jan lists a prompt's documents at the end of its text. */
@@ -14,9 +12,7 @@ export const jan: PartReader = {
   recognises: (record) => record.object === 'thread.message' || ('thread_id' in record && 'role' in record),
 
   async *read(records, source) {
-    const threadFile = fileBeside(source, 'thread.json');
-    // Without it, only the title is lost.
-    const thread = asRecord(threadFile && (await json(textOf(threadFile)).catch(() => undefined)));
+    const thread = asRecord(await jsonIn(fileBeside(source, 'thread.json')));
     for (const [sourceId, entries] of Map.groupBy(records, (record) => asText(record.thread_id))) {
       // A message that is written again replaces its earlier self.
       const latest = new Map(entries.map((entry) => [entry.id ?? entry, entry]));

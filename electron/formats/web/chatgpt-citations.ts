@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit';
 import type { Message } from '#shared/chat/schema';
 import { asRecord, asRecords, asText, type Loose } from '../loose';
 import { documentBlock } from '../parts';
@@ -16,7 +17,7 @@ export function withoutCitations(text: string): string {
     .replace(OLD_MARKER, '')
     .replace(MARKER, (_marker, inside: string) => {
       const [kind = '', payload = ''] = inside.split('\ue202');
-      if (kind.endsWith('entity')) return entityName(payload);
+      if (kind.endsWith('entity')) return asText(attempt(() => JSON.parse(payload)[1])[1]) ?? '';
       return ['link_title', 'url', 'video'].includes(kind) ? payload : '';
     })
     .replace(LEFTOVERS, '');
@@ -36,14 +37,6 @@ export function withoutWritingFences(text: string): string {
     const title = /\b(?:subject|title)="([^"]+)"/.exec(attributes)?.[1];
     return title ? documentBlock(title, words) : words;
   });
-}
-
-function entityName(payload: string): string {
-  try {
-    return asText(JSON.parse(payload)[1]) ?? '';
-  } catch {
-    return '';
-  }
 }
 
 /** The pages that the markers pointed to. */

@@ -1,10 +1,8 @@
-import { json } from 'node:stream/consumers';
 import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { fileBeside } from '../neighbours';
+import { fileBeside, jsonIn } from '../neighbours';
 import { HIDDEN, namedFile, speakerOf } from '../parts';
-import type { RecordReader, Source, SourceFile, SourceMessage } from '../reader';
-import { textOf } from '../text-stream';
+import type { RecordReader, Source, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { UnrecognisedError } from '../unrecognised';
 import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
@@ -104,19 +102,11 @@ function citedIn(blocks: Loose[]): SourceMessage['sources'] {
   return [...new Set(urls)].map((url) => ({ url }));
 }
 
-const projectLists = new WeakMap<SourceFile, Promise<unknown>>();
-
 async function projectOf(record: Loose, source: Source): Promise<string | undefined> {
   const project = asRecord(record.project);
   const id = asText(record.project_uuid) ?? asText(project.uuid);
   if (!id || asText(project.name)) return asText(project.name);
   const file = fileBeside(source, `projects/${id}.json`) ?? fileBeside(source, 'projects.json');
-  // A damaged list is reported when its own turn comes.
-  if (file && !projectLists.has(file))
-    projectLists.set(
-      file,
-      json(textOf(file)).catch(() => []),
-    );
-  const listed = [file && (await projectLists.get(file))].flat().find((each) => asRecord(each).uuid === id);
+  const listed = [await jsonIn(file)].flat().find((each) => asRecord(each).uuid === id);
   return asText(asRecord(listed).name) ?? `Claude project ${id.slice(0, 8)}`;
 }

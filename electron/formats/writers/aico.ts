@@ -3,11 +3,11 @@ import type { Chat, Message } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
+import { SHARD_SIZE } from '../terminal/aico';
 import { nameOf } from './names';
 import { paragraphs } from './parts';
 import { jsonLinesText, jsonText, type Writer } from './writer';
 
-const SHARD_SIZE = 10_000;
 /** aico pairs messages by position, and providers refuse an empty one. */
 const NO_TEXT = '(no text)';
 

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
+import { fenced } from '../parts';
 import { titled } from './names';
 import { openFenceIn } from './open-fence';
 import {
@@ -42,7 +43,7 @@ function attachmentPlace(file: MessageFile, bytes: Buffer): string {
 }
 
 function body({ role, content, tool_calls = [], sources = [] }: Message): string {
-  if (role === 'tool') return codeBlock(content);
+  if (role === 'tool') return fenced(content);
   // A reply that was cut off inside a code block would turn the rest of the chat into code.
   const fence = openFenceIn(content);
   const links = sources
@@ -52,15 +53,9 @@ function body({ role, content, tool_calls = [], sources = [] }: Message): string
     );
   return paragraphs([
     fence ? `${content}\n${fence}` : content,
-    ...tool_calls.flatMap((call) => [`Called ${literal(call.name)}:`, codeBlock(call.arguments)]),
+    ...tool_calls.flatMap((call) => [`Called ${literal(call.name)}:`, fenced(call.arguments)]),
     links.join('\n'),
   ]);
-}
-
-function codeBlock(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
 }
 
 /** One line of text that is not Markdown, such as a title. */

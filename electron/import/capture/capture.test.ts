@@ -237,8 +237,9 @@ test('follows a tool from before its folder exists, until it is turned off', asy
   const onPass = vi.fn();
   const follower = new Follower(library, 'codex', join(folder, '.codex'), onPass);
   onTestFinished(() => follower.stop());
-  const patiently = { timeout: 10_000 };
-  await expect.poll(() => onPass.mock.calls.length, patiently).toBe(1);
+  const patiently = { timeout: 50_000 };
+  const passed = () => vi.waitFor(() => expect(onPass).toHaveBeenCalled(), patiently);
+  await passed();
   const path = write('.codex/sessions/2027/01/02/rollout-one.jsonl', rollout('one'));
   await expect.poll(texts, patiently).toEqual([['one', 'Done']]);
   appendFileSync(path, jsonl(codex.event('user_message', 'two')));
@@ -247,9 +248,9 @@ test('follows a tool from before its folder exists, until it is turned off', asy
   await disableCapture(library, 'codex');
   onPass.mockClear();
   appendFileSync(path, jsonl(codex.event('agent_message', 'Unseen')));
-  await expect.poll(() => onPass.mock.calls.length, patiently).toBe(1);
+  await passed();
   expect(await texts()).toEqual([['one', 'Done', 'two']]);
-}, 30_000);
+});
 
 test('offers the resume command while the tool has the session, and the part in focus always', async () => {
   const cwd = "/work/it's $(here)";

@@ -41,7 +41,7 @@ test('enabling adds one hook, and disabling gives back the same bytes', async ()
     }),
     { numRuns: 40 },
   );
-}, 30_000);
+});
 
 test('a command that has joined our group stays', async () => {
   const { library, folder, write } = await scratchMachine();

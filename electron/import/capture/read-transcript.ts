@@ -6,7 +6,7 @@ import type { Problem } from '#shared/import-report';
 import type { Session } from '../../formats/agents/session';
 import { type AgentFormat, damageIn, readWhole } from '../../formats/agents/session-reader';
 import { decompressed } from '../../formats/compressed';
-import { jsonLines } from '../../formats/json-lines';
+import { jsonLines } from '../../formats/json/lines';
 import type { SourceFile } from '../../formats/reader';
 import { textOf } from '../../formats/text-stream';
 import { hashOf } from '../../system/hash';

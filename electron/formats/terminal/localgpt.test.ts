@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { saidIn } from '../../import/test-support';
 import { attachmentPath } from '../../library/attachments';
-import { jsonl, said, seedLibrary } from './test-support';
+import { jsonl } from '../agents/test-support';
+import { folderLibrary } from './test-support';
 
 const ID = '11111111-2222-4333-8444-555555555555';
 const header = {
@@ -18,7 +20,7 @@ const line = (role, text, more) => ({
 });
 
 test('a session loses its system prompt and housekeeping, and keeps tools and pictures', async () => {
-  const { importing, chats, library } = await seedLibrary();
+  const { importing, chats, library } = await folderLibrary();
   const picture = { type: 'image_url', image_url: { url: `data:image/gif;base64,${btoa('GIF89a')}` } };
   const session = jsonl(
     header,
@@ -42,7 +44,7 @@ test('a session loses its system prompt and housekeeping, and keeps tools and pi
     failed: [{ source: `${ID}.jsonl, line 7` }],
   });
   const [chat] = await chats();
-  expect(said(chat)).toEqual([
+  expect(saidIn(chat)).toEqual([
     'system: Previous conversation summary:\n\nAbout sails.',
     'user: This knot?',
     'assistant: ',
@@ -60,7 +62,7 @@ test('a session loses its system prompt and housekeeping, and keeps tools and pi
 });
 
 test('the first format is read', async () => {
-  const { importing, chats } = await seedLibrary();
+  const { importing, chats } = await folderLibrary();
   await importing(
     jsonl(
       { type: 'session_header', id: 'old', created_at: '2026-02-02T10:00:00Z', compaction_count: 0 },
@@ -70,11 +72,11 @@ test('the first format is read', async () => {
     ),
     'old.jsonl',
   );
-  expect(said((await chats())[0])).toEqual(['user: Tide?', 'tool: 14:02']);
+  expect(saidIn((await chats())[0])).toEqual(['user: Tide?', 'tool: 14:02']);
 });
 
 test('a session is one chat when copied or compacted, and two that share a name stay two', async () => {
-  const { importing, chats } = await seedLibrary();
+  const { importing, chats } = await folderLibrary();
   await importing(jsonl(header, line('user', 'Before')), `${ID}.jsonl`);
   const summary = line('system', 'Previous conversation summary:\n\nEarlier.');
   const compacted = jsonl(header, summary, line('user', 'After', { timestamp: 1778059900000 }));
@@ -87,12 +89,12 @@ test('a session is one chat when copied or compacted, and two that share a name 
 });
 
 test('an encrypted session is named as such', async () => {
-  const { importing } = await seedLibrary();
+  const { importing } = await folderLibrary();
   expect((await importing('x9!', `${ID}.jsonl.enc`)).failed[0].reason).toContain('encrypted');
 });
 
 test('a workspace’s notes join ours, once', async () => {
-  const { importFolder, library, write } = await seedLibrary();
+  const { importFolder, library, write } = await folderLibrary();
   write('library/memory/MEMORY.md', '# Facts\n- Lives in Porto\n');
   const workspace = {
     'MEMORY.md': '\ufeff# Facts\r\n- Sails on Sundays\r\n',
@@ -113,7 +115,7 @@ test('a workspace’s notes join ours, once', async () => {
 });
 
 test('a MEMORY.md that merely lies in some folder does not become lasting memory', async () => {
-  const { importFolder, library } = await seedLibrary();
+  const { importFolder, library } = await folderLibrary();
   await importFolder('project', { 'MEMORY.md': 'The staging password', 'AGENTS.md': 'Use tabs' });
   expect(existsSync(join(library.root, 'memory'))).toBe(false);
 });

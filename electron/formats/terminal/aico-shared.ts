@@ -1,15 +1,14 @@
 // aico's shared history: each view in `.aico/sessions/` lists lines of the shards in `.aico/history/`.
 
 import { posix } from 'node:path';
-import { jsonLines, recordsInHead } from '../json-lines';
+import { jsonLines, recordsInHead } from '../json/lines';
+import { parseJson } from '../json/parse';
 import { asList, asRecord, asText, type Loose } from '../loose';
 import { fileBeside } from '../neighbours';
-import { parseJson } from '../parse-json';
 import type { FileReader, Source, SourceFile } from '../reader';
 import { textOf, wholeText } from '../text-stream';
-import { aicoChat } from './aico';
+import { aicoChat, SHARD_SIZE } from './aico';
 
-const SHARD_SIZE = 10_000;
 const ADVICE = 'This is one part of an aico session. Import the project folder that holds the .aico folder.';
 
 const hasKey = ({ head }: Source, key: RegExp): boolean => /^\s*\{/.test(head) && key.test(head);

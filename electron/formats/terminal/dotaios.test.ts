@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { said, seedLibrary } from './test-support';
+import { saidIn } from '../../import/test-support';
+import { folderLibrary } from './test-support';
 
 function session(body, fields) {
   const all = {
@@ -15,7 +16,7 @@ function session(body, fields) {
 }
 
 async function read(text) {
-  const { importing, chats } = await seedLibrary();
+  const { importing, chats } = await folderLibrary();
   expect(await importing(text, 'session.md')).toMatchObject({ added: 1, failed: [] });
   return (await chats())[0];
 }
@@ -38,7 +39,7 @@ test.each([
     project: '2026',
     source_id: expect.stringMatching(/^0012e345/),
   });
-  expect(said(chat)).toEqual(['user: Oven?', 'assistant:     220 °C']);
+  expect(saidIn(chat)).toEqual(['user: Oven?', 'assistant:     220 °C']);
   expect(chat.messages.map(({ time }) => time)).toEqual([
     '2026-06-07T23:58:00.000Z',
     '2026-06-08T00:01:00.000Z',
@@ -54,11 +55,11 @@ test.each([
   const chat = await read(
     session(`**user · 09:00**\n\nFormat?\n\n**assistant · 09:01**\n\n${reply}\n`, { turns: 2 }),
   );
-  expect(said(chat)).toEqual(['user: Format?', `assistant: ${reply}`]);
+  expect(saidIn(chat)).toEqual(['user: Format?', `assistant: ${reply}`]);
 });
 
 test('summaries are kept whole, and two with one made-up id stay two', async () => {
-  const { importFolder, chats } = await seedLibrary();
+  const { importFolder, chats } = await folderLibrary();
   const body = '# Bake plan\n\n## Summary\n\n**user**\n\nwants rye.';
   await importFolder('aios', {
     'aios.json': { schema_version: '1.0.0' },
@@ -69,7 +70,7 @@ test('summaries are kept whole, and two with one made-up id stay two', async () 
       title: "'It''s odd'",
     }),
   });
-  expect((await chats()).map((chat) => [chat.kind, chat.title, said(chat)])).toEqual([
+  expect((await chats()).map((chat) => [chat.kind, chat.title, saidIn(chat)])).toEqual([
     ['summary', "It's odd", ['assistant: Only notes.']],
     ['summary', 'Bake plan', [`assistant: ${body}`]],
   ]);

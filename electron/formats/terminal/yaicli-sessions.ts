@@ -1,11 +1,12 @@
 // What YAICLI's own files say besides the fields that they share with ours.
 import { posix } from 'node:path';
 import { isRecord } from '#shared/json';
+import { chatFile } from '../chat-file';
 import { asList, asText } from '../loose';
 import { finderBy } from '../neighbours';
 import type { FileReader, RecordReader } from '../reader';
 import { isoTime } from '../times';
-import { yaicli } from '../yaicli';
+import { projectAt } from '../to-chat';
 import { roleOf } from './fields';
 
 /** The local time of the last save, then the title, which may itself hold "-title-". */
@@ -15,7 +16,7 @@ const FILE_NAME = /(?:^|\/)(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-title-([^/]*)\
 const DAY_OR_MONTH = /^\d{1,2}[./-]\d/;
 
 export const yaicliSession: RecordReader = {
-  recognises: (record) => !('id' in record) && yaicli.recognises(record),
+  recognises: (record) => !('id' in record) && chatFile.recognises(record),
 
   read(record, source) {
     const [, year, month, day, hour, minute, second, title] = FILE_NAME.exec(source.path) ?? [];
@@ -33,9 +34,9 @@ export const yaicliSession: RecordReader = {
       title: asText(record.title) ?? title,
       date: times[0],
       updated: times.at(-1),
-      project: record.project ?? asText(record.cwd)?.split(/[\\/]/).findLast(Boolean),
+      project: record.project ?? projectAt(asText(record.cwd)),
     };
-    return yaicli.read(filled, source);
+    return chatFile.read(filled, source);
   },
 };
 

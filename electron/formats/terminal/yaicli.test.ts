@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { historyOf } from '../../library/test-support';
 import { readPrompts } from '../../prompts/history';
-import { seedLibrary } from './test-support';
+import { folderLibrary } from './test-support';
 
 const history = `
 # 2026-04-05 06:07:08.000009
@@ -16,7 +16,7 @@ const history = `
 `;
 
 test('typed prompts join the history once, without YAICLI’s commands', async () => {
-  const { importing, library } = await seedLibrary();
+  const { importing, library } = await folderLibrary();
   expect(await importing(history, '.yaicli_history')).toMatchObject({ failed: [], others: { prompt: 2 } });
   const resaved = history.replaceAll('\n', '\r').replace('000009', '000009  ');
   expect(await importing(resaved, 'copy.txt')).toMatchObject({ added: 0, failed: [] });
@@ -27,13 +27,13 @@ test('typed prompts join the history once, without YAICLI’s commands', async (
 });
 
 test('another program’s history in a folder is left alone', async () => {
-  const { importFolder, library } = await seedLibrary();
+  const { importFolder, library } = await folderLibrary();
   await importFolder('project', { '.pgcli_history': history });
   expect(await readPrompts(library.home)).toEqual([]);
 });
 
 test('a chat is dated and titled by what its generation records, and tool output is no chat', async () => {
-  const { importFolder, chats } = await seedLibrary();
+  const { importFolder, chats } = await folderLibrary();
   const local = (time) => new Date(time).toISOString();
   await importFolder('sessions', {
     '20250405-060708-title-a-title-b.json': { title: '', history: historyOf('Oldest') },

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { applyEdit } from '#shared/chat/edit';
-import { jsonl, said, seedLibrary, sent } from './test-support';
+import { saidIn } from '../../import/test-support';
+import { jsonl } from '../agents/test-support';
+import { folderLibrary, sent } from './test-support';
 
 const records = (...texts) =>
   texts.map((content, n) => ({ role: n % 2 ? 'assistant' : 'user', content, mode: 'conversation' }));
@@ -17,7 +19,7 @@ test.each([
   ['quoted numbers', { history_start_pair: '1', excluded_pairs: ['2'], chat_history: four }],
   ['pairs', { history_start_pair: 1, excluded_pairs: [2], chat_history: four }],
 ])('focus and exclusions counted in %s are kept, and can be lifted', async (_unit, fields) => {
-  const { importing, chats } = await seedLibrary();
+  const { importing, chats } = await folderLibrary();
   await importing(session(fields), '.ai_session.json');
   const [chat] = await chats();
   expect(sent(chat)).toEqual(['q2', 'a2', 'q4', 'a4']);
@@ -26,7 +28,7 @@ test.each([
 });
 
 test('the earliest layout has its last reply once, and piped text is not taken for typed', async () => {
-  const { importing, chats } = await seedLibrary();
+  const { importing, chats } = await folderLibrary();
   const [prompt, reply] = records('Sort these', 'Done');
   await importing(
     session({
@@ -38,13 +40,13 @@ test('the earliest layout has its last reply once, and piped text is not taken f
     }),
   );
   const [chat] = await chats();
-  expect(said(chat)).toEqual(['user: Sort these', 'assistant: Done']);
+  expect(saidIn(chat)).toEqual(['user: Sort these', 'assistant: Done']);
   expect(chat.messages[0].attachments[0].text).toBe('pear\napple');
   expect(chat.messages[1].usage).toEqual({ input: 7, output: 2, cost: 0.5 });
 });
 
 test('each view is a chat, whose records are found by line number across shards', async () => {
-  const { importFolder, chats } = await seedLibrary();
+  const { importFolder, chats } = await folderLibrary();
   const [q1, a1, q2, a2, q3, a3] = four;
   const files = {
     '.ai_session.json': { type: 'aico_session_pointer_v1', path: '.aico/sessions/main.json' },
@@ -66,7 +68,7 @@ test('each view is a chat, whose records are found by line number across shards'
   files['.aico/history/10000.jsonl'] += jsonl({ ...a2, content: 'a2, edited', edit_of: 5 });
   files['.aico/sessions/main.json'] = view([0, 3, 4, 10002, 10000]);
   expect(await importFolder('shed', files)).toMatchObject({ added: 0, updated: 1 });
-  expect(said(await titled('q1'))).toContain('assistant: a2, edited');
+  expect(saidIn(await titled('q1'))).toContain('assistant: a2, edited');
   expect((await titled('q1')).messages.map(({ content }) => content)).toContain('a2');
 });
 
@@ -75,7 +77,7 @@ test.each([
   ['main.json', view([0, 1])],
   ['0.jsonl', jsonl(...four)],
 ])('%s on its own says what to import instead', async (name, content) => {
-  const { importing } = await seedLibrary();
+  const { importing } = await folderLibrary();
   expect((await importing(content, name)).failed).toEqual([
     { source: name, reason: expect.stringContaining('Import the project folder') },
   ]);

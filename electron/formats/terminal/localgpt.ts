@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { jsonLines, recordsInHead } from '../json-lines';
+import { jsonLines, recordsInHead } from '../json/lines';
 import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import type { FileReader, Source, SourceAttachment, SourceMessage } from '../reader';
+import { imageAt } from '../parts';
+import type { FileReader, Source, SourceMessage } from '../reader';
 import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
 import { roleOf, usageOf } from './fields';
@@ -47,11 +48,7 @@ export const localgpt: FileReader = {
 
     const date = asText(header.timestamp) ?? asText(header.created_at);
     const cwd = asText(header.cwd)?.replace(/^\.$/, '') || undefined;
-    const project = cwd?.split(/[\\/]/).findLast(Boolean);
-    yield toChat(
-      { agent: 'localgpt', sourceId: idOf(source, header, date), date, cwd, project, messages },
-      source,
-    );
+    yield toChat({ agent: 'localgpt', sourceId: idOf(source, header, date), date, cwd, messages }, source);
   },
 };
 
@@ -87,15 +84,7 @@ function messageOf(record: Loose): SourceMessage {
       name: asText(call.name) ?? '',
       arguments: typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments ?? {}),
     })),
-    attachments: urls.filter((url) => url.startsWith('data:')).map(pictureAt),
+    attachments: urls.filter((url) => url.startsWith('data:')).map((url) => imageAt(url)),
     images: urls.filter((url) => !url.startsWith('data:')).map((data) => ({ data, is_url: true })),
-  };
-}
-
-function pictureAt(url: string): SourceAttachment {
-  return {
-    name: 'Image',
-    media_type: /^data:([^;,]+)/.exec(url)?.[1] ?? 'image/png',
-    load: async () => Buffer.from(url.slice(url.indexOf(',') + 1), 'base64'),
   };
 }

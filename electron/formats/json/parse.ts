@@ -1,4 +1,4 @@
-import { DEEPEST_RECORD } from './limits';
+import { DEEPEST_RECORD } from '../limits';
 
 export class TooDeepError extends Error {
   constructor() {

@@ -1,14 +1,8 @@
 import { join } from 'node:path';
-import { activePath } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { importPaths } from '../../import/import-paths';
 import { scratchLibrary } from '../../library/test-support';
-
-export const jsonl = (...lines) =>
-  lines.map((line) => `${typeof line === 'string' ? line : JSON.stringify(line)}\n`).join('');
-
-export const said = (chat) => activePath(chat).map(({ role, content }) => `${role}: ${content}`);
 
 /** The texts that the next prompt would take along. */
 export function sent(chat) {
@@ -17,7 +11,7 @@ export function sent(chat) {
 }
 
 /** A scratch library that can also import a folder of files, given by their paths. */
-export async function seedLibrary() {
+export async function folderLibrary() {
   const scratch = await scratchLibrary();
   async function importFolder(name, files) {
     for (const [path, content] of Object.entries(files)) scratch.write(join(name, path), content);

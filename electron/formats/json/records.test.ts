@@ -1,7 +1,7 @@
 import { attempt } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { jsonRecords } from './json-records';
+import { jsonRecords } from './records';
 
 async function* inChunks(text, size) {
   for (let at = 0; at < text.length; at += size) yield text.slice(at, at + size);

@@ -1,9 +1,9 @@
 import { compact } from 'es-toolkit';
 import { megabytes } from '#shared/attachment-limits';
 import { isRecord } from '#shared/json';
-import { LARGEST_RECORD } from './limits';
-import type { Loose } from './loose';
-import { parseJson } from './parse-json';
+import { LARGEST_RECORD } from '../limits';
+import type { Loose } from '../loose';
+import { parseJson } from './parse';
 
 /** `number` counts from 0 and includes blank lines. A line with neither a record nor a list is damaged. */
 export interface JsonLine {

@@ -6,6 +6,9 @@ import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } fro
 import { toChat } from '../to-chat';
 import { asNumber, roleOf, usageOf } from './fields';
 
+/** How many records each file of the shared history holds. */
+export const SHARD_SIZE = 10_000;
+
 export const aico: RecordReader = {
   recognises: (record) =>
     Array.isArray(record.chat_history) &&
