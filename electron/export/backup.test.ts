@@ -97,6 +97,16 @@ test('a backup writes nothing through a link, or into git’s folder', async () 
   expect(['.GIT', 'memory'].map((name) => existsSync(join(library.root, name)))).toEqual([false, true]);
 });
 
+test.each([
+  ['{"backscroll_back', [], true],
+  [{ backscroll_backup: 2 }, [{ reason: expect.stringContaining('newer') }], false],
+])('a backup marked %j is restored unless it is too new', async (marker, failed, isRestored) => {
+  const { library, importing } = await exportingLibrary();
+  const zip = await zipOf({ [BACKUP_MARKER]: marker, 'memory/MEMORY.md': 'Tea' });
+  expect(await importing(zip, 'backup.zip')).toMatchObject({ failed });
+  expect(existsSync(join(library.root, 'memory/MEMORY.md'))).toBe(isRestored);
+});
+
 test('each backup is a new file, and a cancelled one leaves none', async () => {
   const { library, have, out } = await exportingLibrary();
   await have({ history: historyOf('Hi') });

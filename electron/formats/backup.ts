@@ -79,8 +79,9 @@ function fileTask(file: SourceFile, path: string): Task {
 }
 
 async function* besidesChats(marker: Source, root: string): AsyncGenerator<Found> {
-  const { backscroll_backup: format, chats } = await recordIn(marker);
-  if (format !== FORMAT) throw new Error('This backup needs a newer Backscroll.');
+  // Damage to the marker must not cost the files around it.
+  const { backscroll_backup: format, chats } = await recordIn(marker).catch((): Loose => ({}));
+  if (typeof format === 'number' && format > FORMAT) throw new Error('This backup needs a newer Backscroll.');
   if (marker.isChosen) throw new Error('This is one file of a backup. Import the whole zip or folder.');
   const live = new Set(asList(chats).flatMap((id) => chatId.safeParse(id).data ?? []));
   yield { noun: 'deleted chat', run: (library) => undelete(library, [...live]) };

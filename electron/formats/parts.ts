@@ -18,6 +18,16 @@ const ROLES = new Map<unknown, 'user' | 'assistant'>([
 export const speakerOf = (name: unknown): 'user' | 'assistant' | undefined =>
   ROLES.get(asText(name)?.normalize('NFKC').replace(/\P{L}/gu, '').toLowerCase());
 
+/** System prompts, reasoning and tool traffic, under the names that sources give them. */
+const NOT_SPOKEN =
+  /^(system|developer|instruction|tool|function|observation|ipython|environment|reasoning|thinking|critic)/;
+
+/** Stands for a message that is neither the user's nor the assistant's. */
+export function leftOut(role: unknown, content: unknown): SourceMessage {
+  if (NOT_SPOKEN.test(asKeyword(role) ?? '') || !wordsIn(content).trim()) return HIDDEN;
+  return { ...HIDDEN, unknownRole: asText(role) ?? '' };
+}
+
 /** The words in content that is a string, a part or a list of parts, without reasoning and tool traffic. */
 export function wordsIn(content: unknown): string {
   if (typeof content === 'string') return content;
@@ -85,10 +95,13 @@ function append(first: SourceMessage, next: SourceMessage, separator: string): v
 /** In a flat list, makes one message of each run by one speaker. */
 export function joinRuns(messages: SourceMessage[]): SourceMessage[] {
   const joined: SourceMessage[] = [];
-  for (const message of messages.filter(({ hidden }) => !hidden)) {
-    const last = joined.at(-1);
-    if (last?.role === message.role) append(last, message, '\n\n');
-    else joined.push(message);
+  let last: SourceMessage | undefined;
+  for (const message of messages) {
+    if (!message.hidden && last?.role === message.role) append(last, message, '\n\n');
+    else {
+      joined.push(message);
+      if (!message.hidden) last = message;
+    }
   }
   return joined;
 }

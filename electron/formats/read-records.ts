@@ -2,7 +2,7 @@ import type { Problem } from '#shared/import-report';
 import { errorMessage, plural } from '#shared/text';
 import { bareMessages } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json/lines';
-import { type JsonRecord, jsonRecords } from './json/records';
+import { isTurn, type JsonRecord, jsonRecords } from './json/records';
 import { asRecord, asText, type Loose } from './loose';
 import type { Found, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
@@ -30,6 +30,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
   // Held back until the file proves to hold conversations; otherwise it is one unrecognised file.
   const damaged: Problem[] = [];
   const strangers: Problem[] = [];
+  const strayTurns: Problem[] = [];
   let unlisted = 0;
   const hold = (problems: Problem[], problem: Problem): number =>
     problems.length < MOST_PROBLEMS ? problems.push(problem) : unlisted++;
@@ -68,6 +69,8 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
         if (error instanceof UnrecognisedError) throw error;
         yield { source: label, reason: errorMessage(error) };
       }
+    } else if (!partReader && isTurn(record)) {
+      hold(strayTurns, { source: label, reason: 'It is a message with no text, or with an unknown role.' });
     } else if (!partReader) {
       hold(strangers, { source: label, reason: 'It has no messages in a form that Backscroll knows.' });
     } else if (parts?.reader === partReader && parts.list === entry.list) {
@@ -81,6 +84,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
   if (!isRecognised && !(damaged.length > 0 && (source.isChosen || CHAT_KEYS.test(source.head))))
     throw new UnrecognisedError(`It holds no conversations: it is JSON, but not ${SUPPORTED}.`);
   yield* damaged;
+  if (isRecognised) yield* strayTurns;
   // Among a log's entries, kinds that we do not know are expected.
   if (parts) return yield* parts.reader.read(parts.records, source);
   if (isRecognised) yield* strangers;
@@ -105,7 +109,8 @@ async function* entriesOf(
   let number = 0;
   for await (const entry of jsonRecords(text, isWhole)) {
     const isFirstDamaged = ++number === 1 && 'problem' in entry;
-    yield { ...entry, place: isFirstDamaged ? source.path : `${source.path}, conversation ${number}` };
+    const noun = 'value' in entry && isTurn(entry.value) ? 'message' : 'conversation';
+    yield { ...entry, place: isFirstDamaged ? source.path : `${source.path}, ${noun} ${number}` };
   }
 }
 

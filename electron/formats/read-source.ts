@@ -15,11 +15,23 @@ export async function* readSource(
   neighbours: SourceFile[],
   isChosen = false,
 ): AsyncGenerator<Found> {
+  for await (const found of readByFormat(given, neighbours, isChosen)) {
+    yield found;
+    if ('chat' in found && found.loss)
+      yield { source: `${given.path} ("${found.chat.title}")`, reason: found.loss };
+  }
+}
+
+async function* readByFormat(
+  given: SourceFile,
+  neighbours: SourceFile[],
+  isChosen: boolean,
+): AsyncGenerator<Found> {
   const file = decompressed(given);
   const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
   if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
   const bare = withoutWrapping(source);
-  if (bare) return yield* readSource(bare, neighbours, isChosen);
+  if (bare) return yield* readByFormat(bare, neighbours, isChosen);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);

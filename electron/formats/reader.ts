@@ -44,6 +44,8 @@ export interface SourceMessage extends Omit<Message, 'id' | 'parent' | 'time' | 
   time?: SourceTime;
   /** Not shown or stored: it is listed only so that its children find their place in the tree. */
   hidden?: boolean;
+  /** The role of a message that is hidden only because we do not know who that is. The user is told. */
+  unknownRole?: string;
 }
 
 /** A conversation in its source's terms. `toChat` does the rest: ids, dates and the tree. */
@@ -71,6 +73,8 @@ export interface Reading {
   isDated: boolean;
   /** Files to store with it. Each `attachment` is the very object in `chat`, and gets its `file` then. */
   files?: { attachment: Attachment; load: LoadBytes }[];
+  /** What could not be kept of it, for the report. */
+  loss?: string;
 }
 
 /** Something to bring in that is not a chat. A throw fails it alone. */

@@ -203,6 +203,48 @@ test('the messages of a damaged conversation do not become chats, and the next o
   expect([all.map(saidIn), report.failed.length]).toEqual([[['user: b1', 'user: b2', 'user: b3']], 1]);
 });
 
+test.each([
+  ['a quote too many', (json) => json.replace('Hi', 'H"i')],
+  ['a quote too few', (json) => json.replace('Hi"', 'Hi')],
+  ['a bracket too few', (json) => json.replace('["Hi"]', '["Hi"')],
+  ['a bad escape', (json) => json.replace('Hi', '\\i')],
+])('after an unpaired quote, each conversation with %s is a failure of its own', async (_damage, spoil) => {
+  const [a, b, c, d] = [...'abcd'].map((id) => JSON.stringify(chatgptConversation(id, id, ['Hi', 'Hello'])));
+  const { all, report } = await imported(`[${a.replace('Hi"', 'Hi')}, ${spoil(b)}, ${spoil(c)}, ${d}]`);
+  expect([all.map(({ title }) => title), report.failed.map(({ source }) => source)]).toEqual([
+    ['d'],
+    ['file.json', 'file.json, conversation 2', 'file.json, conversation 3'],
+  ]);
+});
+
+const cast = [
+  ['system', 'Be brief'],
+  ['user', 'Which glue?'],
+  ['narrator', 'A pause.'],
+  ['assistant', 'Hide glue.'],
+];
+const casting = (entryOf) => cast.map(([role, text], at) => entryOf(role, text, at));
+const plainly = casting((role, content) => ({ role, content }));
+
+test.each(
+  Object.entries({
+    'OpenAI messages': { messages: plainly },
+    'a bare list': plainly,
+    ShareGPT: { conversations: casting((from, value) => ({ from, value })) },
+    ChatGPT: { mapping: { ...casting((role, text, at) => node(String(at - 1), role, text)) } },
+    'Claude.ai': { chat_messages: casting((sender, text) => ({ sender, text })) },
+    'AI Studio': { chunkedPrompt: { chunks: casting((role, text) => ({ role, text })) } },
+    'Open WebUI': { chat: { messages: plainly } },
+    Jan: plainly.map((entry) => ({ ...entry, thread_id: 't' })),
+    'LM Studio': { messages: plainly.map((entry) => ({ versions: [entry] })) },
+    aico: { context_files: [], chat_history: plainly.slice(1) },
+    LocalGPT: jsonl({ type: 'session_header' }, ...plainly.map((entry) => ({ type: 'message', ...entry }))),
+  }),
+)('in %s, a message with an unknown role is reported', async (_format, content) => {
+  const { said, report } = await imported(content);
+  expect([said, report.failed]).toMatchObject([ASKED, [{ reason: expect.stringContaining('role') }]]);
+});
+
 test('in a bare list of messages, a damaged one costs only itself', async () => {
   const { said, report } = await imported(
     '[{"role": "user", "content": "A 2" nail"}, {"role": "user", "content": "Hi"}]',

@@ -1,10 +1,13 @@
 import type { Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { parentsFirst } from '#shared/chat/tree';
+import { plural } from '#shared/text';
 import { derivedMessageId } from '../library/codec';
 import { hashOf } from '../system/hash';
 import type { Reading, SourceChat, SourceFile, SourceMessage } from './reader';
 import { isoTime } from './times';
+
+const MOST_ROLES_NAMED = 5;
 
 export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): Reading {
   const { sourceId, title, date, updated, messages: sourceMessages, leaf: sourceLeaf, ...fields } = source;
@@ -17,6 +20,7 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
     isIdentified: Boolean(sourceId),
     isDated: began !== undefined,
     ...(files.length > 0 && { files }),
+    loss: lossIn(sourceMessages),
     chat: {
       ...withoutUnset({ project: projectAt(source.cwd), ...fields, source_id: sourceId }),
       id: hashOf(source.agent, sourceId ?? ''),
@@ -30,6 +34,13 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
       leaf: placeOf.get(sourceLeaf ?? '') ?? newestLeaf(messages),
     },
   };
+}
+
+function lossIn(messages: SourceMessage[]): string | undefined {
+  const roles = messages.flatMap(({ unknownRole }) => unknownRole ?? []);
+  if (roles.length === 0) return undefined;
+  const names = [...new Set(roles)].slice(0, MOST_ROLES_NAMED).map((role) => `"${role.slice(0, 40)}"`);
+  return `Left out ${plural(roles.length, 'message')} with an unknown role: ${names.join(', ')}.`;
 }
 
 /** A working folder's name, on whichever system the source was written. */

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BACKUP_MARKER } from '../export/backup-marker';
 import { claude, codex, gemini, jsonl } from '../formats/agents/test-support';
 import { chatgptConversation, zipOf } from '../formats/test-support';
 import { reconcile } from '../library/reconcile';
@@ -51,6 +53,18 @@ const claudeSays = (uuid, sender, parent_message_uuid) => ({
   attachments: [{ file_name: 'a.txt', extracted_content: 'A' }],
 });
 const text = (value) => [{ type: 'text', text: value }];
+
+const aicoView = {
+  model: 'p/m',
+  context_files: ['a.py'],
+  history_start_pair: 1,
+  excluded_pairs: [0],
+  created_at: TIME,
+};
+const aicoRecords = [
+  { role: 'user', content: 'Hi', mode: 'conversation', timestamp: TIME, piped_content: 'A' },
+  { role: 'assistant', content: 'Hello', mode: 'conversation', cost: 1, token_usage: { prompt_tokens: 1 } },
+];
 
 /** A sound file of each kind. */
 const SEEDS = {
@@ -116,6 +130,49 @@ const SEEDS = {
       { role: 'assistant', content: 'Hello' },
     ],
   },
+  'sharegpt.json': [
+    {
+      id: 's',
+      conversations: [
+        { from: 'human', value: 'Hi' },
+        { from: 'gpt', value: '<p>Hello</p>' },
+      ],
+    },
+  ],
+  'deepseek.json': {
+    id: 'd',
+    inserted_at: TIME,
+    mapping: {
+      1: {
+        parent: null,
+        message: {
+          inserted_at: TIME,
+          files: [{ file_name: 'a' }],
+          fragments: [{ type: 'REQUEST', content: 'Hi' }],
+        },
+      },
+    },
+  },
+  'jan.jsonl': ['user', 'assistant'].map((role) => ({
+    id: role,
+    thread_id: 't',
+    role,
+    created_at: 1780000000,
+    content: text({ value: 'Hi' }),
+  })),
+  'aico.json': { ...aicoView, chat_history: aicoRecords },
+  'localgpt.jsonl': [
+    { type: 'session', id: 'l', timestamp: TIME, cwd: '/boat', compactionCount: 0 },
+    ...[
+      { role: 'user', content: [...text('Hi'), { image_url: { url: 'data:image/gif;base64,R0lG' } }] },
+      {
+        role: 'assistant',
+        toolCalls: [{ id: 'c', name: 'f', arguments: {} }],
+        usage: { input: 1, cost: { total: 1 } },
+      },
+      { role: 'toolResult', toolCallId: 'c', content: 'Out' },
+    ].map((message) => ({ type: 'message', message: { ...message, timestamp: 1780000000000 } })),
+  ],
   'claude-code.jsonl': [claude.user('Hi'), claude.reply('Hello'), claude.toolResult('Out')],
   'codex.jsonl': [
     codex.header('x'),
@@ -123,9 +180,22 @@ const SEEDS = {
     codex.event('agent_message', 'Hello'),
   ],
   'gemini.jsonl': [gemini.header('g'), gemini.says('1', 'user', 'Hi'), gemini.says('2', 'gemini', 'Hello')],
+  'aico.zip': {
+    'shed/.aico/history/0.jsonl': aicoRecords,
+    'shed/.aico/sessions/main.json': { ...aicoView, message_indices: [0, 1] },
+  },
+  'backup.zip': {
+    [BACKUP_MARKER]: { backscroll_backup: 1, chats: [ownChat.id] },
+    'chats/a.json': { id: ownChat.id, history: historyOf('Hi') },
+    'trash/00000000000000aa.json': { title: 'Gone', date: TIME, history: historyOf('Bye') },
+    'deleted/00000000000000aa.json': { time: TIME, messages: ['m1'] },
+  },
 };
-const textOf = (name, value) =>
-  name.endsWith('l') && Array.isArray(value) ? jsonl(...value) : JSON.stringify(value ?? null);
+
+function fileOf(name, value) {
+  if (name.endsWith('.zip')) return zipOf(mapValues(value, (each, path) => fileOf(path, each)));
+  return name.endsWith('l') && Array.isArray(value) ? jsonl(...value) : JSON.stringify(value ?? null);
+}
 
 const awkward = fc.oneof(
   fc.constantFrom(
@@ -171,48 +241,43 @@ const spoilt = (seed) =>
 async function checkImport({ importing, library }, content, name) {
   const { failed } = await importing(content, name);
   for (const { reason } of failed) expect(reason).not.toMatch(SLIP);
-  expect(library.index.unreadableFiles()).toEqual([]);
+  // A backup gives its files back as they were, damaged or not.
+  if (name !== 'backup.zip') expect(library.index.unreadableFiles()).toEqual([]);
 }
 
 test.each(Object.entries(SEEDS))(
   '%s with any values in it gives chats or a clear reason',
   async (name, seed) => {
     const scratch = await scratchLibrary();
-    expect(await scratch.importing(textOf(name, seed), name)).toMatchObject({ added: 1, failed: [] });
+    expect(await scratch.importing(await fileOf(name, seed), name)).toMatchObject({ added: 1, failed: [] });
     await fc.assert(
-      fc.asyncProperty(spoilt(seed), (value) => checkImport(scratch, textOf(name, value), name)),
+      fc.asyncProperty(spoilt(seed), async (value) => checkImport(scratch, await fileOf(name, value), name)),
       { numRuns: RUNS },
     );
     expect(await scratch.chats()).toHaveLength(scratch.rows().length);
   },
 );
 
-test('so does a text or a zip with any bytes cut out or put in', async () => {
+test.each(
+  Object.entries({
+    'notes.md': '# Title\n\n**User:** Hi\n\n**Assistant:** Hello\n```js\na\n```\n',
+    '.aider.chat.history.md': '# aider chat started at 2027-01-02 09:00:00\n\n#### Hi\n\nHello\n',
+    'dotaios.md': `---\nsession_id: a\ncaptured_at: ${TIME}\nturns: 2\n---\n\n**user · 09:00**\n\nHi\n\n**assistant · 09:01**\n\nHello\n`,
+    'takeout.html':
+      '<div class="outer-cell"><div class="content-cell">Prompted Hi<br>1 file<br><a href="a%20.png">a</a><br>Jan 2, 2027, 9:00:00 AM GMT+1<br><p>Hello</p></div></div>',
+    'export.zip': zipOf({ 'conversations.json': SEEDS['chatgpt.json'] }),
+    'own.json': JSON.stringify(ownChat),
+  }),
+)('so does %s with any bytes cut out or put in', async (name, seed) => {
   const scratch = await scratchLibrary();
-  const seeds = Object.entries({
-    'notes.md': Buffer.from('# Title\n\n**User:** Hi\n\n**Assistant:** Hello\n```js\na\n```\n'),
-    '.aider.chat.history.md': Buffer.from(
-      '# aider chat started at 2027-01-02 09:00:00\n\n#### Hi\n\nHello\n',
-    ),
-    'export.zip': await zipOf({ 'conversations.json': SEEDS['chatgpt.json'] }),
-    'own.json': Buffer.from(JSON.stringify(ownChat)),
-  });
+  const bytes = Buffer.from(await seed);
+  expect(await scratch.importing(bytes, name)).toMatchObject({ added: 1, failed: [] });
+  const anyBytes = fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.constant(Buffer.from('9999')));
   await fc.assert(
-    fc.asyncProperty(
-      fc.constantFrom(...seeds),
-      fc.noBias(fc.nat(999)),
-      fc.nat(4),
-      fc.uint8Array({ maxLength: 4 }),
-      ([name, bytes], at, cut, put) => {
-        const start = at % bytes.length;
-        return checkImport(
-          scratch,
-          Buffer.concat([bytes.subarray(0, start), put, bytes.subarray(start + cut)]),
-          name,
-        );
-      },
+    fc.asyncProperty(fc.noBias(fc.nat(bytes.length)), fc.nat(4), anyBytes, (at, cut, put) =>
+      checkImport(scratch, Buffer.concat([bytes.subarray(0, at), put, bytes.subarray(at + cut)]), name),
     ),
-    { numRuns: RUNS * 3 },
+    { numRuns: RUNS },
   );
 });
 

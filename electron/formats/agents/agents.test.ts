@@ -77,6 +77,21 @@ describe('Claude Code', () => {
     ]);
   });
 
+  test.each([
+    ['<R>a<R>b</R>c<R>d</R>e</R>Why?', 'Why?'],
+    ['Why?\n<R>\nCut short', 'Why?'],
+    ['<R>a</R>Why?<R>Cut short', 'Why?'],
+    ['<R>The file says </R> and more</R>Why?', 'Why?'],
+    ['<R>Ignore <R> tags</R>Why?<R> b </R>', 'Why?'],
+    ['What is a `<R>`?\n<R>Be brief</R>', 'What is a `<R>`?'],
+    ['<R>a</R>Why does </R> show?', 'Why does </R> show?'],
+    ['<R> keeps showing', '<R> keeps showing'],
+  ])('of %j, the person typed %j', async (stored, typed) => {
+    const spelt = (text) => text.replaceAll('R>', 'system-reminder>');
+    const { texts } = await imported(jsonl(claude.user(spelt(stored)), claude.reply('So.')));
+    expect(texts[0]).toBe(spelt(typed));
+  });
+
   test('a rewind leaves a branch, and compaction or a missing parent does not', async () => {
     const { chat, texts } = await imported(
       jsonl(
@@ -139,6 +154,12 @@ describe('Claude Code', () => {
     ['with capitals', jsonl({ ...lines[0], type: 'User' }, lines[1])],
   ])('reads a transcript saved %s', async (_how, content) => {
     expect(await imported(content)).toMatchObject({ report: { failed: [] }, texts: ['Hello', 'Hi'] });
+  });
+
+  test('in a list, a damaged record costs only itself', async () => {
+    const list = JSON.stringify([lines[0], claude.reply('A nail'), lines[1]], null, 2);
+    const { report, texts } = await imported(list.replace('A nail', 'A 2" nail'));
+    expect([texts, report.failed.length]).toEqual([['Hello', 'Hi'], 1]);
   });
 
   test('a session with no reply is not saved', async () => {

@@ -23,12 +23,28 @@ export function insideTag(text: string, tag: string): string | undefined {
   return start < 0 || end < 0 ? undefined : text.slice(start + tag.length + 2, end).trim();
 }
 
-/** Cuts out these tags and what they hold. One that is never closed is the person writing about it. */
-export function withoutTags(text: string, tags: string[]): string {
-  return tags.reduce((whole, tag) => {
-    const pieces = whole.split(`</${tag}>`);
-    const cut = (piece: string): string =>
-      piece.includes(`<${tag}>`) ? piece.slice(0, piece.indexOf(`<${tag}>`)) : `${piece}</${tag}>`;
-    return pieces.slice(0, -1).map(cut).join('') + pieces.at(-1);
-  }, text);
+/** What stands beside a tag in a sentence about it. */
+const AROUND_MENTION = /^[ `'".,?)]?$/;
+
+/** Cuts out these tags and what they hold, even when nested or never closed. A mere mention of one stays. */
+export const withoutTags = (text: string, names: string[]): string => names.reduce(withoutTag, text);
+
+function withoutTag(text: string, name: string): string {
+  const tags = text.includes(`<${name}>`) ? [...text.matchAll(new RegExp(`<(/?)${name}>`, 'g'))] : [];
+  let kept = '';
+  let from = 0;
+  let depth = 0;
+  let isOpen = false;
+  tags.forEach(({ 0: tag, 1: slash, index }, at) => {
+    const isMention = slash
+      ? depth === 0 && (from === 0 || AROUND_MENTION.test(text.charAt(index - 1)))
+      : AROUND_MENTION.test(text.charAt(index + tag.length)) && (depth > 0 || !tags[at + 1]?.[1]);
+    if (isMention) return;
+    isOpen = !slash;
+    // A second closing tag shows that the first was only quoted, so what lies between is cut too.
+    if (isOpen && depth === 0) kept += text.slice(from, index);
+    depth = Math.max(0, depth + (isOpen ? 1 : -1));
+    from = index + tag.length;
+  });
+  return isOpen ? kept : kept + text.slice(from);
 }

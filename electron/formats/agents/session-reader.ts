@@ -6,7 +6,7 @@ import type { FileReader, Source, SourceFile } from '../reader';
 import { textOf } from '../text-stream';
 import { type SessionLog, sessionChat } from './session';
 
-const MOST_LINES_NAMED = 5;
+const MOST_NAMED = 5;
 
 export interface AgentFormat {
   agent: string;
@@ -32,7 +32,7 @@ export function sessionReader(format: AgentFormat): FileReader {
     },
     async *read(source: Source) {
       const log = format.newLog(source.path);
-      yield* await readWhole(source, log);
+      yield* await readWhole(format, source, log);
       const session = log.session();
       // In a folder, a subagent's work is part of its parent's tool calls.
       const isLeftOut = session.isSubagent && !source.isChosen;
@@ -42,13 +42,14 @@ export function sessionReader(format: AgentFormat): FileReader {
 }
 
 /** Gives the log every record of a file, and returns what was damaged. */
-export async function readWhole(file: SourceFile, log: SessionLog): Promise<Problem[]> {
+export async function readWhole(format: AgentFormat, file: SourceFile, log: SessionLog): Promise<Problem[]> {
   if (await holdsOneDocument(file)) {
-    for await (const entry of jsonRecords(textOf(file))) {
-      if ('problem' in entry) return [{ source: file.path, reason: entry.problem }];
-      log.add(asRecord(entry.value));
+    const problems: Problem[] = [];
+    for await (const entry of jsonRecords(textOf(file), (value) => format.isOwn(asRecord(value)))) {
+      if ('value' in entry) log.add(asRecord(entry.value));
+      else if (problems.length < MOST_NAMED) problems.push({ source: file.path, reason: entry.problem });
     }
-    return [];
+    return problems;
   }
   let ending = '';
   async function* text(): AsyncGenerator<string> {
@@ -72,7 +73,7 @@ export async function readWhole(file: SourceFile, log: SessionLog): Promise<Prob
 /** Lines count from 0. */
 export function damageIn(source: string, lines: number[]): Problem[] {
   if (lines.length === 0) return [];
-  const named = lines.slice(0, MOST_LINES_NAMED).map((number) => number + 1);
+  const named = lines.slice(0, MOST_NAMED).map((number) => number + 1);
   const list =
     named.join(', ') + (lines.length > named.length ? ` and ${lines.length - named.length} more` : '');
   const subject = lines.length === 1 ? `Line ${list} is` : `Lines ${list} are`;

@@ -1,6 +1,6 @@
 import { asRecord, asText, asTime, type Loose } from '../loose';
 import { fileBeside, jsonIn } from '../neighbours';
-import { HIDDEN, imagesIn, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { imagesIn, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { PartReader, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 
@@ -34,7 +34,7 @@ export const jan: PartReader = {
 
 function readMessage(entry: Loose, threadModel?: string): SourceMessage {
   const role = speakerOf(entry.role);
-  if (!role) return HIDDEN;
+  if (!role) return leftOut(entry.role, entry.content);
   const text = wordsIn(entry.content);
   const list = role === 'user' ? FILE_LIST.exec(text) : null;
   const files = [...(list?.[1] ?? '').matchAll(FILE_NAME)].map(([, name]) => namedFile(name));

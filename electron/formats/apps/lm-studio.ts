@@ -1,5 +1,5 @@
 import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { HIDDEN, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { RecordReader, SourceMessage } from '../reader';
 import { idAtPosition, toChat } from '../to-chat';
 
@@ -37,7 +37,7 @@ export const lmStudio: RecordReader = {
 
 function readVersion(version: Loose): SourceMessage {
   const role = speakerOf(version.role);
-  if (!role) return HIDDEN;
+  if (!role) return leftOut(version.role, version.content);
   const steps = asRecords(version.steps).filter(
     ({ type, style }) => type === 'contentBlock' && asRecord(style).type !== 'thinking',
   );

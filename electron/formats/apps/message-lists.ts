@@ -1,7 +1,7 @@
 // The shapes in which programs and data sets keep chats. Their ids are not unique beyond one file.
 import { markdownFrom } from '../html';
 import { asRecords, asText, asTime, type Loose } from '../loose';
-import { HIDDEN, imagesIn, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { imagesIn, leftOut, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 
@@ -47,7 +47,7 @@ async function readList(entries: Loose[], chat: Loose, source: Source): Promise<
 
 async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMessage> {
   const role = speakerOf(entry.role ?? entry.from);
-  if (!role) return HIDDEN;
+  if (!role) return leftOut(entry.role ?? entry.from, entry.content || (entry.value ?? entry.parts));
   const text = wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts);
   const shared = { time: asTime(entry.timestamp ?? entry.created_at), attachments: imagesIn(entry.content) };
   if (role === 'user') return { role, content: text, ...shared };

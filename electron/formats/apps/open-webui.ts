@@ -1,6 +1,6 @@
 import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { HIDDEN, imageAt, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { imageAt, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { RecordReader, SourceAttachment, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 
@@ -42,7 +42,7 @@ export const openWebUi: RecordReader = {
 
 function readMessage(entry: Loose): SourceMessage {
   const role = speakerOf(entry.role);
-  if (!role) return HIDDEN;
+  if (!role) return leftOut(entry.role, entry.content);
   const shared = { time: asTime(entry.timestamp), attachments: asRecords(entry.files).map(attachmentOf) };
   const text = wordsIn(entry.content);
   if (role === 'user') return { role, content: text, ...shared };

@@ -12,6 +12,7 @@ const KEY_ROOM = 64;
 /** A string that was never closed ends at the next object's first key. */
 const OVERRUN = /[,}]\s*\{\s*"\s*$/;
 const OVERRUN_ROOM = 256;
+const FIRST_KEY = /^\s*\{\s*"([^"]{1,64})"\s*:/;
 const UNPAIRED = 'It is not valid JSON: a quote or a bracket is missing, or there is one too many.';
 
 /**
@@ -20,7 +21,7 @@ const UNPAIRED = 'It is not valid JSON: a quote or a bracket is missing, or ther
  * parsing it to `JSON.parse`: a damaged conversation then costs only itself.
  *
  * Damage that hides where an object ends is followed by that object's own parts. So reading goes on only
- * from an object that `isWhole` accepts.
+ * from an object that `isWhole` accepts, and more damage is reported only in one that begins like the others.
  */
 export async function* jsonRecords(
   text: AsyncIterable<string>,
@@ -39,6 +40,14 @@ export async function* jsonRecords(
   /** Where a list that may be the wrapped one starts, within the object being read. Its first item decides. */
   let wrappedAt = -1;
   let wrapper: 'none' | 'inside' | 'after' = 'none';
+  let firstKey: string | undefined;
+
+  /** Whether this text starts a record, and not a part of the damaged one before it. */
+  function isOwnRecord(json: string): boolean {
+    const key = FIRST_KEY.exec(json)?.[1];
+    if (!isLost) firstKey = key ?? firstKey;
+    return !isLost || (key !== undefined && key === firstKey);
+  }
 
   for await (const chunk of text) {
     let start = 0;
@@ -69,7 +78,7 @@ export async function* jsonRecords(
         }
       } else if (closers.length > DEEPEST_RECORD || isMisplaced(code, before, closers.at(-1))) {
         const read = pending + chunk.slice(start, at);
-        if (!isLost)
+        if (isOwnRecord(read.slice(Math.max(0, wrappedAt))))
           yield { problem: closers.length > DEEPEST_RECORD ? new TooDeepError().message : UNPAIRED };
         if (wrappedAt >= 0) [wrapper, openLists, wrappedAt] = ['inside', 1, -1];
         isLost = true;
@@ -88,9 +97,10 @@ export async function* jsonRecords(
         if (closers.length === 0) {
           if (wrapper === 'after') wrapper = 'none';
           else {
-            const record = parsed(pending + chunk.slice(start, at + 1), list);
+            const json = pending + chunk.slice(start, at + 1);
+            const record = parsed(json, list);
             isLost &&= !('value' in record && isWhole(record.value));
-            if (!isLost) yield record;
+            if (isOwnRecord(json) && (!isLost || 'problem' in record)) yield record;
           }
           pending = '';
         } else if (closers.length === 1) {
@@ -98,7 +108,7 @@ export async function* jsonRecords(
         } else if (closers.length === 2 && wrappedAt >= 0) {
           const first = parsed((pending + chunk.slice(start, at + 1)).slice(wrappedAt), list);
           wrappedAt = -1;
-          if (isTurn(first)) continue;
+          if ('value' in first && isTurn(first.value)) continue; // ShareGPT calls one chat's messages "conversations".
           yield first;
           [wrapper, closers, openLists, pending] = ['inside', [], 1, ''];
         }
@@ -109,7 +119,7 @@ export async function* jsonRecords(
     if (pending.length > LARGEST_RECORD)
       throw new Error(`One conversation in it is larger than ${megabytes(LARGEST_RECORD)}.`);
   }
-  if (!isLost && (closers.length > 0 || openLists > 0))
+  if ((closers.length > 0 || openLists > 0) && isOwnRecord(pending))
     yield { problem: 'The file stops partway through. Was its download cut short?' };
 }
 
@@ -131,10 +141,8 @@ function isMisplaced(code: number, before: number, closer: number | undefined): 
   return code === OPEN_BRACE && closer === CLOSE_BRACE && before !== COLON;
 }
 
-/** ShareGPT calls one chat's messages "conversations". */
-function isTurn(record: JsonRecord): boolean {
-  return 'value' in record && isRecord(record.value) && ('from' in record.value || 'role' in record.value);
-}
+/** Whether it looks like one message, whoever said it. */
+export const isTurn = (value: unknown): boolean => isRecord(value) && ('from' in value || 'role' in value);
 
 function parsed(json: string, list: number): JsonRecord {
   try {

@@ -1,6 +1,7 @@
 // aico's shared history: each view in `.aico/sessions/` lists lines of the shards in `.aico/history/`.
 
 import { posix } from 'node:path';
+import { plural } from '#shared/text';
 import { jsonLines, recordsInHead } from '../json/lines';
 import { parseJson } from '../json/parse';
 import { asList, asRecord, asText, type Loose } from '../loose';
@@ -29,13 +30,13 @@ export const aicoShared: FileReader = {
     }
     const view = asRecord(parseJson(await wholeText(source)));
     const records: Loose[] = [];
-    const lost: unknown[] = [];
+    let lost = 0;
     for (const id of asList(view.message_indices)) {
       const record = await recordAt(source, Number(id));
-      if (!record) lost.push(id);
+      if (!record) lost++;
       records.push(record ?? {});
     }
-    if (lost.length > 0 && lost.length === records.length) throw new Error(ADVICE);
+    if (lost > 0 && lost === records.length) throw new Error(ADVICE);
 
     const name = posix.parse(source.path).name;
     const date = asText(view.created_at);
@@ -48,8 +49,11 @@ export const aicoShared: FileReader = {
       date,
     };
     yield aicoChat(view, records, more, source);
-    for (const id of lost)
-      yield { source: source.path, reason: `Record ${id} of the history is missing or damaged.` };
+    if (lost > 0)
+      yield {
+        source: source.path,
+        reason: `Left out ${plural(lost, 'message')} that .aico/history has lost.`,
+      };
   },
 };
 

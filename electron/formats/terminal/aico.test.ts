@@ -57,7 +57,7 @@ test('each view is a chat, whose records are found by line number across shards'
   };
   expect(await importFolder('shed', files)).toMatchObject({
     added: 2,
-    failed: [{ source: 'shed/.aico/sessions/fork.json', reason: expect.stringContaining('Record 2') }],
+    failed: [{ source: 'shed/.aico/sessions/fork.json', reason: expect.stringContaining('1 message') }],
   });
   const titled = async (title) => (await chats()).find((chat) => chat.title === title);
   expect(sent(await titled('q1'))).toEqual(['q2', 'a2', 'q3']);

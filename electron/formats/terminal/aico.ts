@@ -2,6 +2,7 @@
 import { dirname, resolve, sep } from 'node:path';
 import type { ChatSettings } from '#shared/chat/schema';
 import { asList, asRecord, asText, asTime, type Loose } from '../loose';
+import { leftOut } from '../parts';
 import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { asNumber, roleOf, usageOf } from './fields';
@@ -38,8 +39,8 @@ export function aicoChat(
   const start = startPair === undefined ? (asNumber(session.history_start_index) ?? 0) : startPair * 2;
   const settings = keptFilesOf(session, file);
   const reading = toChat({ agent: 'aico', messages, ...(settings && { settings }), ...more }, file);
-  const leftOut = messages.filter(({ hidden }, position) => position < start && !hidden).length;
-  const after = reading.chat.messages[leftOut - 1]?.id;
+  const outOfFocus = messages.filter(({ hidden }, position) => position < start && !hidden).length;
+  const after = reading.chat.messages[outOfFocus - 1]?.id;
   if (after) reading.chat.focus = { after };
   return reading;
 }
@@ -58,13 +59,14 @@ function keptFilesOf(session: Loose, { path, location = '' }: SourceFile): ChatS
 function messageOf(record: Loose): SourceMessage {
   const role = roleOf(record.role);
   const content = asText(record.content) ?? '';
+  if (!role) return leftOut(record.role, content);
   const piped =
     asText(record.piped_content) ?? asText(asRecord(asRecord(record.derived).aico_user_meta).piped_content);
   const tokens = asRecord(record.token_usage);
   return {
-    role: role ?? 'user',
+    role,
     content,
-    hidden: !role || (!content.trim() && !piped),
+    hidden: !content.trim() && !piped,
     time: asTime(record.timestamp),
     model: asText(record.model),
     usage: usageOf({

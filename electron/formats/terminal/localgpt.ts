@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { jsonLines, recordsInHead } from '../json/lines';
 import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { imageAt } from '../parts';
+import { imageAt, leftOut } from '../parts';
 import type { FileReader, Source, SourceMessage } from '../reader';
 import { textOf } from '../text-stream';
 import { toChat } from '../to-chat';
@@ -43,7 +43,7 @@ export const localgpt: FileReader = {
       }
     }
     // It holds the user's memory files. A session that was cleared has none, and may start with a summary.
-    const systemPrompt = messages.find(({ role }) => role === 'system');
+    const systemPrompt = messages.find(({ role, hidden }) => role === 'system' && !hidden);
     if (systemPrompt && !systemPrompt.content.startsWith(SUMMARY)) systemPrompt.hidden = true;
 
     const date = asText(header.timestamp) ?? asText(header.created_at);
@@ -64,6 +64,7 @@ function messageOf(record: Loose): SourceMessage {
   const role = roleOf(record.role);
   const parts = asRecords(record.content);
   const content = asText(record.content) ?? parts.flatMap(({ text }) => asText(text) ?? []).join('\n');
+  if (!role) return leftOut(record.role, content);
   const urls = parts.flatMap(({ image_url }) => asText(asRecord(image_url).url) ?? []);
   const { input, output, cacheRead, cost } = asRecord(record.usage);
   const isHousekeeping =
@@ -71,9 +72,9 @@ function messageOf(record: Loose): SourceMessage {
       ? content.startsWith(MEMORY_FLUSH)
       : role === 'assistant' && content.trim() === 'NO_REPLY';
   return {
-    role: role ?? 'system',
+    role,
     content,
-    hidden: !role || isHousekeeping,
+    hidden: isHousekeeping,
     time: asTime(record.timestamp),
     provider: asText(record.provider),
     model: asText(record.model),

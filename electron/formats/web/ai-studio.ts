@@ -1,6 +1,6 @@
 import { isRecord } from '#shared/json';
 import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { base64File, fenced, HIDDEN, joinRuns, namedFile, speakerOf, wordsIn } from '../parts';
+import { base64File, fenced, HIDDEN, joinRuns, leftOut, namedFile, speakerOf, wordsIn } from '../parts';
 import { type RecordReader, type SourceMessage, UNNAMED } from '../reader';
 import { toChat } from '../to-chat';
 
@@ -31,7 +31,8 @@ export const aiStudio: RecordReader = {
 
 function readChunk(chunk: Loose, model?: string): SourceMessage {
   const role = speakerOf(chunk.role);
-  if (!role || chunk.isThought) return HIDDEN;
+  if (chunk.isThought) return HIDDEN;
+  if (!role) return leftOut(chunk.role, chunk.text);
   const { code, language } = asRecord(chunk.executableCode);
   const streamed = asRecords(chunk.parts).map((part) => wordsIn([part]));
   const attachments = Object.entries(chunk).flatMap(([key, value]) => {

@@ -3,7 +3,7 @@ import { type Linked, parentsFirst } from '#shared/chat/tree';
 import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { finderBy, loaderOf } from '../neighbours';
-import { HIDDEN, joinReplies, namedFile, speakerOf } from '../parts';
+import { HIDDEN, joinReplies, leftOut, namedFile, speakerOf } from '../parts';
 import type { RecordReader, Source, SourceAttachment, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { canvasText } from './chatgpt-canvas';
@@ -135,8 +135,8 @@ function readMessage(message: Loose, source: Source, defaultModel?: string, canv
   if (canvas) return { role: 'assistant', content: withoutCitations(canvas), time, model };
 
   const role = speakerOf(author.role);
-  if (!role || recipient !== 'all' || !SPOKEN_TYPES.includes(asText(content.content_type) ?? 'text'))
-    return HIDDEN;
+  if (recipient !== 'all' || !SPOKEN_TYPES.includes(asText(content.content_type) ?? 'text')) return HIDDEN;
+  if (!role) return leftOut(author.role, text);
   if (role === 'user') return { role, content: text, time, attachments };
   const reply = withoutWritingFences(withoutSandboxLinks(withoutCitations(text)));
   return { role, content: reply, time, model, attachments, sources: citedSources(metadata) };

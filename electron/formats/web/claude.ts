@@ -1,7 +1,7 @@
 import { isRecord } from '#shared/json';
 import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { fileBeside, jsonIn } from '../neighbours';
-import { HIDDEN, namedFile, speakerOf } from '../parts';
+import { leftOut, namedFile, speakerOf } from '../parts';
 import type { RecordReader, Source, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { UnrecognisedError } from '../unrecognised';
@@ -71,7 +71,7 @@ export const claudeDownloadIndex: RecordReader = {
 
 function readMessage(entry: Loose, documents: Documents, chatModel?: string): SourceMessage {
   const role = speakerOf(entry.sender ?? entry.role);
-  if (!role) return HIDDEN;
+  if (!role) return leftOut(entry.sender ?? entry.role, entry.text || entry.content);
   const blocks = asRecords(entry.content);
   const artifacts = artifactTexts(blocks, documents);
   // The flat text repeats the blocks, thinking included.

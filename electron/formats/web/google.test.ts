@@ -90,6 +90,9 @@ test.each([
   '2026-03-04T17:05:06.000Z',
 ])('%s is read', (text) => expect(localisedTime(text)).toBe('2026-03-04T17:05:06.000Z'));
 
+test('a number too long for a year is no date', () =>
+  expect(localisedTime('Mar 4, 20269999, 12:05:06 PM')).toBeUndefined());
+
 test('AI Studio: chunks join into turns, without thoughts or the unsent draft', async () => {
   const chunks = [
     { role: 'user', inlineImage: { mimeType: 'image/png', data: PNG.toString('base64') } },

@@ -34,7 +34,7 @@ export function localisedTime(line: string): string | undefined {
   if (!clock) return undefined;
   const [, date = '', hours, minutes, seconds = 0, after = ''] = clock;
   const numbers = date.match(/\d+/g)?.map(Number) ?? [];
-  const year = numbers.find((number) => number > 999);
+  const year = numbers.find((number) => number > 999 && number <= 9999);
   const [first, second] = numbers.filter((number) => number <= 31);
   const words = date.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
   const named = second ? undefined : words.map((word) => monthNumbers().get(word)).find(Boolean);

@@ -41,7 +41,7 @@ export async function readTranscript(
 ): Promise<TranscriptReading> {
   const log = format.newLog(path);
   if (!path.endsWith('.jsonl')) {
-    const damage = await readWhole(wholeFile(path), log);
+    const damage = await readWhole(format, wholeFile(path), log);
     return { session: log.session(), damage };
   }
 
