@@ -46,12 +46,13 @@ export async function writeFiles(
   library: Library,
   changes: Change[],
 ): Promise<{ outcomes: Outcome[]; written: Written[] }> {
+  const { root } = library;
   const written: Written[] = [];
   const unreadable = once(() => unreadableChats(library));
   const outcomes = await Promise.allSettled(
     changes.map((change) => writeChange(library, change, written, unreadable)),
   );
-  await syncFolders(written.map(({ file }) => dirname(join(library.root, file.path))));
+  await syncFolders(written.map(({ file }) => dirname(join(root, file.path))));
   // Conflict copies go only once the union is safely on disk.
   await removeUnchanged(
     library,
@@ -97,10 +98,11 @@ async function writeChange(
     const broken = !target && unreadable().get(id);
     if (broken) throw unreadableError(library, broken);
     const path = target?.path ?? newChatPath(chat);
+    const fullPath = join(library.root, path);
     const entry = entryOf(chat);
     try {
-      if (!target) await makeFolder(dirname(join(library.root, path)));
-      const stamp = await replaceFile(join(library.root, path), chatFileText(chat), target?.stamp ?? null);
+      if (!target) await makeFolder(dirname(fullPath));
+      const stamp = await replaceFile(fullPath, chatFileText(chat), target?.stamp ?? null);
       written.push({ entry, file: { path, stamp }, copies });
       return { before: stored?.chat, after: chat };
     } catch (error) {

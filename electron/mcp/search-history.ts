@@ -3,7 +3,7 @@ import { caveatOf } from '#shared/search-operators';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { projectWithin, visibilityOf } from '../memory/visibility';
-import { redact } from '../redaction/redact';
+import { redact, secretRanges } from '../redaction/redact';
 import { parseMoment } from '../search/filter';
 import { type FullHit, searchInFull } from '../search/search';
 import { bestOffset, snippetOf } from '../search/snippet';
@@ -47,7 +47,7 @@ export async function searchHistory(
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
     const caveat = caveatOf(result);
     return {
-      results: await Promise.all(hits.map(rowOf)),
+      results: await rowsOf(hits),
       total: result.total,
       next_offset: end < result.total && end <= DEEPEST ? end : undefined,
       note: caveat && (await redact(caveat)),
@@ -55,12 +55,26 @@ export async function searchHistory(
   }
 }
 
-async function rowOf(hit: FullHit): Promise<object> {
+/** Nearly every hit holds no secret, and one look at them all is much quicker than one at each part. */
+async function rowsOf(hits: FullHit[]): Promise<object[]> {
+  let whole = '';
+  const placed = hits.map((hit) => {
+    const { title, agent, project, source } = hit;
+    const at = bestOffset(source.text, source.marks);
+    const from = whole.length;
+    whole += [title, agent, project, source.text.slice(Math.max(0, at - BEFORE), at + AFTER), ''].join('\n');
+    return { hit, at, from, to: whole.length };
+  });
+  const secrets = await secretRanges(whole);
+  return Promise.all(
+    placed.map(({ hit, at, from, to }) =>
+      rowOf(hit, at, !secrets.some(([start, end]) => start < to && end > from)),
+    ),
+  );
+}
+
+async function rowOf(hit: FullHit, at: number, isClean: boolean): Promise<object> {
   const { id, title, date, updated, agent, project, messages, message, snippet, source } = hit;
-  const at = bestOffset(source.text, source.marks);
-  // Nearly every hit holds no secret, and one look at all of it is quicker than one at each part.
-  const whole = [title, agent, project, source.text.slice(Math.max(0, at - BEFORE), at + AFTER)].join('\n');
-  const isClean = (await redact(whole)) === whole;
   const shown = isClean ? shortLine : label;
   return {
     id,

@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import type { ChatView, ShownMessage } from '#shared/chat/view';
-import { fromJson, type Json } from '#shared/json';
+import type { Json } from '#shared/json';
 import type { Stamp } from '../system/files';
 import { isSqliteError, openDatabase } from '../system/sqlite';
+import { type Body, messagesIn } from './body';
 import { INDEX_SCHEMA, INDEX_VERSION } from './schema';
 
 const BUSY_TIMEOUT_MS = 30_000;
@@ -132,16 +133,16 @@ export class ChatIndex {
 
   /** Positions `start` up to `end` of the active branch. */
   messages(id: string, start: number, end: number): ShownMessage[] {
-    const passages = this.all<{ first: number; length: number; json: Json<ShownMessage[]> }>(
-      `SELECT first, messages AS length, json FROM chats
+    const passages = this.all<Body & { first: number; length: number }>(
+      `SELECT first, messages AS length, json, text FROM chats
        JOIN passages ON chat = chats.key JOIN bodies ON passage = passages.key
        WHERE id = ? AND first + count > ? AND first < min(?, messages) ORDER BY first`,
       id,
       start,
       end,
     );
-    return passages.flatMap(({ first, length, json }) =>
-      fromJson<ShownMessage[]>(json).slice(Math.max(0, start - first), Math.min(end, length) - first),
+    return passages.flatMap(({ first, length, ...body }) =>
+      messagesIn(body).slice(Math.max(0, start - first), Math.min(end, length) - first),
     );
   }
 

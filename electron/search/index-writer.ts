@@ -1,11 +1,11 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { Chat, Message } from '#shared/chat/schema';
-import { type ChatView, type ShownMessage, shownMessage, viewOf } from '#shared/chat/view';
-import { fromJson, type Json, toJson } from '#shared/json';
+import { type ChatView, shownMessage, viewOf } from '#shared/chat/view';
+import { type Json, toJson } from '#shared/json';
 import { ROLES } from '#shared/search-operators';
 import type { StampedFile } from '../library/chat-file';
 import { originOf } from '../library/origin';
-import { hashOf } from '../system/hash';
+import { type Body, bodyOf, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 import { passagesOf, passagesOfNote } from './passages';
 import { postingsOf } from './postings';
@@ -28,11 +28,10 @@ export function forgetFile(index: ChatIndex, path: string): void {
   index.run('DELETE FROM files WHERE path = ?', path);
 }
 
-interface Passage {
+interface Passage extends Body {
   title: string;
-  json: Json<ShownMessage[]>;
   count: number;
-  hash: string;
+  opening: string;
 }
 
 /** A chat as the index stores it. Any thread can make one, and it is cheap to send to another. */
@@ -64,11 +63,12 @@ export function entryOf(chat: Chat): ChatEntry {
 }
 
 function stored(ownTitle: string, passages: Message[][]): Passage[] {
-  return passages.map((messages, number) => {
-    const title = number === 0 ? ownTitle : '';
-    const json = toJson(messages.map(shownMessage));
-    return { title, json, count: messages.length, hash: hashOf(title, json) };
-  });
+  return passages.map((messages, number) => ({
+    title: number === 0 ? ownTitle : '',
+    count: messages.length,
+    opening: messages[0]?.id ?? '',
+    ...bodyOf(messages.map(shownMessage)),
+  }));
 }
 
 /** Indexes a chat. Passages that have not changed are left as they are. */
@@ -110,28 +110,38 @@ export function forgetNote(index: ChatIndex, path: string): void {
 }
 
 function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void {
-  const outdated = new Map(passagesIn(index, owner).map((passage) => [passage.hash, passage]));
+  const outdated = new Map(passagesIn(index, owner).map((passage) => [passage.opening, passage]));
   let first = 0;
-  for (const { title, json, count, hash } of passages) {
-    const kept = outdated.get(hash);
-    outdated.delete(hash);
-    if (!kept) {
-      const { columns, tallies, length } = postingsOf(title, fromJson(json));
-      const row = [owner, first, count, length, hash];
-      const passage = index.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)', ...row);
-      index.run('INSERT INTO bodies VALUES (?, ?, ?)', passage, title, json);
-      index.runLast(
-        `INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`,
-        passage,
-        ...columns,
-      );
-      index.runLast('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', passage, tallies);
-    } else if (kept.first !== first) {
-      index.run('UPDATE passages SET first = ? WHERE key = ?', first, kept.key);
-    }
-    first += count;
+  for (const passage of passages) {
+    const old = outdated.get(passage.opening);
+    if (old && holds(index, old.key, passage)) {
+      outdated.delete(old.opening);
+      if (old.first !== first) index.run('UPDATE passages SET first = ? WHERE key = ?', first, old.key);
+    } else addPassage(index, owner, first, passage);
+    first += passage.count;
   }
   for (const passage of outdated.values()) forgetPassage(index, passage.key);
+}
+
+function holds(index: ChatIndex, key: number, { title, json, text }: Passage): boolean {
+  const sql = 'SELECT 1 FROM bodies WHERE passage = ? AND title = ? AND json = ? AND text = ?';
+  return index.get(sql, key, title, json, text) !== undefined;
+}
+
+function addPassage(index: ChatIndex, owner: number, first: number, passage: Passage): void {
+  const { title, json, text, count, opening } = passage;
+  const { columns, tallies, length } = postingsOf(title, messagesIn(passage));
+  const key = index.run(
+    'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)',
+    owner,
+    first,
+    count,
+    length,
+    opening,
+  );
+  index.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, title, json, text);
+  index.runLast(`INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`, key, ...columns);
+  index.runLast('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', key, tallies);
 }
 
 export function forgetChat(index: ChatIndex, id: string): void {
@@ -154,8 +164,8 @@ function keyOf(index: ChatIndex, id: string): number | null {
   return index.get<{ key: number }>('SELECT key FROM chats WHERE id = ?', id)?.key ?? null;
 }
 
-function passagesIn(index: ChatIndex, chat: number): { key: number; first: number; hash: string }[] {
-  return index.all('SELECT key, first, hash FROM passages WHERE chat = ?', chat);
+function passagesIn(index: ChatIndex, chat: number): { key: number; first: number; opening: string }[] {
+  return index.all('SELECT key, first, opening FROM passages WHERE chat = ?', chat);
 }
 
 function forgetPassage(index: ChatIndex, key: number): void {

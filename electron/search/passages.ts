@@ -1,7 +1,7 @@
 import type { Chat, Message } from '#shared/chat/schema';
 import { splitBranches } from '#shared/chat/tree';
 import type { ShownMessage } from '#shared/chat/view';
-import { fromJson, type Json } from '#shared/json';
+import { type Body, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 
 /** Most chats fit in one passage, which makes ranking fast; the bound keeps re-indexing a long one cheap. */
@@ -30,11 +30,11 @@ export function passagesOfNote(text: string): Message[][] {
 
 /** The title is there in a chat's first passage, with which it is indexed. */
 export function readPassage(index: ChatIndex, key: number): { title: string; messages: ShownMessage[] } {
-  const body = index.get<{ title: string; json: Json<ShownMessage[]> }>(
-    'SELECT title, json FROM bodies WHERE passage = ?',
+  const body = index.get<Body & { title: string }>(
+    'SELECT title, json, text FROM bodies WHERE passage = ?',
     key,
   );
-  return body ? { title: body.title, messages: fromJson(body.json) } : { title: '', messages: [] };
+  return body ? { title: body.title, messages: messagesIn(body) } : { title: '', messages: [] };
 }
 
 function cut(messages: Message[]): Message[][] {

@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 6;
+export const INDEX_VERSION = 7;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
@@ -38,17 +38,17 @@ export const INDEX_SCHEMA = `
   -- Large values have tables of their own, so that scanning chats or passages stays cheap.
   CREATE TABLE views (chat INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
-  -- "first" is a position in the chat's active branch followed by its other messages.
+  -- "first" is a position in the chat's active branch followed by its other messages; "opening" is that message's id.
   CREATE TABLE passages (
     key INTEGER PRIMARY KEY,
     chat INTEGER NOT NULL,
     first INTEGER NOT NULL,
     count INTEGER NOT NULL,
     length INTEGER NOT NULL,
-    hash TEXT NOT NULL
+    opening TEXT NOT NULL
   );
   CREATE INDEX passages_by_chat ON passages (chat, first);
-  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL, text BLOB NOT NULL);
 
   -- Each passage's words in order, which postings.ts has made ready, by who wrote them.
   CREATE VIRTUAL TABLE words USING fts5 (

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { reconcile } from '../library/reconcile';
 import { editChat } from '../library/save';
 import { deleteChats, emptyTrash } from '../library/trash';
 import { parseMoment } from './filter';
@@ -253,16 +254,37 @@ test('a new message in a long chat re-indexes one passage, and pages stay in ord
   const texts = Array.from({ length: 2000 }, (_, n) => `Message ${n} ${'filler '.repeat(30)}`);
   const { library, rows, titles } = await libraryOf({ Long: texts });
   const [{ id }] = rows();
-  const hashes = () => library.index.all('SELECT key, hash FROM passages').map(({ key, hash }) => key + hash);
-  const before = hashes();
+  const keys = () => library.index.all('SELECT key FROM passages').map(({ key }) => key);
+  const before = keys();
   await editChat(library, id, [{ type: 'prompt', message: { id: 'new', role: 'user', content: 'Walrus' } }]);
   expect(before.length).toBeGreaterThan(10);
-  expect(hashes().filter((each) => !before.includes(each))).toHaveLength(1);
+  expect(keys().filter((each) => !before.includes(each))).toHaveLength(1);
   expect(titles('walrus')).toEqual(['Long']);
   expect(library.index.messages(id, 90, 2500).map(({ content }) => content)).toEqual([
     ...texts.slice(90),
     'Walrus',
   ]);
+});
+
+test('any text comes back from the index as it was saved, also after a change of the same length', async () => {
+  const texts = (await fc.sample(fc.string({ unit: 'binary' }), { numRuns: 40, seed: 1 })).map(
+    (text) => `${text}\0 é.`,
+  );
+  const { library, find } = await libraryOf({ Odd: [...texts, 'apples'] });
+  const [{ id }] = find('apples').hits;
+  const [path] = library.index.pathsOf(id).map((each) => join(library.root, each));
+  writeFileSync(path, readFileSync(path, 'utf8').replace('apples', 'grapes'));
+  await reconcile(library);
+  expect(library.index.messages(id, 0, 99).map(({ content }) => content)).toEqual([...texts, 'grapes']);
+  expect([find('apples').total, find('grapes').total]).toEqual([0, 1]);
+});
+
+test('a message with more different words than are remembered at once is indexed whole', async () => {
+  const words = Array.from({ length: 140_000 }, (_, number) => `w${number.toString(36)}x`);
+  const { titles } = await libraryOf({ Many: [`loadProfile ${words.join(' ')}`], Next: ['w0x bread'] });
+  for (const word of ['profile', words[1], words[91_750], words.at(-1)])
+    expect(titles(`${word} `)).toEqual(['Many']);
+  expect(titles('w0x bread')).toEqual(['Next']);
 });
 
 test('a time is an age or a real date', () => {
