@@ -8,6 +8,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { once, withTimeout } from 'es-toolkit';
 import { shellEnv } from 'shell-env';
 import type { ServerPlace } from '#shared/tool-servers';
+import { wholeLines } from './whole-lines';
 
 const SHELL_PATIENCE_MS = 5000;
 
@@ -61,13 +62,17 @@ export async function startProgram(
   for (const source of [server.stdin, watchdog, watchdog.stdin])
     source.on('error', ({ message }: Error) => log(`${message}\n`));
 
+  const output = server.stdout.pipe(wholeLines(maxBufferSize));
   // Despite its name, this speaks the protocol over any two streams.
-  const transport = new StdioServerTransport(server.stdout, server.stdin, { maxBufferSize });
+  const transport = new StdioServerTransport(output, server.stdin, { maxBufferSize });
   const end = once(() => {
     server.stdin.destroy();
     watchdog.stdin.destroy();
   });
-  transport.onclose = end;
+  transport.onclose = () => {
+    server.stdout.destroy();
+    end();
+  };
   server.once('exit', end).once('close', (code, signal) => {
     log(`The server ended with ${signal ?? `code ${code}`}.\n`);
     void transport.close();
