@@ -4,18 +4,23 @@ import type { Message, ModelChoice } from '#shared/chat/schema';
 import type { ReplyEvents } from '#shared/ipc/replies';
 import { errorMessage } from '#shared/text';
 import { randomId } from '../system/hash';
+import type { Asker } from './asker';
 import type { ModelServices } from './calling/billing';
+import type { Compacting } from './compaction/compact';
 import type { Requests } from './request/requests';
-import type { Asker } from './tools/asker';
 import type { Toolbox } from './tools/toolbox';
 
 const CHECKPOINT_MS = 1000;
 const SAVE_RETRY_MS = 2000;
 export const MOST_STEPS = 20;
 
+/** Compacts a chat if that is due, and says whether it did. */
+export type MakeRoom = (chat: string, job: Omit<Compacting, 'note' | 'onProgress'>) => Promise<boolean>;
+
 export interface TurnServices extends ModelServices {
   requests: Requests;
   toolbox: Toolbox;
+  makeRoom?: MakeRoom;
   wantsTitles(): boolean;
   emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
 }
@@ -93,8 +98,9 @@ export class Turn {
       return;
     }
     // The SDK is loaded on first use, to keep it out of start-up.
-    const [{ Asker }, { makeCalls }] = await Promise.all([import('./tools/asker'), import('./tools/calls')]);
+    const [{ Asker }, { makeCalls }] = await Promise.all([import('./asker'), import('./tools/calls')]);
     this.asker ??= await Asker.open(services, chat, this.prompt, this.choice, signal);
+    if (steps > 0 && services.makeRoom) await this.asker.compactIfFull(services.makeRoom, signal);
     const ending = await this.asker.ask({
       signal,
       readAttachment: (file) => services.store.readAttachment(chat, file),

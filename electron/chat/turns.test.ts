@@ -64,6 +64,20 @@ test.each(['compatible', 'openrouter', 'openai'])(
   },
 );
 
+test('of prompts that reach one chat at once, only the first is taken', async () => {
+  const { ask, start, turns, replyIn, read } = await setUp();
+  const { chat, parent } = await ask('Hello');
+  const { settings } = await read(chat);
+  const outcomes = await Promise.allSettled([
+    start('Hello again', { chat }),
+    start('Hello from another window', { chat }),
+    turns.retry(chat, parent, settings),
+  ]);
+  expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'rejected']);
+  await replyIn(chat);
+  expect((await read(chat)).messages).toHaveLength(4);
+});
+
 test('a request that overflows is not sent, and says what to do', async () => {
   const { ask, sent } = await setUp({ overrides: { contextWindow: 100 } });
   expect((await ask('Hello '.repeat(100))).error).toMatch(

@@ -6,15 +6,21 @@ import type { Prompt } from '#shared/ipc/replies';
 import { newChat } from '../library/new-chat';
 import { randomId } from '../system/hash';
 import type { Untitled } from './titles';
-import { Turn, type TurnServices } from './turn';
+import { type MakeRoom, Turn, type TurnServices } from './turn';
 
 /** Takes a prompt to disk, then to the model, and the reply back to disk. A chat has one turn at a time. */
 export class Turns {
   private readonly running = new Map<string, Turn>();
+  /** The chats whose prompt is on its way to disk. */
+  private readonly starting = new Set<string>();
   private readonly untitled = new Map<string, Untitled>();
   private isClosing = false;
 
   constructor(private readonly services: TurnServices) {}
+
+  makeRoomWith(makeRoom: MakeRoom): void {
+    this.services.makeRoom = makeRoom;
+  }
 
   live(): LiveReply[] {
     return [...this.running.values()].map(({ reply }) => reply);
@@ -24,9 +30,10 @@ export class Turns {
   async send({ chat, text, files, replaces, temporary, settings }: Prompt): Promise<{ chat: string }> {
     const { store } = this.services;
     if (!text.trim() && files.length === 0) throw new Error('The prompt is empty.');
-    const model = this.modelFor(chat, settings);
     const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
     const id = chat ?? fresh.id;
+    const model = modelOf(settings);
+    using _place = this.reserve(id);
     if (!chat && temporary) store.markTemporary(id);
 
     const attachments = await Promise.all(
@@ -54,7 +61,8 @@ export class Turns {
   }
 
   async retry(chat: string, prompt: string, settings: ChatSettings): Promise<void> {
-    const model = this.modelFor(chat, settings);
+    const model = modelOf(settings);
+    using _place = this.reserve(chat);
     await this.services.store.edit(chat, [{ type: 'settings', settings }]);
     this.start(chat, prompt, model);
   }
@@ -76,14 +84,15 @@ export class Turns {
     await Promise.all([...this.running.keys()].map((chat) => this.stop(chat)));
   }
 
-  private modelFor(chat: string | undefined, { model }: ChatSettings): ModelChoice {
-    if (chat && this.running.has(chat)) throw new Error('Wait for the reply in this chat, or stop it.');
-    if (!model) throw new Error('Choose a model first.');
-    return model;
+  private reserve(chat: string): Disposable {
+    if (this.running.has(chat) || this.starting.has(chat))
+      throw new Error('Wait for the reply in this chat, or stop it.');
+    this.starting.add(chat);
+    return { [Symbol.dispose]: () => this.starting.delete(chat) };
   }
 
-  private start(chat: string, prompt: string, { provider, model }: ModelChoice): void {
-    const turn = new Turn(this.services, chat, prompt, { provider, model });
+  private start(chat: string, prompt: string, model: ModelChoice): void {
+    const turn = new Turn(this.services, chat, prompt, model);
     this.running.set(chat, turn);
     turn.done = turn.run().then(() => {
       const { message } = turn.reply;
@@ -91,7 +100,7 @@ export class Turns {
       this.services.emit('reply.ended', { chat, message: message.id });
       // Without a title the chat keeps the name of its first prompt, which is no cause to trouble the user.
       if (!message.status && !this.isClosing)
-        this.name(chat, { ...message, content: turn.said }, { provider, model }).catch(() => {});
+        this.name(chat, { ...message, content: turn.said }, model).catch(() => {});
     });
   }
 
@@ -101,4 +110,10 @@ export class Turns {
     if (untitled && this.services.wantsTitles())
       await (await import('./titles')).nameChat(this.services, chat, untitled, reply, model);
   }
+}
+
+/** Without any other fields that the chat's file has there, since these two go into each reply. */
+function modelOf({ model }: ChatSettings): ModelChoice {
+  if (!model) throw new Error('Choose a model first.');
+  return { provider: model.provider, model: model.model };
 }

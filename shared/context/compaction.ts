@@ -1,8 +1,10 @@
 import { sumBy } from 'es-toolkit';
+import type { ModelInfo } from '../models/model';
+import { DEAR_DOLLARS } from '../models/quote';
 import { type Budget, buildContext, type Context, type Exchange } from './build-context';
 import { joinSpans, type Span } from './exchanges';
 import type { Outline } from './outline';
-import { summaryRoom } from './summary-room';
+import { quoteSummary, summaryRoom } from './summary-room';
 
 const RECENT_EXCHANGES = 2;
 const MOST_FOR_REPLY = 16_000;
@@ -16,7 +18,7 @@ export interface CompactionPlan {
 }
 
 /** Too little of the window is left for a long reply. */
-export function isNearLimit({ tokens }: Context, { limit }: Budget): boolean {
+export function isNearLimit({ tokens }: Pick<Context, 'tokens'>, { limit }: Budget): boolean {
   return limit !== undefined && tokens > limit - Math.min(MOST_FOR_REPLY, limit * 0.15);
 }
 
@@ -49,6 +51,29 @@ export function planCompaction(outline: Outline, budget: Budget): CompactionPlan
     unread,
     tokens,
   };
+}
+
+/** The plan to follow before a request, if that needs room and a summary would make some. */
+export function dueCompaction(outline: Outline, budget: Budget): CompactionPlan | undefined {
+  const context = buildContext(outline, budget);
+  const plan = isNearLimit(context, budget) ? planCompaction(outline, budget) : undefined;
+  // Where other things fill the window, each request would pay for a summary that frees almost nothing.
+  return plan && (context.overflows || plan.tokens >= context.tokens / 5) ? plan : undefined;
+}
+
+/** What following a plan takes, and whether that is enough to ask the user first. */
+export function quoteCompaction(
+  model: ModelInfo,
+  plan: CompactionPlan,
+  { overflows, takesNotes }: { overflows: boolean; takesNotes: boolean },
+): { requests: number; cost?: number; isDear: boolean } {
+  const { pieces, cost: each } = quoteSummary(model, plan.tokens);
+  // The messages are read once more, for the daily log.
+  const passes = takesNotes ? 2 : 1;
+  const cost = each && each * passes;
+  // A chat that only nears the limit may take two pieces.
+  const isDear = pieces > (overflows ? 1 : 2) || (cost ?? 0) >= DEAR_DOLLARS;
+  return { requests: pieces * passes, cost, isDear };
 }
 
 /** The earliest position from which the history fits with room to spare. Undefined if none does. */

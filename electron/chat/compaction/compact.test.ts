@@ -155,6 +155,51 @@ test('a summary survives its file, a fork and a merge, but not a change to what 
   ]);
 });
 
+describe('a reply whose tool calls fill the window', () => {
+  /** The history leaves room for the prompt, and the two calls take the rest. */
+  async function calling(more) {
+    const mock = await startMock();
+    const call = { toolCalls: [{ name: 'look', arguments: JSON.stringify({ at: 'x'.repeat(2400) }) }] };
+    const replies = [call, call, { content: 'Done.' }];
+    mock.onMessage(/<conversation>/, { content: 'Gist.' });
+    mock.on({ predicate: () => true }, () => replies.shift());
+    const setUp = await compacting(long(14, 'word '.repeat(160)), {
+      kind: 'compatible',
+      baseUrl: addressOn(mock, 'compatible'),
+      model: 'small',
+      overrides: { contextWindow: 4000 },
+      ...more,
+    });
+    return { ...setUp, go: () => setUp.ask('Go', { chat: setUp.chat }) };
+  }
+  const summaryRequests = (sent) => sent.filter(({ body }) => !body.stream);
+
+  test('goes on after a summary of the exchanges before it, with its own calls whole', async () => {
+    const { go, sent } = await calling();
+    const { content, status, error } = await go();
+    expect([content, status, error]).toEqual(['Done.', undefined, undefined]);
+    const [first, last] = [sent[0], sent.at(-1)].map(({ body }) => JSON.stringify(body.messages));
+    expect(first).toContain('<0>');
+    expect(last).toMatch(/# Summary.*Gist\..*<13>.*"Go".*x{2400}.*x{2400}/);
+    expect(last).not.toContain('<0>');
+    expect(JSON.stringify(summaryRequests(sent))).not.toContain('xxx');
+  });
+
+  test('makes no summary that a prompt would ask about', async () => {
+    const { go, sent } = await calling({ overrides: { contextWindow: 4000, input: 500 } });
+    expect((await go()).error).toContain('has room for');
+    expect(summaryRequests(sent)).toEqual([]);
+  });
+
+  test('says so if summarising fails, and does not pay for another attempt', async () => {
+    const answer = ({ body }) => (body && !body.stream ? Response.json({}, { status: 500 }) : undefined);
+    const { go, sent, read, chat } = await calling({ answer });
+    await go();
+    expect((await read(chat)).messages.at(-3).error).toContain('could not be summarised');
+    expect(summaryRequests(sent)).toHaveLength(1);
+  });
+});
+
 const baseUrl = process.env.BACKSCROLL_TEST_LLAMA_SERVER;
 
 // `.ci/with-engines` starts it. Its model counts four times our estimate, so it refuses the first pieces.

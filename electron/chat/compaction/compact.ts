@@ -1,7 +1,7 @@
 import type { Chat, Message, ModelChoice } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { buildContext, outlineBefore } from '#shared/context/build-context';
-import { planCompaction } from '#shared/context/compaction';
+import { dueCompaction, planCompaction, quoteCompaction } from '#shared/context/compaction';
 import { outlineOf } from '#shared/context/outline';
 import { coverOf } from '#shared/context/summaries';
 import { errorMessage } from '#shared/text';
@@ -66,4 +66,17 @@ export async function compact(
   };
   await services.store.edit(chat.id, [{ type: 'add-summary', summary }]);
   return { summary: summary.id, warning };
+}
+
+/** Between the steps of a reply nobody is there to ask, so it does only what a prompt would do unasked. */
+export async function compactIfDue(services: ModelServices, chat: Chat, job: Compacting): Promise<boolean> {
+  const outline = outlineBefore(outlineOf(chat), job.before);
+  const { info } = await services.models.open(job.model);
+  const budget = { limit: info.contextWindow, fixed: job.fixed };
+  const plan = !outline.hasUndoneSummary && dueCompaction(outline, budget);
+  const { overflows } = buildContext(outline, budget);
+  const takesNotes = !services.store.isTemporary(chat.id) && !chat.private && chat.settings?.memory !== false;
+  if (!plan || quoteCompaction(info, plan, { overflows, takesNotes }).isDear) return false;
+  await compact(services, chat, job);
+  return true;
 }

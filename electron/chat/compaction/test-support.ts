@@ -2,7 +2,7 @@ import { tokensIn } from '#shared/context/sections';
 import { createChat } from '../../library/save';
 import { chatFrom, historyOf } from '../../library/test-support';
 import { chatting } from '../test-support';
-import { compact } from './compact';
+import { compact, compactIfDue } from './compact';
 
 /** A stored chat of the given texts, the real turn loop, and a way to compact it. */
 export async function compacting(texts, options) {
@@ -11,13 +11,14 @@ export async function compacting(texts, options) {
   const model = { provider: 'p', model: options.model };
   const stored = chatFrom({ history: historyOf(...texts) });
   await createChat(library, stored);
+  const steps = { note: async () => {}, onProgress() {} };
+  setUp.turns.makeRoomWith(async (id, job) => compactIfDue(setUp, await read(id), { ...job, ...steps }));
   const run = async (more = {}) =>
     compact(setUp, await read(stored.id), {
       model,
       fixed: tokensIn(await requests.sections({ settings: { model } })),
       signal: new AbortController().signal,
-      note: async () => {},
-      onProgress() {},
+      ...steps,
       ...more,
     });
   return { ...setUp, chat: stored.id, ids: stored.messages.map(({ id }) => id), compact: run };

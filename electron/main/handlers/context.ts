@@ -2,6 +2,7 @@ import { dialog } from 'electron';
 import type { Chat } from '#shared/chat/schema';
 import type { Handlers } from '#shared/ipc/call';
 import type { contextCalls } from '#shared/ipc/context';
+import type { Compacting } from '../../chat/compaction/compact';
 import { exchangeText } from '../../chat/exchange-text';
 import { newChat } from '../../library/new-chat';
 import { Errands } from '../errands';
@@ -9,10 +10,23 @@ import { broadcast } from '../ipc';
 import type { Services } from '../services';
 
 export function contextHandlers(services: Services): Handlers<typeof contextCalls> {
-  const { library, requests, keptFiles, models, ledger } = services;
+  const { library, requests, keptFiles, models, ledger, turns } = services;
   const calling = { store: library.store, models, ledger, memory: library.writer };
   const compacting = new Errands('This chat is being summarised already.');
   const read = async (id: string): Promise<Chat> => library.temporary.chat(id) ?? library.writer.read(id);
+  const stepsFor = (chat: string): Pick<Compacting, 'note' | 'onProgress'> => ({
+    note: async (noting) =>
+      library.store.isTemporary(chat) ||
+      (await import('../../memory/note-chat')).noteWhatMatters(calling, noting),
+    onProgress: (done) => broadcast('context.compacting', { chat, done }),
+  });
+
+  turns.makeRoomWith((chat, job) =>
+    compacting.run(chat, async () => {
+      const { compactIfDue } = await import('../../chat/compaction/compact');
+      return compactIfDue(calling, await read(chat), { ...job, ...stepsFor(chat) });
+    }),
+  );
 
   return {
     'context.sections': async (chat) => (await requests.sections(chat)).map(({ text, ...size }) => size),
@@ -25,16 +39,8 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
     },
     'context.compact': ({ chat, ...job }) =>
       compacting.run(chat, async (signal) => {
-        const [{ compact }, { noteWhatMatters }] = await Promise.all([
-          import('../../chat/compaction/compact'),
-          import('../../memory/note-chat'),
-        ]);
-        return compact(calling, await read(chat), {
-          ...job,
-          signal,
-          note: async (noting) => library.store.isTemporary(chat) || noteWhatMatters(calling, noting),
-          onProgress: (done) => broadcast('context.compacting', { chat, done }),
-        });
+        const { compact } = await import('../../chat/compaction/compact');
+        return compact(calling, await read(chat), { ...job, signal, ...stepsFor(chat) });
       }),
     'context.stopCompacting': ({ chat }) => compacting.stop(chat),
     'context.exchange': async ({ id, message }) => exchangeText(await read(id), message),

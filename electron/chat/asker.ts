@@ -1,14 +1,17 @@
-import { clamp } from 'es-toolkit';
+import { clamp, sumBy } from 'es-toolkit';
 import type { Message, ModelChoice } from '#shared/chat/schema';
+import { isNearLimit } from '#shared/context/compaction';
+import { tokensIn } from '#shared/context/sections';
 import { messageTokens } from '#shared/context/tokens';
 import { KINDS } from '#shared/models/kinds';
-import { bill } from '../calling/billing';
-import type { ConnectedModel } from '../calling/connection';
-import type { Fault } from '../calling/fault';
-import { type Ending, type Means, type ReplyListener, streamReply } from '../calling/stream-reply';
-import { type ChatRequest, measure } from '../request/request';
-import type { TurnServices } from '../turn';
-import { isAboutTools, type Offer, type Tool, toolSection } from './tool';
+import { errorMessage } from '#shared/text';
+import { bill } from './calling/billing';
+import type { ConnectedModel } from './calling/connection';
+import type { Fault } from './calling/fault';
+import { type Ending, type Means, type ReplyListener, streamReply } from './calling/stream-reply';
+import { type ChatRequest, measure } from './request/request';
+import { isAboutTools, type Offer, type Tool, toolSection } from './tools/tool';
+import type { MakeRoom, TurnServices } from './turn';
 
 /** In characters. */
 export const LONGEST_RESULT = 20_000;
@@ -22,12 +25,14 @@ export class Asker {
   private readonly means: Means;
   /** For the user, with the next step that succeeds. */
   private readonly notices: string[];
+  private mayCompact = true;
 
   private constructor(
     private readonly services: TurnServices,
     private readonly chat: string,
+    private readonly choice: ModelChoice,
     private readonly model: ConnectedModel,
-    private readonly request: ChatRequest,
+    private request: ChatRequest,
     { tools, problems }: Offer,
   ) {
     this.tools = tools;
@@ -47,12 +52,11 @@ export class Asker {
     const { requests, models, toolbox } = services;
     const [request, model] = await Promise.all([requests.forTurn(chat, prompt, choice), models.open(choice)]);
     const offer = await toolbox.offer(request.chat ?? {}, model.info, signal);
-    return new Asker(services, chat, model, request, offer);
+    return new Asker(services, chat, choice, model, request, offer);
   }
 
   async ask(listener: ReplyListener): Promise<Omit<Ending, 'fault'>> {
-    const { model, means, services } = this;
-    const choice = { provider: model.provider.id, model: model.info.id };
+    const { model, choice, means, services } = this;
     const hasChosenTools = services.toolbox.serversOf(this.request).length > 0;
     const attempt = (tools: Tool[]): Promise<Ending> =>
       streamReply(model, this.requestWith(tools), listener, { ...means, tools });
@@ -80,9 +84,27 @@ export class Asker {
     return ending;
   }
 
-  /** The turn's requests only grow, whatever happens to the chat meanwhile, which keeps signatures valid. */
+  /** Until it compacts, a turn's requests only grow, whatever happens to the chat. That keeps signatures valid. */
   extend(messages: Message[]): void {
     this.request.messages.push(...messages);
+  }
+
+  /** Once the results of calls have nearly filled the window, has the exchanges before this one summarised. */
+  async compactIfFull(makeRoom: MakeRoom, signal: AbortSignal): Promise<void> {
+    const { sections = [], messages } = this.requestWith(this.tools);
+    const tokens = tokensIn(sections) + sumBy(messages, messageTokens);
+    if (!this.mayCompact || !isNearLimit({ tokens }, { limit: this.model.info.contextWindow })) return;
+    const current = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
+    const fixed = tokensIn(sections.filter(({ kind }) => kind !== 'summary')) + sumBy(current, messageTokens);
+    try {
+      if (await makeRoom(this.chat, { model: this.choice, fixed, before: current[0]?.id, signal }))
+        this.request = await this.services.requests.forTurn(this.chat, current.at(-1)?.id ?? '', this.choice);
+    } catch (error) {
+      signal.throwIfAborted();
+      // The next step may fit all the same, and another attempt would be billed too.
+      this.mayCompact = false;
+      this.notices.push(`Older exchanges could not be summarised. ${errorMessage(error)}`);
+    }
   }
 
   /** The characters that each result of a step may have. One can be a whole token, and the answer needs room too. */
