@@ -7,7 +7,7 @@ const FENCE = /^\s*(```|~~~)/;
 export function mergeNotes(ours: string, theirs: string): string {
   if (!ours.trim() && theirs.trim()) return theirs;
   const [ourLines, theirLines] = [linesOf(ours), linesOf(theirs)];
-  const [ourCounts, theirCounts] = [countsOf(ourLines), countsOf(theirLines)];
+  const [ourCounts, theirCounts] = [countsOf(ourLines.map(keyOf)), countsOf(theirLines.map(keyOf))];
   const isNew = (line: string): boolean =>
     keyOf(line) !== '' && (theirCounts.get(keyOf(line)) ?? 0) > (ourCounts.get(keyOf(line)) ?? 0);
   if (!theirLines.some(isNew)) return ours;
@@ -31,8 +31,8 @@ function linesOf(text: string): string[] {
 /** Editors add and strip spaces at the ends of lines. */
 const keyOf = (line: string): string => line.trimEnd();
 
-function countsOf(lines: string[]): Map<string, number> {
-  return new Map([...Map.groupBy(lines, keyOf)].map(([key, same]) => [key, same.length]));
+export function countsOf(keys: string[]): Map<string, number> {
+  return new Map([...Map.groupBy(keys, (key) => key)].map(([key, same]) => [key, same.length]));
 }
 
 /** The lines from each landmark up to the next. Those before the first are under the empty key. */

@@ -14,7 +14,12 @@ const OTHER_REPOSITORY = [
   'GIT_QUARANTINE_PATH',
 ];
 
-const OVERRIDES = [`core.hooksPath=${devNull}`, 'gc.autoDetach=false', 'maintenance.autoDetach=false'];
+const OVERRIDES = [
+  `core.hooksPath=${devNull}`,
+  'gc.autoDetach=false',
+  'maintenance.autoDetach=false',
+  'core.logAllRefUpdates=false',
+];
 
 export interface GitOptions {
   env?: NodeJS.ProcessEnv;

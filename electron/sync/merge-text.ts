@@ -1,4 +1,4 @@
-import { mergeNotes } from '../memory/merge-notes';
+import { countsOf, mergeNotes } from '../memory/merge-notes';
 
 /** Unites two versions of a note, without the lines that either removed or rewrote since `base`. */
 export function mergeEditedNotes(base: string, ours: string, theirs: string): string {
@@ -48,10 +48,4 @@ function droppedCounts(kept: string[], base: string[], other: string[]): Map<str
       Math.min(count, inKept.get(key) ?? 0) - (inOther.get(key) ?? 0),
     ]),
   );
-}
-
-function countsOf(keys: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }

@@ -10,7 +10,7 @@ import { deletedRecordOf } from '../library/deleted';
 import { loadChat } from '../library/index-files';
 import { mergeCopies } from '../library/merge';
 import { writeChanges } from '../library/save';
-import { deleteChats, restoreChats } from '../library/trash';
+import { deleteChats, restoreChats, trashPath } from '../library/trash';
 import { stampOf, writeDurably } from '../system/files';
 import { attachmentsOf, filesUnder, isChatPath, readOwnFile, recordedId, recordPath } from './paths';
 import { covers, mergeRecords } from './records';
@@ -26,8 +26,6 @@ interface Incoming {
   copies: Chat[];
   record?: Buffer;
 }
-
-const trashPath = (id: string): string => `trash/${id}.json`;
 
 /** Merges in the remote's chats, deletions and restores. */
 export async function pullChats(round: Round): Promise<void> {

@@ -48,7 +48,8 @@ async function mergeFile(
     return Buffer.from(uniteEvents(textOf(ours), textOf(theirs)));
   if (ourBlob === base) return theirs;
   if (/^memory\/.*\.md$/i.test(path)) {
-    const common = textOf(base ? await round.git.read(base) : undefined);
+    // It is gone if this note could not be merged before the history was cut. Then every line of both stays.
+    const common = textOf(base ? await round.git.read(base).catch(() => undefined) : undefined);
     return Buffer.from(mergeEditedNotes(common, textOf(ours), textOf(theirs)));
   }
   if (ours && theirs) {

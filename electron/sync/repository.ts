@@ -6,7 +6,7 @@ import { outputOf, type RunningGit, runGit, startGit } from './git';
 
 const PATIENCE_MS = 120_000;
 const FETCHED = 'refs/remotes/main';
-const OUTGOING = 'refs/outgoing';
+export const OUTGOING = 'refs/outgoing';
 
 /** The remote's plain files, by path, as git's ids for their contents. */
 export type Tree = Map<string, string>;
@@ -35,7 +35,7 @@ export class Repository implements AsyncDisposable {
     }
     // Ours is the only git at work here, so any lock was left by one that was killed.
     for (const path of readdirSync(folder, { recursive: true, encoding: 'utf8' }))
-      if (path.endsWith('.lock')) rmSync(join(folder, path), { force: true });
+      if (/\.(lock|keep)$/.test(path)) rmSync(join(folder, path), { force: true });
     return new Repository(folder);
   }
 

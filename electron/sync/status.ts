@@ -7,6 +7,8 @@ import { readSyncSettings } from './settings';
 
 export const syncFolder = (home: Home): string => join(home.state, 'sync');
 
+export const gitFolder = (home: Home): string => join(syncFolder(home), 'git');
+
 export const lastResultPath = (home: Home): string => join(syncFolder(home), 'last.json');
 
 export function syncStatus(home: Home): SyncStatus {

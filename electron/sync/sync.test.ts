@@ -4,10 +4,12 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { saveAttachment } from '../library/attachments';
 import { historyOf } from '../library/test-support';
 import { deleteChats, emptyTrash, restoreChats, trashedIds } from '../library/trash';
+import { addLogEntries } from '../memory/daily-log';
 import { Ledger } from './ledger';
 import { Repository } from './repository';
+import { gitFolder } from './status';
 import { sync } from './sync';
-import { git, scratchFolder, twoMachines } from './test-support';
+import { git, machine, scratchFolder, twoMachines } from './test-support';
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -85,6 +87,32 @@ describe('deleting', () => {
     await restoreChats(b.library, [id]);
     await inTurn(b, a, b);
     expect([await a.texts(id), a.read(path), b.rows().length]).toEqual([['Basil?', 'See this'], 'Sun', 1]);
+  });
+
+  test('takes the chat’s words, and a model’s notes on it, out of every machine’s copy of git', async () => {
+    const { a, b, inTurn, remote } = await twoMachines();
+    const stored = ({ library }) =>
+      git(gitFolder(library.home), 'cat-file', '--batch-all-objects', '--batch');
+    const [id, kept] = [await a.start('Herbs', 'Tarragon?'), await a.start('Kept', 'Mint?')];
+    await attach(a, id, 'Chervil');
+    await addLogEntries(a.library, { chat: id, provider: 'p', texts: ['Grows lovage.'] });
+    await inTurn(a, b);
+    await deleteChats(a.library, [id]);
+    await inTurn(a, b);
+    expect(stored(b).match(/Tarragon|lovage/g)).toEqual(['lovage']);
+    await emptyTrash(a.library);
+    const newcomer = await machine(remote);
+    await inTurn(a, b, newcomer);
+    for (const each of [a, b, newcomer]) expect(stored(each)).not.toMatch(/Tarragon|Chervil|lovage/);
+
+    await b.say(kept, 'More');
+    await inTurn(b, a);
+    expect(await a.texts(kept)).toEqual(['Mint?', 'More']);
+    git(remote, 'update-ref', 'refs/heads/main', 'main~3');
+    await inTurn(a, b);
+    git(remote, 'update-ref', '-d', 'refs/heads/main');
+    await inTurn(a, newcomer);
+    expect([await newcomer.texts(kept), newcomer.rows().length]).toEqual([['Mint?', 'More'], 1]);
   });
 
   test.each(['ab', 'ba'])('gives way to a message that it never saw (%s)', async (order) => {

@@ -13,6 +13,7 @@ import { eraseRemnants } from '../search/index-writer';
 import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
 import { eraseFromChat, eraseFromFile } from './erase';
+import { forgetRemovedWords } from './forget-history';
 import { Ledger } from './ledger';
 import { Outgoing } from './outgoing';
 import { pullChats } from './pull-chats';
@@ -20,7 +21,7 @@ import { pullFiles } from './pull-files';
 import { assertPrivate, explain, parseRemote } from './remote';
 import { Repository } from './repository';
 import { changeSyncSettings, readSyncSettings } from './settings';
-import { lastResultPath, syncFolder, syncStatus } from './status';
+import { gitFolder, lastResultPath, syncFolder, syncStatus } from './status';
 
 /** How often to start again because another machine pushed first. */
 const ROUNDS = 5;
@@ -33,7 +34,8 @@ export async function sync(library: Library): Promise<SyncResult> {
   return alone(library, async () => {
     const result: SyncResult = { time: '', received: 0, sent: 0, secrets: [], failed: [] };
     try {
-      await exchange(library, result);
+      const head = await exchange(library, result);
+      if (head) await forgetRemovedWords(gitFolder(home), head);
     } catch (error) {
       result.error = explain(errorMessage(error));
     }
@@ -45,13 +47,14 @@ export async function sync(library: Library): Promise<SyncResult> {
   });
 }
 
-async function exchange(library: Library, result: SyncResult): Promise<void> {
+/** Returns the remote's newest commit, if it has one. */
+async function exchange(library: Library, result: SyncResult): Promise<string | undefined> {
   const settings = readSyncSettings(library.home);
   const remote = parseRemote(settings.remote ?? '');
   const folder = syncFolder(library.home);
   const identity = identityOf(library.root);
   const pairing = hashOf(remote, lineageOf(library));
-  await using git = await Repository.open(join(folder, 'git'));
+  await using git = await Repository.open(gitFolder(library.home));
   await assertPrivate(git.folder, remote);
 
   let head = await git.fetch(remote);
@@ -70,8 +73,11 @@ async function exchange(library: Library, result: SyncResult): Promise<void> {
     assertLibrary(library.root);
     if (identityOf(library.root) !== identity)
       throw new Error('The library was moved meanwhile. Sync again.');
-    if (result.secrets.length > 0) return;
-    if (outgoing.changes.size === 0) return ledger.save(head);
+    if (result.secrets.length > 0) return head;
+    if (outgoing.changes.size === 0) {
+      await ledger.save(head);
+      return head;
+    }
 
     const commit = await git.commit(head, outgoing.changes);
     await ledger.propose(commit);
@@ -79,7 +85,7 @@ async function exchange(library: Library, result: SyncResult): Promise<void> {
       await git.push(remote, commit);
       ledger.confirm();
       result.sent = outgoing.places.size;
-      return;
+      return commit;
     } catch (error) {
       const before = head;
       head = await git.fetch(remote);
@@ -94,7 +100,7 @@ export function setRemote(library: Library, address: string | null, cwd?: string
   return alone(library, async () => {
     const remote = address === null ? null : parseRemote(address, cwd);
     if (remote === readSyncSettings(home).remote) return;
-    if (remote) await assertPrivate((await Repository.open(join(syncFolder(home), 'git'))).folder, remote);
+    if (remote) await assertPrivate((await Repository.open(gitFolder(home))).folder, remote);
     rmSync(syncFolder(home), { recursive: true, force: true });
     await library.locked(() =>
       changeSyncSettings(home, { remote, allowed: [], ...(!remote && { automatic: false }) }),
