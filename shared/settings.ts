@@ -21,23 +21,36 @@ export interface ProviderStatus extends Provider {
 
 export const DEFAULT_QUICK_ASK_SHORTCUT = 'CommandOrControl+Shift+Space';
 
+/** An entry that a hand edit has spoilt must not hide the others, which the next change would then erase. */
+function listOf<Entry extends z.ZodType>(entry: Entry) {
+  return z
+    .array(z.unknown())
+    .catch([])
+    .transform((entries) =>
+      entries.flatMap((each): z.output<Entry>[] => {
+        const read = entry.safeParse(each);
+        return read.success ? [read.data] : [];
+      }),
+    );
+}
+
 /** A missing or unusable value falls back to its default, and does not spoil the others. */
 export const settings = z.object({
-  providers: z.array(provider).catch([]),
-  localModels: z.array(localModel).catch([]),
+  providers: listOf(provider),
+  localModels: listOf(localModel),
   /** For chats that have not chosen one. */
   defaultModel: modelChoice.optional().catch(undefined),
   /** By `modelKey`. */
   modelOverrides: z.record(z.string(), modelOverride.catch({})).catch({}),
-  toolServers: z.array(toolServer).catch([]),
+  toolServers: listOf(toolServer),
   /** Random, and made when tools are first chosen for a chat here. */
   computerId: z.string().optional().catch(undefined),
   /** Those that run without asking, by their approval's key. */
-  allowedTools: z.array(z.string()).catch([]),
+  allowedTools: listOf(z.string()),
   /** Those that refused tools, by `modelKey`. */
-  modelsWithoutTools: z.array(z.string()).catch([]),
+  modelsWithoutTools: listOf(z.string()),
   /** Saved system prompts. */
-  presets: z.array(z.object({ name: z.string(), text: z.string() })).catch([]),
+  presets: listOf(z.object({ name: z.string(), text: z.string() })),
   autoTitles: z.boolean().catch(true),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   /** How many prompts are remembered. `BACKSCROLL_MAX_HISTORY` overrides it. */
