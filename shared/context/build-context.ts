@@ -82,5 +82,10 @@ export function focusAt(outline: Outline, position: number): { type: 'focus'; af
 /** The outline as it stands before a message, or all of it if there is no such message. */
 export function outlineBefore(outline: Outline, message?: string): Outline {
   const end = outline.messages.findIndex(({ id }) => id === message);
-  return end < 0 ? outline : { ...outline, messages: outline.messages.slice(0, end) };
+  if (end < 0) return outline;
+  const messages = outline.messages.slice(0, end);
+  const last = messages.at(-1);
+  // A reply that goes on from a tool's result needs its own exchange whole, so no summary or focus may take that.
+  if (last && outline.messages[end]?.role === 'tool') messages[end - 1] = { ...last, pinned: true };
+  return { ...outline, messages };
 }

@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { applyEdit } from '#shared/chat/edit';
+import { activePath } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { estimateTokens } from '#shared/context/tokens';
@@ -156,11 +157,11 @@ test('a summary survives its file, a fork and a merge, but not a change to what 
 });
 
 describe('a reply whose tool calls fill the window', () => {
-  /** The history leaves room for the prompt, and the two calls take the rest. */
-  async function calling(more) {
+  /** The history leaves room for the prompt, and calls of these sizes take the rest. */
+  async function calling(more, sizes = [2400, 2400]) {
     const mock = await startMock();
-    const call = { toolCalls: [{ name: 'look', arguments: JSON.stringify({ at: 'x'.repeat(2400) }) }] };
-    const replies = [call, call, { content: 'Done.' }];
+    const callOf = (size) => ({ toolCalls: [{ name: 'look', arguments: `{"at":"${'x'.repeat(size)}"}` }] });
+    const replies = [...sizes.map(callOf), { content: 'Done.' }];
     mock.onMessage(/<conversation>/, { content: 'Gist.' });
     mock.on({ predicate: () => true }, () => replies.shift());
     const setUp = await compacting(long(14, 'word '.repeat(160)), {
@@ -185,10 +186,18 @@ describe('a reply whose tool calls fill the window', () => {
     expect(JSON.stringify(summaryRequests(sent))).not.toContain('xxx');
   });
 
-  test('makes no summary that a prompt would ask about', async () => {
-    const { go, sent } = await calling({ overrides: { contextWindow: 4000, input: 500 } });
-    expect((await go()).error).toContain('has room for');
+  test('makes no summary that a prompt would ask about, and Retry goes on once the user has agreed', async () => {
+    const { go, sent, compact, turns, chat, read, replyIn } = await calling(
+      { overrides: { contextWindow: 4000, input: 500 } },
+      [7600],
+    );
+    const { error, parent } = await go();
+    expect(error).toContain('has room for');
     expect(summaryRequests(sent)).toEqual([]);
+    await compact({ before: parent });
+    await turns.retry(chat, parent, (await read(chat)).settings);
+    await replyIn(chat);
+    expect(activePath(await read(chat)).at(-1).content).toBe('Done.');
   });
 
   test('says so if summarising fails, and does not pay for another attempt', async () => {
