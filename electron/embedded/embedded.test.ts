@@ -9,7 +9,6 @@ import { summarise } from '../chat/compaction/summarise';
 import { chatting, PNG } from '../chat/test-support';
 import { scratchLibrary } from '../library/test-support';
 import { Engine } from './engine';
-import { historyOf } from './history';
 import { languageModel } from './language-model';
 import { LocalModels } from './local-models';
 import { serveEngine } from './serve-engine';
@@ -26,13 +25,19 @@ async function computer({ memory = 16e9 } = {}) {
   const processes = [];
   const engine = new Engine(() => {
     const { port1: ours, port2: its } = new MessageChannel();
-    const channel = (port) => ({
-      post: (data) => port.postMessage(data),
-      on: (hear) => port.on('message', hear),
-    });
     const life = new EventEmitter();
     const process = {
-      ...channel(ours),
+      /** An answer that is held back until Stop, so that a reply is endless however quick the machine is. */
+      held: undefined,
+      post(data) {
+        if (data.m === 'stop') process.held?.resolve();
+        ours.postMessage(data);
+      },
+      on: (hear) =>
+        ours.on('message', async (data) => {
+          if (data.t === 's') await process.held?.promise;
+          hear(data);
+        }),
       isAlive: true,
       onExit: (listener) => life.once('exit', listener),
       kill() {
@@ -43,7 +48,7 @@ async function computer({ memory = 16e9 } = {}) {
         life.emit('exit');
       },
     };
-    serveEngine(channel(its));
+    serveEngine({ post: (data) => its.postMessage(data), on: (hear) => its.on('message', hear) });
     processes.push(process);
     return process;
   });
@@ -73,6 +78,7 @@ async function withModel(options) {
     ...options,
   });
   async function startEndless() {
+    machine.processes[0].held = Promise.withResolvers();
     const id = await chat.start('#long');
     await chat.until(() => chat.turns.live()[0].message.content.includes('and on'));
     return id;
@@ -107,9 +113,7 @@ describe('chatting', () => {
   });
 
   test('Stop ends an endless reply, and one that waits behind it', async () => {
-    const { startEndless, start, turns, replyIn, ask } = await withModel({
-      overrides: { contextWindow: 16_384 },
-    });
+    const { startEndless, start, turns, replyIn, ask } = await withModel();
     const endless = await startEndless();
     const waiting = await start('Hello');
     await turns.stop(waiting);
@@ -157,9 +161,7 @@ describe('chatting', () => {
   });
 
   test('a crash costs the reply in hand, and not the one that waits', async () => {
-    const { startEndless, start, replyIn, processes } = await withModel({
-      overrides: { contextWindow: 16_384 },
-    });
+    const { startEndless, start, replyIn, processes } = await withModel();
     const endless = await startEndless();
     const waiting = await start('Hello');
     processes[0].kill();
@@ -201,17 +203,25 @@ describe('chatting', () => {
     expect(processes).toMatchObject([{ isAlive: false }]);
   });
 
-  test('another model’s tool calls reach it as text', () => {
-    const call = { toolCallId: '1', toolName: 'add' };
-    expect(
-      historyOf([
-        { role: 'assistant', content: [{ type: 'tool-call', ...call, input: { a: 2 } }] },
-        { role: 'tool', content: [{ type: 'tool-result', ...call, output: { type: 'text', value: '5' } }] },
-        { role: 'user', content: [{ type: 'text', text: 'Thanks' }] },
-      ]),
-    ).toEqual([
-      { type: 'model', response: ['[Called the tool add with {"a":2}]'] },
-      { type: 'user', text: '[Result of the tool add]\n5\n\nThanks' },
+  test('tool calls in the history reach it as text', async () => {
+    const { ask, store, engine } = await withModel();
+    const { chat, id } = await ask('Add');
+    const tool_calls = [{ id: 'c', name: 'add', arguments: '{}' }];
+    await store.edit(chat, [
+      {
+        type: 'append',
+        message: { id: 'a', parent: id, role: 'assistant', content: '', provider: 'p', tool_calls },
+      },
+      {
+        type: 'append',
+        message: { id: 'b', parent: 'a', role: 'tool', content: '5', name: 'add', tool_call_id: 'c' },
+      },
+    ]);
+    const generate = vi.spyOn(engine, 'generate');
+    await ask('Thanks', { chat });
+    expect(generate.mock.calls[0][0].history.slice(1, 3)).toEqual([
+      { type: 'model', response: [`${GREETING}\n\n[Called the tool add with {}]`] },
+      { type: 'user', text: '[Result of the tool add]\n5' },
     ]);
   });
 });

@@ -2,10 +2,11 @@ import type {
   LanguageModelV4,
   LanguageModelV4CallOptions,
   LanguageModelV4GenerateResult,
+  LanguageModelV4Message,
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
+import type { ChatHistoryItem } from 'node-llama-cpp';
 import type { Engine } from './engine';
-import { historyOf } from './history';
 import type { Generation, Piece } from './protocol';
 
 /** In tokens. At other efforts the model thinks for as long as it likes. */
@@ -23,7 +24,13 @@ export function languageModel(
     const { prompt, temperature, maxOutputTokens: maxTokens, reasoning = '' } = options;
     const signal = options.abortSignal ?? new AbortController().signal;
     const thoughtTokens = THOUGHT_BUDGETS[reasoning];
-    const generation = { ...model, history: historyOf(prompt), temperature, maxTokens, thoughtTokens };
+    const generation = {
+      ...model,
+      history: prompt.map(historyItemOf),
+      temperature,
+      maxTokens,
+      thoughtTokens,
+    };
     // Stop takes effect at once, even while this waits for another chat's reply to end.
     const stopped = new Promise<never>((_, reject) =>
       signal.addEventListener('abort', () => reject(signal.reason), { once: true }),
@@ -72,4 +79,11 @@ export function languageModel(
       return { stream: readable };
     },
   };
+}
+
+/** The model is listed as taking neither tools nor images, so its requests hold only text. */
+function historyItemOf({ role, content }: LanguageModelV4Message): ChatHistoryItem {
+  if (role === 'system') return { type: 'system', text: content };
+  const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+  return role === 'assistant' ? { type: 'model', response: [text] } : { type: 'user', text };
 }
