@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, watch } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { debounce } from 'es-toolkit';
 import { errorMessage } from '#shared/text';
@@ -8,8 +8,9 @@ import { refreshLauncher } from '../system/launcher';
 import type { CaptureCallbacks, Capturer } from '../workers/capture-worker';
 import { type Thread, thread } from '../workers/thread';
 import { broadcast } from './ipc';
+import { logFailure } from './log';
+import { watchConfig } from './watch-config';
 
-const SETTLE_MS = 50;
 const LINGER_MS = 5000;
 const RESTART_MS = 30_000;
 
@@ -28,11 +29,9 @@ export class Capture {
   }
 
   start(): void {
-    const obey = debounce(() => this.obey(), SETTLE_MS);
-    mkdirSync(this.home.config, { recursive: true, mode: 0o700 });
-    watch(this.home.config, (_event, name) => name === SETTINGS_FILE && obey()).on('error', report);
+    watchConfig(this.home, SETTINGS_FILE, () => this.obey());
     refreshLauncher(this.home).catch(report);
-    if (existsSync(join(this.home.config, SETTINGS_FILE))) obey();
+    if (existsSync(join(this.home.config, SETTINGS_FILE))) this.obey();
   }
 
   async ask<Result>(request: (worker: Capturer) => Promise<Result>): Promise<Result> {
@@ -64,5 +63,5 @@ export class Capture {
 }
 
 function report(error: unknown): void {
-  console.error(`Capture: ${errorMessage(error)}`);
+  logFailure('Capture', error);
 }

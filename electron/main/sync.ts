@@ -1,5 +1,3 @@
-import { mkdirSync, watch } from 'node:fs';
-import { debounce } from 'es-toolkit';
 import { describeSync, type SyncResult } from '#shared/sync';
 import { readSyncSettings, SETTINGS_FILE } from '../sync/settings';
 import type { Home } from '../system/home';
@@ -7,8 +5,8 @@ import type { Syncer } from '../workers/sync-worker';
 import { type Thread, thread } from '../workers/thread';
 import { broadcast, broadcasts } from './ipc';
 import { logFailure } from './log';
+import { watchConfig } from './watch-config';
 
-const SETTLE_MS = 50;
 const AFTER_START_MS = 3000;
 const AFTER_CHANGE_MS = 30_000;
 const EVERY_MS = 5 * 60_000;
@@ -30,13 +28,10 @@ export class Sync {
     return this.syncs > 0;
   }
 
-  /** The command line may change the settings too. */
   start(): void {
-    const obey = debounce(() => this.obey(), SETTLE_MS);
-    mkdirSync(this.home.config, { recursive: true, mode: 0o700 });
-    watch(this.home.config, (_event, name) => name === SETTINGS_FILE && obey()).on('error', report);
+    watchConfig(this.home, SETTINGS_FILE, () => this.obey());
     broadcasts.on('library.changed', () => this.runWithin(AFTER_CHANGE_MS));
-    obey();
+    this.obey();
   }
 
   async ask<Result>(request: (worker: Syncer) => Promise<Result>): Promise<Result> {
