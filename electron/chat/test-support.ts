@@ -32,6 +32,27 @@ export async function startMock() {
 export const addressOn = (mock, kind) =>
   baseUrlFrom(kind === 'compatible' ? `${mock.url}/v1` : mock.url, kind);
 
+/** An `answer` under which the first reply stalls after so many lines, however quick the server is. */
+export function stallingAfter(lines) {
+  let isFirst = true;
+  return async ({ url, body }, init) => {
+    if (!isFirst || !body || url.pathname.endsWith('/show')) return undefined;
+    isFirst = false;
+    const response = await fetch(url, init);
+    let left = lines;
+    const stall = new TransformStream({
+      start: (stream) => init.signal.addEventListener('abort', () => stream.error(init.signal.reason)),
+      transform(bytes, stream) {
+        for (const line of Buffer.from(bytes)
+          .toString()
+          .split(/(?<=\n)/))
+          if (left-- > 0) stream.enqueue(Buffer.from(line));
+      },
+    });
+    return new Response(response.body.pipeThrough(stall, { preventClose: true }), response);
+  };
+}
+
 /** The real turn loop over a real library. `answer` may stand in for the server, or return nothing to let it answer. */
 export async function chatting({
   kind,
@@ -53,7 +74,7 @@ export async function chatting({
       body: init.body && JSON.parse(init.body),
     };
     if (request.body && !request.url.pathname.endsWith('/show')) sent.push(request);
-    return (await answer(request)) ?? fetch(url, init);
+    return (await answer(request, init)) ?? fetch(url, init);
   };
   const provider = { id: 'p', name: 'Acme', kind, baseUrl };
   const models = new Models(

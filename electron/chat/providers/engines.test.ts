@@ -1,6 +1,6 @@
 // Real engines serving build/scripted-model. `.ci/with-engines` starts them and sets these addresses.
 import { describe, expect, test, vi } from 'vitest';
-import { chatting, PNG } from '../test-support';
+import { chatting, PNG, stallingAfter } from '../test-support';
 
 const { BACKSCROLL_TEST_LLAMA_SERVER, BACKSCROLL_TEST_OLLAMA } = process.env;
 
@@ -20,7 +20,7 @@ for (const [name, kind, baseUrl] of [
   ['Ollama', 'ollama', BACKSCROLL_TEST_OLLAMA],
 ]) {
   describe.skipIf(!baseUrl)(name, () => {
-    const setUp = () => chatting({ kind, baseUrl, model: 'scripted' });
+    const setUp = (more) => chatting({ kind, baseUrl, model: 'scripted', ...more });
 
     test('says its context size, streams a reply and counts it as free', async () => {
       const { models, ask, events } = await setUp();
@@ -37,7 +37,7 @@ for (const [name, kind, baseUrl] of [
     });
 
     test('Stop keeps the reply so far, and the next one is answered', async () => {
-      const { start, until, turns, replyIn, ask } = await setUp();
+      const { start, until, turns, replyIn, ask } = await setUp({ answer: stallingAfter(40) });
       const chat = await start('#long');
       await until(() => turns.live()[0].message.content.includes('and on'));
       await turns.stop(chat);

@@ -123,9 +123,12 @@ describe.each(Object.entries(WIRES))('%s', (kind, { model, path, auth, body }) =
   });
 
   test('keeps what had arrived when the connection drops', async () => {
-    const { mock, ask, sent } = await setUp();
-    mock.onMessage('Count', LONG, { chunkSize: 5, latency: 5, truncateAfterChunks: 12 });
-    expect(await ask('Count')).toMatchObject({
+    const { mock, start, until, turns, replyIn, sent } = await setUp();
+    mock.onMessage('Count', LONG, { chunkSize: 5, latency: 5 });
+    const chat = await start('Count');
+    await until(() => turns.live()[0].message.content);
+    mock.serverInstance.server.closeAllConnections();
+    expect(await replyIn(chat)).toMatchObject({
       status: 'failed',
       content: expect.stringMatching(/^tick/),
       error: expect.stringContaining('broke off'),
