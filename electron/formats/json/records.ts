@@ -149,6 +149,6 @@ function parsed(json: string, list: number): JsonRecord {
     return { value: parseJson(json.replaceAll('\0', '')), list };
   } catch (error) {
     if (error instanceof TooDeepError) return { problem: error.message };
-    return { problem: `It is not valid JSON: ${errorMessage(error)}` };
+    return { problem: `It is not valid JSON: ${errorMessage(error).replace(/\s+/g, ' ')}` };
   }
 }
