@@ -22,9 +22,12 @@ export const speakerOf = (name: unknown): 'user' | 'assistant' | undefined =>
 const NOT_SPOKEN =
   /^(system|developer|instruction|tool|function|observation|ipython|environment|reasoning|thinking|critic)/;
 
+export const isKnownRole = (name: unknown): boolean =>
+  speakerOf(name) !== undefined || NOT_SPOKEN.test(asKeyword(name) ?? '');
+
 /** Stands for a message that is neither the user's nor the assistant's. */
 export function leftOut(role: unknown, content: unknown): SourceMessage {
-  if (NOT_SPOKEN.test(asKeyword(role) ?? '') || !wordsIn(content).trim()) return HIDDEN;
+  if (isKnownRole(role) || !wordsIn(content).trim()) return HIDDEN;
   return { ...HIDDEN, unknownRole: asText(role) ?? '' };
 }
 

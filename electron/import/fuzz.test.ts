@@ -180,6 +180,7 @@ const SEEDS = {
     codex.event('agent_message', 'Hello'),
   ],
   'gemini.jsonl': [gemini.header('g'), gemini.says('1', 'user', 'Hi'), gemini.says('2', 'gemini', 'Hello')],
+  'checkpoint-a.json': ['user', 'model'].map((role) => ({ role, parts: [{ text: 'Hi' }] })),
   'aico.zip': {
     'shed/.aico/history/0.jsonl': aicoRecords,
     'shed/.aico/sessions/main.json': { ...aicoView, message_indices: [0, 1] },

@@ -133,6 +133,7 @@ test.each([
     ],
     2,
   ],
+  ['a bare ShareGPT list', SHAREGPT, 1],
   ['one ShareGPT chat', { id: '1', conversations: SHAREGPT }, 1],
 ])('messages as %s', async (_shape, content, count) => {
   const { all, report } = await imported(content, 'file');

@@ -1,14 +1,13 @@
 // The shapes in which programs and data sets keep chats. Their ids are not unique beyond one file.
 import { markdownFrom } from '../html';
 import { asRecords, asText, asTime, type Loose } from '../loose';
-import { imagesIn, leftOut, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { imagesIn, isKnownRole, leftOut, speakerOf, withoutThinking, wordsIn } from '../parts';
 import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 
 const isShareGptTurn = (entry: Loose): boolean => typeof entry.from === 'string' && 'value' in entry;
 const isOpenAiMessage = (entry: Loose): boolean =>
-  (speakerOf(entry.role) !== undefined || /^(system|developer|tool|function)$/i.test(String(entry.role))) &&
-  ['content', 'parts', 'tool_calls'].some((key) => key in entry);
+  isKnownRole(entry.role) && ['content', 'parts', 'tool_calls'].some((key) => key in entry);
 const isMessage = (entry: Loose): boolean => isShareGptTurn(entry) || isOpenAiMessage(entry);
 
 function messagesIn(record: Loose): Loose[] | undefined {
@@ -27,7 +26,7 @@ export const messageList: RecordReader = {
 
 /** The same messages with nothing around them: a bare list, or one on each line. */
 export const bareMessages: PartReader = {
-  recognises: (record) => isOpenAiMessage(record) || (isShareGptTurn(record) && !!speakerOf(record.from)),
+  recognises: (record) => isOpenAiMessage(record) || (isShareGptTurn(record) && isKnownRole(record.from)),
   async *read(records, source) {
     yield readList(records, {}, source);
   },
