@@ -2,6 +2,7 @@ import { expectAccessible } from './support/accessibility';
 import {
   ask,
   button,
+  chooseFromMore,
   composer,
   send,
   setContextSize,
@@ -24,7 +25,7 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
   const message = (text: string) => transcript(page).getByRole('article').filter({ hasText: text });
 
   await button(message('One.'), 'Pin this exchange').click();
-  await button(message('Three?'), 'Focus from here').click();
+  await chooseFromMore(message('Three?'), 'Focus from here');
   await expect(transcript(page)).toContainText('4 earlier messages are kept, 2 of them pinned');
   await button(message('Four?'), 'Exclude this exchange').click();
   await button(message('Four.'), 'Include this exchange').click();

@@ -47,7 +47,7 @@ test('a newcomer downloads a model over a bad connection, chats with it, and rem
 
   await openSettings(page, 'Local models');
   await button(page, `Remove ${model}`).click();
-  await button(page, `Delete ${model}`).click();
+  await button(page, 'Remove').click();
   await expect(button(page, `Download ${model}`)).toBeVisible();
   expect([user.filesUnder(join(user.home, 'models')), await engines(app)]).toEqual([[], []]);
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectAccessible } from './support/accessibility';
-import { ask, button, chatList, send, textsSent, transcript } from './support/actions';
+import { ask, button, chatList, chooseFromMore, send, textsSent, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
 const today = () => new Date().toLocaleDateString('sv');
@@ -73,7 +73,7 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   await expect(memorySwitch).toBeChecked();
 
   await transcript(page).getByText('The beta ships Friday.').selectText();
-  await page.getByRole('button', { name: 'Promote to memory' }).last().click();
+  await chooseFromMore(transcript(page).getByRole('article').last(), 'Promote to memory');
   const preview = page.getByRole('region', { name: 'Preview' });
   await expect(preview.getByRole('definition')).toHaveText([
     'Launch',

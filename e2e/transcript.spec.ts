@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { ANSWERS } from '../renderer/markdown/test-support';
 import { expectAccessible } from './support/accessibility';
-import { ask, button, openFromList, send, textsSent, transcript } from './support/actions';
+import { ask, button, chooseFromMore, openFromList, send, textsSent, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
@@ -57,7 +57,7 @@ test('Markdown is drawn as models write it, copies both ways, and fetches nothin
   await expect.poll(copied).toBe('return 1');
   await button(reply, 'Copy as Markdown').click();
   await expect.poll(copied).toBe(answer);
-  await button(reply, 'Copy as rich text').click();
+  await chooseFromMore(reply, 'Copy as rich text');
   await page.evaluate(() =>
     addEventListener(
       'paste',
@@ -105,14 +105,14 @@ test('editing and answering again make versions, and a fork leaves the original 
 
   await button(reply, 'Answer again').click();
   await expect(reply).toContainText('2 / 2');
-  await button(reply, 'Answer with another model').click();
+  await chooseFromMore(reply, 'Answer with another model');
   await page.getByRole('combobox', { name: 'Find a model' }).fill('other');
   await page.getByRole('option', { name: /^other/ }).click();
   await expect(reply).toContainText(/Another says Rome.*3 \/ 3.*other/);
   await button(prompt, 'Previous version').click();
   await expect(reply).toContainText('Paris.');
 
-  await button(prompt, 'Fork from here').click();
+  await chooseFromMore(prompt, 'Fork from here');
   await expect(page.getByRole('heading', { level: 1 })).toContainText('(fork)');
   await expect(reply).toHaveCount(0);
   await button(prompt, 'Answer this').click();
@@ -137,23 +137,28 @@ test('a prompt goes to the top, and the view follows its answer only when asked'
   const prompt = transcript(page).getByText('List', { exact: true });
   await expect(transcript(page).getByRole('article').last()).toContainText('Line 20.');
   await grows();
-  expect((await topOf(prompt)) - (await topOf(transcript(page)))).toBe(28);
+  await expect.poll(async () => (await topOf(prompt)) - (await topOf(transcript(page)))).toBe(28);
 
   const held = await scrollTop(page);
   await button(page, 'Jump to the latest message').click();
   await grows();
   await expect.poll(() => scrollTop(page)).toBeGreaterThan(held + 500);
   await transcript(page).hover();
+  // A line, and not the offset, which rightly changes when text above the view is drawn late.
   await transcript(page).evaluate((element) =>
-    element.addEventListener('wheel', () => element.setAttribute('data-wheeled-at', `${element.scrollTop}`)),
+    element.addEventListener('wheel', () => {
+      const line = [...element.querySelectorAll('p')].find((p) => p.getBoundingClientRect().top > 100);
+      line.dataset.wheeledAt = String(Math.round(line.getBoundingClientRect().top));
+    }),
   );
   await page.mouse.wheel(0, -400);
   await expect(button(page, 'Jump to the latest message')).toBeVisible();
   await grows();
+  const line = transcript(page).locator('[data-wheeled-at]');
+  const expected = Number(await line.getAttribute('data-wheeled-at')) + 400;
+  await expect.poll(() => topOf(line)).toBe(expected);
   await grows();
-  const wheeledAt = Number(await transcript(page).getAttribute('data-wheeled-at'));
-  await grows();
-  expect(await scrollTop(page)).toBe(wheeledAt - 400);
+  await expect.poll(() => topOf(line)).toBe(expected);
 });
 
 test('find and the outline reach all of a long chat, and the place survives a restart', async ({ user }) => {
@@ -193,7 +198,14 @@ test('find and the outline reach all of a long chat, and the place survives a re
 
   // What is drawn late, above the view, must not move what is being read.
   const moves = await transcript(page).evaluate(async (scroller) => {
-    const frame = () => new Promise(requestAnimationFrame);
+    // Just before the paint. At the start of a frame, the page has yet to make up for what has grown.
+    async function frame() {
+      await new Promise(requestAnimationFrame);
+      await new Promise((resolve) =>
+        new ResizeObserver((_, observer) => resolve(observer.disconnect())).observe(scroller),
+      );
+    }
+    await frame();
     const seen = new Set<number>();
     for (let step = 0; step < 8; step++) {
       const line = [...scroller.querySelectorAll('p')].find(

@@ -19,6 +19,11 @@ test('the public names are unambiguous, and a zoomed window keeps room for the c
   await expect(page.getByRole('dialog', { name: 'Search' })).toHaveCount(1);
   await expect(page.getByRole('option')).toHaveText([/Search my message history/]);
   await page.keyboard.press('Escape');
+  await expect(composer(page)).toBeFocused();
+  await page.keyboard.press('F2');
+  await expect(page.getByRole('textbox', { name: 'Chat title' })).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(composer(page)).toBeFocused();
 
   await composer(page).clear();
   const window = await app.browserWindow(page);

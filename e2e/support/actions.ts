@@ -1,5 +1,5 @@
 import type { LLMock } from '@copilotkit/aimock';
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 
 export const button = (within: Pick<Page, 'getByRole'>, name: string) =>
   within.getByRole('button', { name, exact: true });
@@ -14,6 +14,8 @@ export async function openFromList(page: Page, title: string) {
 }
 
 export async function send(page: Page, text: string) {
+  // Until the last reply has ended the button is Stop, and Enter does nothing.
+  await expect(button(page, 'Send')).toBeVisible();
   await composer(page).fill(text);
   await composer(page).press('Enter');
 }
@@ -22,8 +24,15 @@ export async function send(page: Page, text: string) {
 export async function ask(page: Page, text: string, reply: string) {
   await send(page, text);
   await expect(transcript(page).getByRole('article', { name: 'You' }).last()).toHaveText(text);
-  await expect(transcript(page).getByRole('article').last()).toContainText(reply);
+  const last = transcript(page).getByRole('article').last();
+  await expect(last).toHaveAccessibleName('Reply');
+  await expect(last).toContainText(reply);
   await expect(button(page, 'Send')).toBeVisible();
+}
+
+export async function chooseFromMore(message: Locator, item: string) {
+  await button(message, 'More').click();
+  await message.page().getByRole('menuitem', { name: item }).click();
 }
 
 export async function openSettings(page: Page, tab: string) {

@@ -3,6 +3,7 @@ import { agentLabel } from '#shared/chat/agents';
 import { type AgentsStatus, SKILLED_AGENTS } from '#shared/ipc/agents';
 import { call } from '../api';
 import { Checkbox } from '../ui/Checkbox';
+import { Problem } from '../ui/Problem';
 import { ConnectSection } from './ConnectSection';
 
 export function AgentsPage(): ReactElement | null {
@@ -22,7 +23,7 @@ export function AgentsPage(): ReactElement | null {
           checked={status.hasStartHook}
           onChange={(isOn) => refreshAfter(call('agents.setStartHook', isOn))}
         />
-        <Problem text={status.hookProblem} />
+        <Problem className="text-xs" text={status.hookProblem} />
         {SKILLED_AGENTS.map((agent) => {
           const { path, state } = status.skills[agent];
           return (
@@ -49,17 +50,9 @@ export function AgentsPage(): ReactElement | null {
           checked={!!status.mirror}
           onChange={(isOn) => refreshAfter(call('agents.setMirror', isOn))}
         />
-        <Problem text={status.mirrorProblem} />
+        <Problem className="text-xs" text={status.mirrorProblem} />
       </section>
       <ConnectSection />
     </>
   );
-}
-
-function Problem({ text }: { text?: string }): ReactElement | null {
-  return text ? (
-    <p role="alert" className="text-xs text-danger select-text">
-      {text}
-    </p>
-  ) : null;
 }

@@ -1,10 +1,9 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Access, ConnectLines } from '#shared/ipc/agents';
-import { call } from '../api';
-import { useLibraryAnswer } from '../organise/use-library-answer';
 import { Checkbox } from '../ui/Checkbox';
 import { CopyButton } from '../ui/CopyButton';
 import { Field } from '../ui/Field';
+import { useAnswer } from '../ui/use-answer';
 
 const AGENTS: [keyof ConnectLines, name: string, how: string][] = [
   ['claude-code', 'Claude Code', 'Run in a terminal'],
@@ -12,13 +11,10 @@ const AGENTS: [keyof ConnectLines, name: string, how: string][] = [
   ['claude-desktop', 'Claude Desktop', 'Add under Settings › Developer › Edit Config'],
 ];
 
-const askLabels = () => call('library.labels');
-
 export function ConnectSection(): ReactElement {
   const [access, setAccess] = useState<Access>({ readOnly: false });
-  const [lines, setLines] = useState<ConnectLines>();
-  const projects = useLibraryAnswer(askLabels)?.projects ?? [];
-  useEffect(() => void call('agents.lines', access).then(setLines), [access]);
+  const lines = useAnswer('agents.lines', access);
+  const projects = useAnswer('library.labels', undefined, 'library.changed')?.projects ?? [];
 
   return (
     <section aria-label="Connect an agent" className="flex flex-col gap-3 border-t pt-4">

@@ -6,6 +6,7 @@ import { editOpenChat, openChat, useOpenChat } from '../chat/open-chat';
 import { saveChat, startTemporaryChat } from '../chat/temporary';
 import { stopReply } from '../chat/turn';
 import { chooseFiles } from '../composer/attachments/attach';
+import { focusComposer } from '../composer/focus-composer';
 import { searchPrompts } from '../composer/history/prompts';
 import { openModelPicker } from '../composer/ModelPicker';
 import { deleteNumbered, listChats, loadNumbered } from '../composer/output/numbered-chats';
@@ -83,7 +84,7 @@ const ACTIONS: Record<CommandId, (argument: string, isTyped: boolean) => unknown
   tags: () => labelOpenChat('tags'),
   project: () => labelOpenChat('project'),
   'focus-list': focusList,
-  'focus-composer': () => document.querySelector<HTMLElement>('#composer textarea')?.focus(),
+  'focus-composer': focusComposer,
   'show-archive': showArchive,
   'show-library': () => call('folder.show'),
   'show-log': () => call('log.show'),

@@ -5,6 +5,7 @@ import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../app/commands';
 import { useLayout } from '../app/layout';
 import { ResumeButton } from '../capture/ResumeButton';
+import { focusComposer } from '../composer/focus-composer';
 import { ChatActions } from '../organise/ChatActions';
 import { ChatLabels } from '../organise/ChatLabels';
 import { OutlineButton } from '../transcript/OutlineButton';
@@ -18,8 +19,9 @@ export function ChatHeader(): ReactElement {
   const isSaved = useOpenChat((open) => !isTemporary(open));
   const { isRenaming, isSidebarOpen } = useLayout();
 
-  function finishRenaming(title?: string): void {
+  function finishRenaming(title: string | undefined, isByKey: boolean): void {
     useLayout.setState({ isRenaming: false });
+    if (isByKey) focusComposer();
     if (title) void editOpenChat({ type: 'set', fields: { title } });
   }
 
@@ -34,7 +36,12 @@ export function ChatHeader(): ReactElement {
       {head && isRenaming ? (
         <RenameField value={head.title} onDone={finishRenaming} />
       ) : (
-        <h1 dir="auto" className="truncate font-semibold" onDoubleClick={() => runCommand('rename')}>
+        <h1
+          dir="auto"
+          title={head?.title}
+          className="truncate font-semibold"
+          onDoubleClick={() => runCommand('rename')}
+        >
           {head?.title || UNTITLED}
         </h1>
       )}

@@ -1,15 +1,15 @@
-import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Composer } from '../composer/Composer';
 import { ContextPanel } from '../context/ContextPanel';
 import { FocusSlider } from '../focus/FocusSlider';
 import { Contained } from '../ui/Contained';
+import { lazy } from '../ui/on-first-use';
 import { useOpenChat } from './open-chat';
 import { TemporaryWelcome } from './TemporaryWelcome';
 
 // The Markdown renderer is most of the page's code, and the first paint does not need it.
-const loadTranscript = () => import('../transcript/Transcript');
-const Transcript = lazy(loadTranscript);
-requestIdleCallback(loadTranscript);
+const Transcript = lazy(() => import('../transcript/Transcript'));
+requestIdleCallback(Transcript.preload);
 
 interface ConversationProps {
   whenEmpty: ReactNode;
@@ -28,9 +28,7 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
       <div className="relative min-h-0 flex-1">
         {hasMessages ? (
           <Contained key={visit}>
-            <Suspense>
-              <Transcript />
-            </Suspense>
+            <Transcript />
           </Contained>
         ) : (
           empty

@@ -1,10 +1,11 @@
 import { Download, Laptop, Plug } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { ProviderKind } from '#shared/models/kinds';
 import { runCommand } from '../app/commands';
 import { useNewProvider } from '../settings/new-provider';
 import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
+import { lazy } from '../ui/on-first-use';
 
 const LocalModelDialog = lazy(() => import('../embedded/LocalModelDialog'));
 
@@ -41,15 +42,14 @@ export function Welcome(): ReactElement {
             </Button>
           </>
         )}
-        <Button onClick={() => runCommand('import')}>
+        <Button onClick={() => runCommand('import-page')}>
           <Download size={15} /> Import history
         </Button>
       </div>
-      <Suspense>
-        {isChoosingModel && (
-          <LocalModelDialog onClose={() => setChoosingModel(false)} onConnectServer={connectServer} />
-        )}
-      </Suspense>
+
+      {isChoosingModel && (
+        <LocalModelDialog onClose={() => setChoosingModel(false)} onConnectServer={connectServer} />
+      )}
     </div>
   );
 }

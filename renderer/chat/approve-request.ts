@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { buildContext, outlineBefore } from '#shared/context/build-context';
 import { type ModelInfo, modelKey } from '#shared/models/model';
@@ -7,16 +6,11 @@ import { call } from '../api';
 import { makeRoom } from '../context/compaction';
 import { requestChatOf } from '../context/sections';
 import { modelInfo } from '../settings/models';
+import { createAsker } from '../ui/asker';
 import type { useOpenChat } from './open-chat';
 
-export interface DearRequest {
-  model: ModelInfo;
-  tokens: number;
-  answer(isApproved: boolean): void;
-}
-
-/** The request that the user is being asked about. */
-export const useDearRequest = create<{ request?: DearRequest }>(() => ({}));
+/** Asks whether to send a request that costs much more than the last. */
+export const dearRequest = createAsker<{ model: ModelInfo; tokens: number }, boolean>(false);
 
 interface PlannedRequest {
   open: ReturnType<typeof useOpenChat.getState>;
@@ -46,14 +40,5 @@ export async function approveRequest({
   if (overflows) throw new Error(describeOverflow(model, tokens));
   const last = view?.totals.last;
   const lastTokens = last && modelKey(last) === modelKey(choice) ? last.input : 0;
-  if (!isUnusuallyDear(model, tokens, lastTokens)) return true;
-
-  useDearRequest.getState().request?.answer(false);
-  return new Promise((resolve) => {
-    const answer = (isApproved: boolean): void => {
-      useDearRequest.setState({ request: undefined });
-      resolve(isApproved);
-    };
-    useDearRequest.setState({ request: { model, tokens, answer } });
-  });
+  return !isUnusuallyDear(model, tokens, lastTokens) || dearRequest.ask({ model, tokens });
 }

@@ -2,6 +2,7 @@ import type { ModelChoice } from '#shared/chat/schema';
 import type { Prompt } from '#shared/ipc/replies';
 import { call } from '../api';
 import { draftTokens } from '../composer/draft-tokens';
+import { focusComposer } from '../composer/focus-composer';
 import { focusSaved } from '../focus/move-focus';
 import { defaultModel } from '../settings/models';
 import { approveRequest } from './approve-request';
@@ -42,8 +43,9 @@ export async function answerAgain(prompt: string, model?: ModelChoice): Promise<
   if (!view) return;
   const settings = { model: model ?? chosenModel(open) ?? (await defaultModel()) };
   const promptTokens = view.outline.messages.find(({ id }) => id === prompt)?.tokens ?? 0;
-  if (await approveRequest({ open, model: settings.model, at: prompt, promptTokens }))
-    await call('reply.retry', { chat: view.head.id, prompt, settings });
+  if (!(await approveRequest({ open, model: settings.model, at: prompt, promptTokens }))) return;
+  focusComposer();
+  await call('reply.retry', { chat: view.head.id, prompt, settings });
 }
 
 export async function stopReply(): Promise<void> {

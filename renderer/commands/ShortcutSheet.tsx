@@ -7,6 +7,14 @@ import { shortcutLabel } from '../ui/keys';
 
 type Row = [label: string, shortcut: string];
 
+const IN_THE_LIST: Row[] = [
+  ['Select or deselect', 'Space'],
+  ['Select all', 'CmdOrCtrl+A'],
+  ['Open the menu', 'Shift+F10'],
+  ['Move to Trash', 'Delete'],
+  ['Undo', 'CmdOrCtrl+Z'],
+];
+
 export default function ShortcutSheet(): ReactElement {
   const { enterSends = true, quickAskShortcut } = useSettings().settings ?? {};
   const commands = Object.values(COMMANDS).flatMap(({ label, shortcut }): Row[] =>
@@ -29,6 +37,7 @@ export default function ShortcutSheet(): ReactElement {
         <Group title="Commands" rows={commands} />
         <div className="flex flex-col gap-5">
           <Group title="While typing" rows={typing} />
+          <Group title="In the chat list" rows={IN_THE_LIST} />
           {quickAskShortcut && <Group title="From any app" rows={[['Quick ask', quickAskShortcut]]} />}
         </div>
       </div>
@@ -42,7 +51,7 @@ function Group({ title, rows }: { title: string; rows: Row[] }): ReactElement {
       <h3 className="mb-1.5 text-xs font-semibold text-muted">{title}</h3>
       <dl>
         {rows.map(([label, shortcut]) => (
-          <div key={label} className="flex items-center justify-between gap-4 py-1">
+          <div key={label} className="flex items-center justify-between gap-4 py-0.75">
             <dt>{label}</dt>
             <dd className="shrink-0">
               <kbd className="rounded-md border bg-code px-1.5 py-0.5 font-sans text-xs">

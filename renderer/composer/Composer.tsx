@@ -6,8 +6,10 @@ import { runCommand } from '../app/commands';
 import { useIsReplying } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { MemorySwitch } from '../memory/MemorySwitch';
+import { useSettings } from '../settings/settings';
 import { ToolButtons } from '../tools/ToolButtons';
 import { IconButton } from '../ui/Button';
+import { Problem } from '../ui/Problem';
 import { AttachedFiles } from './attachments/AttachedFiles';
 import { ChatTotals } from './ChatTotals';
 import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
@@ -28,6 +30,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
   const text = recall.recalled ?? draft.text;
   const isReplying = useIsReplying();
   const problems = useProblems();
+  const hasProvider = useSettings(({ providers }) => providers?.length !== 0);
   const input = useRef<HTMLTextAreaElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each visit to a chat starts ready for typing.
@@ -37,6 +40,11 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
     void loadDraft(openDraftOwner());
     input.current?.focus();
   }, [visit]);
+
+  // What was refused for want of a provider would no longer be.
+  useEffect(() => {
+    if (hasProvider) clearProblems();
+  }, [hasProvider]);
 
   function change(typed: string): void {
     recall.replaceDraft();
@@ -56,14 +64,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
 
   return (
     <div className="flex flex-col">
-      {problems.length > 0 && (
-        <p
-          role="alert"
-          className="max-h-28 overflow-y-auto px-4 pt-3 wrap-anywhere whitespace-pre-line text-danger select-text"
-        >
-          {problems.join('\n')}
-        </p>
-      )}
+      <Problem text={problems.join('\n')} className="max-h-28 overflow-y-auto px-4 pt-3 short:max-h-14" />
       <AttachedFiles owner={owner} files={draft.files} onRemoved={() => returnToTyping()} />
       <MessageBox
         ref={input}

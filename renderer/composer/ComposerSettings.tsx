@@ -1,14 +1,14 @@
-import { type ReactElement, useEffect, useState } from 'react';
-import type { ResultOf } from '#shared/ipc/contract';
+import type { ReactElement } from 'react';
 import { call } from '../api';
-import { useSettings } from '../settings/settings';
+import { saveSettings, useSettings } from '../settings/settings';
+import { Checkbox } from '../ui/Checkbox';
 import { Field } from '../ui/Field';
 import { isKey, shortcutLabel } from '../ui/keys';
+import { useAnswer } from '../ui/use-answer';
 
 export function ComposerSettings(): ReactElement | null {
   const { settings } = useSettings();
-  const [history, setHistory] = useState<ResultOf<'prompts.about'>>();
-  useEffect(() => void call('prompts.about').then(setHistory), []);
+  const history = useAnswer('prompts.about', undefined);
   if (!settings || !history) return null;
   const size = history.size ?? settings.promptHistorySize;
 
@@ -24,7 +24,7 @@ export function ComposerSettings(): ReactElement | null {
         <select
           className="field"
           value={String(settings.enterSends)}
-          onChange={(event) => call('settings.set', { enterSends: event.target.value === 'true' })}
+          onChange={(event) => saveSettings({ enterSends: event.target.value === 'true' })}
         >
           <option value="true">Sends; Shift Enter makes a new line</option>
           <option value="false">Makes a new line; {shortcutLabel('CmdOrCtrl+Enter')} sends</option>
@@ -53,14 +53,12 @@ export function ComposerSettings(): ReactElement | null {
           onKeyDown={(event) => isKey(event, 'Enter') && saveSize(event.currentTarget)}
         />
       </Field>
-      <label className="flex items-center gap-2">
-        <input
-          type="checkbox"
-          defaultChecked={settings.suggestsPrompts}
-          onChange={(event) => call('settings.set', { suggestsPrompts: event.target.checked })}
-        />
-        Suggest earlier prompts in grey; Right accepts
-      </label>
+      <Checkbox
+        label="Suggest earlier prompts"
+        hint="They appear in grey as you type, and the right arrow accepts one."
+        checked={settings.suggestsPrompts}
+        onChange={(suggestsPrompts) => saveSettings({ suggestsPrompts })}
+      />
     </>
   );
 }

@@ -75,7 +75,7 @@ export function MessageBox({
 
   return (
     <>
-      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,42vh)] flex-col empty:hidden">
+      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden">
         {isSearching ? (
           <PromptSearch onDone={onReturn} />
         ) : names.length > 0 ? (

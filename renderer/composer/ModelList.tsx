@@ -1,10 +1,12 @@
 import Fuse from 'fuse.js';
+import { Check } from 'lucide-react';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { ModelChoice } from '#shared/chat/schema';
 import { type ModelInfo, modelKey, overridden } from '#shared/models/model';
 import type { ProviderStatus } from '#shared/settings';
 import { compactNumber, dollars, errorMessage } from '#shared/text';
 import { call } from '../api';
+import { useChatModel } from '../chat/chat-model';
 import { useSettings } from '../settings/settings';
 import { useOptionList } from '../ui/use-option-list';
 
@@ -19,6 +21,7 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
   const [query, setQuery] = useState('');
   const [fetched, setFetched] = useState<Record<string, ModelInfo[]>>({});
   const [problems, setProblems] = useState<Record<string, string>>({});
+  const current = useChatModel();
   const overrides = useSettings(({ settings }) => settings?.modelOverrides);
 
   useEffect(() => {
@@ -34,7 +37,11 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
     const all = providers.flatMap(({ id, name }) =>
       (fetched[id] ?? []).map((info) => {
         const choice = { provider: id, model: info.id };
-        return { ...choice, label: name, facts: factsOf(overridden(info, overrides?.[modelKey(choice)])) };
+        return {
+          ...choice,
+          label: providers.length > 1 ? name : '',
+          facts: factsOf(overridden(info, overrides?.[modelKey(choice)])),
+        };
       }),
     );
     const name = query.trim();
@@ -68,10 +75,16 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
           <div
             key={`${entry.provider} ${entry.model}`}
             {...list.optionProps(position)}
-            className="flex items-baseline justify-between gap-3 rounded-lg px-2.5 py-1.5 aria-selected:bg-hover"
+            className="flex items-center gap-2 rounded-lg px-2.5 py-1.5 aria-selected:bg-hover"
           >
+            <Check
+              size={14}
+              role="img"
+              aria-label="In use"
+              className={current && modelKey(current) === modelKey(entry) ? 'text-accent' : 'invisible'}
+            />
             <span className="truncate">{entry.model}</span>
-            <span className="max-w-3/5 shrink-0 truncate text-xs text-muted">
+            <span className="min-w-24 flex-1 truncate text-right text-xs text-muted">
               {[entry.facts, entry.label].filter(Boolean).join(' · ')}
             </span>
           </div>

@@ -1,12 +1,13 @@
-import { Popover } from '@base-ui/react/popover';
 import { ChevronDown, SlidersHorizontal } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { chatSettings, chooseModel, useChatModel } from '../chat/chat-model';
 import { useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
+import { lazy } from '../ui/on-first-use';
+import { Popover } from '../ui/Popover';
 import { ModelCostDialog } from './ModelCostDialog';
 
 const ModelList = lazy(() => import('./ModelList'));
@@ -36,25 +37,25 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
   }
   return (
     <div className="flex min-w-0 items-center">
-      <Popover.Root open={isOpen} onOpenChange={setOpen}>
-        <Popover.Trigger className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover">
-          <span className="sr-only">Model: </span>
-          <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
-          <ChevronDown size={13} />
-        </Popover.Trigger>
-        <Popover.Portal>
-          <Popover.Positioner side="top" align="start" sideOffset={6}>
-            <Popover.Popup
-              aria-label="Models"
-              className="popup flex max-h-[min(24rem,var(--available-height))] w-md max-w-[90vw] flex-col"
-            >
-              <Suspense>
-                <ModelList providers={providers ?? []} onChoose={choose} />
-              </Suspense>
-            </Popover.Popup>
-          </Popover.Positioner>
-        </Popover.Portal>
-      </Popover.Root>
+      <Popover
+        label="Models"
+        isOpen={isOpen}
+        onOpenChange={setOpen}
+        side="top"
+        className="w-lg"
+        trigger={
+          <button
+            type="button"
+            className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover"
+          >
+            <span className="sr-only">Model: </span>
+            <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
+            <ChevronDown size={13} />
+          </button>
+        }
+      >
+        <ModelList providers={providers ?? []} onChoose={choose} />
+      </Popover>
       <SettingsButton />
       <ModelCostDialog />
     </div>
@@ -73,7 +74,7 @@ function SettingsButton(): ReactElement {
         className={isChanged ? 'bg-accent-wash text-accent!' : undefined}
         onClick={() => setOpen(true)}
       />
-      <Suspense>{isOpen && <ModelSettings onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && <ModelSettings onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { clsx } from 'clsx';
 import { FileText, LoaderCircle } from 'lucide-react';
-import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { tokensIn } from '#shared/context/sections';
 import { compactNumber, plural } from '#shared/text';
 import { useOpenChat } from '../chat/open-chat';
 import { Button } from '../ui/Button';
+import { lazy } from '../ui/on-first-use';
 import { CompactionDialog } from './CompactionDialog';
 import { stopCompacting, useCompacting } from './compaction';
 import { showKeptFiles, useContextDialog } from './panel';
@@ -25,7 +26,7 @@ export function ContextPanel(): ReactElement {
       <Progress />
       <KeptFilesLine />
       <CompactionDialog />
-      <Suspense>{OpenDialog && <OpenDialog />}</Suspense>
+      {OpenDialog && <OpenDialog />}
     </>
   );
 }

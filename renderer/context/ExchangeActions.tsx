@@ -1,27 +1,23 @@
-import { Eye, EyeOff, Focus, Pin, PinOff } from 'lucide-react';
+import { Eye, EyeOff, Pin, PinOff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { OutlineEntry } from '#shared/context/outline';
 import { editOpenChat, useOpenChat } from '../chat/open-chat';
 import { exchangeStart } from '../chat/positions';
-import { moveFocus } from '../focus/move-focus';
 import { IconButton } from '../ui/Button';
 
-/** Where the exchange that holds a message starts, and the marks that its first message carries. */
-function exchangeOf(
-  id: string,
-  entries: OutlineEntry[] = [],
-): { start: number; pinned?: true; excluded?: true } {
-  const start = exchangeStart(entries, id);
-  return { start, pinned: entries[start]?.pinned, excluded: entries[start]?.excluded };
+/** An exchange's marks are on its first message. */
+function marksOf(message: string, entries: OutlineEntry[] = []): { pinned?: true; excluded?: true } {
+  const { pinned, excluded } = entries[exchangeStart(entries, message)] ?? {};
+  return { pinned, excluded };
 }
 
-export function ExchangeActions({ entry: { id, role } }: { entry: OutlineEntry }): ReactElement {
-  const { start, pinned, excluded } = useOpenChat(
-    useShallow(({ view }) => exchangeOf(id, view?.outline.messages)),
+export function ExchangeActions({ message }: { message: string }): ReactElement {
+  const { pinned, excluded } = useOpenChat(
+    useShallow(({ view }) => marksOf(message, view?.outline.messages)),
   );
   const mark = (marks: { pinned?: boolean; excluded?: boolean }): Promise<void> =>
-    editOpenChat({ type: 'mark', message: id, marks });
+    editOpenChat({ type: 'mark', message, marks });
   return (
     <>
       <IconButton
@@ -34,9 +30,6 @@ export function ExchangeActions({ entry: { id, role } }: { entry: OutlineEntry }
         label={excluded ? 'Include this exchange' : 'Exclude this exchange'}
         onClick={() => mark({ excluded: !excluded })}
       />
-      {role === 'user' && (
-        <IconButton icon={Focus} label="Focus from here" onClick={() => moveFocus(start)} />
-      )}
     </>
   );
 }

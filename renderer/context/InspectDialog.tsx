@@ -11,6 +11,7 @@ import { focusSaved } from '../focus/move-focus';
 import { useModelInfo } from '../settings/models';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { Problem } from '../ui/Problem';
 import { closeContextDialog } from './panel';
 import { requestChatOf } from './sections';
 
@@ -41,11 +42,7 @@ export default function InspectDialog(): ReactElement {
   const room = model?.contextWindow;
   return (
     <Dialog title="The next request" onClose={closeContextDialog} className="w-3xl">
-      {problem && (
-        <p role="alert" className="p-5 text-danger">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} className="p-5" />
       {inspection && (
         <>
           <Parts {...inspection} />

@@ -2,11 +2,12 @@ import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import type { KeptFileState } from '#shared/ipc/context';
-import { errorMessage, plural } from '#shared/text';
+import { plural } from '#shared/text';
 import { call } from '../api';
 import { useOpenChat } from '../chat/open-chat';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { Problem, useAttempt } from '../ui/Problem';
 import { chooseFilesToKeep, dropFile, keepFile } from './kept-files';
 import { closeContextDialog } from './panel';
 import { requestChatOf, useSections } from './sections';
@@ -15,15 +16,10 @@ export default function KeptFilesDialog(): ReactElement {
   const project = useOpenChat(({ view }) => view?.head.project);
   const changes = useSections((all) => all.changes);
   const [files, setFiles] = useState<KeptFileState[]>();
-  const [problem, setProblem] = useState<string>();
+  const [problem, attempt] = useAttempt();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the list is read again after each change.
   useEffect(() => void call('files.list', requestChatOf()).then(setFiles), [changes]);
-
-  const attempt = (work: () => Promise<void>) => (): void => {
-    setProblem(undefined);
-    work().catch((error) => setProblem(errorMessage(error)));
-  };
 
   const group = (owner: KeptFileState['owner'], title: string, addLabel: string): ReactElement => {
     const own = files?.filter((file) => file.owner === owner);
@@ -31,7 +27,7 @@ export default function KeptFilesDialog(): ReactElement {
       <section aria-label={title} className="flex flex-col gap-1">
         <div className="flex items-center justify-between gap-3">
           <h3 className="truncate font-semibold">{title}</h3>
-          <Button onClick={attempt(() => chooseFilesToKeep(owner))}>{addLabel}</Button>
+          <Button onClick={() => attempt(chooseFilesToKeep(owner))}>{addLabel}</Button>
         </div>
         {own?.length === 0 && <p className="text-muted">No files.</p>}
         <ul>
@@ -44,11 +40,11 @@ export default function KeptFilesDialog(): ReactElement {
                 </p>
               </div>
               {!file.isConfirmed && (
-                <Button aria-label={`Confirm ${file.path}`} onClick={attempt(() => keepFile(owner, file))}>
+                <Button aria-label={`Confirm ${file.path}`} onClick={() => attempt(keepFile(owner, file))}>
                   Confirm
                 </Button>
               )}
-              <IconButton icon={X} label={`Remove ${file.path}`} onClick={attempt(() => dropFile(file))} />
+              <IconButton icon={X} label={`Remove ${file.path}`} onClick={() => attempt(dropFile(file))} />
             </li>
           ))}
         </ul>
@@ -62,11 +58,7 @@ export default function KeptFilesDialog(): ReactElement {
         <p className="text-muted">
           These text files are read afresh and sent to the model with every prompt.
         </p>
-        {problem && (
-          <p role="alert" className="wrap-anywhere whitespace-pre-line text-danger select-text">
-            {problem}
-          </p>
-        )}
+        <Problem text={problem} />
         {group('chat', 'This chat', 'Add files…')}
         {project && group('project', `Every chat in ${project}`, 'Add to the project…')}
       </div>

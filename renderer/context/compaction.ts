@@ -14,13 +14,14 @@ import { chatSettings } from '../chat/chat-model';
 import { fetchView, refreshOpenChat, useOpenChat } from '../chat/open-chat';
 import { focusSaved } from '../focus/move-focus';
 import { defaultModel, modelInfo } from '../settings/models';
+import { createAsker } from '../ui/asker';
 import { notify } from '../ui/Toasts';
 import { requestChatOf } from './sections';
 import { showSummary } from './show-summary';
 
-export type Choice = 'summarise' | 'focus' | 'send' | 'cancel';
+type Choice = 'summarise' | 'focus' | 'send' | 'cancel';
 
-export interface CompactionQuestion {
+interface CompactionQuestion {
   model: ModelInfo;
   messages: number;
   tokens: number;
@@ -31,10 +32,9 @@ export interface CompactionQuestion {
   failure?: string;
   canSend: boolean;
   canFocus: boolean;
-  answer(choice: Choice): void;
 }
 
-export const useCompactionQuestion = create<{ question?: CompactionQuestion }>(() => ({}));
+export const compactionQuestion = createAsker<CompactionQuestion, Choice>('cancel');
 /** The chats that this window is having summarised. */
 export const useCompacting = create<Record<string, { done: number; isStopped?: true }>>(() => ({}));
 
@@ -119,12 +119,12 @@ async function compact(job: Job, isSending: boolean): Promise<boolean> {
     (question.cost ?? 0) >= DEAR_DOLLARS ||
     (isSending && outline.hasUndoneSummary);
 
-  let choice = mustAsk ? await ask(question) : 'summarise';
+  let choice = mustAsk ? await compactionQuestion.ask(question) : 'summarise';
   while (choice === 'summarise') {
     try {
       return await summarise(job);
     } catch (error) {
-      choice = await ask({ ...question, failure: errorMessage(error) });
+      choice = await compactionQuestion.ask({ ...question, failure: errorMessage(error) });
     }
   }
   if (choice === 'focus') await call('chat.edit', { id: view.head.id, edit: focusAt(outline, focus ?? 0) });
@@ -158,17 +158,6 @@ async function summarise({ view, choice, budget, before }: Job): Promise<boolean
   } finally {
     useCompacting.setState((all) => omit(all, [chat]), true);
   }
-}
-
-function ask(question: Omit<CompactionQuestion, 'answer'>): Promise<Choice> {
-  useCompactionQuestion.getState().question?.answer('cancel');
-  return new Promise((resolve) => {
-    function answer(choice: Choice): void {
-      useCompactionQuestion.setState({ question: undefined });
-      resolve(choice);
-    }
-    useCompactionQuestion.setState({ question: { ...question, answer } });
-  });
 }
 
 on('context.compacting', ({ chat, done }) => {

@@ -1,8 +1,8 @@
-import { Trash2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { EMBEDDED, fileSize, type InstalledModel } from '#shared/models/local';
 import { chooseModel } from '../chat/chat-model';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
+import { RemoveButton } from '../ui/RemoveButton';
 
 interface InstalledRowProps {
   model: InstalledModel;
@@ -12,7 +12,6 @@ interface InstalledRowProps {
 
 export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): ReactElement {
   const { id, path, bytes, isDownloaded, isMissing } = model;
-  const [isAsking, setAsking] = useState(false);
   return (
     <li className="flex items-center gap-2 px-4 py-2.5">
       <div className="min-w-0 flex-1">
@@ -22,32 +21,19 @@ export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): 
           {isDownloaded ? 'Downloaded' : path}
         </p>
       </div>
-      {isAsking ? (
-        <>
-          <Button autoFocus onClick={() => setAsking(false)}>
-            Keep
-          </Button>
-          <Button look="danger" className="w-24" aria-label={`Delete ${id}`} onClick={onRemove}>
-            Delete
-          </Button>
-        </>
-      ) : (
-        <>
-          <IconButton
-            icon={Trash2}
-            label={`Remove ${id}`}
-            onClick={isDownloaded && !isMissing ? () => setAsking(true) : onRemove}
-          />
-          <Button
-            className="w-24"
-            aria-label={`Use ${id}`}
-            disabled={isMissing}
-            onClick={() => chooseModel({ provider: EMBEDDED, model: id }).then(onChosen)}
-          >
-            Use
-          </Button>
-        </>
-      )}
+      <RemoveButton
+        name={id}
+        loss={isDownloaded && !isMissing ? 'Its file is deleted. You can download it again.' : undefined}
+        onRemove={onRemove}
+      />
+      <Button
+        className="w-24"
+        aria-label={`Use ${id}`}
+        disabled={isMissing}
+        onClick={() => chooseModel({ provider: EMBEDDED, model: id }).then(onChosen)}
+      >
+        Use
+      </Button>
     </li>
   );
 }

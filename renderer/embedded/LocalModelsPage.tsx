@@ -4,6 +4,7 @@ import type { LocalModelsStatus } from '#shared/models/local';
 import { errorMessage } from '#shared/text';
 import { call, on } from '../api';
 import { Button } from '../ui/Button';
+import { Problem, useAttempt } from '../ui/Problem';
 import { notify } from '../ui/Toasts';
 import { InstalledRow } from './InstalledRow';
 import { OfferRow } from './OfferRow';
@@ -11,25 +12,21 @@ import { OfferRow } from './OfferRow';
 /** `onChosen` runs when the user has picked a model to chat with. */
 export function LocalModelsPage({ onChosen }: { onChosen(): void }): ReactElement {
   const [status, setStatus] = useState<LocalModelsStatus>();
-  const [problem, setProblem] = useState<string>();
+  const [problem, attempt] = useAttempt();
   const page = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
     void call('embedded.status').then(setStatus);
     return on('embedded.changed', setStatus);
   }, []);
 
-  function attempt(work: Promise<unknown>): void {
-    setProblem(undefined);
-    work.catch((error) => setProblem(errorMessage(error)));
-  }
-
   // A download outlives the page. While that is open, its rows tell how it ended.
   function download(id: string): void {
-    setProblem(undefined);
-    call('embedded.download', { id }).then(
-      (isReady) => isReady && !page.current && notify(`${id} is ready.`),
-      (error) =>
-        page.current ?? notify(`${id} was not downloaded. ${errorMessage(error)}`, { isError: true }),
+    attempt(
+      call('embedded.download', { id }).then(
+        (isReady) => isReady && !page.current && notify(`${id} is ready.`),
+        (error) =>
+          page.current ?? notify(`${id} was not downloaded. ${errorMessage(error)}`, { isError: true }),
+      ),
     );
   }
 
@@ -73,11 +70,7 @@ export function LocalModelsPage({ onChosen }: { onChosen(): void }): ReactElemen
       {status && installed.length + offers.length === 0 && (
         <p>This computer has too little memory for the models that Backscroll can download.</p>
       )}
-      {problem && (
-        <p role="alert" className="wrap-anywhere text-danger">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <Button className="self-start" onClick={() => attempt(call('embedded.chooseFile'))}>
         <FolderOpen size={15} /> Choose a GGUF file…
       </Button>

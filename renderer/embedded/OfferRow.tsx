@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { fileSize, type OfferStatus } from '#shared/models/local';
 import { call } from '../api';
 import { Button, IconButton } from '../ui/Button';
+import { Problem } from '../ui/Problem';
 
 interface OfferRowProps {
   offer: OfferStatus;
@@ -53,11 +54,7 @@ export function OfferRow({
       {progress && (
         <progress aria-label={id} value={progress.done} max={progress.total} className="block h-2 w-full" />
       )}
-      {problem && (
-        <p role="alert" className="text-xs text-danger">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} className="text-xs" />
     </li>
   );
 }

@@ -5,10 +5,9 @@ import { call } from '../api';
 import { closeDialog } from '../app/layout';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { FileProblems, Problem } from '../ui/Problem';
 import { ExportChoices } from './ExportChoices';
 import { runExport, useExport } from './export-chats';
-
-const MOST_LISTED = 200;
 
 export default function ExportDialog(): ReactElement {
   const { isRunning, progress, result, error } = useExport();
@@ -36,9 +35,7 @@ export default function ExportDialog(): ReactElement {
         </div>
         <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
           {error ? (
-            <p role="alert" className="min-w-0 flex-1 wrap-anywhere text-danger select-text">
-              {error}
-            </p>
+            <Problem text={error} className="min-w-0 flex-1" />
           ) : (
             !result && <p className="flex-1 text-xs text-muted">No file is ever overwritten.</p>
           )}
@@ -82,11 +79,7 @@ function Result({
       <div className="min-w-0 wrap-anywhere select-text">
         <p>{summary}</p>
         {exported > 0 && <p className="text-xs/5 text-muted">{path}</p>}
-        {failed.slice(0, MOST_LISTED).map(({ source, reason }) => (
-          <p key={source + reason} className="text-xs/5">
-            {source}: <span className="text-muted">{reason}</span>
-          </p>
-        ))}
+        <FileProblems problems={failed} />
       </div>
     </div>
   );

@@ -3,6 +3,8 @@ import type { Exchange } from '#shared/context/build-context';
 /** More would be thinner than a finger can aim at. */
 export const MOST_BARS = 120;
 const LOWEST = 0.16;
+/** The fewest tokens that fill the height, so that a greeting does not look like a long exchange. */
+const TALL = 400;
 
 export interface Bar {
   /** The first exchange that it stands for. */
@@ -29,7 +31,7 @@ export function barsOf(exchanges: Exchange[]): Bar[] {
     });
   }
   // A square root, so that one huge exchange does not flatten the rest.
-  const tallest = Math.max(1, ...bars.map(({ height }) => height));
+  const tallest = Math.max(TALL, ...bars.map(({ height }) => height));
   return bars.map((bar) => ({ ...bar, height: Math.max(LOWEST, Math.sqrt(bar.height / tallest)) }));
 }
 

@@ -1,12 +1,12 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { describeImport, type ImportReport, type Problem } from '#shared/import-report';
+import { describeImport, type ImportReport } from '#shared/import-report';
 import { plural } from '#shared/text';
 import { call } from '../api';
 import { Button, IconButton } from '../ui/Button';
+import { Folded } from '../ui/Folded';
+import { FileProblems } from '../ui/Problem';
 import { bringBackDeleted, dismissReport, undoImport, useImport } from './run-import';
-
-const MOST_LISTED = 200;
 
 export function ImportPanel(): ReactElement | null {
   const { isRunning, progress, report } = useImport();
@@ -64,26 +64,14 @@ function Report({ report }: { report: ImportReport }): ReactElement {
         )}
         <IconButton icon={X} label="Dismiss" onClick={dismissReport} />
       </div>
-      <Problems problems={failed} />
+      <FileProblems problems={failed} className="ml-6" />
       {ignored.length > 0 && (
-        <details className="text-xs text-muted">
-          <summary className="ml-6 w-fit">{plural(ignored.length, 'file')} held no conversations</summary>
-          <Problems problems={ignored} />
-        </details>
+        <div className="ml-6">
+          <Folded label={`${plural(ignored.length, 'file')} held no conversations`}>
+            <FileProblems problems={ignored} />
+          </Folded>
+        </div>
       )}
     </>
-  );
-}
-
-function Problems({ problems }: { problems: Problem[] }): ReactElement {
-  return (
-    <ul className="ml-6 text-xs/5 wrap-anywhere text-muted select-text">
-      {problems.slice(0, MOST_LISTED).map(({ source, reason }) => (
-        <li key={source + reason}>
-          <span className="text-text">{source}</span>: {reason}
-        </li>
-      ))}
-      {problems.length > MOST_LISTED && <li>…and {problems.length - MOST_LISTED} more.</li>}
-    </ul>
   );
 }

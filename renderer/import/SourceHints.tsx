@@ -1,4 +1,5 @@
 import { Fragment, type ReactElement } from 'react';
+import { Folded } from '../ui/Folded';
 
 const HINTS = {
   ChatGPT: 'Settings → Data controls → Export. Import the zip from the email.',
@@ -14,16 +15,15 @@ const HINTS = {
 
 export function SourceHints(): ReactElement {
   return (
-    <details>
-      <summary className="w-fit text-muted">Where to find your history</summary>
-      <dl className="mt-2 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 select-text">
+    <Folded label="Where to find your history">
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 select-text">
         {Object.entries(HINTS).map(([source, hint]) => (
           <Fragment key={source}>
-            <dt className="font-medium">{source}</dt>
-            <dd className="text-muted">{hint}</dd>
+            <dt className="font-medium text-text">{source}</dt>
+            <dd>{hint}</dd>
           </Fragment>
         ))}
       </dl>
-    </details>
+    </Folded>
   );
 }

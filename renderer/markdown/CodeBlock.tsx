@@ -2,10 +2,10 @@ import { Code, Workflow } from 'lucide-react';
 import { createContext, memo, type ReactElement, type ReactNode, use, useState } from 'react';
 import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
+import { onFirstUse, useLoaded } from '../ui/on-first-use';
 import { Diagram } from './Diagram';
 import { LongText } from './LongText';
 import { Maths } from './Maths';
-import { onFirstUse, useLoaded } from './on-first-use';
 
 /** True inside the block that a model is still writing. */
 export const Unfinished = createContext(false);

@@ -2,6 +2,7 @@ import { sumBy } from 'es-toolkit';
 import { memo, type ReactElement, useMemo } from 'react';
 import { type Block, blocksOf, sectionsOf } from './blocks';
 import { CodeBlock, Unfinished } from './CodeBlock';
+import { directionOf } from './direction';
 import { LongText } from './LongText';
 import { Prose } from './Prose';
 import { heightOf } from './pieces';
@@ -13,7 +14,11 @@ const DrawnBlock = memo(function DrawnBlock(block: DrawnBlockProps): ReactElemen
   const { text, from, definitions, isLive } = block;
   const isCode = block.kind === 'code';
   return (
-    <div data-from={from} className={isCode && block.isNested ? 'markdown-block ps-6' : 'markdown-block'}>
+    <div
+      dir={isCode ? 'ltr' : directionOf(text)}
+      data-from={from}
+      className={isCode && block.isNested ? 'markdown-block ps-6' : 'markdown-block'}
+    >
       <Unfinished value={isLive && !(isCode && block.isClosed)}>
         {isCode && <CodeBlock code={text} language={block.language} from={from} />}
         {block.kind === 'plain' && <LongText text={text} from={from} isGrowing={isLive} />}
@@ -35,7 +40,7 @@ export function Markdown({
   const sections = useMemo(() => sectionsOf(blocks), [blocks]);
   const live = isStreaming ? blocks.at(-1) : undefined;
   return (
-    <div dir="auto" className="markdown">
+    <div className="markdown">
       {sections.map((section, position) => (
         <WhenNear
           key={section[0]?.from}

@@ -1,6 +1,6 @@
 import { memo, type ReactElement } from 'react';
 import type { Formula } from '#shared/markdown/maths';
-import { onFirstUse, useLoaded } from './on-first-use';
+import { onFirstUse, useLoaded } from '../ui/on-first-use';
 
 const LONGEST = 6000;
 const katex = onFirstUse(() => import('./typeset'));

@@ -90,3 +90,16 @@ test('rich text carries its own borders, ticks and maths, and nothing that loads
   expect(pasted).toContain('<a href="https://example.test/chart.png">A chart</a>');
   expect(pasted).not.toMatch(/<img|<input|<b>/);
 });
+
+test('each block runs in the direction of most of its words', () => {
+  const blocks = [
+    'Here it is:',
+    'React היא ספרייה לבניית ממשקים.',
+    'The Arabic for peace is سلام.',
+    '- مرحبا!',
+  ];
+  const directions = [...draw(blocks.join('\n\n')).matchAll(/dir="(\w+)"/g)].map(
+    ([, direction]) => direction,
+  );
+  expect(directions).toEqual(['ltr', 'rtl', 'ltr', 'rtl']);
+});

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { compactNumber, dollars } from '#shared/text';
 import { call } from '../api';
 import { Button } from '../ui/Button';
-import { Dialog } from '../ui/Dialog';
+import { Question } from '../ui/Question';
 import { type Errand, runErrand, useErrand } from './errands';
 
 const WORDS = {
@@ -29,23 +29,23 @@ export function ErrandDialog(): ReactElement | null {
   const hasBegun = done !== undefined;
   const cancel = (): unknown => (hasBegun ? call('memory.cancel', { chat }) : close());
   return (
-    <Dialog title={title} onClose={cancel} className="w-md">
-      <div className="flex flex-col gap-3 p-5">
-        <p>
-          {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and{' '}
-          {outcome}.
-        </p>
-        <p className="text-muted">
-          {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}
-        </p>
-        {hasBegun && <progress aria-label="Read so far" value={done || undefined} className="w-full" />}
-        <div className="mt-1 flex justify-end gap-2">
-          <Button onClick={cancel}>Cancel</Button>
-          <Button look="primary" disabled={hasBegun} onClick={() => begin(errand)}>
-            {action}
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <Question
+      title={title}
+      answers={
+        <Button look="primary" disabled={hasBegun} onClick={() => begin(errand)}>
+          {action}
+        </Button>
+      }
+      onCancel={cancel}
+    >
+      <p>
+        {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and{' '}
+        {outcome}.
+      </p>
+      <p className="text-muted">
+        {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}
+      </p>
+      {hasBegun && <progress aria-label="Read so far" value={done || undefined} className="w-full" />}
+    </Question>
   );
 }

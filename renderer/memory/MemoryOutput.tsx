@@ -2,14 +2,18 @@ import type { ReactElement } from 'react';
 import { dayOfNote } from '#shared/memory';
 import { plural } from '#shared/text';
 import { Marked } from '../search/Marked';
+import { useOutcome } from '../ui/use-answer';
 import { openNoteAt, useMemoryQuery } from './search-memory';
-import { useFresh } from './use-fresh';
 
 const SHOWN = 20;
 
 export function MemoryOutput(): ReactElement | null {
   const { query } = useMemoryQuery();
-  const { value, problem } = useFresh('search', { query, filter: { notes: 'only' }, limit: SHOWN });
+  const { value, problem } = useOutcome(
+    'search',
+    { query, filter: { notes: 'only' }, limit: SHOWN },
+    'library.changed',
+  );
   if (!value || value.problem)
     return <p className="px-3 py-1.5 text-danger empty:hidden">{value?.problem ?? problem}</p>;
   const { hits, total, correction, isPartial } = value;

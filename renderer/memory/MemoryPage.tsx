@@ -4,19 +4,20 @@ import { Fragment, type ReactElement, useEffect, useState } from 'react';
 import { closeDialog } from '../app/layout';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { Problem } from '../ui/Problem';
+import { useOutcome } from '../ui/use-answer';
 import { NotePane } from './NotePane';
 import { saveNotes } from './note-drafts';
 import { listNotes } from './note-list';
 import { openMemory, RECEIPTS, useOpenNote } from './open-memory';
 import { Receipts } from './Receipts';
-import { useFresh } from './use-fresh';
 
 /** Years of logs would be thousands of tabs. */
 const FIRST_LISTED = 30;
 
 export default function MemoryPage(): ReactElement | null {
   const { path, found } = useOpenNote();
-  const { value, problem } = useFresh('memory.contents', undefined);
+  const { value, problem } = useOutcome('memory.contents', undefined, 'library.changed');
   const [listed, setListed] = useState(FIRST_LISTED);
   useEffect(() => () => void saveNotes(), []);
   if (!value && !problem) return null;
@@ -28,11 +29,7 @@ export default function MemoryPage(): ReactElement | null {
   const open = notes.find((note) => note.path === path) ?? notes[0];
   return (
     <Dialog title="Memory" onClose={closeDialog} className="h-160 w-4xl">
-      {problem && (
-        <p role="alert" className="border-b px-5 py-2 text-danger select-text">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} className="border-b px-5 py-2" />
       <Tabs.Root
         orientation="vertical"
         value={open?.path}

@@ -4,6 +4,7 @@ import { errorMessage } from '#shared/text';
 import { call, on } from '../api';
 import { Button, IconButton } from '../ui/Button';
 import { Checkbox } from '../ui/Checkbox';
+import { Problem } from '../ui/Problem';
 import { NoteEditor } from './NoteEditor';
 import { NoteText } from './NoteText';
 import { reloadNote, saveNotes, useNoteDrafts } from './note-drafts';
@@ -39,11 +40,7 @@ export function NotePane({ note, found }: { note: ListedNote; found?: Found }): 
         <IconButton icon={FolderOpen} label="Show the file" onClick={() => call('memory.reveal', { path })} />
         {draft?.text.trim() && <Button onClick={toggle}>{isEditing ? 'Done' : 'Edit'}</Button>}
       </PaneHeading>
-      {problem && (
-        <p role="alert" className="text-danger select-text">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       {draft &&
         (isEditing ? (
           <NoteEditor

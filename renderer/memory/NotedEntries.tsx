@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { LogEntry } from '#shared/chat/schema';
 import { call } from '../api';
 import { Button } from '../ui/Button';
-import { useFresh } from './use-fresh';
+import { useOutcome } from '../ui/use-answer';
 
 /** What the model added to the daily log at a message. */
 export function NotedEntries({ entries }: { entries: LogEntry[] }): ReactElement {
@@ -22,7 +22,7 @@ export function NotedEntries({ entries }: { entries: LogEntry[] }): ReactElement
 
 /** The log is the truth, so an entry that was removed by hand shows as such too. */
 function Entry({ entry }: { entry: LogEntry }): ReactElement {
-  const isGone = useFresh('memory.isLogged', entry).value === false;
+  const isGone = useOutcome('memory.isLogged', entry, 'library.changed').value === false;
   return (
     <li className="flex items-baseline gap-2">
       <NotebookPen size={14} className="translate-y-0.5 text-muted" />

@@ -8,8 +8,8 @@ import { Choice } from '../ui/Choice';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/Field';
 import { notify } from '../ui/Toasts';
+import { useOutcome } from '../ui/use-answer';
 import { usePromotion } from './promotion';
-import { useFresh } from './use-fresh';
 
 const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
   memory: ['Lasting memory', 'For every chat and provider'],
@@ -20,7 +20,7 @@ const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
 
 export default function PromoteDialog(): ReactElement {
   const promotion = usePromotion();
-  const projects = useFresh('memory.contents', undefined).value?.projects;
+  const projects = useOutcome('memory.contents', undefined, 'library.changed').value?.projects;
   const [ownProject] = useState(promotion.project);
   const listId = useId();
   const [shown, setShown] = useState<{ of: Promotion; preview?: PromotionPreview; problem?: string }>();

@@ -1,18 +1,19 @@
 import type { ReactElement } from 'react';
 import { shortDate } from '../ui/dates';
+import { Problem } from '../ui/Problem';
+import { useOutcome } from '../ui/use-answer';
 import type { ListedNote } from './note-list';
 import { PaneHeading } from './PaneHeading';
 import { SourceLink } from './SourceLink';
-import { useFresh } from './use-fresh';
 
 const SHOWN = 200;
 
 export function Receipts({ note }: { note: ListedNote }): ReactElement {
-  const { value: events, problem } = useFresh('memory.events', { limit: SHOWN });
+  const { value: events, problem } = useOutcome('memory.events', { limit: SHOWN }, 'library.changed');
   return (
     <>
       <PaneHeading note={note} />
-      {problem && <p className="text-danger">{problem}</p>}
+      <Problem text={problem} />
       {events?.length === 0 && (
         <p className="m-auto text-muted">
           Nothing yet. To keep something, choose “Promote to memory” under its message.

@@ -9,7 +9,8 @@ const MOST_TAGS = 3;
 export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
   const tags = [...new Set(head.tags)];
   return (
-    <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden empty:hidden">
+    // Those that do not fit wrap out of sight. The empty item in front lets even the first do so.
+    <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden before:-mr-1.5 before:h-6 empty:hidden">
       {head.private && <Pill icon={Lock} text="Private" />}
       {head.archived && <Pill icon={Archive} text="Archived" />}
       {head.agent !== OWN_AGENT && <Pill text={agentLabel(head.agent)} />}
@@ -24,7 +25,7 @@ export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
 
 function Pill({ icon: Icon, text }: { icon?: LucideIcon; text: string }): ReactElement {
   return (
-    <span className="flex h-6 max-w-40 min-w-0 items-center gap-1 rounded-full border px-2.5 text-xs text-muted">
+    <span className="flex h-6 max-w-40 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs text-muted">
       {Icon && <Icon size={11} />}
       <span className="truncate">{text}</span>
     </span>

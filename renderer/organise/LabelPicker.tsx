@@ -2,15 +2,12 @@ import { Check, Minus, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Label, Labels } from '#shared/search';
 import { isSameName } from '#shared/text';
-import { call } from '../api';
+import { useAnswer } from '../ui/use-answer';
 import { useOptionList } from '../ui/use-option-list';
-import { useLibraryAnswer } from './use-library-answer';
 
 const MOST_SHOWN = 200;
 
-const askForLabels = (): Promise<Labels> => call('library.labels');
-
-export const useLabels = (): Labels | undefined => useLibraryAnswer(askForLabels);
+export const useLabels = (): Labels | undefined => useAnswer('library.labels', undefined, 'library.changed');
 
 interface LabelPickerProps {
   noun: string;

@@ -7,12 +7,10 @@ import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
 import { notify } from '../ui/Toasts';
-import { useLibraryAnswer } from './use-library-answer';
+import { useAnswer } from '../ui/use-answer';
 
 /** Outside the page, because a move goes on when Settings is closed. */
 const useMove = create<{ progress?: OrganiseEvents['folder.progress'] }>(() => ({}));
-
-const askForPath = (): Promise<string> => call('folder.path');
 
 async function move(): Promise<void> {
   const stopListening = on('folder.progress', (progress) => useMove.setState({ progress }));
@@ -39,7 +37,7 @@ async function adopt(): Promise<void> {
 export function LibraryPage(): ReactElement {
   const { settings } = useSettings();
   const { progress } = useMove();
-  const path = useLibraryAnswer(askForPath) ?? '';
+  const path = useAnswer('folder.path', undefined, 'library.changed') ?? '';
 
   return (
     <>

@@ -1,4 +1,3 @@
-import { useCallback } from 'react';
 import { create } from 'zustand';
 import type { ChatHead } from '#shared/chat/schema';
 import { UNTITLED } from '#shared/chat/title';
@@ -9,8 +8,8 @@ import { showDialog } from '../app/layout';
 import { isTemporary, useOpenChat } from '../chat/open-chat';
 import { deselect } from '../sidebar/list-state';
 import { notify } from '../ui/Toasts';
+import { useAnswer } from '../ui/use-answer';
 import { ifSlowSay, offerUndo } from './undo';
-import { useLibraryAnswer } from './use-library-answer';
 
 /** A chat to act on. Of a large selection, only the ids are known. */
 export interface Target {
@@ -80,5 +79,5 @@ export function labelOpenChat(dialog: 'tags' | 'project'): void {
 }
 
 export function useSummary(chats: Target[]): SelectionSummary | undefined {
-  return useLibraryAnswer(useCallback(() => call('chats.summary', { ids: idsOf(chats) }), [chats]));
+  return useAnswer('chats.summary', { ids: idsOf(chats) }, 'library.changed');
 }

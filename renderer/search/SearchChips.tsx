@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import type { Labels } from '#shared/search';
 import { NOTE_AGENT, type Operator, operatorText } from '#shared/search-operators';
-import { call } from '../api';
 import { Menu, MenuItem } from '../ui/Menu';
+import { useAnswer } from '../ui/use-answer';
 import { setChip, setOrder, useSearchState } from './search-state';
 
 const CHIP = 'flex h-6 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs';
@@ -43,15 +43,14 @@ function menusOf({ agents, projects, tags }: Labels): Record<string, Choice[]> {
 export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
   const chips = useSearchState((state) => state.chips);
   const order = useSearchState((state) => state.order);
-  const [labels, setLabels] = useState<Labels>({ agents: [], projects: [], tags: [] });
-  useEffect(() => void call('library.labels').then(setLabels), []);
+  const labels = useAnswer('library.labels', undefined) ?? { agents: [], projects: [], tags: [] };
   const change = (operator: Operator, value?: string): void => {
     setChip(operator, value);
     onChange();
   };
 
   return (
-    <div className="flex max-w-[62%] flex-wrap items-center justify-end gap-1.5 py-2">
+    <div className="flex max-w-[72%] flex-wrap items-center justify-end gap-1.5 py-2">
       {Object.entries(chips).map(([operator, value]) => (
         <button
           key={operator}

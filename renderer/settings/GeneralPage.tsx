@@ -4,7 +4,7 @@ import { bridge, call } from '../api';
 import { Checkbox } from '../ui/Checkbox';
 import { Field } from '../ui/Field';
 import { ShortcutRecorder } from './ShortcutRecorder';
-import { useSettings } from './settings';
+import { saveSettings, useSettings } from './settings';
 
 const isLinux = bridge.platform === 'linux';
 
@@ -19,7 +19,7 @@ export function GeneralPage(): ReactElement | null {
         <select
           className="field"
           value={settings.theme}
-          onChange={(event) => call('settings.set', { theme: event.target.value as Settings['theme'] })}
+          onChange={(event) => saveSettings({ theme: event.target.value as Settings['theme'] })}
         >
           <option value="system">Follow the system</option>
           <option value="light">Light</option>
@@ -41,7 +41,7 @@ export function GeneralPage(): ReactElement | null {
             : 'Uses your system’s own dictionaries.'
         }
         checked={settings.spellcheck ?? !isLinux}
-        onChange={(spellcheck) => call('settings.set', { spellcheck })}
+        onChange={(spellcheck) => saveSettings({ spellcheck })}
       />
     </>
   );

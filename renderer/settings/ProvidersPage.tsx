@@ -1,10 +1,12 @@
-import { Pencil, Plus, Trash2 } from 'lucide-react';
+import { Pencil, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ProviderStatus } from '#shared/settings';
 import { call } from '../api';
 import { Button, IconButton } from '../ui/Button';
+import { Checkbox } from '../ui/Checkbox';
+import { RemoveButton } from '../ui/RemoveButton';
 import { ProviderForm } from './ProviderForm';
-import { useSettings } from './settings';
+import { saveSettings, useSettings } from './settings';
 
 const KEY_STATES: Record<ProviderStatus['key'], string> = {
   none: 'No key',
@@ -57,10 +59,10 @@ export function ProvidersPage(): ReactElement {
                   label={`Edit ${provider.name}`}
                   onClick={() => setEditing(provider)}
                 />
-                <IconButton
-                  icon={Trash2}
-                  label={`Remove ${provider.name}`}
-                  onClick={() => call('providers.remove', { id: provider.id })}
+                <RemoveButton
+                  name={provider.name}
+                  loss="Its key and address are forgotten. Your chats with it stay."
+                  onRemove={() => call('providers.remove', { id: provider.id })}
                 />
               </>
             )}
@@ -70,18 +72,12 @@ export function ProvidersPage(): ReactElement {
       <Button className="self-start" onClick={() => setEditing('new')}>
         <Plus size={15} /> Add a provider
       </Button>
-      <label className="mt-2 flex items-start gap-2.5">
-        <input
-          type="checkbox"
-          className="mt-1"
-          defaultChecked={settings?.autoTitles}
-          onChange={(event) => call('settings.set', { autoTitles: event.target.checked })}
-        />
-        <span>
-          Name new chats automatically
-          <span className="block text-xs text-muted">One small extra request, to the chat’s own model.</span>
-        </span>
-      </label>
+      <Checkbox
+        label="Name new chats automatically"
+        hint="One small extra request, to the chat’s own model."
+        checked={settings?.autoTitles ?? false}
+        onChange={(autoTitles) => saveSettings({ autoTitles })}
+      />
     </>
   );
 }

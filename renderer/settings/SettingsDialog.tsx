@@ -32,7 +32,10 @@ export default function SettingsDialog(): ReactElement {
         defaultValue={useLayout.getState().settingsPage ?? 'Providers'}
         className="flex min-h-0 flex-1"
       >
-        <Tabs.List className="flex w-40 max-w-1/3 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+        <Tabs.List
+          aria-label="Settings pages"
+          className="flex w-40 max-w-1/3 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2"
+        >
           {Object.keys(PAGES).map((name) => (
             <Tabs.Tab
               key={name}
@@ -47,7 +50,7 @@ export default function SettingsDialog(): ReactElement {
           <Tabs.Panel
             key={name}
             value={name}
-            className="flex min-w-0 flex-1 flex-col gap-4 overflow-y-auto p-5 outline-none"
+            className="flex min-w-0 flex-1 flex-col gap-4 overflow-y-auto rounded-br-xl p-5 focus-visible:-outline-offset-2"
           >
             <Page />
           </Tabs.Panel>

@@ -1,12 +1,11 @@
 import { sumBy } from 'es-toolkit';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Spend } from '#shared/models/model';
 import { compactNumber, dollars } from '#shared/text';
-import { call } from '../api';
+import { useAnswer } from '../ui/use-answer';
 
 export function SpendPage(): ReactElement | null {
-  const [spend, setSpend] = useState<Spend[]>();
-  useEffect(() => void call('providers.spend').then(setSpend), []);
+  const spend = useAnswer('providers.spend', undefined);
   if (!spend) return null;
   return (
     <>
@@ -32,8 +31,8 @@ function Month({ month, rows }: { month: string; rows: Spend[] }): ReactElement 
         </span>
       </caption>
       <thead className="text-xs text-muted">
-        <tr className="*:py-1 *:font-normal">
-          <th className="w-2/5 text-left">Model</th>
+        <tr className="*:py-1 *:font-normal *:whitespace-nowrap">
+          <th className="w-1/3 text-left">Model</th>
           <th>Requests</th>
           <th>Tokens in</th>
           <th>Tokens out</th>

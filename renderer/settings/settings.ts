@@ -9,5 +9,17 @@ async function adopt(settings: Settings): Promise<void> {
   useSettings.setState({ settings, providers: await call('providers.list') });
 }
 
+/** Shows the change at once, so that a box answers its click and two quick changes both count. */
+export async function saveSettings(change: Partial<Settings>): Promise<void> {
+  const before = useSettings.getState().settings;
+  useSettings.setState({ settings: before && { ...before, ...change } });
+  try {
+    await call('settings.set', change);
+  } catch (error) {
+    useSettings.setState({ settings: before });
+    throw error;
+  }
+}
+
 on('settings.changed', adopt);
 void call('settings.get').then(adopt);

@@ -1,10 +1,10 @@
-import { Popover } from '@base-ui/react/popover';
 import { clsx } from 'clsx';
 import { Archive, ChevronDown } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import type { Labels } from '#shared/search';
 import { LabelPicker, useLabels } from '../organise/LabelPicker';
+import { Popover } from '../ui/Popover';
 import { showView, useList } from './list-state';
 
 interface Facet {
@@ -57,19 +57,20 @@ function FacetChip({ facet }: { facet: Facet }): ReactElement {
   const chosen = useList(({ view }) => view[facet.field]);
   const shown = chosen && nameIn(facet, chosen);
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
-      <Popover.Trigger aria-label={shown && `${facet.name}: ${shown}`} className={chip(!!chosen)}>
-        <span className="truncate">{shown ?? facet.name}</span>
-        <ChevronDown size={12} />
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Positioner sideOffset={4} align="start">
-          <Popover.Popup aria-label={facet.name} className="popup flex max-h-96 w-60 flex-col">
-            <FacetChoices facet={facet} onDone={() => setOpen(false)} />
-          </Popover.Popup>
-        </Popover.Positioner>
-      </Popover.Portal>
-    </Popover.Root>
+    <Popover
+      label={facet.name}
+      isOpen={isOpen}
+      onOpenChange={setOpen}
+      className="w-60"
+      trigger={
+        <button type="button" aria-label={shown && `${facet.name}: ${shown}`} className={chip(!!chosen)}>
+          <span className="truncate">{shown ?? facet.name}</span>
+          <ChevronDown size={12} />
+        </button>
+      }
+    >
+      <FacetChoices facet={facet} onDone={() => setOpen(false)} />
+    </Popover>
   );
 }
 

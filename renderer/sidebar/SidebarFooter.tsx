@@ -9,12 +9,12 @@ import { showDialog } from '../app/layout';
 import { useLibraryStatus } from '../app/library-status';
 import { useNews } from '../organise/news';
 import { Button, IconButton } from '../ui/Button';
+import { useAnswer } from '../ui/use-answer';
 import { useList } from './list-state';
-import { useUnreadableFiles } from './use-unreadable-files';
 
 export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement {
   const { indexing, problem } = useLibraryStatus();
-  const unreadable = useUnreadableFiles();
+  const unreadable = useAnswer('library.unreadable', undefined, 'library.changed') ?? [];
   const capped = useNews((news) => news.capped);
   const isFiltered = useList(({ view }) => Object.values(view).some(Boolean));
   const part = isFiltered && listing ? `${listing.total.toLocaleString('en')} of ` : '';

@@ -3,10 +3,10 @@ import { call } from '../api';
 import { closeDialog } from '../app/layout';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
-import { useUnreadableFiles } from './use-unreadable-files';
+import { useAnswer } from '../ui/use-answer';
 
 export default function UnreadableDialog(): ReactElement {
-  const files = useUnreadableFiles();
+  const files = useAnswer('library.unreadable', undefined, 'library.changed') ?? [];
   return (
     <Dialog title="Unreadable files" onClose={closeDialog} className="w-2xl">
       <p className="px-5 pt-4 text-muted">

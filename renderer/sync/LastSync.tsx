@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactElement } from 'react';
 import { describeSync, type SyncResult } from '#shared/sync';
 import { Button } from '../ui/Button';
+import { FileProblems } from '../ui/Problem';
 
 /** A first sync of a large history may find hundreds. */
 const SHOWN = 50;
@@ -63,15 +64,7 @@ export function LastSync({ last, isRunning, onSettle }: LastSyncProps): ReactEle
           )}
         </ul>
       )}
-      {failed.length > 0 && (
-        <ul aria-label="Files not synced" className="flex flex-col gap-1 text-xs select-text">
-          {failed.slice(0, SHOWN).map(({ source, reason }) => (
-            <li key={source + reason} className="wrap-anywhere">
-              {source}: <span className="text-muted">{reason}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      <FileProblems problems={failed} />
     </section>
   );
 }

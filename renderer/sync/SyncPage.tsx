@@ -1,41 +1,27 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import type { ResultOf } from '#shared/ipc/contract';
 import { HISTORY_NOTICE } from '#shared/sync';
-import { errorMessage } from '#shared/text';
-import { call, on } from '../api';
+import { call } from '../api';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Checkbox';
 import { Field } from '../ui/Field';
+import { Problem, useAttempt } from '../ui/Problem';
+import { useOutcome } from '../ui/use-answer';
 import { LastSync } from './LastSync';
 
 export function SyncPage(): ReactElement {
-  const [status, setStatus] = useState<ResultOf<'sync.status'>>();
+  const { value: status, problem: whyNoStatus } = useOutcome('sync.status', undefined, 'sync.changed');
   const [typed, setTyped] = useState<string>();
-  const [problem, setProblem] = useState<string>();
-
-  useEffect(() => {
-    const load = (): unknown =>
-      call('sync.status').then(setStatus, (error) => setProblem(errorMessage(error)));
-    load();
-    return on('sync.changed', load);
-  }, []);
-
-  function act(work: Promise<unknown>): void {
-    setProblem(undefined);
-    work.catch((error) => setProblem(errorMessage(error)));
-  }
-
-  const alert = problem && (
-    <p role="alert" className="wrap-anywhere text-danger select-text">
-      {problem}
-    </p>
-  );
-  if (!status) return <div>{alert}</div>;
+  // The box answers the click at once, ahead of the status that confirms it.
+  const [isTicked, setTicked] = useState<boolean>();
+  const [problem, attempt] = useAttempt();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new status or a failure settles it.
+  useEffect(() => setTicked(undefined), [status?.automatic, problem]);
+  if (!status) return <Problem text={whyNoStatus} />;
   const { remote, automatic, last, isRunning } = status;
   const address = typed ?? remote ?? '';
   const isNew = address.trim() !== remote;
   const saveRemote = (next: string | null): void =>
-    act(call('sync.setRemote', next).then(() => setTyped(undefined)));
+    attempt(call('sync.setRemote', next).then(() => setTyped(undefined)));
 
   return (
     <>
@@ -51,7 +37,7 @@ export function SyncPage(): ReactElement {
           event.preventDefault();
           if (isRunning) return;
           if (isNew) saveRemote(address);
-          else act(call('sync.run'));
+          else attempt(call('sync.run'));
         }}
       >
         <Field label="Remote" hint="A private repository, reached with your own git and its credentials.">
@@ -72,15 +58,15 @@ export function SyncPage(): ReactElement {
           {remote && <Button onClick={() => saveRemote(null)}>Turn off</Button>}
         </div>
       </form>
-      {alert}
+      <Problem text={problem} />
       {remote && (
         <Checkbox
           label="Sync automatically"
           hint="Soon after a change, and every five minutes while Backscroll is running."
-          checked={automatic}
+          checked={isTicked ?? automatic}
           onChange={(isOn) => {
-            setStatus({ ...status, automatic: isOn });
-            act(call('sync.setAutomatic', isOn));
+            setTicked(isOn);
+            attempt(call('sync.setAutomatic', isOn));
           }}
         />
       )}
@@ -88,7 +74,7 @@ export function SyncPage(): ReactElement {
         <LastSync
           last={last}
           isRunning={isRunning}
-          onSettle={(ids, choice) => act(call('sync.settle', { ids, choice }))}
+          onSettle={(ids, choice) => attempt(call('sync.settle', { ids, choice }))}
         />
       )}
     </>

@@ -1,7 +1,6 @@
 import { union, without } from 'es-toolkit';
 import type { ReactElement } from 'react';
-import { call } from '../api';
-import { useSettings } from '../settings/settings';
+import { saveSettings, useSettings } from '../settings/settings';
 import { Checkbox } from '../ui/Checkbox';
 
 /** Whether a tool runs without asking. */
@@ -15,16 +14,14 @@ export function AllowedBox({
 }): ReactElement | null {
   const { settings } = useSettings();
   if (!settings) return null;
-  const change = (allowedTools: string[]): Promise<void> => {
-    useSettings.setState({ settings: { ...settings, allowedTools } });
-    return call('settings.set', { allowedTools });
-  };
   const allowed = settings.allowedTools;
   return (
     <Checkbox
       {...box}
       checked={allowed.includes(toolKey)}
-      onChange={(isOn) => change(isOn ? union(allowed, [toolKey]) : without(allowed, toolKey))}
+      onChange={(isOn) =>
+        saveSettings({ allowedTools: isOn ? union(allowed, [toolKey]) : without(allowed, toolKey) })
+      }
     />
   );
 }

@@ -1,10 +1,11 @@
 import { clsx } from 'clsx';
-import { CirclePlay, CircleStop, Pencil, Trash2 } from 'lucide-react';
+import { CirclePlay, CircleStop, Pencil } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-servers';
 import { call } from '../api';
-import { Folded } from '../transcript/Folded';
 import { IconButton } from '../ui/Button';
+import { Folded } from '../ui/Folded';
+import { RemoveButton } from '../ui/RemoveButton';
 import { AllowedBox } from './AllowedBox';
 import { describeState } from './servers';
 
@@ -38,7 +39,11 @@ export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit():
           onClick={() => call(isOn ? 'servers.stop' : 'servers.start', { name })}
         />
         <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
-        <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => call('servers.remove', { name })} />
+        <RemoveButton
+          name={name}
+          loss="Its settings and secrets are forgotten."
+          onRemove={() => call('servers.remove', { name })}
+        />
       </div>
       {tools.length > 0 && (
         <Folded label="Tools">

@@ -1,9 +1,9 @@
-import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
-import { errorMessage } from '#shared/text';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { describePlace, placeFrom, secretsFrom, type ToolServer } from '#shared/tool-servers';
 import { call } from '../api';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
+import { Problem, useAttempt } from '../ui/Problem';
 
 const CODE = { spellCheck: false, className: 'field resize-none font-mono text-xs' };
 const EXAMPLE =
@@ -75,25 +75,22 @@ interface FormProps {
 }
 
 function Form({ save, onDone, children }: FormProps): ReactElement {
-  const [problem, setProblem] = useState<string>();
-  async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    try {
-      await save((field) => String(form.get(field)));
-      onDone();
-    } catch (error) {
-      setProblem(errorMessage(error));
-    }
+  const [problem, attempt] = useAttempt();
+  async function submit(form: FormData): Promise<void> {
+    await save((field) => String(form.get(field)));
+    onDone();
   }
   return (
-    <form ref={focusFirstField} className="flex flex-col gap-4" onSubmit={submit}>
+    <form
+      ref={focusFirstField}
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt(submit(new FormData(event.currentTarget)));
+      }}
+    >
       {children}
-      {problem && (
-        <p role="alert" className="text-danger wrap-anywhere">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <div className="flex justify-end gap-2">
         <Button onClick={onDone}>Cancel</Button>
         <Button look="primary" type="submit">

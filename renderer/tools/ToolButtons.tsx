@@ -1,12 +1,13 @@
-import { Popover } from '@base-ui/react/popover';
 import { Globe, Wrench } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { KINDS } from '#shared/models/kinds';
 import { useChatModel } from '../chat/chat-model';
 import { useLiveReplies } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
+import { lazy } from '../ui/on-first-use';
+import { Popover } from '../ui/Popover';
 import { chooseTools, useChosenTools } from './chosen-tools';
 import { APPROVAL_ID } from './ToolCall';
 
@@ -25,25 +26,16 @@ export function ToolButtons(): ReactElement | null {
   if (providers.length === 0) return null;
   return (
     <>
-      <Popover.Root open={isOpen} onOpenChange={setOpen}>
-        <Popover.Trigger
-          render={
-            <IconButton icon={Wrench} label="Tools" className={usesServers ? SWITCHED_ON : undefined} />
-          }
-        />
-        <Popover.Portal>
-          <Popover.Positioner side="top" align="start" sideOffset={6}>
-            <Popover.Popup
-              aria-label="Tools in this chat"
-              className="popup flex max-h-(--available-height) w-80 flex-col gap-3 overflow-y-auto p-4"
-            >
-              <Suspense>
-                <ToolChoices onLeave={() => setOpen(false)} />
-              </Suspense>
-            </Popover.Popup>
-          </Popover.Positioner>
-        </Popover.Portal>
-      </Popover.Root>
+      <Popover
+        label="Tools in this chat"
+        isOpen={isOpen}
+        onOpenChange={setOpen}
+        side="top"
+        className="w-80 gap-3 overflow-y-auto p-4"
+        trigger={<IconButton icon={Wrench} label="Tools" className={usesServers ? SWITCHED_ON : undefined} />}
+      >
+        <ToolChoices onLeave={() => setOpen(false)} />
+      </Popover>
       {kind && KINDS[kind].searchesWeb && (
         <IconButton
           icon={Globe}

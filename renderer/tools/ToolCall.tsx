@@ -2,6 +2,7 @@ import { ShieldQuestion } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Approval, Calling } from '#shared/chat/reply';
 import { call } from '../api';
+import { focusComposer } from '../composer/focus-composer';
 import { Button } from '../ui/Button';
 
 export const APPROVAL_ID = 'approval';
@@ -18,7 +19,7 @@ export function ToolCall({ chat, calling }: { chat: string; calling: Calling }):
     );
   }
   const answer = (approval: Approval) => (): Promise<void> => {
-    document.querySelector<HTMLElement>('#composer textarea')?.focus();
+    focusComposer();
     return call('reply.approve', { chat, call: id, approval });
   };
   return (
@@ -37,7 +38,7 @@ export function ToolCall({ chat, calling }: { chat: string; calling: Calling }):
         aria-label="Arguments"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         tabIndex={0}
-        className="max-h-44 overflow-y-auto rounded-lg bg-hover px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
+        className="max-h-44 overflow-y-auto rounded-lg bg-code px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
       >
         {JSON.stringify(JSON.parse(calling.arguments), null, 2)}
       </section>

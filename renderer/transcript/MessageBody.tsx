@@ -3,7 +3,7 @@ import type { ShownMessage } from '#shared/chat/view';
 import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
 import { Sources } from '../tools/Sources';
-import { Folded } from './Folded';
+import { Folded } from '../ui/Folded';
 import { MessageFiles } from './MessageFiles';
 import { callPart, type Match } from './matches';
 

@@ -1,17 +1,25 @@
 import { clsx } from 'clsx';
 import { ChevronLeft, ChevronRight, CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { ShownMessage } from '#shared/chat/view';
+import type { OutlineEntry } from '#shared/context/outline';
 import { dollars, plural } from '#shared/text';
 import { useIsReplying } from '../chat/live-replies';
 import { editOpenChat } from '../chat/open-chat';
 import { answerAgain } from '../chat/turn';
 import { Button, IconButton } from '../ui/Button';
-import { type ActionProps, MessageActions } from './MessageActions';
+import { MessageActions } from './MessageActions';
 
 const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
-export function MessageFooter({ isLast, ...props }: ActionProps & { isLast: boolean }): ReactElement | null {
-  const { message, entry } = props;
+interface MessageFooterProps {
+  chat: string;
+  message: ShownMessage;
+  entry: OutlineEntry;
+  isLast: boolean;
+}
+
+export function MessageFooter({ chat, message, entry, isLast }: MessageFooterProps): ReactElement | null {
   const { parent, role, status, error, model, usage } = message;
   const isReplying = useIsReplying();
   const isToolTraffic = role === 'tool' || (message.tool_calls && !message.content);
@@ -48,7 +56,7 @@ export function MessageFooter({ isLast, ...props }: ActionProps & { isLast: bool
       )}
       <div className="-mx-1.5 flex h-7 items-center text-xs text-muted select-none">
         <div className={clsx('flex', onHover)}>
-          <MessageActions {...props} />
+          <MessageActions chat={chat} message={message} />
         </div>
         {entry.versions && <Versions versions={entry.versions} current={entry.versions.indexOf(entry.id)} />}
         {role === 'assistant' && (

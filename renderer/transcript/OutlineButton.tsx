@@ -1,8 +1,8 @@
-import { Popover } from '@base-ui/react/popover';
 import { List } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
 import { COMMANDS } from '#shared/commands';
 import { IconButton } from '../ui/Button';
+import { Popover } from '../ui/Popover';
 import { Outline } from './Outline';
 import { usePanels } from './panels';
 
@@ -11,15 +11,16 @@ export function OutlineButton(): ReactElement {
   const list = useRef<HTMLDivElement>(null);
   const setOpen = (isOutlineOpen: boolean): void => usePanels.setState({ isOutlineOpen });
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
-      <Popover.Trigger render={<IconButton icon={List} label={COMMANDS.outline.label} />} />
-      <Popover.Portal>
-        <Popover.Positioner align="end" sideOffset={6}>
-          <Popover.Popup aria-label="Outline" initialFocus={list} className="popup w-96 max-w-[90vw] p-1">
-            <Outline ref={list} onChosen={() => setOpen(false)} />
-          </Popover.Popup>
-        </Popover.Positioner>
-      </Popover.Portal>
-    </Popover.Root>
+    <Popover
+      label="Outline"
+      isOpen={isOpen}
+      onOpenChange={setOpen}
+      align="end"
+      initialFocus={list}
+      className="w-96 p-1"
+      trigger={<IconButton icon={List} label={COMMANDS.outline.label} />}
+    >
+      <Outline ref={list} onChosen={() => setOpen(false)} />
+    </Popover>
   );
 }

@@ -56,13 +56,13 @@ export function PromptEditor({ chat, prompt }: { chat: string; prompt: ShownMess
   }
 
   return (
-    <div className="mb-3 flex w-full flex-col gap-2 rounded-2xl border border-idle bg-raised p-3">
+    <div className="mb-3 flex w-full flex-col gap-2 rounded-2xl border border-idle bg-raised p-3 text-text">
       <MessageFiles chat={chat} message={prompt} />
       <textarea
         ref={box}
         dir="auto"
         aria-label="Edit prompt"
-        className="field-sizing-content max-h-[50vh] resize-none px-0.5 text-text outline-none"
+        className="field-sizing-content max-h-[50vh] resize-none px-0.5 outline-none"
         value={text}
         onChange={(event) => useEdits.setState({ [prompt.id]: event.target.value })}
         onKeyDown={onKeyDown}

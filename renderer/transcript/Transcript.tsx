@@ -107,6 +107,9 @@ export default function Transcript(): ReactElement {
           </Virtualizer>
         </div>
       </section>
+      {/* Text fades out at the edges, where it would be cut through. */}
+      <div className="column pointer-events-none absolute inset-x-0 top-0 h-4 bg-linear-to-b from-canvas from-40% bg-clip-content" />
+      <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-canvas bg-clip-content" />
       {isFinding && <FindBar onSeek={setFound} />}
       {!isAtEnd && (
         <div className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full border bg-raised shadow-md">

@@ -1,7 +1,7 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { clsx } from 'clsx';
 import { X } from 'lucide-react';
-import { type ReactElement, type ReactNode, useRef } from 'react';
+import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { IconButton } from './Button';
 
 interface DialogProps {
@@ -19,20 +19,27 @@ const FIRST_STOP = '[role=tab][aria-selected=true], textarea, input:not([type=ch
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, isBare, className = 'w-xl', children }: DialogProps): ReactElement {
   const popup = useRef<HTMLDivElement>(null);
+  // Read now: once a field in it has taken the keyboard, the dialog can no longer tell where that was.
+  const [opener] = useState(document.activeElement as HTMLElement);
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className="fixed inset-0 bg-scrim" />
+        <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Popup
           ref={popup}
           initialFocus={() => popup.current?.querySelector<HTMLElement>(FIRST_STOP) ?? popup.current}
+          finalFocus={() => (opener.isConnected && opener !== document.body ? opener : true)}
           className={clsx(
             'popup fixed top-[10vh] left-1/2 flex max-h-[80vh] max-w-[94vw] -translate-x-1/2 flex-col overflow-hidden short:top-[3vh] short:max-h-[94vh]',
             className,
           )}
         >
-          <div className={isBare ? 'sr-only' : 'flex items-center justify-between border-b py-2.5 pr-3 pl-5'}>
-            <Base.Title className="text-body font-semibold">{title}</Base.Title>
+          <div
+            className={
+              isBare ? 'sr-only' : 'flex items-center justify-between gap-3 border-b py-2.5 pr-3 pl-5'
+            }
+          >
+            <Base.Title className="truncate text-body font-semibold">{title}</Base.Title>
             {!isBare && <Base.Close render={<IconButton icon={X} label="Close" />} />}
           </div>
           {children}

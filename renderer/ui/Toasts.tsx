@@ -35,7 +35,7 @@ export function Toasts({ onReady }: { onReady(): unknown }): ReactElement {
     <Toast.Provider toastManager={manager}>
       <Toast.Portal>
         {/* In the header, beside its buttons: any lower would hide the prompt being answered. */}
-        <Toast.Viewport className="fixed top-1.5 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2 md:right-44">
+        <Toast.Viewport className="fixed top-1.5 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2 sm:right-44">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>

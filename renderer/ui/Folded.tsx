@@ -1,13 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import type { Match } from './matches';
 
 interface FoldedProps {
   label: string;
-  /** The part of the message that it holds. */
+  /** The part of a message that it holds. */
   part?: string;
   /** It opens for a match in its part. */
-  match?: Match;
+  match?: { part: string };
   children: ReactNode;
 }
 

@@ -1,0 +1,33 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+
+interface QuestionProps {
+  title: string;
+  onCancel(): void;
+  /** The buttons that follow Cancel. */
+  answers: ReactNode;
+  className?: string;
+  children: ReactNode;
+}
+
+/** The keyboard starts on none of its buttons, so the Enter that raised it cannot also answer it. */
+export function Question({
+  title,
+  onCancel,
+  answers,
+  className = 'w-md',
+  children,
+}: QuestionProps): ReactElement {
+  return (
+    <Dialog title={title} onClose={onCancel} className={className}>
+      <div className="flex flex-col gap-3 overflow-y-auto p-5 wrap-anywhere">
+        {children}
+        <div className="mt-1 flex flex-wrap justify-end gap-2">
+          <Button onClick={onCancel}>Cancel</Button>
+          {answers}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,59 @@
+import { isEqual, throttle } from 'es-toolkit';
+import { useEffect, useState } from 'react';
+import type { CallName, Events, InputOf, ResultOf } from '#shared/ipc/contract';
+import { errorMessage } from '#shared/text';
+import { call, on } from '../api';
+import { notify } from './Toasts';
+
+/** A bulk change is reported many times a second. */
+const REFRESH_MS = 200;
+
+interface Outcome<Value> {
+  /** Undefined until the first answer. The last one stays while the next is on its way. */
+  value?: Value;
+  problem?: string;
+}
+
+/** Makes a call now, and again when its input changes or one of the events comes. */
+export function useOutcome<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  ...events: (keyof Events)[]
+): Outcome<ResultOf<Name>> {
+  const key = JSON.stringify([input, events]);
+  const [outcome, setOutcome] = useState<Outcome<ResultOf<Name>>>({});
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the input and the events.
+  useEffect(() => {
+    let latest = 0;
+    async function ask(): Promise<void> {
+      const asking = ++latest;
+      const next = await call(name, ...([input] as never)).then(
+        (value) => ({ value }),
+        (error) => ({ problem: errorMessage(error) }),
+      );
+      if (asking === latest) setOutcome((last) => (isEqual(last, next) ? last : next));
+    }
+    void ask();
+    const askSoon = throttle(ask, REFRESH_MS);
+    const stops = events.map((event) => on(event, askSoon));
+    return () => {
+      latest++;
+      askSoon.cancel();
+      for (const stop of stops) stop();
+    };
+  }, [name, key]);
+  return outcome;
+}
+
+/** The same, for a view with no place to show a failure. */
+export function useAnswer<Name extends CallName>(
+  name: Name,
+  input: InputOf<Name>,
+  ...events: (keyof Events)[]
+): ResultOf<Name> | undefined {
+  const { value, problem } = useOutcome(name, input, ...events);
+  useEffect(() => {
+    if (problem) notify(problem, { isError: true });
+  }, [problem]);
+  return value;
+}
