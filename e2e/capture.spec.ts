@@ -34,15 +34,11 @@ test('the hook saves a reply that is written after it ran, with the app closed',
     jsonl(claude.user(`Use ${fakeKey()}`), claude.reply('Looking.')),
   );
   runHook(JSON.stringify({ transcript_path: '~/.claude/projects/shop/a.jsonl' }));
-  const saved = () =>
-    user
-      .filesUnder(join(home, 'library'))
-      .filter((file) => file.endsWith('.json'))
-      .map((file) => readFileSync(file, 'utf8'))
-      .join();
-  await expect.poll(saved).toContain('Looking.');
+  const saved = (text: string) => () =>
+    user.filesHolding(text, join(home, 'library')).filter((file) => file.endsWith('.json'));
+  await expect.poll(saved('Looking.')).toHaveLength(1);
   appendFileSync(path, jsonl(claude.reply('Finished.')));
-  await expect.poll(saved, { timeout: 10_000 }).toContain('Finished.');
+  await expect.poll(saved('Finished.')).toHaveLength(1);
   expect(await user.json('list')).toMatchObject([
     { title: 'Use [redacted]', agent: 'claude-code', messages: 2 },
   ]);

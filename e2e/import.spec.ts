@@ -30,7 +30,7 @@ test('search works during an import, and cancelling reports exactly what was sto
   const { page } = await user.launch();
   await dropFiles(page, [user.write('conversations.json', many)]);
   const report = page.getByRole('region', { name: 'Import' });
-  await expect(report).toContainText(/[1-9]\d+ chats added/);
+  await expect(report).toContainText(/[1-9][\d,]+ chats added/);
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('needle');
   await expect(page.getByRole('option')).toContainText(['A needle.']);

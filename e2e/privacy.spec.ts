@@ -67,14 +67,7 @@ const DOINGS: Record<string, (day: Day) => Promise<unknown>> = {
   async mirror({ page, user, choose }) {
     const folder = await choose('copies');
     await call(page, 'agents.setMirror', true);
-    await expect
-      .poll(() =>
-        user
-          .filesUnder(folder)
-          .map((path) => readFileSync(path))
-          .join(),
-      )
-      .toContain(MARKER);
+    await expect.poll(() => user.filesHolding(MARKER, folder)).not.toEqual([]);
   },
   async draft({ page, user }) {
     await composer(page).fill(`${MARKER} mispeled draft`);
@@ -136,20 +129,17 @@ test('a day’s use reaches only the provider, its files are private, and Empty 
 
   const spellings = [MARKER, Buffer.from(MARKER, 'utf16le').toString()];
   const traces = () =>
-    user
-      .filesUnder(user.folder)
-      .filter(
-        (path) =>
-          !path.startsWith(out) &&
-          spellings.some((text) => path.includes(text) || readFileSync(path).includes(text)),
-      );
+    [
+      ...user.filesUnder(user.folder).filter((path) => path.includes(MARKER)),
+      ...spellings.flatMap((text) => user.filesHolding(text, user.folder)),
+    ].filter((path) => !path.startsWith(out));
   for (const place of ['chats', 'attachments', 'daily', 'drafts', 'prompt-history', 'index.sqlite'])
     expect(traces().join()).toContain(place);
   if (process.platform !== 'win32') {
     const chromiums = join(user.home, 'state/window');
     const ours = [chromiums, ...user.filesUnder(user.home).filter((path) => !path.startsWith(chromiums))];
     expect(
-      ours.filter((path) => statSync(path).mode & 0o077),
+      ours.filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077),
       'readable by others',
     ).toEqual([]);
   }

@@ -103,6 +103,7 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
   await expect.poll(logs).toEqual([]);
 
   await send(quick, 'Which was it');
+  await expect(approval(quick)).toBeVisible();
   await quick.getByRole('button', { name: 'Waiting for you' }).press('Enter');
   await expect(approval(quick)).toBeFocused();
   expect(JSON.stringify(model.getRequests())).not.toContain('Plant a medlar');

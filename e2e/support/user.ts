@@ -5,7 +5,8 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { composer } from './actions';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = join(checkout, 'build/backscroll.js');
@@ -13,6 +14,16 @@ export const bin = join(checkout, 'build/backscroll.js');
 export interface Running {
   app: ElectronApplication;
   page: Page;
+}
+
+/** A running app's temporary files and folders come and go. */
+function unlessGone<Result>(read: () => Result) {
+  try {
+    return read();
+  } catch (error) {
+    if (error.code === 'ENOENT') return undefined;
+    throw error;
+  }
 }
 
 /** Someone with a computer of their own: a scratch home, and nothing from the real environment. */
@@ -52,7 +63,11 @@ export class User {
     app.on('close', () => this.apps.delete(app));
     app.context().on('weberror', (error) => this.pageErrors.push(error.error()));
     const page = await app.firstWindow();
-    await page.getByRole('textbox', { name: 'Message' }).waitFor();
+    await composer(page).waitFor();
+    // Only now does the page hear keys, and a chat that was asked for opens later still.
+    await expect(composer(page)).toBeFocused();
+    if (args.includes('--session') || args.includes('--chat'))
+      await page.getByRole('button', { name: 'Outline' }).waitFor();
     return { app, page };
   }
 
@@ -102,23 +117,17 @@ export class User {
     return (await this.json('list')).find((row: { title: string }) => row.title === title).id;
   }
 
-  filesUnder(folder: string) {
-    return readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name));
+  filesUnder(folder: string): string[] {
+    return (unlessGone(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return this.filesUnder(path);
+      return entry.isFile() ? [path] : [];
+    });
   }
 
   /** Every file that the app wrote which holds the text. */
-  filesHolding(text: string) {
-    return this.filesUnder(this.home).filter((path) => {
-      try {
-        return readFileSync(path).includes(text);
-      } catch (error) {
-        // A running app's temporary files come and go.
-        if (error.code === 'ENOENT') return false;
-        throw error;
-      }
-    });
+  filesHolding(text: string, folder = this.home) {
+    return this.filesUnder(folder).filter((path) => unlessGone(() => readFileSync(path).includes(text)));
   }
 
   async leave() {
