@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, watch } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { useProbe } from './faults/support';
 import { ask, composer, openFromList, send, transcript } from './support/actions';
 import { expect, test } from './support/fixtures';
 
@@ -34,32 +35,20 @@ test('killed in the middle of a save, no saved message is lost and nothing is le
   model,
 }) => {
   model.onMessage(/./, { content: 'Noted.' });
-  const texts = Array.from(
-    { length: 4000 },
-    (_, n) => `Message ${n}. ${'Padding to make the save slow. '.repeat(120)}`,
-  );
-  const id = await user.haveChat('Large', texts);
-  await user.json('history', id, 'set', '-2');
+  const texts = ['First?', 'First.'];
+  const id = await user.haveChat('Saving', texts);
+  useProbe(user);
   const { app, page } = await user.launch('--session', id);
-  await expect(transcript(page)).toContainText('Message 3999.');
   await ask(page, 'Saved before the crash', 'Noted.');
 
-  const folder = dirname(user.filesUnder(join(user.library, 'chats'))[0]);
-  const pid = await app.evaluate(() => process.pid);
-  const interrupted = new Promise<string>((resolve) => {
-    const watcher = watch(folder, (_event, name) => {
-      if (!name?.endsWith('.tmp')) return;
-      process.kill(pid, 'SIGKILL');
-      watcher.close();
-      resolve(join(folder, name));
-    });
-  });
+  const trigger = user.write('die-before-rename', '');
   const closed = app.waitForEvent('close');
   await composer(page).fill('Being saved');
   await page.keyboard.press('Enter').catch(() => {});
-  const leftover = await interrupted;
   await closed;
-  expect(existsSync(leftover), 'the kill came before the rename').toBe(true);
+  rmSync(trigger);
+  const leftovers = () => user.filesUnder(user.library).filter((path) => path.endsWith('.tmp'));
+  expect(leftovers()).toHaveLength(1);
 
   const { page: reopened } = await user.launch('--session', id);
   await expect(transcript(reopened)).toContainText('Saved before the crash');
@@ -72,5 +61,5 @@ test('killed in the middle of a save, no saved message is lost and nothing is le
     'After the crash',
     'Noted.',
   ]);
-  expect(existsSync(leftover)).toBe(false);
+  await expect.poll(leftovers).toEqual([]);
 });

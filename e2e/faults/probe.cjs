@@ -1,9 +1,10 @@
-// Loaded before the app, in its main thread and every worker. Notes each socket that Node opens.
-const { appendFileSync } = require('node:fs');
+// Loaded before the app, in its main thread and every worker. Notes each socket that Node opens, and
+// crashes where a test asks it to.
+const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const threads = require('node:worker_threads');
 
-const note = (entry) => appendFileSync(`${process.env.HOME}/sockets.jsonl`, `${JSON.stringify(entry)}\n`);
+const note = (entry) => fs.appendFileSync(`${process.env.HOME}/sockets.jsonl`, `${JSON.stringify(entry)}\n`);
 note({ thread: threads.threadId });
 
 for (const [module, method] of [
@@ -20,13 +21,22 @@ for (const [module, method] of [
   };
 }
 
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  if (to.includes('chats') && fs.existsSync(`${process.env.HOME}/die-before-rename`)) {
+    process.kill(process.pid, 'SIGKILL');
+    // The signal may take a moment to reach this thread.
+    for (;;);
+  }
+  renameSync(from, to);
+};
+
 if (threads.isMainThread) {
   threads.Worker = class extends threads.Worker {
     constructor(file, options) {
       super(file, { ...options, execArgv: ['--require', __filename] });
     }
   };
-  syncBuiltinESMExports();
 } else {
   const channel = new BroadcastChannel('crash');
   channel.onmessage = () => {
@@ -34,3 +44,4 @@ if (threads.isMainThread) {
   };
   channel.unref();
 }
+syncBuiltinESMExports();
