@@ -1,16 +1,14 @@
 // The first stage: every chat that matches, roughly scored from the index alone.
-import { type Holders, holdersOf, holdingPhrase, titled } from './lookup';
+import { sumBy } from 'es-toolkit';
+import { holdersOf, holdingPhrase } from './lookup';
 import { nearness } from './periods';
 import type { Query, Term } from './query';
 import type { Scope } from './scope';
-import { rarity, saturation, WEIGHTS } from './scoring';
+import { WEIGHTS } from './scoring';
+import { scoresOf, type TermScores } from './term-scores';
 
-export interface WeighedTerm {
+export interface WeighedTerm extends Pick<TermScores, 'weight' | 'nearWeight'> {
   term: Term;
-  /** Higher for a rarer one. */
-  weight: number;
-  /** Of a word that only begins with it, or is related to it. */
-  nearWeight: number;
   /** Whether anything in scope holds it. */
   isFound: boolean;
 }
@@ -27,96 +25,105 @@ export interface Candidates {
   extra: Float32Array;
 }
 
-/** One term's score in each passage. */
-function scoresOf(
-  scope: Scope,
-  term: Term,
-  { whole, begun, frequencies }: Holders,
-  weighed: WeighedTerm,
-): Float32Array {
-  const { relativeLength } = scope.catalogue;
-  const scores = new Float32Array(relativeLength.length);
-  if (whole.length + begun.length === 0) return scores;
-  const counts = new Uint8Array(scores.length).fill(1);
-  const inTitle = new Uint8Array(scores.length);
-  for (const { atLeast, passages } of frequencies) for (const key of passages) counts[key] = atLeast;
-  for (const key of titled(scope, term)) inTitle[key] = 1;
-  const give = (passages: number[], weight: number): void => {
-    for (const key of passages)
-      scores[key] =
-        weight *
-        (saturation(counts[key] ?? 1, relativeLength[key] ?? 1) + WEIGHTS.title * (inTitle[key] ?? 0));
-  };
-  give(begun, weighed.nearWeight);
-  give(whole, weighed.weight);
-  return scores;
+/** The terms' scores, added up. */
+interface Sums {
+  inPassage: Float32Array;
+  /** By slot: each term's score in the passage where it is highest. */
+  inChat: Float32Array;
+  /** By slot: how many of the required terms it holds. */
+  required: Uint8Array;
 }
 
 export function candidatesFor(scope: Scope, query: Query): Candidates {
-  const { slotOf, passageCount, started, updated } = scope.catalogue;
+  const { slotOf } = scope.catalogue;
   const allowed = scope.allowed.slice();
   for (const term of query.excluded)
     for (const key of holdersOf(scope, term).whole) allowed[slotOf[key] ?? 0] = 0;
 
-  const inPassage = new Float32Array(slotOf.length);
-  const inChat = new Float32Array(allowed.length);
+  const sums = {
+    inPassage: new Float32Array(slotOf.length),
+    inChat: new Float32Array(allowed.length),
+    required: new Uint8Array(allowed.length),
+  };
   const terms = query.terms.map((term): WeighedTerm => {
-    const holders = holdersOf(scope, term);
-    const nearWeight =
-      WEIGHTS.near * rarity(Math.max(holders.begun.length, holders.whole.length), passageCount);
-    const weight = holders.whole.length > 0 ? rarity(holders.whole.length, passageCount) : nearWeight;
-    const weighed = { term, weight, nearWeight, isFound: false };
-    const scores = scoresOf(scope, term, holders, weighed);
-    const best = new Float32Array(allowed.length);
-    for (let key = 0; key < scores.length; key++) {
-      const score = scores[key] ?? 0;
-      if (score === 0) continue;
-      const slot = slotOf[key] ?? 0;
-      inPassage[key] = (inPassage[key] ?? 0) + score;
-      if (score > (best[slot] ?? 0)) best[slot] = score;
-      if (scope.allowed[slot]) weighed.isFound = true;
-    }
-    const isRequired = !query.isLoose || term.isQuoted;
-    for (let slot = 0; slot < best.length; slot++) {
-      inChat[slot] = (inChat[slot] ?? 0) + (best[slot] ?? 0);
-      if (isRequired && best[slot] === 0) allowed[slot] = 0;
-    }
-    return weighed;
+    const scores = scoresOf(scope, term);
+    addTerm(sums, slotOf, scores, isRequired(query, term) ? 1 : 0);
+    const isFound = scores.passages.some((key) => scope.allowed[slotOf[key] ?? 0]);
+    return { term, weight: scores.weight, nearWeight: scores.nearWeight, isFound };
   });
 
-  const fullWeight = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
-  const phraseBonus = new Float32Array(slotOf.length);
+  const withPhrase = sums.inPassage.slice();
   if (query.phrase && terms.every(({ isFound }) => isFound)) {
+    const bonus = WEIGHTS.phrase * (sumBy(terms, ({ weight }) => weight) || 1);
     const rarestFirst = terms.toSorted((a, b) => b.weight - a.weight).map(({ term }) => term);
-    for (const key of holdingPhrase(scope, query.phrase, rarestFirst))
-      phraseBonus[key] = WEIGHTS.phrase * fullWeight;
+    for (const key of holdingPhrase(scope, query.phrase, rarestFirst)) (withPhrase[key] as number) += bonus;
   }
 
+  const found = { terms, slots: [], extra: new Float32Array(allowed.length), ...bestOf(scope, withPhrase) };
+  choose(found, scope, query, allowed, sums);
+  return found;
+}
+
+const isRequired = ({ isLoose }: Query, { isQuoted }: Term): boolean => !isLoose || isQuoted;
+
+// The loops over whole libraries are small functions of their own, which are optimised after a few calls.
+
+function addTerm(sums: Sums, slotOf: Int32Array, { passages, scores }: TermScores, needed: number): void {
+  const { inPassage, inChat, required } = sums;
+  const best = new Float32Array(inChat.length);
+  for (let at = 0; at < passages.length; at++) {
+    const key = passages[at] as number;
+    const score = scores[at] as number;
+    const slot = slotOf[key] as number;
+    const before = best[slot] as number;
+    (inPassage[key] as number) += score;
+    if (score <= before) continue;
+    if (before === 0) (required[slot] as number) += needed;
+    (inChat[slot] as number) += score - before;
+    best[slot] = score;
+  }
+}
+
+function bestOf(
+  { catalogue, allowed }: Scope,
+  scores: Float32Array,
+): Pick<Candidates, 'score' | 'bestPassage'> {
+  const { slotOf } = catalogue;
   const score = new Float32Array(allowed.length);
   const bestPassage = new Int32Array(allowed.length);
   for (let key = 0; key < slotOf.length; key++) {
-    const slot = slotOf[key] ?? 0;
-    const own = (inPassage[key] ?? 0) + (phraseBonus[key] ?? 0);
-    if (own <= (score[slot] ?? 0)) continue;
-    score[slot] = own;
+    const slot = slotOf[key] as number;
+    if ((scores[key] as number) <= (score[slot] as number)) continue;
+    score[slot] = scores[key] as number;
     bestPassage[slot] = key;
   }
+  return { score, bestPassage };
+}
 
-  const slots: number[] = [];
-  const extra = new Float32Array(allowed.length);
-  const { periods } = query;
-  const isWordless = query.terms.every(({ isDate }) => isDate);
+/** Lists the slots that match, and adds to their scores what lies outside their best passages. */
+function choose(
+  found: Candidates,
+  { catalogue }: Scope,
+  query: Query,
+  allowed: Uint8Array,
+  sums: Sums,
+): void {
+  const { slots, score, bestPassage, extra } = found;
+  const { inPassage, inChat, required } = sums;
+  const { started, updated } = catalogue;
+  const { periods, terms } = query;
+  const needed = terms.filter((term) => isRequired(query, term)).length;
+  const isWordless = terms.every(({ isDate }) => isDate);
   for (let slot = 0; slot < allowed.length; slot++) {
-    if (!allowed[slot]) continue;
+    if (required[slot] !== needed || allowed[slot] === 0) continue;
     const near = periods.length > 0 ? nearness(periods, started[slot] ?? 0, updated[slot] ?? 0) : 0;
     const isListed = isWordless && (periods.length === 0 || near === 1);
-    if (!score[slot] && !isListed) continue;
-    const elsewhere = (inChat[slot] ?? 0) - (inPassage[bestPassage[slot] ?? 0] ?? 0);
+    if (score[slot] === 0 && !isListed) continue;
+    const elsewhere = (inChat[slot] as number) - (inPassage[bestPassage[slot] as number] as number);
     extra[slot] = WEIGHTS.elsewhere * elsewhere + WEIGHTS.date * near;
-    score[slot] = (score[slot] ?? 0) + (extra[slot] ?? 0);
+    (score[slot] as number) += extra[slot] as number;
     slots.push(slot);
   }
-  return { terms, slots, score, bestPassage, extra };
 }
 
 /** The first few in an order, without sorting the rest. */

@@ -1,5 +1,6 @@
 import type { ShownMessage } from '#shared/chat/view';
 import type { ChatIndex } from './chat-index';
+import type { TermScores } from './term-scores';
 
 /**
  * The few numbers that ranking needs about everything, held in memory so that no match costs a row lookup.
@@ -19,6 +20,7 @@ export interface Catalogue {
   /** What was last read and looked up, for `recalled`. */
   recentPassages: Map<number, ShownMessage[]>;
   recentLookups: Map<string, number[]>;
+  recentTerms: Map<string, TermScores>;
   /** The slots that the latest filter allowed, since it rarely changes between keystrokes. */
   lastScope?: { filter: string; allowed: Uint8Array };
 }
@@ -68,6 +70,7 @@ function load(index: ChatIndex): Catalogue {
     slotFor,
     recentPassages: new Map(),
     recentLookups: new Map(),
+    recentTerms: new Map(),
   };
   keys.forEach((key, row) => {
     catalogue.keyAt[slotFor(key)] = key;

@@ -13,7 +13,7 @@ import { isUnspaced, pairsOf } from './words';
 /** Reading this many passages costs less than merging every word with a short start. */
 const FEW = 100;
 
-export interface Holders {
+interface Holders {
   /** Passages with the term itself, in any of its forms. */
   whole: number[];
   /** Passages with a word that it begins, or a related one. One may be listed twice. */
