@@ -4,6 +4,8 @@ import { plural } from './text';
 
 export const LASTING_NOTE = 'memory/MEMORY.md';
 export const dailyLogPath = (day: string): string => `memory/daily/${day}.md`;
+/** Another program's logs do not say which provider's model wrote them, so no chat may load them. */
+export const IMPORTED_LOGS = 'memory/daily/imported';
 export const signalsPath = (day: string): string => `memory/signals/${day}.md`;
 
 /** What memory needs to know of a chat. One that has not been sent yet has no id. */
@@ -69,7 +71,7 @@ export const PLACES = ['memory', 'project', 'signal', 'session-only'] as const;
 
 /** A daily log's or a signals file's date. */
 export function dayOfNote(path: string): string | undefined {
-  return /^memory\/(?:daily|signals)\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
+  return /^memory\/(?:daily|daily\/imported|signals)\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
 }
 
 /** What a summary of the chat covers: everything but the excluded exchanges. */

@@ -1,5 +1,5 @@
 import type { MemoryContents } from '#shared/ipc/memory';
-import { dailyLogPath, dayOfNote, LASTING_NOTE } from '#shared/memory';
+import { dailyLogPath, dayOfNote, IMPORTED_LOGS, LASTING_NOTE } from '#shared/memory';
 import { RECEIPTS } from './open-memory';
 
 export interface ListedNote {
@@ -16,7 +16,8 @@ const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
   // Swedish dates are ISO dates.
   const today = new Date().toLocaleDateString('sv');
-  const isDated = (path: string): boolean => !Number.isNaN(Date.parse(dayOfNote(path) ?? ''));
+  const isDated = (path: string): boolean =>
+    !path.startsWith(IMPORTED_LOGS) && !Number.isNaN(Date.parse(dayOfNote(path) ?? ''));
   const all = [...new Set([...notes, dailyLogPath(today)])].sort();
   const dated = (folder: string, group: string, about: string): ListedNote[] =>
     all

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { saidIn } from '../../import/test-support';
 import { attachmentPath } from '../../library/attachments';
+import { loadMemory } from '../../memory/load-memory';
 import { jsonl } from '../agents/test-support';
 import { folderLibrary } from './test-support';
 
@@ -110,7 +111,8 @@ test('a workspace’s notes join ours, once', async () => {
   expect((await importFolder('workspace', workspace)).others).toBeUndefined();
   const note = (name) => readFileSync(join(library.root, 'memory', name), 'utf8');
   expect(note('MEMORY.md')).toBe('# Facts\n- Lives in Porto\n- Sails on Sundays\n');
-  expect(note('daily/2026-05-06.md')).toMatch(/Knots\?[\s\S]*Bought rope/);
+  expect(note('daily/imported/2026-05-06.md')).toMatch(/Knots\?[\s\S]*Bought rope/);
+  expect(loadMemory(library, {}, 'any', 1000, new Date('2026-05-06T12:00')).text).toMatch(/Sundays$/);
   expect(note('localgpt/USER.md')).toBe('Ana\n');
 });
 

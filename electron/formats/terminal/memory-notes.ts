@@ -1,4 +1,5 @@
 // The notes in a LocalGPT workspace, and DotAIOS's daily logs.
+import { IMPORTED_LOGS } from '#shared/memory';
 import { addToNote } from '../../memory/add-to-note';
 import { fileBeside, finderBy } from '../neighbours';
 import type { FileReader, Source } from '../reader';
@@ -26,7 +27,7 @@ function placeOf(source: Source): string | undefined {
   const [, isDotaios, logDay] = DAILY_LOG.exec(source.path) ?? [];
   if (isDotaios && !fileBeside(source, '../../aios.json')) return undefined;
   const day = logDay ?? (source.isChosen ? SESSION_NOTE.exec(source.head.slice(0, 1000))?.[1] : undefined);
-  if (day) return `memory/daily/${day}.md`;
+  if (day) return `${IMPORTED_LOGS}/${day}.md`;
 
   const name = WORKSPACE_NOTE.exec(source.path)?.[1]?.toUpperCase();
   if (name === 'MEMORY' && (source.isChosen || isInWorkspace(source))) return 'memory/MEMORY.md';
