@@ -1,32 +1,26 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { bundledApart, confWithoutSchemas, programs } from './bundling';
+
+const workers = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/workers/${name}-worker.ts`]));
 
 export default defineConfig({
   main: {
+    plugins: [
+      confWithoutSchemas(),
+      bundledApart('cli', { cli: 'electron/cli/cli.ts' }),
+      bundledApart('reader', workers('reader')),
+      bundledApart('jobs', {
+        'engine-process': 'electron/embedded/engine-process.ts',
+        ...workers('writer', 'agents', 'document', 'export', 'import', 'index', 'capture', 'sync'),
+      }),
+    ],
     build: {
       // Everything else is bundled: one file loads faster than a walk through node_modules.
       externalizeDeps: false,
-      rolldownOptions: {
-        // It finds its native files, and a script that tries them, beside its own.
-        external: ['node-llama-cpp'],
-        input: {
-          main: 'electron/main/entry.ts',
-          cli: 'electron/cli/cli.ts',
-          'engine-process': 'electron/embedded/engine-process.ts',
-          'agents-worker': 'electron/workers/agents-worker.ts',
-          'reader-worker': 'electron/workers/reader-worker.ts',
-          'writer-worker': 'electron/workers/writer-worker.ts',
-          'document-worker': 'electron/workers/document-worker.ts',
-          'export-worker': 'electron/workers/export-worker.ts',
-          'import-worker': 'electron/workers/import-worker.ts',
-          'index-worker': 'electron/workers/index-worker.ts',
-          'capture-worker': 'electron/workers/capture-worker.ts',
-          'sync-worker': 'electron/workers/sync-worker.ts',
-        },
-        // One flat folder, so that any chunk finds a worker beside itself.
-        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
-      },
+      rolldownOptions: programs({ main: 'electron/main/entry.ts' }),
     },
   },
   preload: {

@@ -2,8 +2,12 @@ import { z } from 'zod';
 import { modelChoice } from './chat/schema';
 import { KIND_NAMES } from './models/kinds';
 import { localModel } from './models/local';
-import { modelOverride } from './models/model';
-import { toolServer } from './tool-servers';
+import { toolServer } from './tool-server-schema';
+
+/** What the user says about a model, in place of what its provider does. */
+export const modelOverride = z
+  .object({ contextWindow: z.int().positive(), input: z.number().min(0), output: z.number().min(0) })
+  .partial();
 
 export const provider = z.object({
   id: z.string().regex(/^[\w-]{1,64}$/),

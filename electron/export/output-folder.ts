@@ -1,19 +1,12 @@
-import { existsSync, lstatSync, realpathSync, statSync, utimesSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { lstatSync, statSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { OutputFile } from '../formats/writers/writer';
 import { FileChangedError, makeFolder, replaceFile, syncFolders } from '../system/files';
+import { isInside } from '../system/is-inside';
 
 /** A link that leads nowhere holds its name too. */
 export function isTaken(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
-/** Whether a path, which need not exist yet, is in a folder once links are followed. */
-export function isInside(folder: string, path: string): boolean {
-  let existing = path;
-  while (!existsSync(existing)) existing = dirname(existing);
-  const way = relative(realpathSync(folder), realpathSync(existing));
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 /** A folder that gains files and never loses or changes one. */

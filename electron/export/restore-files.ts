@@ -9,7 +9,7 @@ import { addToNote } from '../memory/add-to-note';
 import { decoderFor } from '../system/decode-text';
 import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
-import { isInside } from './output-folder';
+import { isInside } from '../system/is-inside';
 
 /** What is written a line at a time, so that two versions can be united. */
 const NOTE = /^memory\/.*\.(md|jsonl)$/i;

@@ -5,6 +5,7 @@ import { isSqliteError } from '../system/sqlite';
 import { removeLeftovers } from './leftovers';
 import type { Library } from './library';
 import { assertLibrary } from './location';
+import { indexNote } from './notes';
 
 /** Short enough that a save waiting for the lock is not noticed. */
 const BATCH_MS = 40;
@@ -68,7 +69,6 @@ async function catchUp(library: Library, { only, onProgress }: ReconcileOptions)
 
   // Loaded on demand: most commands find nothing to do here, and should start quickly.
   const { indexFile } = await import('./index-files');
-  const { indexNote } = await import('./notes');
   // Names begin with the date, so taking from the end fills the top of the list first.
   stale.sort();
   while (stale.length > 0) {

@@ -1,6 +1,6 @@
 import type { LibraryThreads } from './library-threads';
 
-/** The picture at `/image/CHAT/FILE`, an attachment, or at `/image/CHAT/MESSAGE/N`, one inside the chat file. */
+/** The picture at `/CHAT/FILE`, an attachment, or at `/CHAT/MESSAGE/N`, one inside the chat file. */
 export async function chatImage(
   { store, writer }: LibraryThreads,
   [chat = '', name = '', position]: string[],

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
 import { COMMANDS } from '#shared/commands';
-import icon from '../../build/icons/icon.png?asset';
+import icon from '../../build/icons/window.png?asset';
 import { afterStart, notePageLoaded } from './after-start';
 import { sendTo } from './ipc';
 import { PAGE_URL } from './pages';

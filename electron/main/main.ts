@@ -11,7 +11,7 @@ import { followFlags, launchFlags } from './launch';
 import { logCrashes } from './log';
 import { wasOpenedAtLogin } from './login-item';
 import { setApplicationMenu } from './menu';
-import { declareScheme, servePages } from './pages';
+import { declareSchemes, servePages, servePictures } from './pages';
 import { lockDownPages } from './security';
 import { createServices, type Services } from './services';
 import { useSpellcheck } from './spellcheck';
@@ -27,7 +27,7 @@ app.setPath('userData', join(home.state, 'window'));
 
 if (app.requestSingleInstanceLock(flags)) {
   logCrashes();
-  declareScheme();
+  declareSchemes();
   Menu.setApplicationMenu(null);
   app.whenReady().then(start).catch(fail);
 } else {
@@ -38,7 +38,8 @@ function start(): void {
   const services = createServices(home);
   const { settings, library, mainWindow, quickAsk } = services;
   lockDownPages();
-  servePages((path) => chatImage(library, path));
+  servePages();
+  servePictures((path) => chatImage(library, path));
   answerCalls(services);
   settings.follow((current) => {
     nativeTheme.themeSource = current.theme;

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { protocol, type WebFrameMain } from 'electron';
 
 const ORIGIN = 'app://backscroll';
@@ -14,45 +13,42 @@ const CONTENT_POLICY = [
   "script-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self' data:",
-  "img-src 'self' data: blob:",
+  "img-src 'self' picture: data: blob:",
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ');
-
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-};
 
 export function isOurPage(frame: WebFrameMain | null): boolean {
   return frame?.parent === null && frame.url.split('#')[0] === PAGE_URL;
 }
 
 /** Must run before the app is ready. */
-export function declareScheme(): void {
+export function declareSchemes(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: 'picture', privileges: { standard: true, secure: true } },
   ]);
 }
 
-/** Serves the built pages, and under `/image/` the pictures in chats. */
-export function servePages(image: (path: string[]) => Promise<Uint8Array | undefined>): void {
+export function servePages(): void {
   const folder = join(import.meta.dirname, '../renderer');
-  protocol.handle('app', async (request) => {
+  // Chromium reads the files itself. Its successor, `handle`, loads Node's fetch and adds a sixth to the start.
+  protocol.registerFileProtocol('app', ({ url }, answer) =>
     // A URL's path has no `..` left in it, and is not decoded here.
-    const { pathname } = new URL(request.url);
-    const [, area, ...rest] = pathname.split('/');
-    const body = await (area === 'image' ? image(rest) : readFile(join(folder, pathname))).catch(
-      () => undefined,
-    );
-    if (!body) return new Response(null, { status: 404 });
+    answer({
+      path: join(folder, new URL(url).pathname),
+      headers: { 'content-security-policy': CONTENT_POLICY },
+    }),
+  );
+}
+
+export function servePictures(picture: (path: string[]) => Promise<Uint8Array | undefined>): void {
+  protocol.handle('picture', async ({ url }) => {
+    const body = await picture(new URL(url).pathname.split('/').slice(1)).catch(() => undefined);
     // Whatever a picture's name claims, it must never be run as a script or a page.
-    const type =
-      area === 'image' ? 'image/png' : (MEDIA_TYPES[extname(pathname)] ?? 'application/octet-stream');
     return new Response(body as BodyInit, {
-      headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY },
+      status: body ? 200 : 404,
+      headers: { 'content-type': 'image/png' },
     });
   });
 }

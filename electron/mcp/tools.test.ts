@@ -6,7 +6,7 @@ import { fakeKey } from '../formats/agents/test-support';
 import { reconcile } from '../library/reconcile';
 import { chatFrom, historyOf } from '../library/test-support';
 import { deleteChats } from '../library/trash';
-import { setProjectPrivate } from '../memory/privacy';
+import { setProjectPrivate } from '../memory/mark-private';
 import { memoryLibrary } from '../memory/test-support';
 import { readChatPage, readInput } from './read-chat';
 import { resolveSkill, skillInput } from './resolve-skill';

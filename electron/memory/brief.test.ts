@@ -6,7 +6,7 @@ import { reconcile } from '../library/reconcile';
 import { chatFrom, historyOf } from '../library/test-support';
 import { COMPACT_BUDGET, makeBrief } from './brief';
 import { signalLine } from './events';
-import { setProjectPrivate } from './privacy';
+import { setProjectPrivate } from './mark-private';
 import { memoryLibrary, NOW } from './test-support';
 
 async function briefLibrary() {

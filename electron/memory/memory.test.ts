@@ -10,8 +10,9 @@ import { search } from '../search/search';
 import { addLogEntries, isLogged, removeLogEntry } from './daily-log';
 import { readEvents, readSignals } from './events';
 import { loadMemory } from './load-memory';
+import { setProjectPrivate } from './mark-private';
 import { changeNote } from './note-files';
-import { privateProjects, setProjectPrivate, whyNoWriting } from './privacy';
+import { privateProjects, whyNoWriting } from './privacy';
 import { memoryLibrary, NOW } from './test-support';
 
 const TODAY = 'daily/2027-03-01.md';

@@ -2,12 +2,12 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord } from '#shared/json';
 import { projectSlug } from '#shared/memory';
-import { isInside } from '../export/output-folder';
 import type { Library } from '../library/library';
 import { indexNote } from '../library/notes';
 import { isIndexed } from '../library/reconcile';
 import { decoderFor } from '../system/decode-text';
 import { entriesOf, FileChangedError, stampOf, writeDurably } from '../system/files';
+import { isInside } from '../system/is-inside';
 import { localTime } from '../system/local-time';
 
 const LARGEST_MIB = 16;

@@ -5,7 +5,8 @@ import { deleteChats } from '../library/trash';
 import { readChatPage, readInput } from '../mcp/read-chat';
 import { searchHistory, searchInput } from '../mcp/search-history';
 import { briefSections } from './brief-sources';
-import { markSummaries, setProjectPrivate, whyNoWritingIn } from './privacy';
+import { markSummaries, setProjectPrivate } from './mark-private';
+import { whyNoWritingIn } from './privacy';
 import { memoryLibrary, NOW } from './test-support';
 
 const REQUEST = { from: '', longest: 5000 };

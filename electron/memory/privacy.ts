@@ -1,27 +1,12 @@
-import { attempt } from 'es-toolkit';
 import type { ChatHead } from '#shared/chat/schema';
 import { fromJson } from '#shared/json';
 import { type MemoryChat, projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
-import { organiseChats } from '../library/organise';
 import { labelsInUse } from '../search/list';
-import { appendRow, readRows } from './note-files';
+import { readRows } from './note-files';
 
 /** A line for each change, so that two machines' versions can be united. The latest time wins. */
 export const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
-
-export async function setProjectPrivate(
-  library: Library,
-  project: string,
-  isPrivate: boolean,
-): Promise<void> {
-  await library.locked(() => {
-    // Later than every earlier change, even one from a machine whose clock is ahead.
-    const time = Math.max(Date.now(), (changes(library).at(-1)?.time ?? 0) + 1);
-    return appendRow(library, PRIVATE_PROJECTS, { ts: new Date(time), project, private: isPrivate });
-  });
-  await markSummaries(library);
-}
 
 /** Under every spelling that a chat uses, as a search filter needs them. Throws if that cannot be known. */
 export function privateProjects(library: Library): string[] {
@@ -61,12 +46,6 @@ export function unmarkedSummaries(library: Library): string[] {
     .map(({ id }) => id);
 }
 
-/** Writes the mark into their files, where it outlasts that chat. One that fails is hidden all the same. */
-export async function markSummaries(library: Library): Promise<void> {
-  const [, ids] = attempt(() => unmarkedSummaries(library));
-  if (ids) await organiseChats(library, [{ ids, change: { mark: 'private', on: true } }]);
-}
-
 /** Why a chat may write no memory, in words for the user. Undefined if it may. */
 export function whyNoWriting(library: Library, chat: MemoryChat): string | undefined {
   if (chat.isTemporary) return 'A temporary chat writes no memory.';
@@ -98,14 +77,14 @@ export function headOf({ index }: Library, id: string): ChatHead | undefined {
 /** Their names, by slug. */
 function markedProjects(library: Library): Map<string, string> {
   const marked = new Map<string, string>();
-  for (const { project, isPrivate } of changes(library)) {
+  for (const { project, isPrivate } of privacyChanges(library)) {
     if (isPrivate) marked.set(projectSlug(project), project);
     else marked.delete(projectSlug(project));
   }
   return marked;
 }
 
-function changes(library: Library): { time: number; project: string; isPrivate: boolean }[] {
+export function privacyChanges(library: Library): { time: number; project: string; isPrivate: boolean }[] {
   return readRows(library, PRIVATE_PROJECTS)
     .map((row, position) => {
       // Skipping it could make a private project public.

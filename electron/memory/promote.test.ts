@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { memoryContents, saveNote } from './edit-notes';
 import { readEvents, readSignals } from './events';
-import { setProjectPrivate } from './privacy';
+import { setProjectPrivate } from './mark-private';
 import { applyPromotion, previewPromotion } from './promote';
 import { memoryLibrary, NOW } from './test-support';
 

@@ -9,8 +9,9 @@ import { addLogEntries, isLogged, removeLogEntry } from './daily-log';
 import { memoryContents, saveNote } from './edit-notes';
 import { readEvents } from './events';
 import { loadMemory } from './load-memory';
+import { setProjectPrivate } from './mark-private';
 import { readNote } from './note-files';
-import { headOf, setProjectPrivate, whyNoWritingIn } from './privacy';
+import { headOf, whyNoWritingIn } from './privacy';
 import { applyPromotion, previewPromotion } from './promote';
 
 /** Memory, as the writer thread offers it. */

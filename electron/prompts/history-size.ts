@@ -1,3 +1,4 @@
+import Conf from 'conf';
 import { attempt } from 'es-toolkit';
 import { settings } from '#shared/settings';
 import type { Home } from '../system/home';
@@ -9,8 +10,7 @@ export function sizeFromEnvironment(): number | undefined {
 }
 
 /** How many prompts the history keeps. */
-export async function historySize(home: Home): Promise<number> {
-  const { default: Conf } = await import('conf');
+export function historySize(home: Home): number {
   const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.trim());
   const [, saved] = attempt(() => new Conf({ cwd: home.config, configName: 'settings', deserialize }).store);
   // While the settings are unreadable, nothing is trimmed.

@@ -69,7 +69,8 @@ async function changePrompts(
 ): Promise<PromptEntry[]> {
   const lock = new Lock(join(home.state, 'prompt-history.lock'));
   const rewrite = async (): Promise<PromptEntry[]> => {
-    const [before, size] = await Promise.all([readPrompts(home), historySize(home)]);
+    const before = await readPrompts(home);
+    const size = historySize(home);
     const kept = size === 0 ? [] : change(before).slice(-size);
     if (kept.length === 0) await rm(historyPath(home), { force: true });
     else if (kept.length !== before.length || kept.some((entry, at) => entry !== before[at]))

@@ -30,7 +30,7 @@ import {
   trashedIds,
 } from '../library/trash';
 import { followLibrary } from '../library/watch';
-import { markSummaries } from '../memory/privacy';
+import { markSummaries } from '../memory/mark-private';
 import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
 import { releaseMemorySoon } from './release-memory';

@@ -9,7 +9,8 @@ import { TemporaryWelcome } from './TemporaryWelcome';
 
 // The Markdown renderer is most of the page's code, and the first paint does not need it.
 const Transcript = lazy(() => import('../transcript/Transcript'));
-requestIdleCallback(Transcript.preload);
+// The page is also idle while it waits for its list, so idleness alone would come too soon.
+setTimeout(() => requestIdleCallback(Transcript.preload), 500);
 
 interface ConversationProps {
   whenEmpty: ReactNode;

@@ -10,7 +10,7 @@ export function MessageFiles({
   chat: string;
   message: ShownMessage;
 }): ReactElement | null {
-  const base = `app://backscroll/image/${chat}`;
+  const base = `picture://chats/${chat}`;
   const { images = [], attachments = [] } = message;
   if (images.length + attachments.length === 0) return null;
   const drawn = [

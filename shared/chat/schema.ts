@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { CHAT_ID } from './id';
 
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
 
-export const chatId = z.string().regex(/^[0-9a-f]{16}$/);
+export const chatId = z.string().regex(CHAT_ID);
 
 export const attachment = z.looseObject({
   name: z.string(),

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
-import { z } from 'zod';
-import { chatId, chatSettings } from '../chat/schema';
+import type { z } from 'zod';
+import type { requestChat } from './request-chat';
 import { estimateTokens } from './tokens';
 
 /** In the order of a request. What changes least comes first, as providers cache a request's beginning. */
@@ -18,15 +18,6 @@ export interface Section {
   /** Why the request cannot be made. */
   problem?: string;
 }
-
-/** What sections depend on. A chat that has not been sent yet has no id. */
-export const requestChat = z.object({
-  id: chatId.optional(),
-  project: z.string().optional(),
-  private: z.boolean().optional(),
-  settings: chatSettings.optional(),
-  isTemporary: z.boolean().optional(),
-});
 
 export type RequestChat = z.infer<typeof requestChat>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { chatId, type KeptFile, keptFile, modelChoice } from '../chat/schema';
-import { requestChat, type Section } from '../context/sections';
+import { requestChat } from '../context/request-chat';
+import type { Section } from '../context/sections';
 import { count, nothing, takes } from './call';
 import { prompt } from './replies';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type ServerStatus, serverDraft } from '../tool-servers';
+import { serverDraft } from '../tool-server-schema';
+import type { ServerStatus } from '../tool-servers';
 import { nothing, takes } from './call';
 
 const named = z.object({ name: z.string() });

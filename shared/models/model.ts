@@ -1,5 +1,6 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Message, ModelChoice } from '../chat/schema';
+import type { modelOverride } from '../settings';
 
 export type Usage = NonNullable<Message['usage']>;
 
@@ -26,11 +27,6 @@ export interface ModelInfo {
 }
 
 export const FREE: Rates[] = [{ input: 0, output: 0 }];
-
-/** What the user says about a model, in place of what its provider does. */
-export const modelOverride = z
-  .object({ contextWindow: z.int().positive(), input: z.number().min(0), output: z.number().min(0) })
-  .partial();
 
 export type ModelOverride = z.infer<typeof modelOverride>;
 

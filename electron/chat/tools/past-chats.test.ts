@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { linkedMessage } from '#shared/chat/message-link';
 import { chatFrom, historyOf } from '../../library/test-support';
-import { setProjectPrivate } from '../../memory/privacy';
+import { setProjectPrivate } from '../../memory/mark-private';
 import { memoryLibrary } from '../../memory/test-support';
 import { readPastChat, searchPastChats } from './past-chats';
 

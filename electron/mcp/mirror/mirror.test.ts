@@ -7,7 +7,7 @@ import { sessionName } from '../../formats/writers/dotaios';
 import { importPaths } from '../../import/import-paths';
 import { editChat, readChat } from '../../library/save';
 import { deleteChats, emptyTrash } from '../../library/trash';
-import { setProjectPrivate } from '../../memory/privacy';
+import { setProjectPrivate } from '../../memory/mark-private';
 import { memoryLibrary } from '../../memory/test-support';
 import { stampOf } from '../../system/files';
 import { listedIn } from './session-index';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { chatId } from '#shared/chat/schema';
+import { CHAT_ID } from '#shared/chat/id';
 import { call } from '../../api';
 import { useLayout } from '../../app/layout';
 import { useLibraryStatus } from '../../app/library-status';
@@ -20,6 +20,6 @@ export async function loadPrompts(): Promise<void> {
 
 export async function rememberPrompt(text: string, { key, isTemporary }: DraftOwner): Promise<void> {
   if (isTemporary) return;
-  await call('prompts.record', { text, chat: chatId.safeParse(key).data });
+  await call('prompts.record', { text, chat: CHAT_ID.test(key) ? key : undefined });
   await loadPrompts();
 }

@@ -1,7 +1,8 @@
 import { isPlainObject, mapValues } from 'es-toolkit';
 import { type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { placeFrom, type ServerDraft, serverDraft } from '#shared/tool-servers';
+import { serverDraft } from '#shared/tool-server-schema';
+import { placeFrom, type ServerDraft } from '#shared/tool-servers';
 
 const values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).default({});
 const entry = z.object({

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { describePlace, placeFrom, toolServer } from '#shared/tool-servers';
+import { toolServer } from '#shared/tool-server-schema';
+import { describePlace, placeFrom } from '#shared/tool-servers';
 import { conceal, reveal } from './place-secrets';
 
 test.each([

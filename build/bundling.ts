@@ -1,0 +1,52 @@
+// Keeps down what is loaded before the window and the command can answer.
+import { build, type Plugin, type Rolldown } from 'vite';
+
+/** One flat folder, so that any chunk finds a worker beside itself. */
+export function programs(input: Record<string, string>, prefix = ''): Rolldown.RolldownOptions {
+  return {
+    input,
+    // It finds its native files, and a script that tries them, beside its own.
+    external: ['node-llama-cpp'],
+    output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: `${prefix}[name]-[hash].js` },
+  };
+}
+
+/**
+ * Adds programs that run without Electron, in a bundle of their own. Sharing chunks with other programs would
+ * cut each into dozens of files, and every file costs a start a third of a millisecond.
+ */
+export function bundledApart(name: string, input: Record<string, string>): Plugin {
+  return {
+    name: `bundle-${name}`,
+    async buildStart() {
+      const { output } = (await build({
+        configFile: false,
+        logLevel: 'warn',
+        plugins: [confWithoutSchemas()],
+        ssr: { noExternal: true },
+        build: { ssr: true, target: 'node24', write: false, rolldownOptions: programs(input, `${name}-`) },
+      })) as Rolldown.RolldownOutput;
+      for (const file of output.filter((each) => each.type === 'chunk')) {
+        for (const id of file.moduleIds) this.addWatchFile(id);
+        this.emitFile({ type: 'prebuilt-chunk', fileName: file.fileName, code: file.code });
+      }
+    },
+  };
+}
+
+/** Settings are checked with zod, so the 400 kB with which `conf` would check them is left out. */
+export function confWithoutSchemas(): Plugin {
+  const NOTHING = '\0no-schemas';
+  return {
+    name: 'conf-without-schemas',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /^ajv/ },
+      handler: (_id, importer) => (importer?.includes('/node_modules/conf/') ? NOTHING : null),
+    },
+    load: {
+      filter: { id: /no-schemas$/ },
+      handler: () => 'export const Ajv2020 = null; export default null;',
+    },
+  };
+}

@@ -1,0 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+
+/** Whether a path, which need not exist yet, is in a folder once links are followed. */
+export function isInside(folder: string, path: string): boolean {
+  let existing = path;
+  while (!existsSync(existing)) existing = dirname(existing);
+  const way = relative(realpathSync(folder), realpathSync(existing));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
