@@ -129,7 +129,7 @@ export function SearchDialog(): ReactElement {
         </div>
         {hits.length > 0 && <PreviewPane {...preview} />}
       </div>
-      <div className="flex items-center gap-4 overflow-hidden border-t px-4.5 py-2.5 text-xs whitespace-nowrap text-muted max-sm:[&>span]:hidden">
+      <div className="flex items-center gap-4 overflow-hidden border-t px-4.5 py-2.5 text-xs whitespace-nowrap text-muted max-lg:[&>span]:hidden">
         <p role="status">
           {isRecent ? 'Recent chats' : plural(total, 'result')}
           {indexing > 0 && ' · still indexing'}
@@ -143,7 +143,11 @@ export function SearchDialog(): ReactElement {
         {(preview.shown?.matches ?? 0) > 1 && <span>Alt ↑↓ next match</span>}
         <span>↵ {list.selected?.note ? 'open the note' : 'open at message'}</span>
         {list.selected && !list.selected.note && (
-          <button type="button" className="rounded-sm hover:text-text" onClick={() => setWaiting('add')}>
+          <button
+            type="button"
+            className="rounded-sm hover:text-text max-lg:ml-auto"
+            onClick={() => setWaiting('add')}
+          >
             {bridge.platform === 'darwin' ? '⌘' : 'Ctrl'} ↵ add to current chat
           </button>
         )}

@@ -73,7 +73,9 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
         {title}
       </span>
       {row.private && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
-      {showsSource && <span className="max-w-24 truncate text-xs text-muted">{agentLabel(row.agent)}</span>}
+      {showsSource && (
+        <span className="max-w-24 truncate text-xs text-muted max-sm:hidden">{agentLabel(row.agent)}</span>
+      )}
       {(isReplying || isUnread) && (
         <span
           role="img"

@@ -3,7 +3,7 @@ import { type ReactElement, useMemo } from 'react';
 import { COMMANDS } from '#shared/commands';
 import { exportChats } from '../export/export-chats';
 import { ChatActions } from '../organise/ChatActions';
-import { chooseLabels, useSummary } from '../organise/organise-chats';
+import { chooseLabels, type Target, useSummary } from '../organise/organise-chats';
 import { deleteChats } from '../trash/delete-chats';
 import { Button, IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
@@ -12,7 +12,6 @@ import { clearSelection, selectRange, useList } from './list-state';
 export function SelectionBar({ total }: { total: number }): ReactElement {
   const selected = useList((list) => list.selected);
   const chats = useMemo(() => [...selected].map((id) => ({ id })), [selected]);
-  const summary = useSummary(chats);
   return (
     <section aria-label="Selected chats" className="popup mx-2.5 mt-1 px-1.5 py-1 shadow-sm">
       <div className="flex items-center gap-2 pl-1.5 text-xs">
@@ -21,7 +20,7 @@ export function SelectionBar({ total }: { total: number }): ReactElement {
         </p>
         {selected.size < total && (
           <Button look="link" onClick={() => selectRange(0)}>
-            Select all {total.toLocaleString('en')}
+            Select all
           </Button>
         )}
         <IconButton icon={X} label="Clear the selection" onClick={clearSelection} />
@@ -36,9 +35,14 @@ export function SelectionBar({ total }: { total: number }): ReactElement {
         <IconButton icon={Share} label="Export…" onClick={() => exportChats([...selected])} />
         <IconButton icon={Trash2} label={COMMANDS.delete.label} onClick={() => deleteChats(chats)} />
         <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-          <ChatActions chats={chats} marks={summary ?? {}} />
+          <SelectionActions chats={chats} />
         </Menu>
       </div>
     </section>
   );
+}
+
+/** Drawn only while the menu is open, so a large selection is looked through only then. */
+function SelectionActions({ chats }: { chats: Target[] }): ReactElement {
+  return <ChatActions chats={chats} marks={useSummary(chats) ?? {}} />;
 }

@@ -31,7 +31,8 @@ export function Sidebar(): ReactElement {
   const listing = rows.page;
   return (
     <aside className="flex w-68 max-w-[40vw] shrink-0 flex-col border-r bg-sidebar">
-      <div className="p-2.5 pb-1">
+      {/* In a low window these shrink to a row of icons, which leaves room for the list. */}
+      <div className="p-2.5 pb-1 short:flex short:*:flex-1 short:*:justify-center short:[&_span]:sr-only">
         {TOP_ROWS.map(([id, icon]) => {
           const { label, shortcut } = COMMANDS[id];
           return (

@@ -40,7 +40,7 @@ export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement 
           {plural(unreadable.length, 'unreadable file')}
         </Button>
       )}
-      <div className="flex items-center py-3 pr-3.5 pl-5 text-xs text-muted">
+      <div className="flex items-center py-3 pr-3.5 pl-5 short:py-1 text-xs text-muted">
         <p className="flex-1 truncate leading-3.5">
           {listing && !problem && part + plural(listing.inLibrary, 'chat')}
           {indexing > 0 && (

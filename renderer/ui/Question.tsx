@@ -20,7 +20,7 @@ export function Question({
   children,
 }: QuestionProps): ReactElement {
   return (
-    <Dialog title={title} onClose={onCancel} className={className}>
+    <Dialog title={title} onClose={onCancel} className={`mt-[8vh] short:mt-0 ${className}`}>
       <div className="flex flex-col gap-3 overflow-y-auto p-5 wrap-anywhere">
         {children}
         <div className="mt-1 flex flex-wrap justify-end gap-2">

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import type { CallName, Events, InputOf, ResultOf } from '#shared/ipc/contract';
 import { errorMessage } from '#shared/text';
 import { call, on } from '../api';
+import { oneAtATime } from './one-at-a-time';
 import { notify } from './Toasts';
 
 /** A bulk change is reported many times a second. */
@@ -24,20 +25,19 @@ export function useOutcome<Name extends CallName>(
   const [outcome, setOutcome] = useState<Outcome<ResultOf<Name>>>({});
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the input and the events.
   useEffect(() => {
-    let latest = 0;
-    async function ask(): Promise<void> {
-      const asking = ++latest;
+    let isCurrent = true;
+    const ask = oneAtATime(async () => {
       const next = await call(name, ...([input] as never)).then(
         (value) => ({ value }),
         (error) => ({ problem: errorMessage(error) }),
       );
-      if (asking === latest) setOutcome((last) => (isEqual(last, next) ? last : next));
-    }
+      if (isCurrent) setOutcome((last) => (isEqual(last, next) ? last : next));
+    });
     void ask();
     const askSoon = throttle(ask, REFRESH_MS);
     const stops = events.map((event) => on(event, askSoon));
     return () => {
-      latest++;
+      isCurrent = false;
       askSoon.cancel();
       for (const stop of stops) stop();
     };

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import type { ChatRow } from '#shared/chat/view';
 import type { Page } from '#shared/ipc/library';
 import { on } from '../api';
+import { oneAtATime } from './one-at-a-time';
 
 const STEP = 50;
 
@@ -24,10 +25,10 @@ export function usePagedRows<Loaded extends Page>(
 
   useEffect(() => {
     let isCurrent = true;
-    async function refresh(): Promise<void> {
+    const refresh = oneAtATime(async () => {
       const page = await load(wanted, STEP * 4);
       if (isCurrent) setLoaded({ ...page, offset: wanted });
-    }
+    });
     void refresh();
     const stopListening = on('library.changed', refresh);
     return () => {
