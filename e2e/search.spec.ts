@@ -63,3 +63,16 @@ test('search: chips, order, preview, opening a match, and coming back', async ({
   await dialog.getByRole('button', { name: 'Clear filters' }).click();
   await expect(options).toHaveText([/Launch Friday/]);
 });
+
+test('scrolling to the end of the results brings more', async ({ user }) => {
+  const chats = Array.from({ length: 25 }, (_, number) => chat(`Note ${number}`, '2025-03-01', ['Kettle']));
+  await user.json('import', user.write('chats.json', chats));
+  const { page } = await user.launch();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('kettle');
+  const results = page.getByRole('listbox', { name: 'Results' }).and(page.locator('[aria-busy=false]'));
+  for (const count of [10, 20, 25]) {
+    await expect(results.getByRole('option')).toHaveCount(count);
+    await results.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  }
+});

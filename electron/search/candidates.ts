@@ -110,14 +110,14 @@ function choose(
 ): void {
   const { slots, score, bestPassage, extra } = found;
   const { inPassage, inChat, required } = sums;
-  const { started, updated } = catalogue;
   const { periods, terms } = query;
+  const times = periods.length > 0 && catalogue.times();
   const needed = terms.filter((term) => isRequired(query, term)).length;
   const isWordless = terms.every(({ isDate }) => isDate);
   for (let slot = 0; slot < allowed.length; slot++) {
     if (required[slot] !== needed || allowed[slot] === 0) continue;
-    const near = periods.length > 0 ? nearness(periods, started[slot] ?? 0, updated[slot] ?? 0) : 0;
-    const isListed = isWordless && (periods.length === 0 || near === 1);
+    const near = times ? nearness(periods, times.started[slot] ?? 0, times.updated[slot] ?? 0) : 0;
+    const isListed = isWordless && (!times || near === 1);
     if (score[slot] === 0 && !isListed) continue;
     const elsewhere = (inChat[slot] as number) - (inPassage[bestPassage[slot] as number] as number);
     extra[slot] = WEIGHTS.elsewhere * elsewhere + WEIGHTS.date * near;

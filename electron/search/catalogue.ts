@@ -1,3 +1,4 @@
+import { once, sum } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat/view';
 import type { ChatIndex } from './chat-index';
 import type { TermScores } from './term-scores';
@@ -14,8 +15,10 @@ export interface Catalogue {
   passageCount: number;
   /** By slot: the key of the chat, or of the note, which is negative. Zero where there is neither. */
   keyAt: Int32Array;
-  started: Float64Array;
-  updated: Float64Array;
+  /** By slot: higher for one that was active later. */
+  recency: Int32Array;
+  /** By slot, in milliseconds. Few queries need them, and they take as long to read as all the rest. */
+  times(): { started: Float64Array; updated: Float64Array };
   slotFor(key: number): number;
   /** What was last read and looked up, for `recalled`. */
   recentPassages: Map<number, ShownMessage[]>;
@@ -48,25 +51,30 @@ export function recalled<Key, Value>(recent: Map<Key, Value>, key: Key, fetch: (
 }
 
 function load(index: ChatIndex): Catalogue {
-  const times = 'key, unixepoch(date) AS started, unixepoch(updated) AS updated';
-  const [keys = [], started = [], updated = []] = index.columns(
-    ['key', 'started', 'updated'],
-    `(SELECT ${times} FROM chats UNION ALL SELECT ${times} FROM notes)`,
+  const [keys = []] = index.columns(
+    ['key'],
+    '(SELECT key, updated FROM chats UNION ALL SELECT key, updated FROM notes ORDER BY updated, key)',
   );
-  const [passages = [], owners = [], lengths = []] = index.columns(['key', 'chat', 'length'], 'passages');
-  const lastChat = keys.reduce((most, key) => Math.max(most, key), 0);
+  const [passages = [], owners = [], lengths = []] = index.columns(
+    ['key', 'chat', 'length'],
+    '(SELECT * FROM passages ORDER BY key)',
+  );
+  const { lastChat = 0, notes = 0 } =
+    index.get<Record<string, number>>(`SELECT
+    coalesce((SELECT max(key) FROM chats), 0) AS lastChat, coalesce((SELECT -min(key) FROM notes), 0) AS notes`) ??
+    {};
   const slotFor = (key: number): number => (key > 0 ? key : lastChat - key);
-  const slots = keys.reduce((most, key) => Math.max(most, slotFor(key)), 0) + 1;
-  const size = passages.reduce((most, key) => Math.max(most, key), 0) + 1;
-  const average = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const slots = lastChat + notes + 1;
+  const size = (passages.at(-1) ?? 0) + 1;
+  const average = sum(lengths) / lengths.length || 1;
 
   const catalogue: Catalogue = {
     slotOf: new Int32Array(size),
     relativeLength: new Float32Array(size),
     passageCount: passages.length,
     keyAt: new Int32Array(slots),
-    started: new Float64Array(slots),
-    updated: new Float64Array(slots),
+    recency: new Int32Array(slots),
+    times: once(() => loadTimes(index, slots, slotFor)),
     slotFor,
     recentPassages: new Map(),
     recentLookups: new Map(),
@@ -74,12 +82,29 @@ function load(index: ChatIndex): Catalogue {
   };
   keys.forEach((key, row) => {
     catalogue.keyAt[slotFor(key)] = key;
-    catalogue.started[slotFor(key)] = (started[row] ?? 0) * 1000;
-    catalogue.updated[slotFor(key)] = (updated[row] ?? 0) * 1000;
+    catalogue.recency[slotFor(key)] = row;
   });
   passages.forEach((key, row) => {
     catalogue.slotOf[key] = slotFor(owners[row] ?? 0);
     catalogue.relativeLength[key] = (lengths[row] ?? 0) / average;
   });
   return catalogue;
+}
+
+function loadTimes(
+  index: ChatIndex,
+  slots: number,
+  slotFor: Catalogue['slotFor'],
+): ReturnType<Catalogue['times']> {
+  const columns = 'key, unixepoch(date) AS started, unixepoch(updated) AS updated';
+  const [keys = [], started = [], updated = []] = index.columns(
+    ['key', 'started', 'updated'],
+    `(SELECT ${columns} FROM chats UNION ALL SELECT ${columns} FROM notes)`,
+  );
+  const times = { started: new Float64Array(slots), updated: new Float64Array(slots) };
+  keys.forEach((key, row) => {
+    times.started[slotFor(key)] = (started[row] ?? 0) * 1000;
+    times.updated[slotFor(key)] = (updated[row] ?? 0) * 1000;
+  });
+  return times;
 }

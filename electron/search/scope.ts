@@ -47,8 +47,8 @@ export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Opera
   const name = JSON.stringify(filters);
   if (catalogue.lastScope?.filter !== name) {
     const allowed = new Uint8Array(catalogue.keyAt.length);
-    for (const key of [...chatsWithin(index, filters, catalogue), ...notesWithin(index, filters)])
-      allowed[catalogue.slotFor(key)] = 1;
+    allowChats(allowed, index, filters, catalogue);
+    for (const key of notesWithin(index, filters)) allowed[catalogue.slotFor(key)] = 1;
     catalogue.lastScope = { filter: name, allowed };
   }
   return { index, catalogue, allowed: catalogue.lastScope.allowed, role: role?.toLowerCase() };
@@ -60,8 +60,13 @@ function agentNamed(name: string): string {
   return agentLabel(slug) === slug ? name : slug;
 }
 
-function chatsWithin(index: ChatIndex, filters: SearchFilter[], { keyAt }: Catalogue): Iterable<number> {
-  if (filters.some(({ notes }) => notes === 'only')) return [];
+function allowChats(
+  allowed: Uint8Array,
+  index: ChatIndex,
+  filters: SearchFilter[],
+  { keyAt }: Catalogue,
+): void {
+  if (filters.some(({ notes }) => notes === 'only')) return;
   const conditions = filters.map(filterSql);
   for (const { privateProjects } of filters) {
     if (!privateProjects) continue;
@@ -70,11 +75,12 @@ function chatsWithin(index: ChatIndex, filters: SearchFilter[], { keyAt }: Catal
       values: [JSON.stringify(privateProjects)],
     });
   }
-  if (conditions.every(({ where }) => where === 'true')) return keyAt.filter((key) => key > 0);
   const where = conditions.map((each) => `(${each.where})`).join(' AND ');
-  return (
-    index.columns(['key'], `chats WHERE ${where}`, ...conditions.flatMap(({ values }) => values))[0] ?? []
-  );
+  const [keys = []] = conditions.every((each) => each.where === 'true')
+    ? [keyAt]
+    : index.columns(['key'], `chats WHERE ${where}`, ...conditions.flatMap(({ values }) => values));
+  // A chat's slot is its key.
+  for (const key of keys) if (key > 0) allowed[key] = 1;
 }
 
 interface NoteRow {

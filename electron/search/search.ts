@@ -67,9 +67,9 @@ function canLoosen({ terms, isLoose }: Query): boolean {
 }
 
 function hitsOf(scope: Scope, query: Query, found: Candidates, limit: number, order: SearchOrder): FullHit[] {
-  const { keyAt, updated } = scope.catalogue;
+  const { keyAt, recency } = scope.catalogue;
   const { score, extra, bestPassage } = found;
-  const byTime = (a: number, b: number): number => (updated[b] ?? 0) - (updated[a] ?? 0) || b - a;
+  const byTime = (a: number, b: number): number => (recency[b] ?? 0) - (recency[a] ?? 0);
   const byScore = (a: number, b: number): number => (score[b] ?? 0) - (score[a] ?? 0) || byTime(a, b);
   const shortlist = order === 'best' ? SHORTLIST : 0;
   const read = readerFor(scope, query, found.terms);

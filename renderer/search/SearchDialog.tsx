@@ -28,6 +28,9 @@ import { chipTexts, setChip, showMore, type, useSearchState } from './search-sta
 import { usePreview } from './use-preview';
 import { useSearch } from './use-search';
 
+/** In pixels. */
+const NEAR_END = 80;
+
 export function SearchDialog(): ReactElement {
   const { text, chips, order, limit, position } = useSearchState();
   const query = [...chipTexts(chips), text].join(' ');
@@ -41,6 +44,7 @@ export function SearchDialog(): ReactElement {
   const isCurrent = answered?.query === query && answered.order === order;
   const isRecent = !answered?.query.trim();
   const hasMore = !isRecent && total > hits.length;
+  const canGrow = hasMore && limit === hits.length;
   const caveat = answered && caveatOf(answered);
 
   async function open(hit: SearchHit): Promise<void> {
@@ -82,8 +86,7 @@ export function SearchDialog(): ReactElement {
     else if (isKey(event, 'Alt+ArrowDown')) preview.move(1);
     else if (isKey(event, 'Alt+ArrowUp')) preview.move(-1);
     else if (isKey(event, 'Backspace') && !text && !event.repeat && lastChip) setChip(lastChip, undefined);
-    else if (isKey(event, 'ArrowDown') && hasMore && list.selected === hits.at(-1) && limit === hits.length)
-      showMore();
+    else if (isKey(event, 'ArrowDown') && canGrow && list.selected === hits.at(-1)) showMore();
     else return void list.onKeyDown(event);
     event.preventDefault();
   }
@@ -114,6 +117,9 @@ export function SearchDialog(): ReactElement {
             {...list.listProps(isRecent ? 'Recent chats' : 'Results')}
             aria-busy={!isCurrent}
             className="flex-1 overflow-y-auto p-2"
+            onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+              if (canGrow && scrollHeight - scrollTop - clientHeight < NEAR_END) showMore();
+            }}
           >
             {hits.map((hit, at) => (
               <div

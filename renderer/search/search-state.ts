@@ -2,7 +2,8 @@ import { create } from 'zustand';
 import type { SearchOrder } from '#shared/search';
 import { type Operator, type Operators, operatorText, takeOperators } from '#shared/search-operators';
 
-const PAGE = 20;
+/** More than fit in the list, and no more than ranking reads anyway. */
+const PAGE = 10;
 
 /** It outlives the dialog, so that going back to it finds it as it was left. */
 interface SearchState {

@@ -3,8 +3,8 @@ import type { Preview, SearchHit } from '#shared/search';
 import { call } from '../api';
 import type { Answered } from './use-search';
 
-/** Searches and previews share a thread, and the next keystroke's search comes first. */
-const SETTLE_MS = 60;
+/** Searches and previews share a thread, so the first hit's preview waits for a pause in the typing. */
+const PAUSE_MS = 150;
 
 export interface Previewing {
   /** The last to arrive, which stays up until the next does. */
@@ -30,7 +30,7 @@ export function usePreview(hit: SearchHit | undefined, answered: Answered | unde
       const preview = await fetchFor(hit);
       if (isCurrent) setShown({ ...preview, hit });
     };
-    const timer = setTimeout(load, step === 0 ? SETTLE_MS : 0);
+    const timer = setTimeout(load, step === 0 && hit === answered?.hits[0] ? PAUSE_MS : 0);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
