@@ -1,7 +1,7 @@
-// Takes the README's picture, and others to look at. Run with `npm run screenshots`.
+// Takes the README's picture. Run with `npm run screenshots`.
 import { chatgptConversation } from '../../electron/formats/test-support';
 import { ask, composer, openFromList, slider } from '../support/actions';
-import { expect, test } from '../support/fixtures';
+import { test } from '../support/fixtures';
 
 const hoursAgo = (hours: number) => Date.now() / 1000 - hours * 3600;
 const OLDER = {
@@ -15,7 +15,7 @@ const OLDER = {
   'What are qubits?': 140,
   'Glue for a cork floor': 400,
 };
-const BRAINSTORM = [2, 5, 11, 4, 14, 3, 7, 5, 9, 12].flatMap((length) => [
+const BRAINSTORM = [3, 8, 22, 6, 30, 4, 12, 8, 17, 26, 5, 10, 28, 7, 15, 20].flatMap((length) => [
   'What else could make the profile page faster?',
   'A cache in front of the database would help most. '.repeat(length),
 ]);
@@ -51,21 +51,9 @@ test('the main window', async ({ user, model }) => {
   await user.json('import', user.write('conversations.json', exported));
   model.onMessage('dictionary', { content: PLAN });
   const { page } = await user.launch();
-  await page.screenshot({ path: 'test-results/welcome.png' });
   await openFromList(page, 'Caching layer for core.py');
   await slider(page).press('End');
   await ask(page, 'Let’s go with the dictionary. Propose a three-step plan.', 'bounded cache');
   await composer(page).fill('Now implement step 1');
   await page.screenshot({ path: 'docs/screenshot.png' });
-
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await page.screenshot({ path: 'test-results/main-dark.png' });
-  await page.keyboard.press('ControlOrMeta+k');
-  await page.keyboard.type('cache help');
-  await expect(page.getByRole('option').locator('mark').first()).toBeVisible();
-  await page.screenshot({ path: 'test-results/search-dark.png' });
-  await page.keyboard.press('Escape');
-  await page.keyboard.press('ControlOrMeta+,');
-  await page.getByRole('button', { name: 'Add a provider' }).click();
-  await page.screenshot({ path: 'test-results/settings-dark.png' });
 });
