@@ -41,7 +41,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
     input.current?.focus();
   }, [visit]);
 
-  // What was refused for want of a provider would no longer be.
+  // “Connect a provider first” must not outlast the user's doing so.
   useEffect(() => {
     if (hasProvider) clearProblems();
   }, [hasProvider]);

@@ -35,9 +35,8 @@ export function SyncPage(): ReactElement {
         className="flex flex-col gap-3"
         onSubmit={(event) => {
           event.preventDefault();
-          if (isRunning) return;
           if (isNew) saveRemote(address);
-          else attempt(call('sync.run'));
+          else if (!isRunning) attempt(call('sync.run'));
         }}
       >
         <Field label="Remote" hint="A private repository, reached with your own git and its credentials.">
@@ -52,7 +51,12 @@ export function SyncPage(): ReactElement {
         </Field>
         <div className="flex gap-2">
           {/* Not disabled, which would drop the keyboard's focus. */}
-          <Button type="submit" look="primary" aria-disabled={isRunning} className="aria-disabled:opacity-50">
+          <Button
+            type="submit"
+            look="primary"
+            aria-disabled={isRunning && !isNew}
+            className="aria-disabled:opacity-50"
+          >
             {isNew ? 'Save and sync' : 'Sync now'}
           </Button>
           {remote && <Button onClick={() => saveRemote(null)}>Turn off</Button>}

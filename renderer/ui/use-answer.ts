@@ -7,7 +7,7 @@ import { oneAtATime } from './one-at-a-time';
 import { notify } from './Toasts';
 
 /** A bulk change is reported many times a second. */
-const REFRESH_MS = 200;
+const LIBRARY_REFRESH_MS = 200;
 
 interface Outcome<Value> {
   /** Undefined until the first answer. The last one stays while the next is on its way. */
@@ -34,8 +34,8 @@ export function useOutcome<Name extends CallName>(
       if (isCurrent) setOutcome((last) => (isEqual(last, next) ? last : next));
     });
     void ask();
-    const askSoon = throttle(ask, REFRESH_MS);
-    const stops = events.map((event) => on(event, askSoon));
+    const askSoon = throttle(ask, LIBRARY_REFRESH_MS);
+    const stops = events.map((event) => on(event, event === 'library.changed' ? askSoon : ask));
     return () => {
       isCurrent = false;
       askSoon.cancel();
