@@ -61,6 +61,7 @@ export const INDEX_SCHEMA = `
     tally, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
   );
   -- Merging segments less often takes a third off the cost of indexing, and adds little to a search.
-  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 32);
-  INSERT INTO tallies (tallies, rank) VALUES ('automerge', 16), ('crisismerge', 32);
+  -- Left alone, they would also be rewritten each time a tenth was deleted, which is most of a bulk delete.
+  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('deletemerge', 60);
+  INSERT INTO tallies (tallies, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('deletemerge', 60);
 `;
