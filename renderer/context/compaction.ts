@@ -3,11 +3,10 @@ import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import type { ChatView } from '#shared/chat/view';
 import { type Budget, buildContext, focusAt, outlineBefore } from '#shared/context/build-context';
-import { focusThatFits, isNearLimit, planCompaction } from '#shared/context/compaction';
+import { dueCompaction, focusThatFits, planCompaction, quoteCompaction } from '#shared/context/compaction';
 import { messagesIn } from '#shared/context/describe';
-import { quoteSummary } from '#shared/context/summary-room';
 import type { ModelInfo } from '#shared/models/model';
-import { budgetFor, DEAR_DOLLARS, describeOverflow } from '#shared/models/quote';
+import { budgetFor, describeOverflow } from '#shared/models/quote';
 import { compactNumber, errorMessage, plural } from '#shared/text';
 import { call, on } from '../api';
 import { chatSettings } from '../chat/chat-model';
@@ -53,9 +52,7 @@ export async function makeRoom(job: Job): Promise<ChatView> {
   refuseIfCompacting(view);
   const outline = outlineBefore(view.outline, before);
   const context = buildContext(outline, budget);
-  const plan = isNearLimit(context, budget) && planCompaction(outline, budget);
-  // Where other things fill the window, each prompt would pay for a summary that frees almost nothing.
-  if (!plan || (!context.overflows && plan.tokens < context.tokens / 5)) return view;
+  if (!dueCompaction(outline, budget)) return view;
   if (await compact(job, true)) return (await fetchView(view.head.id)) ?? view;
   throw new Error(context.overflows ? describeOverflow(job.model, context.tokens) : 'No summary was made.');
 }
@@ -99,25 +96,21 @@ async function compact(job: Job, isSending: boolean): Promise<boolean> {
         : 'There is nothing to summarise: recent and pinned exchanges are kept whole.',
     );
   }
-  const { pieces, cost } = quoteSummary(model, plan.tokens);
-  // The messages are read once more, for the daily log.
-  const passes = view.isTemporary || view.head.private || view.head.settings?.memory === false ? 1 : 2;
+  const takesNotes = !view.isTemporary && !view.head.private && view.head.settings?.memory !== false;
+  const { requests, cost, isDear } = quoteCompaction(model, plan, { overflows, takesNotes });
   const focus = overflows || isSending ? focusThatFits(outline, budget) : undefined;
   const question = {
     model,
     messages: messagesIn(plan.unread),
     tokens: plan.tokens,
-    requests: pieces * passes,
-    cost: cost && cost * passes,
+    requests,
+    cost,
     overflows,
     canSend: isSending && !overflows,
     canFocus: focus !== undefined,
   };
-  // A chat that only nears the limit may take two pieces. Whoever undid a summary wants no other unasked.
-  const mustAsk =
-    pieces > (overflows ? 1 : 2) ||
-    (question.cost ?? 0) >= DEAR_DOLLARS ||
-    (isSending && outline.hasUndoneSummary);
+  // Whoever undid a summary wants no other unasked.
+  const mustAsk = isDear || (isSending && outline.hasUndoneSummary);
 
   let choice = mustAsk ? await compactionQuestion.ask(question) : 'summarise';
   while (choice === 'summarise') {
