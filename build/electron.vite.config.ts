@@ -8,6 +8,7 @@ const workers = (...names: string[]): Record<string, string> =>
 
 export default defineConfig({
   main: {
+    define: { BUILT_AT: Date.now() },
     plugins: [
       confWithoutSchemas(),
       bundledApart('cli', { cli: 'electron/cli/cli.ts' }),

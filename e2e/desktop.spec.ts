@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ElectronApplication } from '@playwright/test';
-import { button, openSettings, transcript } from './support/actions';
+import { button, composer, openSettings, transcript } from './support/actions';
 import { pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
 import type { Running } from './support/user';
@@ -75,6 +75,14 @@ test('a click on the tray icon brings back a closed window, and its menu opens q
     );
     await expect.poll(() => visibleWindows(app), { timeout: 2000 }).toContain('#quick-ask');
   }).toPass({ timeout: 30_000 });
+});
+
+test('a later build takes over from the one that is running, with its draft', async ({ user }) => {
+  const old = await user.launch();
+  await composer(old.page).fill('Half a thought');
+  user.write('backscroll/state/window/built-at', '1');
+  const [{ page }] = await Promise.all([user.launch(), old.app.waitForEvent('close')]);
+  await expect(composer(page)).toHaveValue('Half a thought');
 });
 
 test('starting it again reaches the running instance, with its flags', async ({ user }) => {

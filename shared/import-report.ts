@@ -21,6 +21,19 @@ export interface ImportReport {
   cancelled: boolean;
 }
 
+export function emptyReport(): ImportReport {
+  return {
+    added: 0,
+    updated: 0,
+    unchanged: 0,
+    empty: 0,
+    skipped: 0,
+    failed: [],
+    ignored: [],
+    cancelled: false,
+  };
+}
+
 export interface ImportProgress extends ImportReport {
   /** The file being read. */
   current: string;

@@ -63,6 +63,7 @@ export async function chatting({
   local,
   sections = () => [],
   answer = () => undefined,
+  makeRoom = async () => false,
 }) {
   const { library, rows } = await scratchLibrary();
   const sent = [];
@@ -105,6 +106,7 @@ export async function chatting({
     models,
     ledger,
     emit,
+    makeRoom,
     wantsTitles: () => titles,
   });
   onTestFinished(() => turns.close());

@@ -20,7 +20,7 @@ export type MakeRoom = (chat: string, job: Omit<Compacting, 'note' | 'onProgress
 export interface TurnServices extends ModelServices {
   requests: Requests;
   toolbox: Toolbox;
-  makeRoom?: MakeRoom;
+  makeRoom: MakeRoom;
   wantsTitles(): boolean;
   emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
 }
@@ -100,7 +100,7 @@ export class Turn {
     // The SDK is loaded on first use, to keep it out of start-up.
     const [{ Asker }, { makeCalls }] = await Promise.all([import('./asker'), import('./tools/calls')]);
     this.asker ??= await Asker.open(services, chat, this.prompt, this.choice, signal);
-    if (steps > 0 && services.makeRoom) await this.asker.compactIfFull(services.makeRoom, signal);
+    if (steps > 0) await this.asker.compactIfFull(services.makeRoom, signal);
     const ending = await this.asker.ask({
       signal,
       readAttachment: (file) => services.store.readAttachment(chat, file),

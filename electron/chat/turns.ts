@@ -6,7 +6,7 @@ import type { Prompt } from '#shared/ipc/replies';
 import { newChat } from '../library/new-chat';
 import { randomId } from '../system/hash';
 import type { Untitled } from './titles';
-import { type MakeRoom, Turn, type TurnServices } from './turn';
+import { Turn, type TurnServices } from './turn';
 
 /** Takes a prompt to disk, then to the model, and the reply back to disk. A chat has one turn at a time. */
 export class Turns {
@@ -17,10 +17,6 @@ export class Turns {
   private isClosing = false;
 
   constructor(private readonly services: TurnServices) {}
-
-  makeRoomWith(makeRoom: MakeRoom): void {
-    this.services.makeRoom = makeRoom;
-  }
 
   live(): LiveReply[] {
     return [...this.running.values()].map(({ reply }) => reply);

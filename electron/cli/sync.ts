@@ -60,7 +60,9 @@ function describeStatus({ remote, automatic, last }: SyncStatus): string {
   if (!remote) return 'Sync is off.';
   return [
     `Syncing ${automatic ? 'automatically' : 'by hand'} with ${remote}`,
-    ...(last ? [`${localTime(last.time)}  ${describeSync(last)}`, ...detailsOf(last)] : []),
+    ...(last
+      ? [`${localTime(last.time).slice(0, 16).replace('T', ' ')}  ${describeSync(last)}`, ...detailsOf(last)]
+      : []),
     HISTORY_NOTICE,
   ].join('\n');
 }

@@ -1,4 +1,4 @@
-import type { ImportProgress, ImportReport } from '#shared/import-report';
+import { emptyReport, type ImportProgress, type ImportReport } from '#shared/import-report';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { Intake, type IntakeOptions } from './intake';
@@ -21,16 +21,7 @@ export async function importPaths(
   { signal, onProgress, ...options }: ImportOptions = {},
 ): Promise<ImportResult> {
   await reconcile(library);
-  const report: ImportReport = {
-    added: 0,
-    updated: 0,
-    unchanged: 0,
-    empty: 0,
-    skipped: 0,
-    failed: [],
-    ignored: [],
-    cancelled: false,
-  };
+  const report = emptyReport();
   const intake = new Intake(library, report, options);
   const scratch = library.home.cache;
 

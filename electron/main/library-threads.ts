@@ -1,5 +1,6 @@
 import { once, throttle } from 'es-toolkit';
 import type { ChatEdit } from '#shared/chat/edit';
+import type { Chat } from '#shared/chat/schema';
 import type { LibraryStatus } from '#shared/ipc/library';
 import { errorMessage } from '#shared/text';
 import type { ChatStore, DiskStore } from '../chat/store';
@@ -61,6 +62,11 @@ export class LibraryThreads {
     };
     this.temporary = new TemporaryChats(disk, (id) => callbacks.changed([id]));
     this.store = this.temporary.store;
+  }
+
+  /** A whole chat, temporary or saved. */
+  async read(id: string): Promise<Chat> {
+    return this.temporary.chat(id) ?? this.writer.read(id);
   }
 
   follow(): void {

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { app, dialog, Menu, nativeTheme } from 'electron';
 import { errorMessage } from '#shared/text';
-import type { WindowFlags } from '../cli/window-options';
 import { findHome } from '../system/home';
 import { afterStart } from './after-start';
 import { chatImage } from './chat-images';
 import { answerCalls } from './handlers/handlers';
+import { becomeTheInstance, onAnotherStart } from './instance';
 import { broadcast } from './ipc';
 import { followFlags, launchFlags } from './launch';
 import { logCrashes } from './log';
@@ -22,10 +21,8 @@ const PRELOAD_DELAY_MS = 1000;
 
 const home = findHome();
 const flags = launchFlags();
-// Electron's single-instance lock lives in this folder, which makes it one instance per home.
-app.setPath('userData', join(home.state, 'window'));
 
-if (app.requestSingleInstanceLock(flags)) {
+if (await becomeTheInstance(home, flags)) {
   logCrashes();
   declareSchemes();
   Menu.setApplicationMenu(null);
@@ -61,9 +58,7 @@ function start(): void {
   afterStart()
     .then(() => isQuitting || startTheRest(services))
     .catch(fail);
-  app.on('second-instance', (_event, _argv, _cwd, theirFlags) =>
-    followFlags(services, theirFlags as WindowFlags),
-  );
+  onAnotherStart((theirFlags) => followFlags(services, theirFlags));
   app.on('activate', () => mainWindow.show());
   app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
   saveBeforeQuitting(services);

@@ -11,6 +11,7 @@ import { memorySection } from '../memory/chat-memory';
 import { Drafts } from '../prompts/drafts';
 import type { Home } from '../system/home';
 import { Capture } from './capture';
+import { type Compaction, createCompaction } from './compaction';
 import { broadcast } from './ipc';
 import { Keychain } from './keychain';
 import { LibraryThreads } from './library-threads';
@@ -36,6 +37,7 @@ export interface Services {
   requests: Requests;
   toolbox: Toolbox;
   toolServers: ToolServers;
+  compaction: Compaction;
   turns: Turns;
   capture: Capture;
   sync: Sync;
@@ -64,12 +66,14 @@ export function createServices(home: Home): Services {
     memorySection(library.writer),
     (chat) => keptFiles.sections(chat),
   ]);
+  const compaction = createCompaction(library, models, ledger);
   const turns = new Turns({
     store: library.store,
     requests,
     models,
     ledger,
     toolbox,
+    makeRoom: compaction.makeRoom,
     wantsTitles: () => settings.current.autoTitles,
     emit: broadcast,
   });
@@ -85,6 +89,7 @@ export function createServices(home: Home): Services {
     requests,
     toolbox,
     toolServers,
+    compaction,
     turns,
     capture: new Capture(home),
     sync: new Sync(home),

@@ -6,13 +6,13 @@ import { compact, compactIfDue } from './compact';
 
 /** A stored chat of the given texts, the real turn loop, and a way to compact it. */
 export async function compacting(texts, options) {
-  const setUp = await chatting(options);
+  const steps = { note: async () => {}, onProgress() {} };
+  const makeRoom = async (id, job) => compactIfDue(setUp, await read(id), { ...job, ...steps });
+  const setUp = await chatting({ ...options, makeRoom });
   const { library, read, requests } = setUp;
   const model = { provider: 'p', model: options.model };
   const stored = chatFrom({ history: historyOf(...texts) });
   await createChat(library, stored);
-  const steps = { note: async () => {}, onProgress() {} };
-  setUp.turns.makeRoomWith(async (id, job) => compactIfDue(setUp, await read(id), { ...job, ...steps }));
   const run = async (more = {}) =>
     compact(setUp, await read(stored.id), {
       model,

@@ -57,6 +57,7 @@ export async function* jsonRecords(
         if (isEscaped) isEscaped = false;
         else if (code === BACKSLASH) isEscaped = true;
         else if (code === QUOTE) inString = false;
+        else at = endOfPlainText(chunk, at) - 1;
         continue;
       }
       if (code <= SPACE) continue;
@@ -132,6 +133,15 @@ const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
+
+const PLAIN_TEXT = /[^"\\]*/y;
+
+/** Strings are most of a file, and a pattern runs through them much faster than a loop does. */
+function endOfPlainText(chunk: string, from: number): number {
+  PLAIN_TEXT.lastIndex = from;
+  PLAIN_TEXT.test(chunk);
+  return PLAIN_TEXT.lastIndex;
+}
 
 /** As much of JSON's grammar as it takes to notice an unpaired quote or bracket soon. */
 function isMisplaced(code: number, before: number, closer: number | undefined): boolean {

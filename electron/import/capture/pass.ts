@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { CaptureTool } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
-import type { ImportReport, Problem } from '#shared/import-report';
+import { emptyReport, type ImportReport, type Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import { type Session, sessionChat } from '../../formats/agents/session';
 import type { Reading } from '../../formats/reader';
@@ -26,8 +26,7 @@ export interface Transcript {
 
 /** Saves what is new in these transcripts, or in all those of the tools that are on. The index must be current. */
 export async function capturePass(library: Library, only?: Transcript[]): Promise<ImportReport> {
-  const counts = { added: 0, updated: 0, unchanged: 0, empty: 0, skipped: 0 };
-  const report: ImportReport = { ...counts, failed: [], ignored: [], cancelled: false };
+  const report = emptyReport();
   const transcripts = only ?? allTranscripts(library, report.failed);
   if (transcripts.length === 0) return report;
   using ledger = new Ledger(library.home);
