@@ -48,6 +48,11 @@ test('the list groups by day and draws only what is in view', async ({ user }) =
     await page.mouse.wheel(0, 100_000);
     await expect(chatList(page).getByText('Chat 1499.')).toBeInViewport({ timeout: 500 });
   }).toPass();
+
+  await page.keyboard.press('ControlOrMeta+b');
+  await expect(chatList(page)).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+b');
+  await expect(chatList(page).getByText('Chat 1499.')).toBeInViewport();
 });
 
 test('files added, edited and damaged by hand show up, and a bad one harms only itself', async ({ user }) => {

@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { type ComponentType, type ReactElement, useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { errorMessage } from '#shared/text';
 import { on } from '../api';
@@ -12,6 +12,7 @@ import { ImportPanel } from '../import/ImportPanel';
 import { LibraryProblem } from '../organise/LibraryProblem';
 import { SearchDialog } from '../search/SearchDialog';
 import { Sidebar } from '../sidebar/Sidebar';
+import { lazy } from '../ui/on-first-use';
 import { notify } from '../ui/Toasts';
 import { listenForCommands, runCommand } from './commands';
 import { closeDialog, type DialogName, useLayout } from './layout';
@@ -45,7 +46,10 @@ export function App(): ReactElement {
 
   return (
     <div className="flex h-full">
-      {isSidebarOpen && <Sidebar />}
+      {/* Hidden and not removed, so that it keeps its place in the list. */}
+      <div className={isSidebarOpen ? 'contents' : 'hidden'}>
+        <Sidebar />
+      </div>
       <main className="relative flex min-w-0 flex-1 flex-col">
         <ChatHeader />
         <LibraryProblem />
@@ -54,7 +58,7 @@ export function App(): ReactElement {
       </main>
       <DropZone />
       <ErrorBoundary fallback={null} resetKeys={[dialog]} onError={giveUpOnDialog}>
-        <Suspense>{OpenDialog && <OpenDialog />}</Suspense>
+        {OpenDialog && <OpenDialog />}
       </ErrorBoundary>
     </div>
   );

@@ -51,9 +51,7 @@ export function OfferRow({
           {action}
         </Button>
       </div>
-      {progress && (
-        <progress aria-label={id} value={progress.done} max={progress.total} className="block h-2 w-full" />
-      )}
+      {progress && <progress aria-label={id} value={progress.done} max={progress.total} />}
       <Problem text={problem} className="text-xs" />
     </li>
   );

@@ -57,7 +57,7 @@ function Progress({ done, total }: ExportProgress): ReactElement {
       <p>
         Writing {(done + 1).toLocaleString('en')} of {total.toLocaleString('en')}…
       </p>
-      <progress aria-label="Export progress" value={done} max={total} className="block h-3 w-full" />
+      <progress aria-label="Export progress" value={done} max={total} className="mt-1.5" />
     </div>
   );
 }

@@ -25,11 +25,7 @@ export function ImportPanel(): ReactElement | null {
               Importing {progress?.current}…{' '}
               <span className="text-muted">{progress && describeImport(progress)}</span>
             </p>
-            <progress
-              aria-label="Import progress"
-              value={progress?.fraction ?? 0}
-              className="block h-3 w-full"
-            />
+            <progress aria-label="Import progress" value={progress?.fraction ?? 0} className="mt-1.5" />
           </div>
           <Button onClick={() => call('import.cancel')}>Cancel</Button>
         </div>

@@ -45,7 +45,7 @@ export function ErrandDialog(): ReactElement | null {
       <p className="text-muted">
         {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}
       </p>
-      {hasBegun && <progress aria-label="Read so far" value={done || undefined} className="w-full" />}
+      {hasBegun && <progress aria-label="Read so far" value={done || undefined} />}
     </Question>
   );
 }

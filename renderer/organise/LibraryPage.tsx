@@ -53,14 +53,7 @@ export function LibraryPage(): ReactElement {
           Use another library…
         </Button>
       </div>
-      {progress && (
-        <progress
-          aria-label="Moving the library"
-          className="w-full"
-          value={progress.copied}
-          max={progress.total}
-        />
-      )}
+      {progress && <progress aria-label="Moving the library" value={progress.copied} max={progress.total} />}
       <hr />
       {settings && <CapForm key={settings.maxChats} cap={settings.maxChats} />}
     </>
