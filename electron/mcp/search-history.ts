@@ -11,7 +11,7 @@ import { label, shortLine } from './bounded';
 
 const DEEPEST = 500;
 /** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */
-const BEFORE = 8192;
+const LONGEST_SECRET = 8192;
 const AFTER = 1024;
 
 export const searchInput = z.strictObject({
@@ -62,7 +62,7 @@ async function rowsOf(hits: FullHit[]): Promise<object[]> {
     const { title, agent, project, source } = hit;
     const at = bestOffset(source.text, source.marks);
     const from = whole.length;
-    whole += [title, agent, project, source.text.slice(Math.max(0, at - BEFORE), at + AFTER), ''].join('\n');
+    whole += [title, agent, project, around(source.text, at), ''].join('\n');
     return { hit, at, from, to: whole.length };
   });
   const secrets = await secretRanges(whole);
@@ -71,6 +71,12 @@ async function rowsOf(hits: FullHit[]): Promise<object[]> {
       rowOf(hit, at, !secrets.some(([start, end]) => start < to && end > from)),
     ),
   );
+}
+
+/** To the end of a word: a long token is not recognised by its start alone. */
+function around(text: string, at: number): string {
+  const rest = /^\S*/.exec(text.slice(at + AFTER, at + AFTER + LONGEST_SECRET))?.[0];
+  return text.slice(Math.max(0, at - LONGEST_SECRET), at + AFTER) + rest;
 }
 
 async function rowOf(hit: FullHit, at: number, isClean: boolean): Promise<object> {

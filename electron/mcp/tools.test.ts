@@ -67,6 +67,7 @@ test('a snippet shows no part of a secret, wherever it is cut', async () => {
   const secrets = [
     `sk-proj-${body}`,
     `DB_PASSWORD=${body}`,
+    `eyJ${body}.eyJ${body.repeat(60)}.${body}`,
     `-----BEGIN PRIVATE KEY-----\n${`${body}\n`.repeat(40)}-----END PRIVATE KEY-----`,
   ];
   let count = 0;
@@ -74,13 +75,31 @@ test('a snippet shows no part of a secret, wherever it is cut', async () => {
     fc.asyncProperty(fc.constantFrom(...secrets), fc.nat(95), fc.boolean(), async (secret, gap, isAfter) => {
       const word = `needle${count++}x`;
       const parts = [secret, 'a '.repeat(gap), word];
-      await saying([(isAfter ? parts.reverse() : parts).join('\n')], { title: `Key ${fakeKey()}` });
-      const [{ snippet, title }] = (await search({ query: word })).results;
+      await saying([(isAfter ? parts.reverse() : parts).join('\n')]);
+      const [{ snippet }] = (await search({ query: word })).results;
       expect(snippet).toContain(word);
       expect(snippet).not.toMatch(/Zq9|f0Ed|Ml3/);
-      expect(title).toBe('Key [redacted]');
     }),
   );
+});
+
+test('what one hit holds never hides a secret in another', async () => {
+  const { saying, search } = await toolLibrary();
+  const unfinished = [
+    'token = "',
+    '-----BEGIN PRIVATE KEY-----',
+    'https://user:',
+    'secretlint-disable',
+    'x'.repeat(999),
+  ];
+  for (const ending of unfinished)
+    for (const secret of [fakeKey('glpat-', 20), 'db_password=letmein'])
+      await saying([`kumquat\n${secret}\n${ending}`]);
+  await saying(['kumquat'], { title: `Key ${fakeKey()}` });
+  const { results } = await search({ query: 'kumquat', limit: 20 });
+  expect(results.map(({ title }) => title)).toContain('Key [redacted]');
+  expect(results).toHaveLength(11);
+  expect(JSON.stringify(results)).not.toMatch(/glpat-|letmein/);
 });
 
 test('pages of results, and of a chat, are bounded and add up to the whole', async () => {
