@@ -2,18 +2,15 @@
 import { existsSync } from 'node:fs';
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { Chat } from '#shared/chat/schema';
 import { readChatFile } from '../library/chat-file';
 import { chatFileText } from '../library/codec';
-import { deletedRecordPath } from '../library/deleted';
+import { deletedRecord, deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { writeChanges } from '../library/save';
 import { restoreChats, trashedIds } from '../library/trash';
 import { writeDurably } from '../system/files';
-
-const deletedRecord = z.looseObject({ time: z.string(), messages: z.array(z.string()) });
 
 const isLive = ({ index }: Library, id: string): boolean => index.pathsOf(id).length > 0;
 

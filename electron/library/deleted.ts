@@ -1,14 +1,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { z } from 'zod';
 import type { Chat } from '#shared/chat/schema';
 
 /** Remembers that the user deleted a chat, so that import, capture and sync do not bring it back. No text. */
-export interface DeletedRecord {
-  time: string;
-  messages: string[];
+export const deletedRecord = z.looseObject({
+  time: z.string(),
+  messages: z.array(z.string()),
   /** The last message that came from the chat's source. */
-  source_leaf: string | null;
-}
+  source_leaf: z.string().nullable().catch(null),
+});
+export type DeletedRecord = z.infer<typeof deletedRecord>;
 
 export function deletedRecordPath(root: string, id: string): string {
   return join(root, 'deleted', `${id}.json`);
@@ -22,7 +25,10 @@ export function deletedRecordOf(chat: Chat): DeletedRecord {
   };
 }
 
+/** A damaged one still says that its chat was deleted, but names no messages. */
 export function readDeletedRecord(root: string, id: string): DeletedRecord | undefined {
   const path = deletedRecordPath(root, id);
-  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined;
+  if (!existsSync(path)) return undefined;
+  const [, record] = attempt(() => deletedRecord.parse(JSON.parse(readFileSync(path, 'utf8').trim())));
+  return record ?? { time: '', messages: [], source_leaf: null };
 }

@@ -24,7 +24,7 @@ import { LockBusyError } from './lock';
 import { adoptLibrary, moveLibrary } from './move';
 import { reconcile } from './reconcile';
 import { editChat, readChat } from './save';
-import { scratchLibrary } from './test-support';
+import { historyOf, scratchLibrary } from './test-support';
 import { deleteChats, discardUnreadable, emptyTrash, restoreChats } from './trash';
 
 const EXPORT = [chatgptConversation('a', 'Herbs', ['Basil?', 'Zanzibarian sun.'])];
@@ -140,6 +140,20 @@ test('deleting a chat does not overwrite an unreadable file in the Trash', async
   await deleteChats(library, [id]);
   expect(traces()).toContain('trash/unreadable-');
 });
+
+test.each(['', '{"messages": [', 'null', '{}'])(
+  'a record of deletion that holds %j stops no import',
+  async (text) => {
+    const { library, importing, rows, write } = await scratchLibrary();
+    const chatOf = (title) => ({ title, history: historyOf(title) });
+    await importing(chatOf('Deleted'));
+    const [{ id }] = rows();
+    await deleteChats(library, [id]);
+    write(`library/deleted/${id}.json`, text);
+    expect((await importing([chatOf('Deleted'), chatOf('New')])).failed).toEqual([]);
+    expect(rows().map(({ title }) => title)).toContain('New');
+  },
+);
 
 test('a reply follows its chat into the Trash, and its checkpoint is erased with it', async () => {
   const { library, id, reply, shown, traces } = await withChat();

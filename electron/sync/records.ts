@@ -1,14 +1,12 @@
 import { union } from 'es-toolkit';
-import { z } from 'zod';
 import type { Chat } from '#shared/chat/schema';
+import { type DeletedRecord, deletedRecord } from '../library/deleted';
 import { blobId } from './repository';
 import { textOf } from './round';
 
-const schema = z.looseObject({ time: z.string(), messages: z.array(z.string()) });
-
-function parseRecord(bytes: Buffer): z.infer<typeof schema> {
+function parseRecord(bytes: Buffer): DeletedRecord {
   try {
-    return schema.parse(JSON.parse(textOf(bytes)));
+    return deletedRecord.parse(JSON.parse(textOf(bytes)));
   } catch (cause) {
     throw new Error('Its record of deletion cannot be read.', { cause });
   }
