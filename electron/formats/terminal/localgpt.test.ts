@@ -94,7 +94,7 @@ test('an encrypted session is named as such', async () => {
   expect((await importing('x9!', `${ID}.jsonl.enc`)).failed[0].reason).toContain('encrypted');
 });
 
-test('a workspace’s notes join ours, once', async () => {
+test('a workspace’s notes are kept once, and go to no provider', async () => {
   const { importFolder, library, write } = await folderLibrary();
   write('library/memory/MEMORY.md', '# Facts\n- Lives in Porto\n');
   const workspace = {
@@ -110,13 +110,13 @@ test('a workspace’s notes join ours, once', async () => {
   });
   expect((await importFolder('workspace', workspace)).others).toBeUndefined();
   const note = (name) => readFileSync(join(library.root, 'memory', name), 'utf8');
-  expect(note('MEMORY.md')).toBe('# Facts\n- Lives in Porto\n- Sails on Sundays\n');
+  expect(note('localgpt/MEMORY.md')).toBe('# Facts\n- Sails on Sundays\n');
   expect(note('daily/imported/2026-05-06.md')).toMatch(/Knots\?[\s\S]*Bought rope/);
-  expect(loadMemory(library, {}, 'any', 1000, new Date('2026-05-06T12:00')).text).toMatch(/Sundays$/);
+  expect(loadMemory(library, {}, 'any', 1000, new Date('2026-05-06T12:00')).text).toMatch(/Porto$/);
   expect(note('localgpt/USER.md')).toBe('Ana\n');
 });
 
-test('a MEMORY.md that merely lies in some folder does not become lasting memory', async () => {
+test('a MEMORY.md that merely lies in some folder is passed over', async () => {
   const { importFolder, library } = await folderLibrary();
   await importFolder('project', { 'MEMORY.md': 'The staging password', 'AGENTS.md': 'Use tabs' });
   expect(existsSync(join(library.root, 'memory'))).toBe(false);

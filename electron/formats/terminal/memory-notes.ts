@@ -30,12 +30,12 @@ function placeOf(source: Source): string | undefined {
   if (day) return `${IMPORTED_LOGS}/${day}.md`;
 
   const name = WORKSPACE_NOTE.exec(source.path)?.[1]?.toUpperCase();
-  if (name === 'MEMORY' && (source.isChosen || isInWorkspace(source))) return 'memory/MEMORY.md';
-  // These instruct LocalGPT's own agent. They are kept, but apart from what our chats start with.
-  return name && isInWorkspace(source) ? `memory/localgpt/${name}.md` : undefined;
+  const isNote = name && ((name === 'MEMORY' && source.isChosen) || isInWorkspace(source));
+  // LocalGPT's model writes these, and lasting memory goes to every provider, so they are kept apart from it.
+  return isNote ? `memory/localgpt/${name}.md` : undefined;
 }
 
-/** Any code project may have a MEMORY.md, and lasting memory goes to every provider, so more proof is needed. */
+/** Any code project may have a MEMORY.md, so more proof is needed. */
 function isInWorkspace(source: Source): boolean {
   return Boolean(
     /localgpt[^/]*\/workspace\/[^/]+$/i.test(source.path) ||
