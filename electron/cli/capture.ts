@@ -8,7 +8,7 @@ import { captureStatus } from '../import/capture/status';
 import { disableCapture, enableCapture, HookError, leaveOut } from '../import/capture/switches';
 import type { Library } from '../library/library';
 import { openLibrary } from './open-library';
-import { printResult, warn } from './output';
+import { printResult, reportFailures, warn } from './output';
 
 interface Options {
   json?: boolean;
@@ -46,9 +46,8 @@ export async function runCommand(options: Options): Promise<void> {
 async function runPass(library: Library, options: Options, opening = ''): Promise<void> {
   const report = await capturePass(library);
   const { ignored, cancelled, ...counts } = report;
-  for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
+  reportFailures(report.failed);
   printResult(options, counts, () => `${opening}${describeImport(report)}.`);
-  if (report.failed.length > 0) process.exitCode = 1;
 }
 
 function warnOfHook(error: unknown): void {

@@ -1,4 +1,3 @@
-import { throttle } from 'es-toolkit';
 import {
   describeBackup,
   describeExport,
@@ -7,10 +6,9 @@ import {
   type FileFormat,
 } from '#shared/export';
 import { type ExportOptions, exportChats } from '../export/export-chats';
+import { runLongJob } from './long-job';
 import { chatIdFor, openLibrary } from './open-library';
-import { printResult, warn } from './output';
-
-const CLEAR_LINE = '\r\x1b[K';
+import { printResult, reportFailures } from './output';
 
 interface Options {
   out: string;
@@ -37,16 +35,9 @@ async function run(
   describe: (report: ExportReport) => string,
   work: (watch: ExportOptions) => Promise<ExportReport>,
 ): Promise<void> {
-  const interruption = new AbortController();
-  process.once('SIGINT', () => interruption.abort());
-  const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text));
-  const onProgress = throttle(({ done, total }: ExportProgress) => show(`Writing ${done} of ${total}`), 100, {
-    edges: ['leading'],
-  });
-  const report = await work({ signal: interruption.signal, onProgress }).finally(() => show(''));
-
+  const report = await runLongJob(({ done, total }: ExportProgress) => `Writing ${done} of ${total}`, work);
   const { cancelled, ...result } = report;
-  for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
+  reportFailures(report.failed);
   printResult(options, result, () => describe(report) + (report.exported > 0 ? `: ${report.path}` : '.'));
-  if (report.failed.length > 0 || cancelled) process.exitCode = 1;
+  if (cancelled) process.exitCode = 1;
 }

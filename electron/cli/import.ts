@@ -2,7 +2,6 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { throttle } from 'es-toolkit';
 import { describeImport, type ImportProgress } from '#shared/import-report';
 import { plural } from '#shared/text';
 import { UNNAMED } from '../formats/reader';
@@ -11,9 +10,8 @@ import { importOnTwoThreads } from '../import/two-threads';
 import { Library } from '../library/library';
 import { temporaryName } from '../system/files';
 import { findHome } from '../system/home';
-import { printResult, warn } from './output';
-
-const CLEAR_LINE = '\r\x1b[K';
+import { runLongJob } from './long-job';
+import { printResult, reportFailures, warn } from './output';
 
 export async function importCommand(
   paths: string[],
@@ -21,28 +19,14 @@ export async function importCommand(
 ): Promise<void> {
   const library = await Library.open(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
-  const interruption = new AbortController();
-  process.once('SIGINT', () => interruption.abort());
-
-  const showProgress = ({ fraction, added }: ImportProgress): void =>
-    void process.stderr.write(
-      `${CLEAR_LINE}Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`,
-    );
-  const { report } = await library.withIndex(() =>
-    importOnTwoThreads(
-      library,
-      paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path)),
-      {
-        signal: interruption.signal,
-        restoreDeleted: options.restoreDeleted,
-        onProgress: process.stderr.isTTY ? throttle(showProgress, 100, { edges: ['leading'] }) : undefined,
-      },
-    ),
+  const inputs = paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path));
+  const { restoreDeleted } = options;
+  const { report } = await runLongJob(describeProgress, (watch) =>
+    library.withIndex(() => importOnTwoThreads(library, inputs, { ...watch, restoreDeleted })),
   );
-  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 
   const { ignored, cancelled, ...counts } = report;
-  for (const { source, reason } of report.failed) warn(`${source}: ${reason}`);
+  reportFailures(report.failed);
   if (ignored.length > 0)
     warn(
       `Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`,
@@ -50,7 +34,11 @@ export async function importCommand(
   if (report.skipped > 0) warn('To bring back the chats that you deleted, add --restore-deleted.');
   if (cancelled) warn('Cancelled. What was already imported is kept.');
   printResult(options, counts, () => `${describeImport(report)}.`);
-  if (report.failed.length > 0 || cancelled) process.exitCode = 1;
+  if (cancelled) process.exitCode = 1;
+}
+
+function describeProgress({ fraction, added }: ImportProgress): string {
+  return `Importing: ${Math.floor(fraction * 100)}%, ${plural(added, 'chat')} added`;
 }
 
 /** A zip is read from its end, so a stream has to become a file first. */

@@ -1,6 +1,6 @@
-import { writeSync } from 'node:fs';
 import { agentLabel } from '#shared/chat/agents';
 import type { ChatRow } from '#shared/chat/view';
+import type { Problem } from '#shared/import-report';
 import { localTime } from '../system/local-time';
 
 /** Transcripts are anyone's text: without this, one could move the cursor or retitle the terminal. */
@@ -13,7 +13,13 @@ export function print(text: string): void {
 }
 
 export function warn(text: string): void {
-  writeSync(2, `${inert(text)}\n`);
+  console.error(inert(text));
+}
+
+/** Any failure, even of one file among many, fails the command. */
+export function reportFailures(failed: Problem[]): void {
+  for (const { source, reason } of failed) warn(`${source}: ${reason}`);
+  if (failed.length > 0) process.exitCode = 1;
 }
 
 /** Prints a result as JSON or for a person, as the user chose. */
