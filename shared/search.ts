@@ -12,8 +12,8 @@ export interface ChatFilter {
 }
 
 export interface SearchFilter extends ChatFilter {
-  /** Memory notes are searched with the chats, unless this says otherwise. The logs are the daily ones. */
-  notes?: 'only' | 'none' | 'without-logs';
+  /** Memory notes are searched with the chats, unless this says otherwise. */
+  notes?: 'only' | 'none';
   /** When given, even empty, private chats are left out, and so are the chats and notes of these projects. */
   privateProjects?: string[];
 }

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { BATCH_SIZE } from '../library/batches';
@@ -19,7 +18,11 @@ const batch = range(BATCH_SIZE).map((number) => chat(number));
 
 test('a chat that comes again while its batch waits to be indexed is merged, not added twice', async () => {
   const { library } = await scratchLibrary();
-  const indexElsewhere = (written) => sleep(50).then(() => indexWritten(library, written));
+  const indexElsewhere = (written) => ({
+    catch() {},
+    // biome-ignore lint/suspicious/noThenProperty: the slowest indexer, which works only once it is awaited.
+    then: (done) => done(indexWritten(library, written)),
+  });
   const { report } = await importPaths(library, [fileOf(batch), fileOf([chat(3, 'Sequel')])], {
     indexElsewhere,
   });

@@ -12,7 +12,7 @@ import { readNote } from '../memory/note-files';
 import { privateProjects } from '../memory/privacy';
 import { readSkills } from '../memory/skills';
 import { search } from '../search/search';
-import { treeOf } from '../system/mirror';
+import { treeOf } from '../system/copy-tree';
 import { attachmentPath } from './attachments';
 import { chatFileText } from './codec';
 import { reconcile } from './reconcile';

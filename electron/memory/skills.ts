@@ -9,7 +9,7 @@ import { STOP_WORDS, stemOf } from '../search/english';
 import { fold, isUnspaced, pairsOf, wordsIn } from '../search/words';
 import { decoderFor } from '../system/decode-text';
 import { entriesOf } from '../system/files';
-import { isWithin } from '../system/mirror';
+import { isWithin } from '../system/is-inside';
 
 const LARGEST_SKILL = 2 ** 20;
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;

@@ -20,9 +20,10 @@ test('memory notes are hits of their own kind, which a filter can choose or leav
   expect(found('beta', { notes: 'none' })).toEqual(['chat']);
   expect(found('beta agent:memory')).toEqual(found('beta', { notes: 'only' }));
   expect(found('beta project:"My App"')).toEqual(['projects/my-app.md']);
-  expect(found('beta', { notes: 'without-logs', privateProjects: ['My App'] })).toEqual([
+  expect(found('beta', { privateProjects: ['My App'] })).toEqual([
     'MEMORY.md',
     'chat',
+    'daily/2026-12-24.md',
   ]);
   expect(find('tea').hits).toMatchObject([{ title: 'About me', agent: 'memory', snippet: '- Likes tea' }]);
   expect(new Date(find('friday').hits[0].date).toDateString()).toBe('Thu Dec 24 2026');
@@ -40,4 +41,16 @@ test('the watcher follows notes as they come, change and go', async () => {
   await expect.poll(() => [find('walrus').total, find('puffin').total], { timeout: 10_000 }).toEqual([0, 1]);
   rmSync(path);
   await expect.poll(() => find('puffin').total, { timeout: 10_000 }).toBe(0);
+});
+
+test('an empty library, chat or note can be searched, filled and emptied again', async () => {
+  const { library, write, find } = await libraryOf({});
+  expect([find('').total, find('walrus').total, find('walrus in May?').total]).toEqual([0, 0, 0]);
+  for (const text of ['', 'walrus', '']) {
+    write('library/memory/MEMORY.md', text);
+    write('library/chats/a.json', { title: 'Bare', history: text ? [{ role: 'user', content: text }] : [] });
+    write('library/chats/b.json', { title: 'Blank', history: [{ role: 'user', content: text }] });
+    await reconcile(library);
+    expect([find('').total, find('walrus').total]).toEqual([3, text ? 3 : 0]);
+  }
 });

@@ -1,4 +1,5 @@
 // The second stage: reads a candidate's best passage, to score it exactly and find the message to show.
+import { sum } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat/view';
 import type { WeighedTerm } from './candidates';
 import { recalled } from './catalogue';
@@ -27,8 +28,6 @@ interface Found {
   weights: number[];
   phrase: Match[];
 }
-
-const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** The weight of the pairs of successive terms that are close together. */
 function closeness({ byTerm, weights }: Found): number {

@@ -85,23 +85,21 @@ function allowChats(
 
 interface NoteRow {
   key: number;
-  path: string;
   project: string | null;
   updated: string;
 }
 
 function notesWithin(index: ChatIndex, filters: SearchFilter[]): number[] {
-  const notes = index.all<NoteRow>('SELECT key, path, project, updated FROM notes');
+  const notes = index.all<NoteRow>('SELECT key, project, updated FROM notes');
   return notes.filter((note) => filters.every((filter) => allows(filter, note))).map(({ key }) => key);
 }
 
-function allows(filter: SearchFilter, { path, project, updated }: NoteRow): boolean {
+function allows(filter: SearchFilter, { project, updated }: NoteRow): boolean {
   // A project's note is named by its slug, so names are compared by their letters alone.
   const letters = (name: string): string => fold(kebabCase(name)).replaceAll('-', '');
   const isOf = (name: string): boolean => project !== null && letters(name) === letters(project);
   return (
     filter.notes !== 'none' &&
-    !(filter.notes === 'without-logs' && path.startsWith('memory/daily/')) &&
     !filter.privateProjects?.some(isOf) &&
     filter.tag === undefined &&
     (filter.agent ?? NOTE_AGENT).toLowerCase() === NOTE_AGENT &&

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { indexFile } from '../library/index-files';
 import { reconcile } from '../library/reconcile';
 import { editChat } from '../library/save';
 import { deleteChats, emptyTrash } from '../library/trash';
@@ -285,6 +286,29 @@ test('a message with more different words than are remembered at once is indexed
   for (const word of ['profile', words[1], words[91_750], words.at(-1)])
     expect(titles(`${word} `)).toEqual(['Many']);
   expect(titles('w0x bread')).toEqual(['Next']);
+});
+
+test('after any edits the index holds just what the file does', async () => {
+  const { library, write, find } = await libraryOf({});
+  const words = ['walrus', 'puffin', 'otter'];
+  const message = fc.record({
+    id: fc.nat(5),
+    word: fc.constantFrom(...words),
+    length: fc.constantFrom(0, 20_000),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.uniqueArray(message, { selector: ({ id }) => id }), async (messages) => {
+      const texts = messages.map(({ word, length }) => word.padEnd(length));
+      const history = messages.map(({ id }, at) => ({ id: `m${id}`, role: 'user', content: texts[at] }));
+      write('library/chats/a.json', { id: '0123456789abcdef', title: 'Chat', history });
+      indexFile(library, 'chats/a.json');
+      expect(library.index.messages('0123456789abcdef', 0, 9).map(({ content }) => content)).toEqual(texts);
+      expect(words.filter((word) => find(word).total)).toEqual(
+        words.filter((word) => messages.some((each) => each.word === word)),
+      );
+    }),
+    { numRuns: 40 },
+  );
 });
 
 test('a time is an age or a real date', () => {

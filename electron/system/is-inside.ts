@@ -5,6 +5,11 @@ import { dirname, isAbsolute, relative, sep } from 'node:path';
 export function isInside(folder: string, path: string): boolean {
   let existing = path;
   while (!existsSync(existing)) existing = dirname(existing);
-  const way = relative(realpathSync(folder), realpathSync(existing));
+  return isWithin(realpathSync(folder), realpathSync(existing));
+}
+
+/** The same by their names alone. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

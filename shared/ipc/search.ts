@@ -3,7 +3,7 @@ import type { Preview, SearchResult } from '../search';
 import { count, takes } from './call';
 import { chatFilter } from './library';
 
-const filter = chatFilter.extend({ notes: z.enum(['only', 'none', 'without-logs']).optional() });
+const filter = chatFilter.extend({ notes: z.enum(['only', 'none']).optional() });
 
 export const searchCalls = {
   search: takes(

@@ -8,7 +8,7 @@ import { assertLibrary } from '../../library/location';
 import { Lock } from '../../library/lock';
 import { type Marks, visibilityOf } from '../../memory/visibility';
 import { makeFolder, writeDurably } from '../../system/files';
-import { isWithin } from '../../system/mirror';
+import { isWithin } from '../../system/is-inside';
 import { removeCopies, writeCopies } from './copies';
 import { hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
 import { type Ledger, readLedger, writeLedger } from './ledger';

@@ -1,19 +1,15 @@
 import { createReadStream, createWriteStream, lstatSync, type Stats } from 'node:fs';
 import { mkdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { chunk } from 'es-toolkit';
 import { entriesOf, errorCode, isLeftover, type Stamp, stampFrom, syncFolders } from './files';
+import { isWithin } from './is-inside';
 
 const IN_FLIGHT = 32;
 
 /** The files copied so far, by relative path, each with the stamp that its original had. */
 export type Copied = Map<string, Stamp>;
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** Like `stampOf`, but of a link itself. */
 export function ownStampOf(path: string): Stamp | null {
