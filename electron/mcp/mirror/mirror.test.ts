@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INDEX_PATH } from '../../export/dotaios-folder';
@@ -83,5 +83,7 @@ test('a folder that was away catches up, and one in the library is refused', asy
   expect(existsSync(aios)).toBe(false);
   renameSync(`${aios}-away`, aios);
   expect(await titles()).toEqual([]);
-  await expect(setMirror(library, join(library.root, 'copies'))).rejects.toThrow('outside the library');
+  symlinkSync(library.root, join(aios, 'link'));
+  for (const inside of [library.root, join(aios, 'link')])
+    await expect(setMirror(library, join(inside, 'copies'))).rejects.toThrow('outside the library');
 });

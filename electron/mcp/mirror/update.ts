@@ -1,6 +1,6 @@
 // Markdown copies of chats in DotAIOS's layout. Any process may bring them up to date, and none needs the
 // library's lock for it.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { INDEX_PATH, MARKER_PATH, markerText } from '../../export/dotaios-folder';
 import type { Library } from '../../library/library';
@@ -8,7 +8,7 @@ import { assertLibrary } from '../../library/location';
 import { Lock } from '../../library/lock';
 import { type Marks, visibilityOf } from '../../memory/visibility';
 import { makeFolder, writeDurably } from '../../system/files';
-import { isWithin } from '../../system/is-inside';
+import { isInside } from '../../system/is-inside';
 import { removeCopies, writeCopies } from './copies';
 import { hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
 import { type Ledger, readLedger, writeLedger } from './ledger';
@@ -91,8 +91,8 @@ async function withLedger<Result>(
 const locks = new Map<string, Lock>();
 
 async function prepare({ root }: Library, folder: string): Promise<void> {
-  if (isWithin(root, folder) || (existsSync(folder) && isWithin(realpathSync(root), realpathSync(folder))))
-    throw new Error('Choose a folder outside the library for the Markdown copies.');
+  assertLibrary(root);
+  if (isInside(root, folder)) throw new Error('Choose a folder outside the library for the Markdown copies.');
   await makeFolder(folder);
   if (!existsSync(join(folder, MARKER_PATH))) await writeDurably(join(folder, MARKER_PATH), markerText());
 }
