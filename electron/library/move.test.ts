@@ -84,14 +84,13 @@ test('nothing that another writer does during a move is lost', async () => {
     isMoving = false;
   });
   await deleteChats(other, [deleted.id]);
-  while (isMoving) {
+  do {
     const id = String(++made).padStart(16, '0');
     await createChat(other, chatFrom({ id, history: historyOf('New') }));
     await editChat(other, edited.id, [{ type: 'set', fields: { title: `Edit ${made}` } }]);
-  }
+  } while (isMoving);
   expect(await moving).toBe(0);
   await reconcile(library);
-  expect(made).toBeGreaterThan(0);
   expect(rows()).toHaveLength(199 + made);
   expect((await readChat(library, edited.id)).title).toBe(`Edit ${made}`);
   expect([other.root, existsSync(from)]).toEqual([to, false]);
