@@ -9,8 +9,6 @@ export default defineConfig({
     { name: 'bench', testMatch: '*.bench.ts', timeout: 900_000, use: { actionTimeout: 90_000 } },
   ],
   outputDir: '../test-results',
-  // A test that passes only on its second try is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
   forbidOnly: Boolean(process.env.CI),
   // On Linux each worker has a display of its own; elsewhere they would fight over the keyboard.
   workers: process.platform === 'linux' ? 2 : 1,
