@@ -51,7 +51,7 @@ export function Outline({ ref, onChosen }: { ref: Ref<HTMLDivElement>; onChosen(
       aria-label="Prompts"
       aria-activedescendant={`${id}-${current}`}
       tabIndex={0}
-      className="overflow-y-auto outline-none"
+      className="takes-clicks overflow-y-auto outline-none"
       style={{ height: prompts.length * ROW_HEIGHT }}
       onKeyDown={(event) => {
         const step = STEPS[event.key];

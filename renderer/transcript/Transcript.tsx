@@ -76,7 +76,11 @@ export default function Transcript(): ReactElement {
       >
         {/* While a row's end is in sight, the list pins that end as the row grows, against a reader who is
             scrolling away. So the space below is in the last row, and its last pixel is cut off. */}
-        <div ref={content} className="flow-root overflow-y-clip *:-mb-px" style={{ paddingTop: MARGIN }}>
+        <div
+          ref={content}
+          className="takes-clicks flow-root overflow-y-clip *:-mb-px"
+          style={{ paddingTop: MARGIN }}
+        >
           <Virtualizer
             ref={list}
             scrollRef={scroller}

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type ReactElement, type Ref, useImperativeHandle, useMemo, useRef } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import type { PagedRows } from './use-paged-rows';
@@ -15,7 +16,7 @@ interface RowListProps<Row> {
 
 /** A virtual list of chats, of any length. */
 export function RowList<Row>(props: RowListProps<Row>): ReactElement {
-  const { ref, rows, rowHeight, onFirstVisible, children, ...listProps } = props;
+  const { ref, rows, rowHeight, onFirstVisible, className, children, ...listProps } = props;
   const list = useRef<VListHandle>(null);
   const positions = useMemo(() => ({ length: rows.total ?? 0 }), [rows.total]);
   useImperativeHandle<VListHandle | null, VListHandle | null>(ref, () => list.current);
@@ -27,7 +28,14 @@ export function RowList<Row>(props: RowListProps<Row>): ReactElement {
   }
 
   return (
-    <VList ref={list} data={positions} itemSize={rowHeight} onScroll={onScroll} {...listProps}>
+    <VList
+      ref={list}
+      data={positions}
+      itemSize={rowHeight}
+      onScroll={onScroll}
+      className={clsx('takes-clicks', className)}
+      {...listProps}
+    >
       {(_, position) => {
         const row = rows.rowAt(position);
         return row ? children(row, position) : <div style={{ height: rowHeight }} />;

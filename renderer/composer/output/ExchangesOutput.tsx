@@ -16,6 +16,7 @@ export function ExchangesOutput(): ReactElement {
       ref={list}
       data={exchanges}
       itemSize={ROW_HEIGHT}
+      className="takes-clicks"
       style={{ height: `min(${exchanges.length * ROW_HEIGHT}px, 20rem, 42vh - 3.5rem)` }}
     >
       {(exchange, position) => <ExchangeRow exchange={exchange} number={position + 1} />}
