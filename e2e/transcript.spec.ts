@@ -6,7 +6,17 @@ import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { ANSWERS } from '../renderer/markdown/test-support';
 import { expectAccessible } from './support/accessibility';
-import { ask, button, chooseFromMore, openFromList, send, textsSent, transcript } from './support/actions';
+import {
+  ask,
+  button,
+  chooseFromMore,
+  composer,
+  openFromList,
+  send,
+  slider,
+  textsSent,
+  transcript,
+} from './support/actions';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
@@ -122,6 +132,29 @@ test('editing and answering again make versions, and a fork leaves the original 
     history: { length: 2 },
     branches: { length: 4 },
   });
+});
+
+test('a prompt goes to the top even if its answer is over before the transcript has loaded', async ({
+  user,
+  model,
+}) => {
+  model.onMessage('List', { content: lines(200) }, { chunkSize: 1000 });
+  const { app, page } = await user.launch();
+  const held = await app.evaluateHandle(({ session }) => {
+    const held = Promise.withResolvers<void>();
+    session.defaultSession.webRequest.onBeforeRequest(({ url }, proceed) =>
+      url.includes('/Transcript-') ? held.promise.then(() => proceed({})) : proceed({}),
+    );
+    return held;
+  });
+  await page.reload();
+  await expect(composer(page)).toBeFocused();
+  await send(page, 'List');
+  await expect(slider(page)).toHaveAttribute('aria-valuetext', /2 of 2 messages/);
+  await expect(transcript(page)).toBeHidden();
+  await held.evaluate(({ resolve }) => resolve());
+  await expect(transcript(page)).toContainText('Line 0.');
+  await expect(transcript(page).getByText('List', { exact: true })).toBeInViewport();
 });
 
 test('a prompt goes to the top, and the view follows its answer only when asked', async ({ user, model }) => {

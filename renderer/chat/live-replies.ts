@@ -7,6 +7,9 @@ import { refreshOpenChat, remember, useOpenChat } from './open-chat';
 /** The replies being written, by chat. */
 export const useLiveReplies = create<Record<string, LiveReply>>(() => ({}));
 
+/** By chat, a prompt whose answer has begun and that the transcript has not gone to yet. */
+export const useAsked = create<Record<string, string | undefined>>(() => ({}));
+
 // Text gathers here and reaches the store once a frame. A hidden window has no frames, and needs none.
 let latest: Record<string, LiveReply> = {};
 let frame: number | undefined;
@@ -36,6 +39,8 @@ async function handOver(step: LiveReply): Promise<void> {
 
 on('reply.state', (reply) => {
   const before = latest[reply.chat];
+  if (!reply.isFollowUp && before?.message.id !== reply.message.id)
+    useAsked.setState({ [reply.chat]: reply.message.parent ?? undefined });
   if (!reply.isFollowUp) leaving.delete(reply.chat);
   else if (before && before.message.id !== reply.message.id) void handOver(before);
   track(reply);

@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { create } from 'zustand';
-import { on } from '../api';
 
 const KEY = 'reading-places';
 const MOST_KEPT = 500;
@@ -34,13 +32,3 @@ export function keepPlace(chat: string, now: Place | undefined, isTemporary: boo
   if (now) places.set(chat, now);
   localStorage.setItem(KEY, JSON.stringify([...places].slice(-MOST_KEPT)));
 }
-
-/** By chat, a prompt whose answer has begun and that the transcript has not gone to yet. */
-export const useAsked = create<Record<string, string | undefined>>(() => ({}));
-const latestReplies = new Map<string, string>();
-
-on('reply.state', ({ chat, message, isFollowUp }) => {
-  if (!isFollowUp && latestReplies.get(chat) !== message.id)
-    useAsked.setState({ [chat]: message.parent ?? undefined });
-  latestReplies.set(chat, message.id);
-});

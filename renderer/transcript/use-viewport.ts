@@ -1,9 +1,10 @@
 import { debounce } from 'es-toolkit';
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { VirtualizerHandle } from 'virtua';
+import { useAsked } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { usePanels } from './panels';
-import { keepPlace, type Place, placeIn, useAsked } from './places';
+import { keepPlace, type Place, placeIn } from './places';
 import { Viewport } from './viewport';
 
 const KEEP_AFTER_MS = 300;
