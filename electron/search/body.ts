@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat/view';
 import { fromJson, type Json, toJson } from '#shared/json';
 
@@ -13,9 +14,7 @@ export interface Body {
 
 export function bodyOf(messages: ShownMessage[]): Body {
   // Not from Node's pool, all of which would be sent to another thread with it.
-  const text = Buffer.allocUnsafeSlow(
-    messages.reduce((sum, each) => sum + Buffer.byteLength(each.content), 0),
-  );
+  const text = Buffer.allocUnsafeSlow(sumBy(messages, ({ content }) => Buffer.byteLength(content)));
   let end = 0;
   const rest = messages.map((message) => {
     end += text.write(message.content, end);

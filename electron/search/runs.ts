@@ -1,7 +1,7 @@
 // What the index takes from a run of letters and digits. Most runs recur, so each is read once and kept.
-// They are numbers in flat arrays, since an object for each run and term makes indexing three times as slow.
+// They are numbers in flat arrays, since an object for each run and term makes this twice as slow.
 import { stemOf } from './english';
-import { fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
+import { ASCII_WORD, fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
 
 /** Prefixes up to this long are indexed, since so many words share each that merging them would be slow. */
 export const START_LENGTH = 3;
@@ -32,7 +32,7 @@ export class Runs {
       .map(partsOf)
       .map((each) => (each.length > 0 ? BREAK + each.map(add).join(' ') : ''))
       .join('');
-    if (!/^[A-Za-z0-9]+$/.test(written)) this.rewritten.set(run, folded);
+    if (!ASCII_WORD.test(written)) this.rewritten.set(run, folded);
     if (parts) this.parts.set(run, parts);
     this.termLists.push(parts ? -1 : 0);
     return run;

@@ -51,8 +51,7 @@ export class TermCounter {
     const { length } = text;
     // Strings come in several layouts, which makes `charCodeAt` slower than copying them.
     const codes = length <= this.room.length ? this.room : new Uint16Array(length);
-    const bytes = Buffer.from(codes.buffer);
-    bytes.write(text, 'utf16le');
+    Buffer.from(codes.buffer).write(text, 'utf16le');
     let prepared = '';
     let copied = 0;
     for (let at = 0; at < length; at++) {

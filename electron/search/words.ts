@@ -5,7 +5,7 @@ const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{s
 /** C++, C# and F#, but not the "a#b" of an address. */
 const LANGUAGE = String.raw`[A-Za-z](?:\+\+|#)(?![A-Za-z])`;
 
-const ASCII_WORD = /^[A-Za-z0-9]+$/;
+export const ASCII_WORD = /^[A-Za-z0-9]+$/;
 
 /** Made on first use: compiling Unicode classes would cost a plain search more than the search itself. */
 let unicode: { word: RegExp; unspaced: RegExp } | undefined;
