@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { memoize, sumBy } from 'es-toolkit';
+import { attempt, memoize, sumBy } from 'es-toolkit';
 import { activePath } from '#shared/chat/tree';
+import type { MemoryEvent } from '#shared/ipc/memory';
 import { LASTING_NOTE, signalsPath } from '#shared/memory';
-import { userWritten } from '#shared/note-parts';
+import { itemText, userWritten } from '#shared/note-parts';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { readEvents, readSignals } from './events';
@@ -55,17 +56,26 @@ export function briefSections(library: Library, scope: BriefScope, now: Date): B
       .map((line) => `- ${line.day}${line.project && !project ? ` (${line.project})` : ''}: ${line.text}`)
       .join('\n');
 
+  const linesIn = memoize((path: string): Set<string> => {
+    const [, note] = attempt(() => userWritten(readNote(library, path)));
+    return new Set(note?.split('\n').map(itemText));
+  });
+  // A receipt is history: the note may have been corrected since.
+  const stillHolds = ({ type, summary, destination_path: path }: MemoryEvent): boolean =>
+    type !== 'memory-promotion' ||
+    (!!path && summary.split('\n').every((line) => !line.trim() || linesIn(path).has(itemText(line))));
+
   const signals = within(readSignals(library, now), MOST_SIGNALS, 'signals from today and yesterday');
   const events = within(readEvents(library), MOST_EVENTS, 'events in memory/events.jsonl')
     // A signal has a line of its own, and "session-only" was a choice not to pass the text on.
     .filter((event) => !['signal', 'session-only'].includes(String(event.destination_type)))
+    .filter((event) => days.includes(dayOf(new Date(event.ts))) && stillHolds(event))
     .map(({ ts, type, summary, project, chat }) => ({
       day: dayOf(new Date(ts)),
       text: `${type}: ${summary}`.replace(/\s+/g, ' '),
       project,
       chat,
-    }))
-    .filter(({ day }) => days.includes(day));
+    }));
   return [
     ...notes.map(({ heading, path }) => ({ heading, text: userWritten(readNote(library, path)) })),
     ...sessionRecords(library, visibility),

@@ -7,6 +7,7 @@ import { chatFrom, historyOf } from '../library/test-support';
 import { COMPACT_BUDGET, makeBrief } from './brief';
 import { signalLine } from './events';
 import { setProjectPrivate } from './mark-private';
+import { applyPromotion } from './promote';
 import { memoryLibrary, NOW } from './test-support';
 
 async function briefLibrary() {
@@ -67,6 +68,19 @@ test('it holds what the user wrote, three records and two days of news, and noth
   expect(text).toContain('- 2027-02-28: Frost tonight\n');
   expect(text).toContain('- 2027-03-01: note: Sowed basil');
   expect(text).not.toMatch(/Moved here|Logged by|Too old|Evidence only|later reply|Full sun/);
+});
+
+test.each([
+  ['rewritten', 'memory', 'MEMORY.md', '- Ships Monday\n'],
+  ['added to', 'memory', 'MEMORY.md', '- Ships Friday week\n'],
+  ['removed', 'project', 'projects/shop.md', ''],
+])('a promoted fact that was %s is not repeated from its receipt', async (_how, to, path, corrected) => {
+  const { library, brief, note, chat } = await briefLibrary();
+  const promotion = { chat: await chat(), to, project: 'Shop', summary: 'Ships Friday' };
+  await applyPromotion(library, promotion, undefined, NOW);
+  expect(await brief()).toContain('memory-promotion: Ships Friday');
+  note(path, corrected);
+  expect(await brief()).not.toContain('memory-promotion');
 });
 
 test('one project filter, and privacy, apply to every source', async () => {
