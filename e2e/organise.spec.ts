@@ -89,6 +89,35 @@ test('select by keyboard and mouse, then tag, move, filter, archive and delete, 
   await expect(page.getByText('30 of 330 chats')).toBeVisible();
 });
 
+test('chats that leave the list leave the selection, and Undo restores those that it still can', async ({
+  user,
+}) => {
+  await haveChats(user, 9, (n) => ({ id: String(n).repeat(16), project: 'Home' }));
+  const { page } = await user.launch();
+  const row = (n: number) => chatList(page).getByRole('button', { name: `Chat ${n}.` });
+  const selection = page.getByRole('region', { name: 'Selected chats' });
+  async function select(...rows: number[]) {
+    for (const n of rows) await row(n).click({ modifiers: ['ControlOrMeta'] });
+  }
+  await button(page, 'Project').click();
+  await page.getByRole('option', { name: 'Home' }).click();
+  await select(0, 1);
+  await button(page, 'Move to project…').click();
+  await page.getByRole('combobox').fill('Work');
+  await page.keyboard.press('Enter');
+  await expect(row(0)).toBeHidden();
+  await expect(selection).toBeHidden();
+
+  await select(2, 3, 4, 5, 6);
+  const history = [{ role: 'user', content: 'Hi' }];
+  user.write('backscroll/library/chats/2.json', { id: '2'.repeat(16), history, archived: true });
+  await user.json('delete', '3333');
+  await expect(selection).toContainText('3 selected');
+  await row(4).press('Delete');
+  await expect(page.getByText('Moved 3 chats to the Trash')).toBeVisible();
+  expect(await user.json('list')).toHaveLength(5);
+});
+
 test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {
   const gate = new AbortController();
   const mayAnswer = once(gate.signal, 'abort');

@@ -30,6 +30,13 @@ export function listIds(index: ChatIndex, view: ListView, offset: number, limit 
   return index.all<{ id: string }>(sql, ...values, limit, offset).map(({ id }) => id);
 }
 
+export function unlisted(index: ChatIndex, view: ListView, ids: string[]): string[] {
+  const { where, values } = scopeOf(index, view);
+  const sql = `SELECT asked.value AS id FROM json_each(?) AS asked
+               WHERE NOT EXISTS (SELECT 1 FROM chats WHERE chats.id = asked.value AND ${where})`;
+  return index.all<{ id: string }>(sql, JSON.stringify(ids), ...values).map(({ id }) => id);
+}
+
 export function summarise(index: ChatIndex, ids: string[]): SelectionSummary {
   const among = { where: 'chats.id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] };
   const { projects, tags } = labelsInUse(index, among);

@@ -3,7 +3,7 @@ import type { ListView } from '#shared/ipc/organise';
 import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
 import { toolFunctions } from '../chat/tools/worker-functions';
 import type { Library } from '../library/library';
-import { idsOverCap, listIds, listPage, summarise } from '../search/chat-list';
+import { idsOverCap, listIds, listPage, summarise, unlisted } from '../search/chat-list';
 import { countChats, labelsInUse, listChats } from '../search/list';
 import { preview } from '../search/preview';
 import { search } from '../search/search';
@@ -18,6 +18,7 @@ const functions = {
   }),
   listPage: ({ index }: Library, view: ListView, offset: number, limit: number) =>
     listPage(index, view, offset, limit),
+  unlisted: ({ index }: Library, view: ListView, ids: string[]) => unlisted(index, view, ids),
   listIds: ({ index }: Library, view: ListView, offset: number, limit?: number) =>
     listIds(index, view, offset, limit),
   summarise: ({ index }: Library, ids: string[]) => summarise(index, ids),

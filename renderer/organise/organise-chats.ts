@@ -6,7 +6,6 @@ import { plural } from '#shared/text';
 import { call } from '../api';
 import { showDialog } from '../app/layout';
 import { isTemporary, useOpenChat } from '../chat/open-chat';
-import { deselect } from '../sidebar/list-state';
 import { notify } from '../ui/Toasts';
 import { useAnswer } from '../ui/use-answer';
 import { ifSlowSay, offerUndo } from './undo';
@@ -29,7 +28,6 @@ export async function organise(chats: Target[], change: OrganiseChange): Promise
   const undo = await take([{ ids: idsOf(chats), change }]);
   const changed = undo.flatMap(({ ids }) => ids);
   if (changed.length === 0) return;
-  if ('mark' in change && change.mark === 'archived') deselect(idsOf(chats));
   offerUndo(describe(change, nameOf(chats, changed.length)), () => take(undo));
 }
 

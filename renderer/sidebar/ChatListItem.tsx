@@ -13,7 +13,7 @@ import { useNews } from '../organise/news';
 import { shortDate } from '../ui/dates';
 import { ContextMenu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
-import { targetsOf, toggleSelected, useList } from './list-state';
+import { toggleSelected, useList } from './list-state';
 
 interface ChatListItemProps {
   row: ListedChat;
@@ -97,7 +97,8 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
 
 /** Drawn only while the menu is open, so a large selection is copied only then. */
 function RowActions({ row }: { row: ListedChat }): ReactElement {
-  const ids = targetsOf(row.id);
+  const selected = useList((list) => list.selected);
+  const ids = selected.has(row.id) ? [...selected] : [row.id];
   return (
     <ChatActions chats={ids.length > 1 ? ids.map((id) => ({ id })) : [row]} marks={row}>
       {ids.length === 1 && (
@@ -106,7 +107,7 @@ function RowActions({ row }: { row: ListedChat }): ReactElement {
         </MenuItem>
       )}
       <MenuItem icon={CircleCheck} onClick={() => toggleSelected(row.id)}>
-        {useList.getState().selected.has(row.id) ? 'Deselect' : 'Select'}
+        {selected.has(row.id) ? 'Deselect' : 'Select'}
       </MenuItem>
     </ChatActions>
   );

@@ -2,7 +2,6 @@ import { Brain, Download, type LucideIcon, Search, SquarePen, SquareTerminal } f
 import { type ReactElement, useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import { COMMANDS, type CommandId } from '#shared/commands';
-import { call } from '../api';
 import { runCommand } from '../app/commands';
 import { useLibraryStatus } from '../app/library-status';
 import { Button } from '../ui/Button';
@@ -10,7 +9,7 @@ import { shortcutLabel } from '../ui/keys';
 import { usePagedRows } from '../ui/use-paged-rows';
 import { ChatList } from './ChatList';
 import { FilterChips } from './FilterChips';
-import { showView, useList } from './list-state';
+import { loadRows, showView, useList } from './list-state';
 import { SelectionBar } from './SelectionBar';
 import { SidebarFooter } from './SidebarFooter';
 import { SidebarRow } from './SidebarRow';
@@ -26,7 +25,7 @@ export function Sidebar(): ReactElement {
   const view = useList((list) => list.view);
   const isSelecting = useList(({ selected }) => selected.size > 0);
   const rows = usePagedRows(
-    useCallback((offset: number, limit: number) => call('list.page', { view, offset, limit }), [view]),
+    useCallback((offset: number, limit: number) => loadRows(view, offset, limit), [view]),
   );
   const listing = rows.page;
   return (

@@ -1,6 +1,6 @@
 import { difference, xor } from 'es-toolkit';
 import { create } from 'zustand';
-import type { ListView } from '#shared/ipc/organise';
+import type { Listing, ListView } from '#shared/ipc/organise';
 import { call } from '../api';
 import { useLayout } from '../app/layout';
 import { useOpenChat } from '../chat/open-chat';
@@ -49,8 +49,15 @@ export function showView(view: ListView): void {
 
 export const clearSelection = (): void => select(NONE);
 
-export function deselect(ids: string[]): void {
-  select(new Set(difference([...getState().selected], ids)));
+/** Chats that have left the list, by whatever way, leave the selection before the new rows are drawn. */
+export async function loadRows(view: ListView, offset: number, limit: number): Promise<Listing> {
+  const listing = await call('list.page', { view, offset, limit });
+  const ids = [...getState().selected];
+  const gone = ids.length > 0 ? await call('list.missing', { view, ids }) : [];
+  // Not a choice of the user's, so a range that is still being fetched stands.
+  if (gone.length > 0 && view === getState().view)
+    setState({ selected: new Set(difference([...getState().selected], gone)) });
+  return listing;
 }
 
 export function toggleSelected(id: string): void {
@@ -62,12 +69,6 @@ export async function selectRange(offset: number, limit?: number): Promise<void>
   const selection = ++selections;
   const ids = await call('list.ids', { view: getState().view, offset, limit });
   if (selection === selections) select(new Set(ids));
-}
-
-/** What an action on a row applies to: the selection if the row is in it, and otherwise the row alone. */
-export function targetsOf(id: string): string[] {
-  const { selected } = getState();
-  return selected.has(id) ? [...selected] : [id];
 }
 
 export function focusList(): void {

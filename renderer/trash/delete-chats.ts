@@ -2,12 +2,10 @@ import { call } from '../api';
 import { openChat, useOpenChat } from '../chat/open-chat';
 import { idsOf, nameOf, type Target } from '../organise/organise-chats';
 import { ifSlowSay, offerUndo } from '../organise/undo';
-import { deselect } from '../sidebar/list-state';
 
 export async function deleteChats(chats: Target[]): Promise<void> {
   const open = useOpenChat.getState().view?.head.id;
   const ids = await ifSlowSay('Moving to the Trash…', call('trash.add', { ids: idsOf(chats) }));
-  deselect(idsOf(chats));
   if (ids.length === 0) return;
   offerUndo(`Moved ${nameOf(chats, ids.length)} to the Trash`, async () => {
     await ifSlowSay('Restoring…', call('trash.restore', { ids }));

@@ -63,6 +63,8 @@ export const organiseCalls = {
   'list.page': takes(z.object({ view: listView, offset: count, limit: count.max(1000) })).returns<Listing>(),
   /** Without a limit, to the end of the list. */
   'list.ids': takes(z.object({ view: listView, offset: count, limit: count.optional() })).returns<string[]>(),
+  /** Those of the chats that the list does not have. */
+  'list.missing': takes(z.object({ view: listView, ids })).returns<string[]>(),
   'chats.summary': takes(z.object({ ids })).returns<SelectionSummary>(),
   'chats.organise': takes(z.array(organiseStep)).returns<Organised>(),
   'news.get': takes(nothing).returns<News>(),

@@ -36,6 +36,7 @@ export function organiseHandlers(services: Services): Handlers<typeof organiseCa
   return {
     'list.page': ({ view, offset, limit }) => reader.listPage(view, offset, limit),
     'list.ids': ({ view, offset, limit }) => reader.listIds(view, offset, limit),
+    'list.missing': ({ view, ids }) => reader.unlisted(view, ids),
     'chats.summary': ({ ids }) => reader.summarise(ids),
     'chats.organise': (steps) =>
       library.changing(
