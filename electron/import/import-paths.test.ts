@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { chatgptConversation, zipOf } from '../formats/test-support';
 import { encodeChat } from '../library/codec';
+import { emptyTrash } from '../library/erase';
 import { editChat } from '../library/save';
 import { historyOf, scratchLibrary } from '../library/test-support';
-import { deleteChats, emptyTrash } from '../library/trash';
+import { deleteChats } from '../library/trash';
 import { importPaths } from './import-paths';
 
 const conversation = (id) => chatgptConversation(id, `Chat ${id}`, ['Café?', '好']);

@@ -19,13 +19,14 @@ import { search } from '../search/search';
 import { scratchFolder, twoMachines } from '../sync/test-support';
 import { temporaryName } from '../system/files';
 import { storeAttachment } from './attachments';
+import { discardUnreadable, emptyTrash } from './erase';
 import { Library } from './library';
 import { LockBusyError } from './lock';
 import { adoptLibrary, moveLibrary } from './move';
 import { reconcile } from './reconcile';
 import { editChat, readChat } from './save';
 import { historyOf, scratchLibrary } from './test-support';
-import { deleteChats, discardUnreadable, emptyTrash, restoreChats } from './trash';
+import { deleteChats, restoreChats } from './trash';
 
 const EXPORT = [chatgptConversation('a', 'Herbs', ['Basil?', 'Zanzibarian sun.'])];
 

@@ -4,10 +4,11 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { idsOverCap, listIds, listPage, summarise } from '../search/chat-list';
 import { labelsInUse, listChats } from '../search/list';
+import { emptyTrash } from './erase';
 import { organiseChats } from './organise';
 import { reconcile } from './reconcile';
 import { historyOf, scratchLibrary } from './test-support';
-import { deleteChats, emptyTrash } from './trash';
+import { deleteChats } from './trash';
 
 const idOf = (n) => String(n).padStart(16, '0');
 

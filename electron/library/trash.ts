@@ -1,27 +1,20 @@
 import { statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { attempt } from 'es-toolkit';
-import type { Chat } from '#shared/chat/schema';
 import { type ChatRow, rowOf } from '#shared/chat/view';
-import { eraseRemnants, forgetChat, forgetFile } from '../search/index-writer';
+import { forgetChat, forgetFile } from '../search/index-writer';
 import { entriesOf, makeFolder, replaceFile, syncFolders } from '../system/files';
 import { batchesOf } from './batches';
 import { readChatFile } from './chat-file';
 import { chatFileText } from './codec';
 import { deletedRecordOf, deletedRecordPath } from './deleted';
-import { ERASERS } from './erasers';
 import { loadChat } from './index-files';
-import { sweepHome, sweepLibrary } from './leftovers';
 import type { Library } from './library';
 import { mergeChat } from './merge';
-import { newChat } from './new-chat';
 import { reconcile } from './reconcile';
 import { removeUnchanged, writeChanges } from './save';
-import { likelyId, unreadableChats } from './unreadable';
 
-const ERASE_GROUP_BYTES = 16_000_000;
-const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
+export const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
 
 export const trashPath = (id: string): string => `trash/${id}.json`;
 
@@ -123,59 +116,6 @@ export function listTrash(
   return { rows, total: all.length };
 }
 
-/** Erases what is in the Trash for good, with its attachments, its other traces and its words in the index. */
-export async function emptyTrash(library: Library, erasers = ERASERS): Promise<void> {
-  await reconcile(library);
-  await library.locked(async () => {
-    const { root, index } = library;
-    const unreadable = unreadableChats(library);
-    const files = entriesOf(join(root, 'trash')).flatMap(({ name }) => {
-      const path = `trash/${name}`;
-      const id = ID_IN_NAME.exec(name)?.[0] ?? likelyId(root, path);
-      // A chat that is also in the list, as after a kill, keeps what belongs to it.
-      return id && index.pathsOf(id).length === 0 && !unreadable.has(id) ? { id, path } : [];
-    });
-    for (const chats of readTrashed(library, files)) {
-      for (const erase of erasers) await erase(library, chats);
-    }
-    for (const { id } of files) await rm(join(root, 'attachments', id), { recursive: true, force: true });
-    sweepLibrary(library);
-    sweepHome(library);
-    // The Trash goes last, so that after a kill it is plain that the erasing has not finished.
-    const [unerased] = attempt(() => eraseRemnants(index));
-    await rm(join(root, 'trash'), { recursive: true, force: true });
-    await syncFolders([root]);
-    // On a full disk there is room for it only now.
-    if (unerased) eraseRemnants(index);
-  });
-}
-
-/** In groups of bounded size, however large the Trash is. */
-function* readTrashed({ root }: Library, files: { id: string; path: string }[]): Generator<Chat[]> {
-  let group: Chat[] = [];
-  let bytes = 0;
-  for (const { id, path } of files) {
-    // Even an unreadable one has traces that go by its id.
-    group.push({ ...(readChatFile(root, path)?.chat ?? newChat('')), id });
-    bytes += statSync(join(root, path)).size;
-    if (bytes < ERASE_GROUP_BYTES) continue;
-    yield group;
-    group = [];
-    bytes = 0;
-  }
-  if (group.length > 0) yield group;
-}
-
-/** Moves a file that is not a readable chat to the Trash, as it is. */
-export async function discardUnreadable(library: Library, path: string): Promise<void> {
-  await library.locked(async () => {
-    if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
-    await makeFolder(join(library.root, 'trash'));
-    await setAside(library, path);
-    forgetFile(library.index, path);
-  });
-}
-
-function setAside({ root }: Library, path: string): Promise<void> {
+export function setAside({ root }: Library, path: string): Promise<void> {
   return rename(join(root, path), join(root, 'trash', `unreadable-${Date.now()}-${basename(path)}`));
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { emptyTrash } from '../library/erase';
 import { historyOf, scratchLibrary } from '../library/test-support';
-import { deleteChats, emptyTrash } from '../library/trash';
+import { deleteChats } from '../library/trash';
 import { Drafts } from './drafts';
 import { historyPath, importPrompts, readPrompts, recordPrompt, trimPrompts } from './history';
 import { parsePrompts, promptsText } from './history-file';

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chatFileText } from '../library/codec';
+import { emptyTrash } from '../library/erase';
 import { editChat } from '../library/save';
-import { deleteChats, emptyTrash, restoreChats, trashedIds } from '../library/trash';
+import { deleteChats, restoreChats, trashedIds } from '../library/trash';
 import { mergeEditedNotes } from './merge-text';
 import { twoMachines } from './test-support';
 

@@ -2,8 +2,9 @@ import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, wri
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { saveAttachment } from '../library/attachments';
+import { emptyTrash } from '../library/erase';
 import { historyOf } from '../library/test-support';
-import { deleteChats, emptyTrash, restoreChats, trashedIds } from '../library/trash';
+import { deleteChats, restoreChats, trashedIds } from '../library/trash';
 import { addLogEntries } from '../memory/daily-log';
 import { Ledger } from './ledger';
 import { Repository } from './repository';

@@ -17,18 +17,12 @@ import { forkInLibrary } from '../chat/fork';
 import { projectFiles, setProjectFile } from '../chat/kept-files/project-files';
 import { requestFor } from '../chat/request/request';
 import { attachmentPath, storeAttachment } from '../library/attachments';
+import { discardUnreadable, emptyTrash } from '../library/erase';
 import type { Library } from '../library/library';
 import { adoptLibrary, moveLibrary, tidyAfterMove } from '../library/move';
 import { organiseChats } from '../library/organise';
 import { createChat, editChat, readChat } from '../library/save';
-import {
-  deleteChats,
-  discardUnreadable,
-  emptyTrash,
-  listTrash,
-  restoreChats,
-  trashedIds,
-} from '../library/trash';
+import { deleteChats, listTrash, restoreChats, trashedIds } from '../library/trash';
 import { followLibrary } from '../library/watch';
 import { markSummaries } from '../memory/mark-private';
 import { memoryFunctions } from '../memory/worker-functions';
