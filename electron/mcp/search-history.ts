@@ -73,10 +73,11 @@ async function rowsOf(hits: FullHit[]): Promise<object[]> {
   );
 }
 
-/** To the end of a word: a long token is not recognised by its start alone. */
+/** From the paragraph's start, where a table has its headings, to the end of a word, which may be a token. */
 function around(text: string, at: number): string {
   const rest = /^\S*/.exec(text.slice(at + AFTER, at + AFTER + LONGEST_SECRET))?.[0];
-  return text.slice(Math.max(0, at - LONGEST_SECRET), at + AFTER) + rest;
+  const start = Math.min(at - LONGEST_SECRET, text.lastIndexOf('\n\n', at));
+  return text.slice(Math.max(0, start), at + AFTER) + rest;
 }
 
 async function rowOf(hit: FullHit, at: number, isClean: boolean): Promise<object> {

@@ -102,6 +102,18 @@ test('what one hit holds never hides a secret in another', async () => {
   expect(JSON.stringify(results)).not.toMatch(/glpat-|letmein/);
 });
 
+test.each([
+  `| Site | Password |\n|---|---|\n${'| Shop | none |\n'.repeat(700)}| kumquat | swordfish |`,
+  `mysql -u root -h ${'db.'.repeat(30)}test -pswordfish kumquat`,
+  `kumquat ${'and so on '.repeat(15)}my password is swordfish-swordfish-swordfish.`,
+])('a snippet hides a password whose label or end it leaves out: %#', async (text) => {
+  const { saying, search } = await toolLibrary();
+  await saying(['Hello', text]);
+  const [{ snippet }] = (await search({ query: 'kumquat' })).results;
+  expect(snippet).toContain('kumquat');
+  expect(snippet).not.toContain('swordf');
+});
+
 test('pages of results, and of a chat, are bounded and add up to the whole', async () => {
   const { saying, search, read } = await toolLibrary();
   const ids = [];

@@ -1,7 +1,9 @@
 // The secrets that secretlint misses, or marks too widely. Every pattern here must run in linear time.
+import { commandSecrets } from './commands';
+import { proseSecrets } from './prose';
+import { EXPRESSION, isStandIn, PLACEHOLDER, type Range } from './values';
 
-/** From the first character to just past the last. */
-export type Range = [start: number, end: number];
+export type { Range };
 
 /** The whole match is the secret, unless a group named `secret` narrows it. */
 const SHAPES = [
@@ -9,7 +11,7 @@ const SHAPES = [
   /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z0-9 ]{1,40}-----|(?:\s|\\[rn]|[\w+/=]{16,}|[\w+/=]+(?=\r?$)){0,2000})/dgm,
   // OpenAI, Anthropic, OpenRouter, DeepSeek, xAI and the like. Class names such as sk-fading-circle are shorter.
   /(?<![A-Za-z0-9])(?:sk-(?:ant|or|proj|svcacct|admin)-[\w-]{16,}|(?:sk|xai|pplx|tvly)-(?:[a-z]{2,8}-)?\w{20}[\w-]*)/dg,
-  /(?<![A-Za-z0-9])(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg,
+  /(?<![A-Za-z0-9])(?:AIza[\w-]{30,}|AQ\.[\w-]{24}[\w.-]*[\w-]|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg,
   /(?<![A-Za-z0-9])(?:(?:gh[pousr]|npm|hf|whsec|[sr]k_live|[sr]k_test)_[A-Za-z0-9]{20,}|github_pat_\w{20,}|pypi-Ag[\w-]{40,}|AGE-SECRET-KEY-1\w{20,})/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg,
   /:\/\/[^\s:/@]{0,256}:(?<secret>[^\s/]{1,256})@(?=[\w[])/dg,
@@ -29,12 +31,6 @@ const SECRET_NAME =
 const SECRET_VARIABLE =
   /_(?:KEY|PAT|SALT|AUTH|DSN)(?:_\d+)?$|(?:^|_)(?:SECRET|PASSWORD|API_KEY)_(?![A-Z_]*(?:FILE|PATH|NAME|URL|LENGTH|ID)$)/;
 
-/** Stands in for a secret, or says where one is kept. */
-const PLACEHOLDER =
-  /^(?:\$(?:[{(]|[A-Z_]+[,;)]?$)|<[\w -]*>?$|\{\{|\{\w+\}$|%\w+%|\[redacted|your[_-]|(?:process\.env|import\.meta|os\.(?:environ|getenv))|(?:x{3,}|[*.…]+|string|true|false|null|none|undefined)[,;]?$)/i;
-/** A call, an index, a member or a type: code that fetches a secret, and does not hold it. */
-const EXPRESSION = /^[[({]|^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*){1,20}[,;)!]*$/;
-
 export function* patternRanges(text: string): Generator<Range> {
   for (const shape of SHAPES) {
     for (const { indices, groups } of text.matchAll(shape)) {
@@ -43,6 +39,8 @@ export function* patternRanges(text: string): Generator<Range> {
     }
   }
   yield* assignedSecrets(text);
+  yield* commandSecrets(text);
+  yield* proseSecrets(text);
 }
 
 function* assignedSecrets(text: string): Generator<Range> {
@@ -64,7 +62,9 @@ function* assignedSecrets(text: string): Generator<Range> {
       sign === '='
         ? isVariable || (startsLine && !/[,)]$/.test(value))
         : isVariable && endsLine && SECRET_NAME.test(words) && !EXPRESSION.test(value);
-    const isSecret = value && !PLACEHOLDER.test(value) && (isSetting || looksSecret(value, words, !bare));
+    // In an environment file, even `password` is the password.
+    const standsIn = sign === '=' ? PLACEHOLDER.test(value) : isStandIn(value);
+    const isSecret = value && !standsIn && (isSetting || looksSecret(value, words, !bare));
     if (isSecret) yield range;
     // Searching a long value again from each name inside it would be quadratic.
     if (isSecret || value.length > 256) readUpTo = range[1];
@@ -74,8 +74,9 @@ function* assignedSecrets(text: string): Generator<Range> {
 /** Outside a setting the same names turn up in code and prose, so the value has to look the part. */
 function looksSecret(value: string, name: string, isQuoted: boolean): boolean {
   const isPassword = /pass(?:word|wd|phrase)/.test(name);
-  if (value.length < (isPassword ? 4 : 8)) return false;
-  if (isQuoted) return isPassword || !value.includes(' ');
+  if (value.length < (isPassword ? 4 : 8) || isStandIn(value)) return false;
+  // After `"Password: "`, what seems quoted is the code up to the next string.
+  if (isQuoted) return isPassword ? !/^[\s,)]/.test(value) : !value.includes(' ');
   if (EXPRESSION.test(value)) return false;
   return /\d/.test(value) || (isPassword && /\w[!@#$%^&*]\w/.test(value)) || /^[A-Za-z+/=]{32,}$/.test(value);
 }
