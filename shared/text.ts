@@ -32,7 +32,9 @@ export function dollars(amount: number): string {
   return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits });
 }
 
+export const nameKey = (name: string): string => name.normalize().toLowerCase();
+
 /** Whether two tags or projects are one, as "Work" and "work" are. */
 export function isSameName(a: string, b: string): boolean {
-  return a.normalize().toLowerCase() === b.normalize().toLowerCase();
+  return nameKey(a) === nameKey(b);
 }

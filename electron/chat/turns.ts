@@ -46,6 +46,7 @@ export class Turns {
       ...(files.length > 0 && { attachments }),
     };
     const edits: ChatEdit[] = [
+      { type: 'default-model', model },
       { type: 'settings', settings },
       { type: 'prompt', message: prompt, replaces },
     ];

@@ -1,8 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { escapeRegExp, mapValues } from 'es-toolkit';
-import { type Attachment, type Chat, type Message, userFields } from '#shared/chat/schema';
+import { escapeRegExp, mapValues, pick } from 'es-toolkit';
+import { CHAT_CHOICES, type Choices, choose, SUMMARY_CHOICES } from '#shared/chat/choices';
+import type { Attachment, Chat, Message, Summary } from '#shared/chat/schema';
 import { isRecord } from '#shared/json';
 import { saveAttachment } from '../library/attachments';
 import { encodeChat } from '../library/codec';
@@ -18,7 +19,7 @@ import { findingId, plainText, secretsIn, textsIn, textsOfFile, withoutInTitle }
 
 /** Ids and the like may happen to hold a short password's characters. */
 const STRUCTURE =
-  /^(id|parent|leaf|after|role|kind|file|hash|source_hash|tool_call_id|time|date|updated|\w+_at)$/;
+  /^(id|parent|leaf|after|role|kind|file|hash|removed|replaces|source_hash|tool_call_id|time|date|updated|\w+_at)$/;
 
 /** Erases these findings from a note or a skill. Needs the lock. */
 export async function eraseFromFile({ root }: Library, path: string, ids: Set<string>): Promise<void> {
@@ -79,13 +80,14 @@ function cleanHead(chat: Chat, secrets: string[]): Chat {
   const now = new Date().toISOString();
   const title = secrets.reduce(withoutInTitle, chat.title);
   const clean: Chat = mapTexts({ ...chat, title, messages: [] }, eraserOf(secrets));
-  for (const field of Object.keys(userFields) as (keyof typeof userFields)[]) {
-    if (!isDeepStrictEqual(clean[field], chat[field])) clean.set_at = { ...clean.set_at, [field]: now };
-  }
-  clean.summaries?.forEach((summary, at) => {
-    if (summary.text !== chat.summaries?.[at]?.text) summary.changed_at = now;
-  });
-  return clean;
+  const rechoose = <Item extends Chat | Summary>(kind: Choices<Item>, before: Item, after: Item): Item => {
+    const changed = kind.fields.filter((field) => !isDeepStrictEqual(before[field], after[field]));
+    return choose(kind, { ...after, ...pick(before, changed) }, pick(after, changed) as Partial<Item>, now);
+  };
+  clean.summaries &&= clean.summaries.map((each, at) =>
+    rechoose(SUMMARY_CHOICES, chat.summaries?.[at] ?? each, each),
+  );
+  return rechoose(CHAT_CHOICES, chat, clean);
 }
 
 /** The longest first, since one may hold another. */

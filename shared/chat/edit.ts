@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { exchangesOf } from '../context/exchanges';
 import { withSummary, withSummaryChanged } from '../context/summaries';
 import { exchangesToRedo, exchangesToUndo } from '../context/undo';
-import { type Chat, chatSettings, type LogEntry, type Message, type Summary, userFields } from './schema';
+import { CHAT_CHOICES, choose, MARKS, timeAfter } from './choices';
+import {
+  type Chat,
+  chatSettings,
+  type LogEntry,
+  type Message,
+  type ModelChoice,
+  type Summary,
+  userFields,
+} from './schema';
 import { activePath, leafBelow } from './tree';
 
 const { title, project, tags, pinned, archived, private: isPrivate } = userFields;
@@ -37,6 +46,8 @@ export type ChatEdit =
   | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string }
   /** A model's title, for a chat that is still called `before` and that the user has not named. */
   | { type: 'suggest-title'; title: string; before: string }
+  /** For a chat that has no model yet. It is nobody's choice, so it loses any merge with one. */
+  | { type: 'default-model'; model: ModelChoice }
   | { type: 'noted'; message: string; entries: LogEntry[] }
   | { type: 'add-summary'; summary: Summary }
   | { type: 'append'; message: Message };
@@ -58,14 +69,14 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       if (activePath(chat).some(({ id }) => id === edit.message)) return chat;
       return setByUser(chat, { leaf: leafBelow(chat.messages, idIn(chat, edit.message)) }, now);
     case 'mark':
-      return markExchange(chat, edit.message, { ...edit.marks, marked_at: now });
+      return markExchange(chat, edit.message, edit.marks, now);
     case 'undo':
     case 'redo':
       return undoOrRedo(chat, edit.type, edit.count, now);
     case 'add-summary':
       return withSummary(chat, edit.summary);
     case 'change-summary':
-      return withSummaryChanged(chat, edit.summary, { ...edit.change, changed_at: now });
+      return withSummaryChanged(chat, edit.summary, edit.change, now);
     case 'prompt': {
       const replaced = chat.messages.find(({ id }) => id === edit.replaces);
       // A window never holds inline images, so a new version takes them from the old one.
@@ -79,7 +90,9 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
     case 'suggest-title':
       if (chat.set_at?.title || chat.title !== edit.before) return chat;
       // Dated at the chat's start, it beats the old title in a merge and loses to any of the user's.
-      return setByUser(chat, { title: edit.title }, chat.date);
+      return choose(CHAT_CHOICES, chat, { title: edit.title }, chat.date);
+    case 'default-model':
+      return chat.settings?.model ? chat : { ...chat, settings: { ...chat.settings, model: edit.model } };
     case 'noted': {
       const withEntries = (each: Message): Message =>
         each.id === edit.message ? { ...each, noted: [...(each.noted ?? []), ...edit.entries] } : each;
@@ -91,8 +104,11 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
 }
 
 function setByUser(chat: Chat, fields: Partial<Chat>, now: string): Chat {
-  const times = Object.fromEntries(Object.keys(fields).map((field) => [field, now]));
-  return { ...chat, ...fields, set_at: { ...chat.set_at, ...times } };
+  const { private: isPrivate, ...others } = fields;
+  const changed = choose(CHAT_CHOICES, chat, others, timeAfter(now, [chat.date]));
+  if (isPrivate === undefined) return changed;
+  // Timed just after the mark that it lifts, so that it cannot lift a later one that it has not seen.
+  return choose(CHAT_CHOICES, changed, { private: isPrivate }, isPrivate ? now : chat.date);
 }
 
 function append(chat: Chat, message: Message, now: string): Chat {
@@ -101,28 +117,45 @@ function append(chat: Chat, message: Message, now: string): Chat {
   // If its prompt was removed by hand meanwhile, the reply is still worth keeping.
   const hasParent = message.parent === null || chat.messages.some(({ id }) => id === message.parent);
   const placed = hasParent ? message : { ...message, parent: chat.leaf };
-  const grown = { ...chat, messages: [...chat.messages, placed], updated: now };
+  const grown = { ...chat, messages: [...chat.messages, placed], updated: timeAfter(now, [chat.updated]) };
   return setByUser(grown, { leaf: message.id }, now);
 }
 
 /** An exchange's marks are stored on its first message. */
-function markExchange(chat: Chat, messageId: string, marks: Partial<Message>): Chat {
+function markExchange(chat: Chat, messageId: string, marks: Partial<Message>, now: string): Chat {
   const path = activePath(chat);
   const position = path.findIndex(({ id }) => id === messageId);
   const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
   if (!exchange) throw new Error('That message is not on the branch being shown.');
-  const first = path[exchange.start];
-  return { ...chat, messages: chat.messages.map((each) => (each === first ? { ...each, ...marks } : each)) };
+  return withMarks(chat, [path[exchange.start]], marks, now);
 }
 
 function undoOrRedo(chat: Chat, type: 'undo' | 'redo', count: number, now: string): Chat {
   const path = activePath(chat);
   const exchanges = (type === 'undo' ? exchangesToUndo : exchangesToRedo)(chat, count);
-  const firsts = new Set(exchanges.map(({ start }) => path[start]));
-  const marks = { excluded: type === 'undo', marked_at: now };
+  return withMarks(
+    chat,
+    exchanges.map(({ start }) => path[start]),
+    { excluded: type === 'undo' },
+    now,
+  );
+}
+
+function withMarks(
+  chat: Chat,
+  messages: (Message | undefined)[],
+  marks: Partial<Message>,
+  now: string,
+): Chat {
+  const marked = new Set(messages);
+  // After every other mark, since redo goes by their order.
+  const time = timeAfter(
+    now,
+    chat.messages.flatMap(({ marked_at }) => marked_at ?? []),
+  );
   return {
     ...chat,
-    messages: chat.messages.map((each) => (firsts.has(each) ? { ...each, ...marks } : each)),
+    messages: chat.messages.map((each) => (marked.has(each) ? choose(MARKS, each, marks, time) : each)),
   };
 }
 

@@ -3,6 +3,9 @@ import { CHAT_ID } from './id';
 
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
 
+/** When each choice was last made; see `choices.ts`. */
+const choiceTimes = z.record(z.string(), time);
+
 export const chatId = z.string().regex(CHAT_ID);
 
 export const attachment = z.looseObject({
@@ -54,12 +57,15 @@ export const messageFields = {
   pinned: z.boolean(),
   /** When the user last set `excluded` or `pinned`. */
   marked_at: time,
+  set_at: choiceTimes,
   /** Opaque, and sent back only to `provider`. */
   provider_state: z.unknown(),
   /** A hash of an imported message's text as it was last read. */
   source_hash: z.string(),
   /** The texts that it had before secrets were erased from it. */
   erased: z.array(z.looseObject({ length: z.number(), hash: z.string() })),
+  /** Hashes of the versions that it had before it was reworded. */
+  replaces: z.array(z.string()),
 };
 
 export const modelChoice = z.looseObject({ provider: z.string(), model: z.string() });
@@ -81,6 +87,7 @@ export const summary = z.looseObject({
   undone: z.boolean().optional(),
   /** When the user last set `text` or `undone`. */
   changed_at: time.optional(),
+  set_at: choiceTimes.optional(),
 });
 
 const chosenTools = z.looseObject({
@@ -130,7 +137,9 @@ export const chatFields = {
   /** The folder in which a coding agent worked. */
   cwd: z.string(),
   ...userFields,
-  set_at: z.record(z.string(), time),
+  set_at: choiceTimes,
+  /** The ids of messages that were taken out, which no merge brings back. */
+  removed: z.array(z.string()),
   /** The oldest first. */
   summaries: z.array(summary),
 };

@@ -13,7 +13,10 @@ export interface ChatView {
 }
 
 /** A message as the index stores it and a window shows it. An inline image's `data` is left empty. */
-export type ShownMessage = Omit<Message, 'extra' | 'provider_state' | 'source_hash' | 'marked_at'>;
+export type ShownMessage = Omit<
+  Message,
+  'extra' | 'provider_state' | 'source_hash' | 'marked_at' | 'set_at' | 'replaces'
+>;
 
 /** One line of a list of chats. */
 export interface ChatRow {
@@ -28,7 +31,7 @@ export interface ChatRow {
 }
 
 export function viewOf(chat: Chat): ChatView {
-  const { messages, leaf, damaged, extra, summaries, ...head } = chat;
+  const { messages, leaf, damaged, extra, summaries, removed, ...head } = chat;
   return { head, outline: outlineOf(chat), totals: totalsOf(messages) };
 }
 
@@ -46,7 +49,7 @@ export function rowOf(chat: Chat): ChatRow {
 }
 
 export function shownMessage(message: Message): ShownMessage {
-  const { extra, provider_state, source_hash, marked_at, ...shown } = message;
+  const { extra, provider_state, source_hash, marked_at, set_at, replaces, ...shown } = message;
   if (shown.images)
     shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
   return shown;

@@ -1,4 +1,5 @@
 import { memoize } from 'es-toolkit';
+import { choose, mergeChoices, SUMMARY_CHOICES } from '../chat/choices';
 import type { Chat, Message, Summary } from '../chat/schema';
 import { activePath } from '../chat/tree';
 import type { Span } from './exchanges';
@@ -46,22 +47,24 @@ export function withSummary(chat: Chat, summary: Summary): Chat {
   return { ...chat, summaries: [...(chat.summaries ?? []), summary] };
 }
 
-export function withSummaryChanged(chat: Chat, id: string, change: Partial<Summary>): Chat {
+export function withSummaryChanged(chat: Chat, id: string, change: Partial<Summary>, now: string): Chat {
   if (!chat.summaries?.some((each) => each.id === id))
     throw new Error('That summary is no longer in this chat.');
   return {
     ...chat,
-    summaries: chat.summaries.map((each) => (each.id === id ? { ...each, ...change } : each)),
+    summaries: chat.summaries.map((each) =>
+      each.id === id ? choose(SUMMARY_CHOICES, each, change, now) : each,
+    ),
   };
 }
 
-/** The union of two copies' summaries. Of two versions of one, the later change wins. */
-export function mergeSummaries(ours: Summary[], theirs: Summary[]): Summary[] {
-  const changed = ({ changed_at, time }: Summary): number => Date.parse(changed_at ?? time);
+/** The union of two copies' summaries. */
+export function mergeSummaries(ours: Summary[], theirs: Summary[], bases: Summary[] = []): Summary[] {
   const united = new Map(ours.map((summary) => [summary.id, summary]));
   for (const summary of theirs) {
     const twin = united.get(summary.id);
-    if (!twin || changed(summary) > changed(twin)) united.set(summary.id, summary);
+    const base = bases.find(({ id }) => id === summary.id);
+    united.set(summary.id, twin ? mergeChoices(SUMMARY_CHOICES, twin, [twin, summary], { base }) : summary);
   }
   return [...united.values()].sort(
     (a, b) => Date.parse(a.time) - Date.parse(b.time) || a.id.localeCompare(b.id),
