@@ -3,6 +3,8 @@ import type { Outline } from './context/outline';
 import { plural } from './text';
 
 export const LASTING_NOTE = 'memory/MEMORY.md';
+/** A line for each change, so that two computers' versions can be united. */
+export const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
 export const dailyLogPath = (day: string): string => `memory/daily/${day}.md`;
 /** Another program's logs do not say which provider's model wrote them, so no chat may load them. */
 export const IMPORTED_LOGS = 'memory/daily/imported';

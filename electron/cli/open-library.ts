@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { PRIVATE_PROJECTS } from '#shared/memory';
 import { IndexKeeper } from '../library/index-keeper';
 import { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
@@ -8,6 +12,11 @@ import { findHome } from '../system/home';
 export async function openLibrary(): Promise<Library> {
   const library = await Library.open(findHome());
   await reconcile(library);
+  if (existsSync(join(library.root, PRIVATE_PROJECTS))) {
+    // Reading the list makes this computer remember it, should the file be lost.
+    const { markedProjects } = await import('../memory/private-projects');
+    attempt(() => markedProjects(library));
+  }
   return library;
 }
 

@@ -1,5 +1,6 @@
 import { describeSync, HISTORY_NOTICE, type SyncResult, type SyncStatus } from '#shared/sync';
 import { Library } from '../library/library';
+import { mendPrivateProjects } from '../memory/private-projects';
 import { syncStatus } from '../sync/status';
 import { setAutomatic, setRemote, settleFindings, sync } from '../sync/sync';
 import { findHome } from '../system/home';
@@ -37,6 +38,7 @@ export async function syncCommand(options: SyncOptions): Promise<void> {
   if (erase) await settleFindings(library, named(erase, allow), 'erase');
   if (allow) await settleFindings(library, named(allow, erase), 'allow');
 
+  await mendPrivateProjects(library);
   const result = await sync(library);
   const hasStopped = result.error !== undefined || result.secrets.length > 0;
   printResult(options, result, () => (hasStopped ? '' : describeSync(result)));

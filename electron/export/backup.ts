@@ -9,6 +9,7 @@ import { errorMessage } from '#shared/text';
 import type { Library } from '../library/library';
 import { FORMAT } from '../library/location';
 import { reconcile } from '../library/reconcile';
+import { mendPrivateProjects } from '../memory/private-projects';
 import { entriesOf, errorCode, isLeftover, syncFolders } from '../system/files';
 import { localTime } from '../system/local-time';
 import { BACKUP_MARKER } from './backup-marker';
@@ -26,6 +27,7 @@ export async function backUp(
 ): Promise<ExportReport> {
   const { root } = library;
   await reconcile(library);
+  await mendPrivateProjects(library);
   const folder = await OutputFolder.open(resolve(out), root);
   const report: ExportReport = { exported: 0, path: folder.path, failed: [], cancelled: false };
   const temporary = join(folder.path, `.${crypto.randomUUID()}.backscroll.tmp`);

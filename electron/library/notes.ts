@@ -3,13 +3,15 @@ import { basename, join } from 'node:path';
 import { dayOfNote } from '#shared/memory';
 import { withoutMarks } from '#shared/note-parts';
 import { errorMessage } from '#shared/text';
+import { originalOf } from '../memory/conflict-copies';
 import { forgetFile, forgetNote, putFile, putNote } from '../search/index-writer';
 import { decoderFor } from '../system/decode-text';
 import { stampFrom } from '../system/files';
 import type { Library } from './library';
 
 /** Makes the index agree with one Markdown file under `memory/`, which may be gone. Needs the lock. */
-export function indexNote({ root, index }: Library, path: string): void {
+export function indexNote(library: Library, path: string): void {
+  const { root, index } = library;
   const stats = statSync(join(root, path), { throwIfNoEntry: false });
   if (!stats) {
     forgetNote(index, path);
@@ -26,8 +28,9 @@ export function indexNote({ root, index }: Library, path: string): void {
     return;
   }
   const text = withoutMarks(decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n'));
-  const name = basename(path).slice(0, -'.md'.length);
-  const day = dayOfNote(path) ? new Date(`${name}T12:00`).toJSON() : null;
+  const original = originalOf(library, path);
+  const name = basename(original).slice(0, -'.md'.length);
+  const day = dayOfNote(original) ? new Date(`${name}T12:00`).toJSON() : null;
   const project = path.startsWith('memory/projects/') ? name : null;
   const title = day
     ? `${path.startsWith('memory/daily/') ? 'Daily log' : 'Signals'}, ${name}`

@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Chat, LogEntry } from '#shared/chat/schema';
 import { dailyLogPath } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
 import type { Library } from '../library/library';
 import { decoderFor } from '../system/decode-text';
+import { conflictCopiesOf } from './conflict-copies';
 import { appended, changeNote, dayOf, notesIn, readNote } from './note-files';
 import { writingChat } from './privacy';
 
@@ -56,12 +57,13 @@ export async function eraseLogEntries(library: Library, chats: Chat[]): Promise<
   const ids = new Set(chats.map(({ id }) => id));
   for (const path of notesIn(library, 'memory/daily')) {
     // Looked for in the raw bytes first, so that an unreadable log that has none does not stop the erasing.
-    if (mentions(library, path, ids))
+    if ([path, ...conflictCopiesOf(library, path)].some((file) => mentions(library, file, ids)))
       await changeNote(library, path, (log) => without(log, ({ entry }) => ids.has(entry?.chat ?? '')));
   }
 }
 
 function mentions({ root }: Library, path: string, ids: Set<string>): boolean {
+  if (!existsSync(join(root, path))) return false;
   const bytes = readFileSync(join(root, path));
   const named =
     decoderFor(bytes)

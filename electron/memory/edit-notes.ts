@@ -1,11 +1,12 @@
 // What the Memory page lists and saves.
 import { basename } from 'node:path';
-import { uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { diff3Merge } from 'node-diff3';
 import type { MemoryContents } from '#shared/ipc/memory';
 import { projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
 import { labelsInUse } from '../search/list';
+import { originalOf } from './conflict-copies';
 import { changeNote, notesIn, projectNotePath } from './note-files';
 import { privateProjects } from './privacy';
 
@@ -26,7 +27,8 @@ export function memoryContents(library: Library): MemoryContents {
     }));
   const listed = new Set(projects.map(({ path }) => path));
   const notes = library.index.all<{ path: string }>('SELECT path FROM notes ORDER BY path');
-  return { projects, notes: notes.map(({ path }) => path).filter((path) => !listed.has(path)) };
+  const paths = uniq(notes.map(({ path }) => originalOf(library, path)));
+  return { projects, notes: paths.filter((path) => !listed.has(path)) };
 }
 
 /** Saves an edit of `base`, and returns the note as saved: what others changed in the meantime stays too. */

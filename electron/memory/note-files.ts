@@ -1,14 +1,18 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { difference, uniq } from 'es-toolkit';
 import { isRecord } from '#shared/json';
 import { projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
 import { indexNote } from '../library/notes';
 import { isIndexed } from '../library/reconcile';
+import { removeUnchanged } from '../library/save';
 import { decoderFor } from '../system/decode-text';
 import { entriesOf, FileChangedError, stampOf, writeDurably } from '../system/files';
 import { isInside } from '../system/is-inside';
 import { localTime } from '../system/local-time';
+import { conflictCopiesOf, originalOf } from './conflict-copies';
+import { mergeNotes } from './merge-notes';
 
 const LARGEST_MIB = 16;
 const ATTEMPTS = 5;
@@ -19,12 +23,12 @@ export function dayOf(now: Date, daysAgo = 0): string {
   return localTime(noon.toISOString()).slice(0, 10);
 }
 
-/** The Markdown files in a folder of the library, in order, as paths in the library. */
-export function notesIn({ root }: Library, folder: string): string[] {
-  return entriesOf(join(root, folder))
+/** The notes in a folder of the library, in order, as paths in the library. A conflict copy stands for its note. */
+export function notesIn(library: Library, folder: string): string[] {
+  const paths = entriesOf(join(library.root, folder))
     .filter((entry) => !entry.isDirectory() && isIndexed(folder, entry.name))
-    .map(({ name }) => `${folder}/${name}`)
-    .sort();
+    .map(({ name }) => originalOf(library, `${folder}/${name}`));
+  return uniq(paths).sort();
 }
 
 /** Where a project's note is, or would be. One that a person named "My App.md" is found too. */
@@ -38,9 +42,28 @@ export function projectNotePath(library: Library, project: string): string {
   return found.includes(usual) ? usual : (found[0] ?? usual);
 }
 
-/** With plain line ends. A note that does not exist is empty. */
+/** With plain line ends, and with what only its conflict copies hold. A note that does not exist is empty. */
 export function readNote(library: Library, path: string): string {
+  const unite = path.endsWith('.jsonl') ? uniteRows : mergeNotes;
+  return conflictCopiesOf(library, path).reduce(
+    (text, copy) => unite(text, readAlone(library, copy)),
+    readAlone(library, path),
+  );
+}
+
+/** One file, without its conflict copies. */
+export function readAlone(library: Library, path: string): string {
   return readAsSaved(library, path).replaceAll('\r\n', '\n');
+}
+
+function uniteRows(ours: string, theirs: string): string {
+  const fresh = difference(linesIn(theirs), linesIn(ours));
+  return fresh.length > 0 ? appended(ours, fresh.join('\n')) : ours;
+}
+
+/** Those that are not blank, trimmed. */
+export function linesIn(text: string): string[] {
+  return text.split('\n').flatMap((line) => line.trim() || []);
 }
 
 function readAsSaved({ root }: Library, path: string): string {
@@ -63,7 +86,8 @@ function readAsSaved({ root }: Library, path: string): string {
 
 /**
  * Reads, changes, writes and indexes a file under `memory/`, and says whether it changed. If an editor saves
- * it meanwhile, `change` is asked again. The caller holds the lock.
+ * it meanwhile, `change` is asked again. Its conflict copies go once their lines are in it, or a line that
+ * was removed would come back. The caller holds the lock.
  */
 export async function changeNote(
   library: Library,
@@ -74,12 +98,20 @@ export async function changeNote(
   for (let attempt = 1; ; attempt++) {
     const stamp = stampOf(file);
     const saved = readAsSaved(library, path);
-    const before = saved.replaceAll('\r\n', '\n');
+    const copies = conflictCopiesOf(library, path).flatMap((copy) => {
+      const stamp = stampOf(join(library.root, copy));
+      return stamp ? { path: copy, stamp } : [];
+    });
+    const before = readNote(library, path);
     const after = change(before);
     if (after === before) return false;
     try {
-      await writeDurably(file, saved === before ? after : after.replace(/\r?\n/g, '\r\n'), stamp);
-      if (isIndexed('memory', path)) library.index.transaction(() => indexNote(library, path));
+      await writeDurably(file, saved.includes('\r\n') ? after.replace(/\r?\n/g, '\r\n') : after, stamp);
+      await removeUnchanged(library, copies);
+      if (isIndexed('memory', path))
+        library.index.transaction(() => {
+          for (const each of [{ path }, ...copies]) indexNote(library, each.path);
+        });
       return true;
     } catch (error) {
       if (!(error instanceof FileChangedError) || attempt === ATTEMPTS) throw error;
@@ -94,17 +126,14 @@ export function appended(text: string, lines: string): string {
 
 /** The lines of a JSON Lines file. One that is not an object is undefined. */
 export function readRows(library: Library, path: string): (Record<string, unknown> | undefined)[] {
-  const lines = readNote(library, path).split('\n');
-  return lines
-    .filter((line) => line.trim())
-    .map((line) => {
-      try {
-        const row: unknown = JSON.parse(line);
-        return isRecord(row) ? row : undefined;
-      } catch {
-        return undefined;
-      }
-    });
+  return linesIn(readNote(library, path)).map((line) => {
+    try {
+      const row: unknown = JSON.parse(line);
+      return isRecord(row) ? row : undefined;
+    } catch {
+      return undefined;
+    }
+  });
 }
 
 /** The caller holds the lock. */

@@ -3,10 +3,7 @@ import { fromJson } from '#shared/json';
 import { type MemoryChat, projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
 import { labelsInUse } from '../search/list';
-import { readRows } from './note-files';
-
-/** A line for each change, so that two machines' versions can be united. The latest time wins. */
-export const PRIVATE_PROJECTS = 'memory/private-projects.jsonl';
+import { markedProjects } from './private-projects';
 
 /** Under every spelling that a chat uses, as a search filter needs them. Throws if that cannot be known. */
 export function privateProjects(library: Library): string[] {
@@ -72,29 +69,4 @@ export function writingChat(library: Library, id: string): ChatHead {
 export function headOf({ index }: Library, id: string): ChatHead | undefined {
   const view = index.view(id);
   return view ? fromJson(view).head : undefined;
-}
-
-/** Their names, by slug. */
-function markedProjects(library: Library): Map<string, string> {
-  const marked = new Map<string, string>();
-  for (const { project, isPrivate } of privacyChanges(library)) {
-    if (isPrivate) marked.set(projectSlug(project), project);
-    else marked.delete(projectSlug(project));
-  }
-  return marked;
-}
-
-export function privacyChanges(library: Library): { time: number; project: string; isPrivate: boolean }[] {
-  return readRows(library, PRIVATE_PROJECTS)
-    .map((row, position) => {
-      // Skipping it could make a private project public.
-      if (typeof row?.project !== 'string')
-        throw new Error(`Entry ${position + 1} of ${PRIVATE_PROJECTS} is damaged. Correct or remove it.`);
-      return {
-        time: Date.parse(String(row.ts)) || 0,
-        project: row.project,
-        isPrivate: row.private !== false,
-      };
-    })
-    .sort((a, b) => a.time - b.time || Number(a.isPrivate) - Number(b.isPrivate));
 }

@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
-import { stampOf } from '../system/files';
-import { PRIVATE_PROJECTS, privateProjects, unmarkedSummaries } from './privacy';
+import { privateProjects, unmarkedSummaries } from './privacy';
+import { projectsVersion } from './private-projects';
 
 export interface Marks {
   id?: string;
@@ -25,7 +24,7 @@ const known = new WeakMap<
 /** Nothing private and, given a project, nothing outside it. Throws if what is private cannot be known. */
 export function visibilityOf(library: Library, only?: string): Visibility {
   // Working the names out reads every chat's row, which would cost more than a search does.
-  const version = `${library.index.version()} ${stampOf(join(library.root, PRIVATE_PROJECTS))}`;
+  const version = `${library.index.version()} ${projectsVersion(library)}`;
   let hidden = known.get(library);
   if (hidden?.version !== version) {
     const names = privateProjects(library);

@@ -25,6 +25,7 @@ import { createChat, editChat, readChat } from '../library/save';
 import { deleteChats, listTrash, restoreChats, trashedIds } from '../library/trash';
 import { followLibrary } from '../library/watch';
 import { markSummaries } from '../memory/mark-private';
+import { mendPrivateProjects } from '../memory/private-projects';
 import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
 import { releaseMemorySoon } from './release-memory';
@@ -44,6 +45,7 @@ const functions = {
         if (ids) return;
         // The library may have come back, or been swapped. What fails waits for the next time.
         attachWaitingReplies(library).catch(() => {});
+        mendPrivateProjects(library).catch(() => {});
         releaseMemorySoon();
       },
       indexing: (indexing) => main.status({ indexing }),
