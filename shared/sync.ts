@@ -20,6 +20,8 @@ export interface SyncResult {
   received: number;
   /** Chats and files changed on the remote. */
   sent: number;
+  /** The titles of chats that one computer deleted, and that were kept because another had changed them. */
+  kept?: string[];
   /** While there are any, nothing is pushed. */
   secrets: Finding[];
   /** Files that were left as they are. The rest synced. */
@@ -35,7 +37,17 @@ export interface SyncStatus {
   last: SyncResult | null;
 }
 
-export function describeSync({ received, sent, secrets, failed, error }: SyncResult): string {
+export function describeKept({ kept = [] }: SyncResult): string {
+  if (kept.length === 0) return '';
+  const [what, verb] = kept.length === 1 ? [`“${kept[0]}”`, 'was'] : [plural(kept.length, 'chat'), 'were'];
+  return `${what} ${verb} deleted on one computer but changed on another, and so ${verb} kept.`;
+}
+
+export function describeSync(result: SyncResult): string {
+  return `${describeOutcome(result)} ${describeKept(result)}`.trim();
+}
+
+function describeOutcome({ received, sent, secrets, failed, error }: SyncResult): string {
   if (error) return error;
   if (secrets.length > 0)
     return `Nothing was pushed: ${secrets.length === 1 ? 'this looks like a secret' : 'these look like secrets'}.`;

@@ -1,11 +1,17 @@
 // Where a backup and the library disagree on whether a chat is deleted, the chat is kept.
 import { existsSync } from 'node:fs';
-import { rm, utimes } from 'node:fs/promises';
+import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Chat } from '#shared/chat/schema';
 import { readChatFile } from '../library/chat-file';
 import { chatFileText } from '../library/codec';
-import { deletedRecord, deletedRecordPath } from '../library/deleted';
+import {
+  amendDeletedRecord,
+  asPrivateAs,
+  deletedRecord,
+  deletedRecordPath,
+  readDeletedRecord,
+} from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { writeChanges } from '../library/save';
@@ -21,8 +27,9 @@ export async function undelete(library: Library, ids: string[]): Promise<number>
     (id) => trashed.has(id) && readChatFile(library.root, `trash/${id}.json`)?.chat,
   );
   await restoreChats(library, restorable);
-  for (const path of ids.map((id) => deletedRecordPath(library.root, id)).filter(existsSync))
-    await library.locked(() => rm(path, { force: true }));
+  // The record of an erased chat stays until the chat is back, since it says whether that was private.
+  for (const id of ids.filter((each) => existsSync(deletedRecordPath(library.root, each))))
+    await library.locked(() => amendDeletedRecord(library.root, id, { import_again: true }));
   return restorable.length;
 }
 
@@ -39,10 +46,13 @@ export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): P
     const path = `trash/${chat.id}.json`;
     const here = readChatFile(library.root, path);
     if (here && !here.chat) throw new Error(`${path} is unreadable, so it was left alone. ${here.problem}`);
-    const merged = here ? mergeChat(here.chat, chat) : chat;
+    const merged = here
+      ? mergeChat(here.chat, chat)
+      : asPrivateAs(readDeletedRecord(library.root, chat.id), chat);
     if (merged !== here?.chat)
       await writeDurably(join(library.root, path), chatFileText(merged), here?.stamp ?? null);
     if (here) return 0;
+    await amendDeletedRecord(library.root, chat.id, { erased: undefined });
     // The Trash is in the order of its files' times.
     await utimes(join(library.root, path), deletedAt, deletedAt);
     return 1;

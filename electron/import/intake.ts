@@ -6,12 +6,12 @@ import type { ImportReport } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
-import { deletedRecordPath } from '../library/deleted';
+import { asPrivateAs, deletedRecordPath, readDeletedRecord } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
 import { indexWritten, type Written, writeFiles } from '../library/save';
-import { restoreChats, trashedIds } from '../library/trash';
+import { isInTrash, restoreChats } from '../library/trash';
 import { Identifier } from './identify';
 import { storeFiles } from './store-files';
 
@@ -37,7 +37,6 @@ export class Intake {
   private names = new Set<string>();
   /** Batches that are on disk, but perhaps not yet in the index. */
   private readonly backlog: { names: Set<string>; indexed: Promise<void> }[] = [];
-  private trashed?: Set<string>;
   private current?: { source: string; identifier: Identifier };
 
   constructor(
@@ -54,7 +53,7 @@ export class Intake {
     const reading = found.isIdentified ? found : await this.identified(found, source);
     if (this.isUnindexed(reading.chat.id)) await this.flush();
     this.names.add(reading.chat.id);
-    if (reading.files && (this.options.restoreDeleted || !this.isDeleted(reading.chat.id)))
+    if (reading.files && !this.staysDeleted(reading.chat.id))
       this.report.failed.push(...(await storeFiles(this.library, reading, source)));
     // Without its files, whose bytes a reader may be holding.
     this.batch.set(reading.chat.id, { reading: { ...reading, files: undefined }, source });
@@ -97,14 +96,20 @@ export class Intake {
     this.batch = new Map();
     this.characters = 0;
     this.names = new Set();
-    const revived = this.options.restoreDeleted
-      ? await this.revive(batch.map(({ reading }) => reading.chat.id))
-      : [];
+    const revived = await this.revive(batch.map(({ reading }) => reading.chat.id));
     const changes = batch.map(({ reading }) => ({
       id: reading.chat.id,
       apply: (stored: Chat | undefined) => this.merged(stored, reading),
     }));
-    const { outcomes, written } = await library.locked(() => writeFiles(library, changes));
+    const { outcomes, written } = await library.locked(async () => {
+      const result = await writeFiles(library, changes);
+      for (const outcome of result.outcomes) {
+        const added = outcome.status === 'fulfilled' && !outcome.value.before && outcome.value.after;
+        const record = added && deletedRecordPath(library.root, added.id);
+        if (record && existsSync(record)) await rm(record);
+      }
+      return result;
+    });
     if (indexElsewhere && written.length > 0) {
       const indexed = indexElsewhere(written);
       // A failure is thrown when its turn comes to be awaited.
@@ -128,23 +133,17 @@ export class Intake {
     });
   }
 
-  private isDeleted(id: string): boolean {
-    return existsSync(deletedRecordPath(this.library.root, id));
+  private staysDeleted(id: string): boolean {
+    const record = readDeletedRecord(this.library.root, id);
+    return !!record && !record.import_again && !this.options.restoreDeleted;
   }
 
-  /** Forgets that these were deleted. One still in the Trash comes back with what was added to it here. */
+  /** One that is still in the Trash comes back with all that the user did to it. */
   private async revive(ids: string[]): Promise<string[]> {
-    const deleted = ids.filter((id) => this.isDeleted(id));
-    if (deleted.length === 0) return [];
-    this.trashed ??= new Set(trashedIds(this.library));
-    await restoreChats(
-      this.library,
-      deleted.filter((id) => this.trashed?.has(id)),
-    );
-    await this.library.locked(() =>
-      Promise.all(deleted.map((id) => rm(deletedRecordPath(this.library.root, id), { force: true }))),
-    );
-    return deleted;
+    const trashed = ids.filter((id) => isInTrash(this.library, id) && !this.staysDeleted(id));
+    // One that cannot be read stays there, and the import goes on without it.
+    await restoreChats(this.library, trashed).catch(() => {});
+    return trashed;
   }
 
   private async identified(reading: Reading, source: string): Promise<Reading> {
@@ -157,7 +156,10 @@ export class Intake {
   }
 
   private merged(stored: Chat | undefined, { chat, isDated }: Reading): Chat | undefined {
-    if (!stored) return this.isDeleted(chat.id) ? undefined : chat;
+    if (!stored)
+      return this.staysDeleted(chat.id)
+        ? undefined
+        : asPrivateAs(readDeletedRecord(this.library.root, chat.id), chat);
     // A file's own time changes when it is merely copied, which is no news about the chat.
     return mergeChat(stored, isDated ? chat : { ...chat, updated: stored.updated });
   }

@@ -22,8 +22,8 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
   }
   if (branches != null && !Array.isArray(branches)) throw new Error('Its "branches" is not a list.');
 
-  const { messages, leaf, damaged } = decodeMessages(history, branches ?? []);
   const fields = readFields(rest, chatFields);
+  const { messages, leaf, damaged } = decodeMessages(history, branches ?? [], new Set(fields.removed));
   const date = fields.date ?? fallback.date;
   return {
     ...fields,
@@ -42,6 +42,7 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
 function decodeMessages(
   history: unknown[],
   branches: unknown[],
+  removed: Set<string>,
 ): Required<Pick<Chat, 'messages' | 'leaf' | 'damaged'>> {
   const messages = new Map<string, Message>();
   const damaged: NonNullable<Chat['damaged']> = [];
@@ -63,8 +64,9 @@ function decodeMessages(
       ...readFields(rest, messageFields),
     };
     message.id ||= derivedMessageId(message.parent, role, message.content);
-    // Copying an entry by hand copies its id.
-    while (messages.has(message.id)) message.id = hashOf(message.id, previous ?? '');
+    // Copying an entry by hand copies its id, and one that is put back must not be removed again.
+    while (messages.has(message.id) || removed.has(message.id))
+      message.id = hashOf(message.id, previous ?? '');
     messages.set(message.id, message);
     previous = message.id;
   };

@@ -4,6 +4,8 @@ import { hasMirror } from '../mcp/mirror/folder';
 import { eraseLogEntries } from '../memory/daily-log';
 import { eraseDrafts } from '../prompts/drafts';
 import { erasePrompts } from '../prompts/history';
+import { batchesOf } from './batches';
+import { amendDeletedRecord } from './deleted';
 import type { Library } from './library';
 
 /**
@@ -16,5 +18,17 @@ const eraseCopies: Eraser = async (library) => {
   if (hasMirror(library.home)) await (await import('../mcp/mirror/update')).pruneMirror(library);
 };
 
+const eraseOnOtherComputers: Eraser = async ({ root }, chats) => {
+  for (const batch of batchesOf(chats))
+    await Promise.all(batch.map(({ id }) => amendDeletedRecord(root, id, { erased: true })));
+};
+
 /** What Empty Trash runs, before the chats' own files go. */
-export const ERASERS: Eraser[] = [eraseCheckpoints, eraseCopies, eraseDrafts, eraseLogEntries, erasePrompts];
+export const ERASERS: Eraser[] = [
+  eraseCheckpoints,
+  eraseCopies,
+  eraseDrafts,
+  eraseLogEntries,
+  erasePrompts,
+  eraseOnOtherComputers,
+];

@@ -5,7 +5,7 @@ import { activePath } from '#shared/chat/tree';
 import { toChat } from '../formats/to-chat';
 import { chatFileText } from './codec';
 import { mergeChat, mergeCopies } from './merge';
-import { anyChat, historyOf } from './test-support';
+import { anyChat, chatFrom, historyOf } from './test-support';
 
 const texts = (messages) => messages.map(({ content }) => content);
 const NOW = '2027-02-01T00:00:00.000Z';
@@ -39,6 +39,51 @@ describe('for any two chats', () => {
 
   test('two machines reach the same file', () =>
     forAnyTwo((a, b) => expect(chatFileText(mergeCopies(a, b))).toBe(chatFileText(mergeCopies(b, a)))));
+});
+
+describe('copies with no known base', () => {
+  const [EARLIER, LATER] = ['2027-01-10T00:00:00.000Z', '2027-01-20T00:00:00.000Z'];
+  const copy = (fields, marks) =>
+    chatFrom({ history: [{ role: 'user', content: 'Q', ...marks }], ...fields });
+
+  test('those of version 0.1, with one time for all tags, settings or marks, still merge by it', () => {
+    const at = (time) => ({ set_at: { tags: time, settings: time } });
+    const old = copy(
+      { tags: ['gone'], settings: { system: 'Gone' }, ...at(EARLIER) },
+      { pinned: true, marked_at: EARLIER },
+    );
+    const later = copy({ tags: [], settings: { memory: false }, ...at(LATER) }, { marked_at: LATER });
+    const tagged = applyEdit(later, { type: 'set', fields: { tags: ['new'] } }, NOW);
+    expect([mergeChat(later, old), mergeChat(old, later), mergeCopies(old, later)]).toEqual([
+      later,
+      later,
+      later,
+    ]);
+    expect(mergeChat(tagged, old)).toBe(tagged);
+  });
+
+  test('what only one has by hand is kept, and a private mark where it cannot be told', () => {
+    const set_at = { private: EARLIER };
+    const byHand = copy({ tags: ['hand'], private: true, set_at });
+    const inApp = applyEdit(
+      copy({ private: false, set_at }),
+      { type: 'set', fields: { tags: ['app'] } },
+      NOW,
+    );
+    const { tags, private: isPrivate } = mergeCopies(byHand, inApp);
+    expect([tags.toSorted(), isPrivate]).toEqual([['app', 'hand'], true]);
+  });
+
+  test('making a chat public lifts the mark that was seen, and no later one', () => {
+    const set = (chat, isPrivate, time) =>
+      applyEdit(chat, { type: 'set', fields: { private: isPrivate } }, time);
+    const marked = set(copy(), true, EARLIER);
+    const lifted = set(marked, false, NOW);
+    expect([marked, set(copy(), true, LATER)].map((each) => mergeCopies(lifted, each).private)).toEqual([
+      false,
+      true,
+    ]);
+  });
 });
 
 describe('re-importing', () => {

@@ -1,13 +1,14 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { importPaths } from '../import/import-paths';
 import { listChats } from '../search/list';
 import { findHome } from '../system/home';
 import { decodeChat } from './codec';
 import { Library } from './library';
+import { reconcile } from './reconcile';
 import { readChat } from './save';
 
 /** A real library in a scratch folder, removed when the test ends. */
@@ -38,6 +39,32 @@ export async function scratchLibrary() {
       (await importPaths(library, [write(name, content)])).report,
   };
 }
+
+/** Changes a chat's file as an editor would. */
+export async function editByHand({ library }, id, change) {
+  const path = join(library.root, library.index.pathsOf(id)[0]);
+  const file = JSON.parse(readFileSync(path, 'utf8'));
+  change(file);
+  writeFileSync(path, JSON.stringify(file, null, 4));
+  await reconcile(library);
+}
+
+/** Works on a computer whose clock is ahead by some milliseconds. */
+export async function withClock(ahead, work) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ahead, shouldAdvanceTime: true });
+  try {
+    return await work();
+  } finally {
+    vi.useRealTimers();
+  }
+}
+
+/** Among Backscroll's own. Opening a lock's file would let the lock go. */
+export const filesHolding = ({ folder }, text) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.parentPath !== folder && !/(\.lock|-shm)$/.test(entry.name))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => readFileSync(path).includes(text));
 
 /** Alternating prompts and replies, as a chat file lists them. */
 export const historyOf = (...texts) =>

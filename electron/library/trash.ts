@@ -1,13 +1,16 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { type ChatRow, rowOf } from '#shared/chat/view';
+import { errorMessage, plural } from '#shared/text';
+import { isPrivateChat } from '../memory/privacy';
 import { forgetChat, forgetFile } from '../search/index-writer';
 import { entriesOf, makeFolder, replaceFile, syncFolders } from '../system/files';
 import { batchesOf } from './batches';
 import { readChatFile } from './chat-file';
 import { chatFileText } from './codec';
-import { deletedRecordOf, deletedRecordPath } from './deleted';
+import { type DeletedRecord, deletedRecordOf, deletedRecordPath } from './deleted';
 import { loadChat } from './index-files';
 import type { Library } from './library';
 import { mergeChat } from './merge';
@@ -18,14 +21,17 @@ export const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
 
 export const trashPath = (id: string): string => `trash/${id}.json`;
 
+export const isInTrash = ({ root }: Library, id: string): boolean => existsSync(join(root, trashPath(id)));
+
 /**
  * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
- * With `remember: false`, importing them again brings them back. Returns the ids of those that were there.
+ * `why` goes into each one's record, and is null where sync has brought the record already.
+ * Returns the ids of those that were there.
  */
 export async function deleteChats(
   library: Library,
   ids: string[],
-  { remember = true } = {},
+  why: Pick<DeletedRecord, 'import_again' | 'capped'> | null = {},
 ): Promise<string[]> {
   const deleted: string[] = [];
   // The index may still be filling.
@@ -43,11 +49,14 @@ export async function deleteChats(
             join(library.root, trashPath(chat.id)),
             chatFileText(earlier?.chat ? mergeChat(chat, earlier.chat) : chat),
           );
-          if (remember)
-            await replaceFile(
-              deletedRecordPath(library.root, chat.id),
-              JSON.stringify(deletedRecordOf(chat)),
-            );
+          if (!why) return;
+          const [unknown, isPrivate] = attempt(() => isPrivateChat(library, chat.id));
+          const record = {
+            ...deletedRecordOf(chat),
+            ...why,
+            ...((chat.private || isPrivate || !!unknown) && { private: true }),
+          };
+          await replaceFile(deletedRecordPath(library.root, chat.id), JSON.stringify(record));
         }),
       );
       for (const write of writes) if (write.status === 'rejected') throw write.reason;
@@ -64,26 +73,35 @@ export async function deleteChats(
   return deleted;
 }
 
+/** One that is back already is passed over, and one that cannot come back stops no other. */
 export async function restoreChats(library: Library, ids: string[]): Promise<void> {
+  const failures: string[] = [];
   for (const batch of batchesOf([...new Set(ids)])) {
     await library.locked(async () => {
-      const chats = batch.map((id) => {
+      const chats = batch.flatMap((id) => {
         const file = readChatFile(library.root, trashPath(id));
-        if (!file?.chat)
-          throw new Error(
-            file ? `${file.path} is unreadable. ${file.problem}` : `${id} is not in the Trash.`,
-          );
-        return { ...file.chat, id };
+        if (file?.chat) return { ...file.chat, id };
+        if (file) failures.push(`${file.path} is unreadable. ${file.problem}`);
+        else if (library.index.pathsOf(id).length === 0) failures.push(`${id} is not in the Trash.`);
+        return [];
       });
       const outcomes = await writeChanges(
         library,
         chats.map((chat) => ({ id: chat.id, apply: (live) => (live ? mergeChat(live, chat) : chat) })),
       );
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      await Promise.all(batch.map((id) => rm(deletedRecordPath(library.root, id), { force: true })));
-      await Promise.all(batch.map((id) => rm(join(library.root, trashPath(id)))));
+      for (const outcome of outcomes)
+        if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
+      const back = chats.filter((_, at) => outcomes[at]?.status === 'fulfilled');
+      await Promise.all(back.map(({ id }) => rm(deletedRecordPath(library.root, id), { force: true })));
+      await Promise.all(back.map(({ id }) => rm(join(library.root, trashPath(id)))));
     });
   }
+  if (failures.length === 0) return;
+  throw new Error(
+    ids.length === 1
+      ? failures[0]
+      : `${plural(failures.length, 'chat')} could not be restored. ${failures[0]}`,
+  );
 }
 
 export function trashedIds({ root }: Library): string[] {

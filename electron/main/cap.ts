@@ -15,7 +15,7 @@ export function keepToCap({ settings, library, news }: Services): void {
     if (!cap || library.status.indexing > 0 || library.status.problem) return;
     const over = await library.reader.overCap(cap, news.spared);
     if (over.length === 0) return;
-    const moved = await library.writer.deleteChats(over);
+    const moved = await library.writer.deleteChats(over, { capped: true });
     if (moved.length === 0) return;
     news.change({ capped: news.news.capped + moved.length });
     broadcast('library.changed', { ids: moved });

@@ -1,4 +1,4 @@
-import { describeSync, type SyncResult } from '#shared/sync';
+import { describeKept, describeSync, type SyncResult } from '#shared/sync';
 import { readSyncSettings, SETTINGS_FILE } from '../sync/settings';
 import type { Home } from '../system/home';
 import type { Syncer } from '../workers/sync-worker';
@@ -83,6 +83,7 @@ export class Sync {
     this.runWithin(this.isRunning ? AFTER_CHANGE_MS : EVERY_MS);
     if (!this.isAutomatic || this.isRunning) return;
     const result = await this.run();
+    if (result.kept) broadcast('notice', describeKept(result));
     // Said once, not every few minutes.
     const trouble = result.error ? 'error' : result.secrets.map(({ id }) => id).join();
     if (trouble && trouble !== this.lastTrouble) {

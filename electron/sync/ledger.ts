@@ -9,6 +9,7 @@ interface Saved {
   seen: [string, string][];
   chatAt: [string, string][];
   stamps: [string, Stamp][];
+  bases?: [string, string][];
 }
 
 const SETTLED = 'ledger.json';
@@ -22,6 +23,8 @@ export class Ledger {
   readonly chatAt: Map<string, string>;
   /** By chat id or path here: its stamp when it last equalled the remote's. */
   readonly stamps: Map<string, Stamp>;
+  /** By chat id, while the remote has a version that is not merged in yet: the last one that was. */
+  readonly bases: Map<string, string>;
   private written: string;
 
   private constructor(
@@ -32,6 +35,7 @@ export class Ledger {
     this.seen = new Map(saved?.seen);
     this.chatAt = new Map(saved?.chatAt);
     this.stamps = new Map(saved?.stamps);
+    this.bases = new Map(saved?.bases);
     this.written = this.text(saved?.head);
   }
 
@@ -75,14 +79,28 @@ export class Ledger {
     }
   }
 
+  /** For a chat's file that has changed on the remote, or gone. */
+  supersede(path: string): void {
+    const [id, blob] = [this.chatAt.get(path), this.seen.get(path)];
+    if (id && blob) this.bases.set(id, blob);
+    this.see(path, undefined);
+  }
+
   /** The remote's files for each chat. */
   pathsByChat(): Map<string, string[]> {
     return Map.groupBy(this.chatAt.keys(), (path) => this.chatAt.get(path) ?? '');
   }
 
   private text(head: string | undefined): string {
-    const { pairing, seen, chatAt, stamps } = this;
-    const saved: Saved = { pairing, head, seen: [...seen], chatAt: [...chatAt], stamps: [...stamps] };
+    const { pairing, seen, chatAt, stamps, bases } = this;
+    const saved: Saved = {
+      pairing,
+      head,
+      seen: [...seen],
+      chatAt: [...chatAt],
+      stamps: [...stamps],
+      bases: [...bases],
+    };
     return JSON.stringify(saved);
   }
 }

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import { newChatPath } from '../library/chat-file';
+import { newChatPath, readChatFile } from '../library/chat-file';
 import { chatFileText, encodeChat } from '../library/codec';
 import { loadChat } from '../library/index-files';
 import { FORMAT, MARKER } from '../library/location';
+import { trashPath } from '../library/trash';
 import { stampOf } from '../system/files';
 import { attachmentsOf, filesUnder, isFilePath, readOwnFile, recordedId, recordPath } from './paths';
-import { covers } from './records';
+import { parseRecord } from './records';
 import { blobId } from './repository';
 import { attempt, chatStamps, isMerged, leave, type Round, readRemote, remoteChat } from './round';
 import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
@@ -33,16 +34,19 @@ export class Outgoing {
     const { root } = library;
     const pathsByChat = ledger.pathsByChat();
     const live = chatStamps(library);
-    for (const id of new Set([...live.keys(), ...pathsByChat.keys()])) {
+    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(root, folder));
+    const recorded = local.flatMap((path) => recordedId(path) ?? []);
+    for (const id of new Set([...live.keys(), ...pathsByChat.keys(), ...recorded])) {
       const [stamp, paths = []] = [live.get(id), pathsByChat.get(id)];
       if (stamp && stamp === ledger.stamps.get(id) && paths.length === 1) continue;
       if (![...paths, recordPath(id)].every((path) => isMerged(round, path))) continue;
-      await attempt(round, `Chat ${id}`, () =>
-        stamp ? this.chat(id, stamp, paths) : this.deletion(id, paths),
-      );
+      await attempt(round, `Chat ${id}`, async () => {
+        if (!stamp) return this.deletion(id, paths);
+        await this.chat(loadChat(library, id)?.chat, paths);
+        ledger.stamps.set(id, stamp);
+      });
     }
 
-    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(root, folder));
     for (const path of local)
       if (!path.startsWith('deleted/') && !isFilePath(path))
         leave(round, path, 'Its name would not work on every system.');
@@ -57,10 +61,10 @@ export class Outgoing {
       await this.put(MARKER, Buffer.from(`${JSON.stringify({ format: FORMAT })}\n`));
   }
 
-  private async chat(id: string, stamp: string, paths: string[]): Promise<void> {
+  private async chat(chat: Chat | undefined, paths: string[]): Promise<void> {
     const { library, ledger, tree } = this.round;
-    const chat = loadChat(library, id)?.chat;
-    if (!chat) return;
+    if (!chat) throw new Error('Its file could not be read.');
+    const { id } = chat;
     const [path = this.freePath(chat), ...copies] = paths;
     const bytes = Buffer.from(chatFileText(chat));
     const before = this.changes.size;
@@ -78,15 +82,26 @@ export class Outgoing {
     if (isChanged) ledger.see(path, await this.put(path, bytes));
     for (const copy of copies) this.remove(copy);
     ledger.chatAt.set(path, id);
-    ledger.stamps.set(id, stamp);
     if (this.changes.size > before) this.places.add(id);
   }
 
   private async deletion(id: string, paths: string[]): Promise<void> {
-    const record = readOwnFile(this.round.library.root, recordPath(id));
-    if (!record || !covers(record.bytes, await this.remoteCopies(paths))) return;
-    for (const path of [...paths, ...(this.remoteAttachments().get(id) ?? [])]) this.remove(path);
-    this.places.add(id);
+    const { library, ledger } = this.round;
+    const path = recordPath(id);
+    const record =
+      stampOf(join(library.root, path)) !== ledger.stamps.get(path) && readOwnFile(library.root, path);
+    if (!record) return;
+    if (parseRecord(record.bytes).capped) {
+      // The other computers still get whatever was new in it.
+      const chat = readChatFile(library.root, trashPath(id))?.chat;
+      if (chat) await this.chat({ ...chat, id }, paths);
+      if (!this.round.tree.has(path)) ledger.stamps.set(path, record.stamp);
+      return;
+    }
+    for (const file of [...paths, ...(this.remoteAttachments().get(id) ?? [])]) {
+      this.remove(file);
+      this.places.add(id);
+    }
   }
 
   private async file(path: string): Promise<void> {
@@ -99,9 +114,10 @@ export class Outgoing {
         const pushed = textsOfFile(path, await readRemote(this.round, path));
         await this.check(path, path, textsOfFile(path, file.bytes), pushed);
       }
-      // The other machines would stumble over a damaged record.
-      if (file && id) covers(file.bytes, []);
-      if (file) ledger.see(path, await this.put(path, file.bytes));
+      // The other machines would stumble over a damaged record, and a cap is this one's own affair.
+      const isCapped = file && id && parseRecord(file.bytes).capped;
+      if (isCapped && !tree.has(path)) return;
+      if (file && !isCapped) ledger.see(path, await this.put(path, file.bytes));
       else this.remove(path);
       this.places.add(id ?? path);
     }

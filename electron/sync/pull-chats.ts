@@ -6,14 +6,16 @@ import type { Chat } from '#shared/chat/schema';
 import { BATCH_SIZE } from '../library/batches';
 import { readChatFile } from '../library/chat-file';
 import { chatFileText } from '../library/codec';
-import { deletedRecordOf } from '../library/deleted';
+import { asPrivateAs, type DeletedRecord, readDeletedRecord } from '../library/deleted';
+import { eraseChats } from '../library/erase';
 import { loadChat } from '../library/index-files';
-import { mergeCopies } from '../library/merge';
+import { mergeChat, mergeCopies, mergeSince } from '../library/merge';
+import { withHandEdits } from '../library/revise';
 import { writeChanges } from '../library/save';
-import { deleteChats, restoreChats, trashPath } from '../library/trash';
+import { deleteChats, isInTrash, restoreChats, trashPath } from '../library/trash';
 import { stampOf, writeDurably } from '../system/files';
 import { attachmentsOf, filesUnder, isChatPath, readOwnFile, recordedId, recordPath } from './paths';
-import { covers, mergeRecords } from './records';
+import { covers, mergeRecords, parseRecord } from './records';
 import { attempt, chatStamps, isMerged, leave, type Round, readRemote, remoteChat } from './round';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
@@ -24,7 +26,14 @@ interface Incoming {
   id: string;
   paths: string[];
   copies: Chat[];
+  /** The version that this computer and the remote last had in common. */
+  base?: Chat;
   record?: Buffer;
+}
+
+interface Living extends Incoming {
+  /** A deletion that gave way. */
+  overruled?: DeletedRecord;
 }
 
 /** Merges in the remote's chats, deletions and restores. */
@@ -33,6 +42,7 @@ export async function pullChats(round: Round): Promise<void> {
   const pathsByChat = round.ledger.pathsByChat();
   let batch: Incoming[] = [];
   let size = 0;
+  const erased: string[] = [];
   for (const id of unsettledIds(round)) {
     await attempt(round, `Chat ${id}`, async () => {
       const paths = pathsByChat.get(id) ?? [];
@@ -42,23 +52,40 @@ export async function pullChats(round: Round): Promise<void> {
         size += bytes?.length ?? 0;
         copies.push(remoteChat(path, bytes));
       }
-      batch.push({ id, paths, copies, record: await readRemote(round, recordPath(id)) });
+      batch.push({
+        id,
+        paths,
+        copies,
+        base: await baseOf(round, id, paths, copies),
+        record: await readRemote(round, recordPath(id)),
+      });
     });
     if (batch.length < BATCH_SIZE && size < BATCH_BYTES) continue;
-    await settle(round, batch);
+    erased.push(...(await settle(round, batch)));
     batch = [];
     size = 0;
   }
-  if (batch.length > 0) await settle(round, batch);
+  if (batch.length > 0) erased.push(...(await settle(round, batch)));
+  if (erased.length > 0) await eraseChats(round.library, erased);
+}
+
+async function baseOf(round: Round, id: string, paths: string[], copies: Chat[]): Promise<Chat | undefined> {
+  const blob = round.ledger.bases.get(id);
+  if (!blob) return copies[paths.findIndex((path) => isMerged(round, path))];
+  // Git no longer has it if this computer's history was cut short meanwhile.
+  return round.git.read(blob).then(
+    (bytes) => ({ ...remoteChat('', bytes), id }),
+    () => undefined,
+  );
 }
 
 /** A chat is known by the id inside its file. The name is never used here. */
 async function identifyFiles(round: Round): Promise<void> {
   const { ledger, tree } = round;
-  for (const path of ledger.chatAt.keys()) if (!tree.has(path)) ledger.see(path, undefined);
+  for (const path of ledger.chatAt.keys()) if (!tree.has(path)) ledger.supersede(path);
   for (const path of tree.keys()) {
     if (isMerged(round, path) || !isChatPath(path)) continue;
-    ledger.see(path, undefined);
+    ledger.supersede(path);
     await attempt(round, `${path} on the remote`, async () => {
       ledger.chatAt.set(path, remoteChat(path, await readRemote(round, path)).id);
     });
@@ -69,8 +96,9 @@ function unsettledIds(round: Round): Set<string> {
   const { library, ledger, tree } = round;
   const { root } = library;
   const live = chatStamps(library);
-  const ids = new Set<string>();
-  for (const [path, id] of ledger.chatAt) if (!isMerged(round, path) || !live.has(id)) ids.add(id);
+  const ids = new Set(ledger.bases.keys());
+  for (const [path, id] of ledger.chatAt)
+    if (!isMerged(round, path) || (!live.has(id) && !existsSync(join(root, recordPath(id))))) ids.add(id);
   for (const path of new Set([...filesUnder(root, 'deleted'), ...ledger.seen.keys(), ...tree.keys()])) {
     const id = recordedId(path);
     if (
@@ -82,31 +110,43 @@ function unsettledIds(round: Round): Set<string> {
   return ids;
 }
 
-async function settle(round: Round, batch: Incoming[]): Promise<void> {
+/** Returns the ids of those in the Trash here that another computer has erased. */
+async function settle(round: Round, batch: Incoming[]): Promise<string[]> {
   const { library, result } = round;
-  const doomed = new Map<string, Buffer>();
+  const deleted: (Incoming & { deletion: DeletedRecord })[] = [];
   const kept = await library.locked(async () => {
-    const living: Incoming[] = [];
+    const living: Living[] = [];
     for (const incoming of batch) {
       await attempt(round, `Chat ${incoming.id}`, async () => {
-        const record = await recordDeletion(round, incoming);
-        if (!record) return void living.push(incoming);
-        if (library.index.pathsOf(incoming.id).length > 0) doomed.set(incoming.id, record);
-        markMerged(round, incoming);
-        round.ledger.stamps.delete(incoming.id);
+        const { record, stands } = await settleDeletion(round, incoming);
+        if (record && stands) deleted.push({ ...incoming, deletion: record });
+        else living.push({ ...incoming, overruled: record });
       });
     }
     return keep(round, living);
   });
 
-  const trashed = await deleteChats(library, [...doomed.keys()], { remember: false });
-  result.received += trashed.length;
+  const doomed = deleted.filter(({ id }) => library.index.pathsOf(id).length > 0);
+  result.received += (
+    await deleteChats(
+      library,
+      doomed.map(({ id }) => id),
+      null,
+    )
+  ).length;
   // The lock was free for a moment, in which a reply may have arrived.
-  const grown = trashed.filter((id) => {
-    const [record, chat] = [doomed.get(id), readChatFile(library.root, trashPath(id))?.chat];
-    return record && chat && !covers(record, [chat]);
+  const grown = doomed.filter(({ id, deletion, base }) => {
+    const chat = readChatFile(library.root, trashPath(id))?.chat;
+    return chat && !covers(deletion, chat, base);
   });
-  await restoreChats(library, grown);
+  await restoreChats(
+    library,
+    grown.map(({ id }) => id),
+  );
+  for (const incoming of deleted) {
+    markMerged(round, incoming);
+    round.ledger.stamps.delete(incoming.id);
+  }
 
   for (const { incoming, chat } of kept) {
     await attempt(round, `Chat ${incoming.id}`, async () => {
@@ -115,37 +155,46 @@ async function settle(round: Round, batch: Incoming[]): Promise<void> {
       if (chat) round.ledger.stamps.set(chat.id, '');
     });
   }
+  return deleted
+    .filter(({ id, deletion }) => deletion.erased && !deletion.capped && isInTrash(library, id))
+    .map(({ id }) => id);
 }
 
-/** If the chat is to stay deleted, writes its record and returns that. Needs the lock. */
-async function recordDeletion(
+/** A deletion stands unless it meets a change that it never saw. If it does, its record is written. Needs the lock. */
+async function settleDeletion(
   round: Round,
-  { id, copies, record: theirs }: Incoming,
-): Promise<Buffer | undefined> {
+  { id, paths, copies, base, record: theirs }: Incoming,
+): Promise<{ record?: DeletedRecord; stands: boolean }> {
   const { library, ledger } = round;
   const path = recordPath(id);
   const ours = readOwnFile(library.root, path)?.bytes;
-  const base = ledger.seen.get(path);
-  let record = mergeRecords(base, ours, theirs);
-  if (!record && !base && ledger.stamps.has(id) && library.index.pathsOf(id).length === 0) {
-    // Undoing an import leaves no record, but without one the remote would hand the chat back.
-    const undone = readChatFile(library.root, trashPath(id))?.chat;
-    record = undone && Buffer.from(JSON.stringify(deletedRecordOf(undone)));
-  }
-  if (!record || !covers(record, compact([loadChat(library, id)?.chat, ...copies]))) return undefined;
-  if (!ours?.equals(record)) await writeDurably(join(library.root, path), record);
-  return record;
+  const live = loadChat(library, id)?.chat;
+  const cap = ours && parseRecord(ours).capped ? parseRecord(ours) : undefined;
+  const bytes = mergeRecords(ledger.seen.get(path), cap ? undefined : ours, theirs);
+  if (!bytes) return { record: cap, stands: !live && paths.every((each) => isMerged(round, each)) };
+
+  const record = parseRecord(bytes);
+  // Nobody chose to delete what the cap moved, so a change in that counts too.
+  const here = live ?? (cap && readChatFile(library.root, trashPath(id))?.chat);
+  const stands = compact([here, ...copies]).every((copy) => covers(record, copy, base));
+  if (stands && !ours?.equals(bytes)) await writeDurably(join(library.root, path), bytes);
+  return { record, stands };
 }
 
-/** Writes the union of each chat's copies, and only then forgets that it was deleted. Needs the lock. */
-async function keep(round: Round, living: Incoming[]): Promise<{ incoming: Incoming; chat?: Chat }[]> {
+/** Merges each chat's copies, and only then forgets that it was deleted. Needs the lock. */
+async function keep(round: Round, living: Living[]): Promise<{ incoming: Incoming; chat?: Chat }[]> {
   const { root } = round.library;
   const trashed = living.map(({ id }) => readChatFile(root, trashPath(id))?.chat);
-  const changes = living.map(({ id, copies }, at) => ({
+  const changes = living.map(({ id, copies, base, overruled }, at) => ({
     id,
     apply(current: Chat | undefined): Chat | undefined {
-      const all = compact([current, trashed[at] && { ...trashed[at], id }, ...copies]);
-      const merged = all.length > 0 ? all.reduce(mergeCopies) : undefined;
+      const inTrash = trashed[at] && { ...trashed[at], id };
+      const ours = current && inTrash ? mergeChat(current, inTrash) : (current ?? inTrash);
+      const theirs = copies.length > 0 ? copies.reduce(mergeCopies) : undefined;
+      let merged = theirs ?? (ours && base ? withHandEdits(base, ours) : ours);
+      // With no version in common, the one that stayed in use is the later.
+      if (ours && theirs) merged = current || base ? mergeSince(base, ours, theirs) : mergeChat(theirs, ours);
+      if (merged && !inTrash) merged = asPrivateAs(overruled ?? readDeletedRecord(root, id), merged);
       return current && merged && chatFileText(merged) === chatFileText(current) ? current : merged;
     },
   }));
@@ -160,7 +209,10 @@ async function keep(round: Round, living: Incoming[]): Promise<{ incoming: Incom
     await rm(join(root, recordPath(incoming.id)), { force: true });
     if (trashed[at]) await rm(join(root, trashPath(incoming.id)));
     if (outcome.value.after !== outcome.value.before) round.result.received++;
-    kept.push({ incoming, chat: outcome.value.after });
+    const chat = outcome.value.after;
+    if (chat && incoming.overruled && !incoming.overruled.capped)
+      round.result.kept = [...(round.result.kept ?? []), chat.title];
+    kept.push({ incoming, chat });
   }
   return kept;
 }
@@ -179,4 +231,5 @@ async function pullAttachments(round: Round, chat: Chat): Promise<void> {
 function markMerged({ ledger, tree }: Round, { id, paths }: Incoming): void {
   for (const path of [...paths, recordPath(id)]) ledger.see(path, tree.get(path));
   ledger.stamps.delete(recordPath(id));
+  ledger.bases.delete(id);
 }

@@ -1,12 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toChat } from '../formats/to-chat';
 import { saveAttachment } from '../library/attachments';
 import { withErasure } from '../library/erasure';
 import { mergeChat, mergeCopies } from '../library/merge';
 import { changeChat } from '../library/save';
-import { historyOf } from '../library/test-support';
+import { filesHolding, historyOf } from '../library/test-support';
 import { deleteChats } from '../library/trash';
 import { settleFindings, sync } from './sync';
 import { twoMachines } from './test-support';
@@ -14,12 +12,6 @@ import { twoMachines } from './test-support';
 const KEY = `sk-ant-api03-${'Zq7x'.repeat(20)}`;
 
 const stoppedAt = async ({ library }) => (await sync(library)).secrets.map(({ id }) => id);
-const filesHolding = ({ folder }, text) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.parentPath !== folder && !entry.name.endsWith('.lock'))
-    .filter((entry) => !entry.name.endsWith('-shm'))
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
 
 test('an erased secret is never pushed, and stays erased through re-imports and merges', async () => {
   const { a, b, inTurn, everythingPushed } = await twoMachines();

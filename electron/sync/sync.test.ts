@@ -49,7 +49,7 @@ test('only what changed is read and sent', async () => {
   expect(read).not.toHaveBeenCalled();
   await a.say(ids[0], 'More');
   expect([await a.sync(), await b.sync()]).toMatchObject([{ sent: 1 }, { received: 1, sent: 0 }]);
-  expect([read.mock.calls.length, add.mock.calls.length]).toEqual([3, 1]);
+  expect([read.mock.calls.length, add.mock.calls.length]).toEqual([4, 1]);
 });
 
 test('notes and events keep both sides’ lines, and a skill both versions', async () => {
@@ -75,18 +75,18 @@ test('notes and events keep both sides’ lines, and a skill both versions', asy
 });
 
 describe('deleting', () => {
-  test('travels, outlives Empty Trash, and a restore travels back', async () => {
+  test('travels, and a restore travels back, even past an erasing that it had not seen', async () => {
     const { a, b, inTurn, remoteFiles } = await twoMachines();
     const id = await a.start('Herbs', 'Basil?');
     const path = await attach(a, id, 'Sun');
     await inTurn(a, b);
     await deleteChats(a.library, [id]);
-    await emptyTrash(a.library);
     await inTurn(a, b, a);
     expect([a.rows(), b.rows(), trashedIds(b.library)]).toEqual([[], [], [id]]);
     expect(remoteFiles()).toEqual([`deleted/${id}.json`, 'library.json']);
+    await emptyTrash(a.library);
     await restoreChats(b.library, [id]);
-    await inTurn(b, a, b);
+    await inTurn(a, b, a);
     expect([await a.texts(id), a.read(path), b.rows().length]).toEqual([['Basil?', 'See this'], 'Sun', 1]);
   });
 
@@ -134,7 +134,7 @@ describe('deleting', () => {
     const { a, b, inTurn } = await twoMachines();
     const [undone, lost] = [await a.start('Undone', 'x'), await a.start('Lost', 'y')];
     await inTurn(a, b);
-    await deleteChats(a.library, [undone], { remember: false });
+    await deleteChats(a.library, [undone], { import_again: true });
     rmSync(join(a.library.root, a.library.index.pathsOf(lost)[0]));
     await inTurn(a, b);
     for (const each of [a, b]) expect(each.rows().map(({ title }) => title)).toEqual(['Lost']);

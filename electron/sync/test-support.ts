@@ -3,6 +3,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { backUp } from '../export/backup';
+import { importPaths } from '../import/import-paths';
 import { newChat } from '../library/new-chat';
 import { createChat, editChat, readChat } from '../library/save';
 import { scratchLibrary } from '../library/test-support';
@@ -44,6 +46,12 @@ export async function machine(remote) {
       const result = await sync(library);
       expect([result.error, result.failed, result.secrets]).toEqual([undefined, [], []]);
       return result;
+    },
+    /** Returns a function that restores the backup, with all that was removed since. */
+    async backUp() {
+      const { path } = await backUp(library, scratchFolder());
+      return async () =>
+        expect((await importPaths(library, [path], { restoreDeleted: true })).report.failed).toEqual([]);
     },
     texts: async (id) => (await readChat(library, id)).messages.map(({ content }) => content),
     put: (path, content) => scratch.write(`library/${path}`, content),

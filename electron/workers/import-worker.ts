@@ -27,7 +27,7 @@ const functions = {
       }),
     }),
   preview: (_library: Library, text: string) => previewText(text),
-  undo: (library: Library, ids: string[]) => deleteChats(library, ids, { remember: false }),
+  undo: (library: Library, ids: string[]) => deleteChats(library, ids, { import_again: true }),
   cancel: (_library: Library) => controller.abort(),
 };
 
