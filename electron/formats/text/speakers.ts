@@ -4,6 +4,8 @@ export interface Label {
   role: 'user' | 'assistant' | 'system';
   /** `page` is a screen-reader heading from a chat site. The others are how people and exporters mark turns. */
   style: 'page' | 'heading' | 'bold' | 'plain';
+  /** A heading's level, or 0. */
+  depth: number;
   name: string;
   /** What follows it on its line. */
   rest: string;
@@ -32,11 +34,14 @@ export function labelOn({ text, isCode }: Line): Label | undefined {
   const hasColon = Boolean(inner ?? outer);
   if (!name || (rest && !hasColon)) return undefined;
   const page = PAGE.exec(name.trim());
-  if (page) return { role: page[1] ? 'user' : 'assistant', style: 'page', name, rest };
+  const depth = heading?.trim().length ?? 0;
+  if (page) return { role: page[1] ? 'user' : 'assistant', style: 'page', depth, name, rest };
   if (!hasColon && !heading && !bold) return undefined;
   const bare = name.trim();
   const role = USER.test(bare) ? 'user' : BOT.test(bare) ? 'assistant' : /^System$/i.test(bare) && 'system';
-  return role ? { role, style: heading ? 'heading' : bold ? 'bold' : 'plain', name: bare, rest } : undefined;
+  return role
+    ? { role, style: heading ? 'heading' : bold ? 'bold' : 'plain', depth, name: bare, rest }
+    : undefined;
 }
 
 /** Within a prompt, "System: Debian 13" is something that the person wrote. */
@@ -46,6 +51,24 @@ function withoutSystemFacts(labels: (Label | undefined)[]): (Label | undefined)[
     if (label?.role === 'system' && speaker === 'user' && label.rest) return undefined;
     speaker = label?.role ?? speaker;
     return label;
+  });
+}
+
+/** In a chat between named speakers, "A:" and "Answer:" are part of what they say. */
+export const isVague = ({ name }: Label): boolean =>
+  /^(Q|A|Question|Answer|Prompt|Response|Model)$/i.test(name);
+
+/** Among turns headed "## Prompt" and "## Response", a message has headings such as "### User" or "## Answer". */
+function withoutSubheadings(labels: (Label | undefined)[]): (Label | undefined)[] {
+  const user = labels.find((label) => label?.role === 'user');
+  const replies = labels.filter((label) => label?.role === 'assistant');
+  const assistant = replies.find((label) => label?.depth === user?.depth) ?? replies[0];
+  return labels.map((label) => {
+    const first = label?.role === 'assistant' ? assistant : user;
+    if (!label?.depth || !first) return label;
+    const isRenamed =
+      label.role !== 'system' && isVague(first) && label.name.toLowerCase() !== first.name.toLowerCase();
+    return label.depth > first.depth || isRenamed ? undefined : label;
   });
 }
 
@@ -67,12 +90,12 @@ export function speakersIn(lines: Line[]): (Label | undefined)[] | undefined {
     return only(({ style, rest }) => style === 'page' && (hasPreviews || !rest));
 
   const styles = new Set(labels.flatMap((label) => label?.style ?? []));
-  // In a chat between named speakers, "A:" and "Answer:" are part of what they say.
-  const isVague = ({ name }: Label): boolean => /^(Q|A|Question|Answer|Prompt|Response|Model)$/i.test(name);
   const candidates = [
-    ...[...styles].map((style) => only((label) => label.style === style && !isVague(label))),
+    ...[...styles].map((style) =>
+      withoutSubheadings(only((label) => label.style === style && !isVague(label))),
+    ),
     only((label) => !isVague(label)),
-    ...[...styles].map((style) => only((label) => label.style === style)),
+    ...[...styles].map((style) => withoutSubheadings(only((label) => label.style === style))),
   ];
   const startOf = (some: typeof labels): number =>
     some.findIndex((label) => label && label.role !== 'system');

@@ -49,6 +49,33 @@ test('labels in code and prose are not speakers, and an open fence does not hide
   ).toEqual(['user: A', `assistant: ${reply}`, 'user: Retry', 'assistant: ```sh\nls\n```']);
 });
 
+test('an exporter’s facts, times and signature are not said, and a reply keeps what it quotes', async () => {
+  const reply = '## Answer\n\nUser: Tea?\n\nAssistant: Yes.\n\n### Response\n\nFine.';
+  const page = [
+    '# Tea\n\n**User:** Ann  \n**Created:** 3/6/2026 10:16  \n**Link:** https://claude.ai/chat/1',
+    '## Prompt:\n3/6/2026, 10:16:07 AM\n\nA dialogue?',
+    `## Response:\n6.3.2026, 10:16:09\n\n${reply}`,
+    '---\nPowered by [An exporter](https://example.com)',
+  ];
+  const { chat, said } = await imported(page.join('\n\n'), 'tea.md');
+  const at = (second) => new Date(2026, 2, 6, 10, 16, second).toISOString();
+  expect(said).toEqual(['user: A dialogue?', `assistant: ${reply}`]);
+  expect(chat).toMatchObject({
+    title: 'Tea',
+    agent: 'claude',
+    date: at(0),
+    messages: [{ time: at(7) }, { time: at(9) }],
+  });
+});
+
+test('a date above a chat or in a prompt takes nothing with it', async () => {
+  expect(await read('Date: 2026-03-06\nUser: Which glue?\nAssistant:\nContact cement.')).toEqual(SAID);
+  expect(await read('User:\n2026-03-06 10:16\nWhich day?\nAssistant:\nFriday.')).toEqual([
+    'user: 2026-03-06 10:16\nWhich day?',
+    'assistant: Friday.',
+  ]);
+});
+
 test('words that look like a page’s own are kept where that page has none', async () => {
   expect(await read('You said: Hi\nHi again, at\n10:30\nChatGPT said: Hello')).toEqual([
     'user: Hi\nHi again, at\n10:30',

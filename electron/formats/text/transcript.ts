@@ -3,6 +3,7 @@ import type { Reading, Source, SourceChat, SourceMessage } from '../reader';
 import { wholeText } from '../text-stream';
 import { toChat } from '../to-chat';
 import { UnrecognisedError } from '../unrecognised';
+import { headerOf, siteOf, withoutExporterLines } from './exporters';
 import { type Line, linesOf, textFrom } from './fences';
 import { isPageTop, withLabelsApart, withoutChrome } from './page-chrome';
 import { type Label, speakersIn } from './speakers';
@@ -44,13 +45,14 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   const field = (name: string): string | undefined =>
     new RegExp(`^${name}: *["']?(.*?)["']?$`, 'm').exec(frontMatter?.[1] ?? '')?.[1];
   const lines = linesOf(withLabelsApart(text.slice(frontMatter?.[0].length)));
-  const labels = speakersIn(lines);
+  const header = headerOf(lines);
+  const labels = speakersIn(lines.slice(header.length));
   if (!labels) return undefined;
 
   const above: Line[] = [];
   const turns: { label: Label; lines: Line[] }[] = [];
   lines.forEach((line, at) => {
-    const label = labels[at];
+    const label = labels[at - header.length];
     if (label) turns.push({ label, lines: [] });
     else (turns.at(-1)?.lines ?? above).push(line);
   });
@@ -64,7 +66,11 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
     return undefined;
 
   const bot = turns.find(({ label }) => label.role === 'assistant')?.label.name.toLowerCase();
-  const agent = SITES.find((site) => bot?.includes(site)) ?? 'text';
+  const agent =
+    SITES.find((site) => bot?.includes(site)) ??
+    header.agent ??
+    siteOf(field('source') ?? field('url')) ??
+    'text';
   const messages = turns.map(({ label, lines }): SourceMessage => {
     const { role, rest } = label;
     const said = isCopied
@@ -83,8 +89,8 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   return {
     agent,
     title: field('title') ?? titleIn(above),
-    date: field('date'),
-    messages: [...unlabelledOpening(above, agent, messages[0]?.role), ...messages],
+    date: field('date') ?? header.date,
+    messages: [...unlabelledOpening(above, agent, messages[0]?.role), ...withoutExporterLines(messages)],
   };
 }
 

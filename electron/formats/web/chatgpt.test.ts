@@ -59,6 +59,37 @@ test('voice is read, and citation markers go without taking words with them', as
   expect(chat.messages[1].sources).toEqual([{ url: 'https://example.com', title: 'Guide' }]);
 });
 
+test.each([
+  ['genui', { math_block_widget_v3: { content: 'a^{2} \\ge 0' } }, '$$\na^{2} \\ge 0\n$$'],
+  ['genui', { timer: { label: 'Eggs', minutes: 6, id: 'x1' } }, '**Eggs** · minutes: 6'],
+  ['genui', 'stored', '$$\ny = x\n$$'],
+  [
+    'products',
+    {
+      selections: [
+        ['turn0product1', 'Saw'],
+        ['turn0product2', 'Awl'],
+      ],
+      tags: ['Best'],
+    },
+    '- Saw: Best\n- Awl',
+  ],
+  ['product', ['turn0product1', 'Saw', { render_as: 'hero' }], 'Saw'],
+  ['forecast', 'turn0forecast0', 'Rain by noon'],
+  ['finance', 'turn0finance0', '*[A widget that is not in the export]*'],
+  ['image_group', { query: ['ferns'] }, '*[Pictures that are not in the export]*'],
+  ['filecite', 'turn0file0', ''],
+])('a %s marker becomes what it showed: %j', async (kind, data, shown) => {
+  const marker = (name, payload) =>
+    `\ue200${name}\ue202${typeof payload === 'string' ? payload : JSON.stringify(payload)}\ue201`;
+  const content_references = [
+    { matched_text: marker('genui', 'stored'), data: { widget_type: 'math_block', content: 'y = x' } },
+    { matched_text: marker('forecast', 'turn0forecast0'), alt: 'Rain by noon' },
+  ];
+  const reply = node(null, 'assistant', `See:\n${marker(kind, data)}`, { metadata: { content_references } });
+  expect((await read({ a: reply }, 'a')).said).toEqual([`See:\n${shown}`]);
+});
+
 test('a continued reply is one message, but two continuations stay branches', async () => {
   const cut = { metadata: { finish_details: { type: 'max_tokens' } } };
   const start = { a: node(null, 'user', 'Count'), b: node('a', 'assistant', 'One, tw', cut) };

@@ -138,7 +138,7 @@ function readMessage(message: Loose, source: Source, defaultModel?: string, canv
   if (recipient !== 'all' || !SPOKEN_TYPES.includes(asText(content.content_type) ?? 'text')) return HIDDEN;
   if (!role) return leftOut(author.role, text);
   if (role === 'user') return { role, content: text, time, attachments };
-  const reply = withoutWritingFences(withoutSandboxLinks(withoutCitations(text)));
+  const reply = withoutWritingFences(withoutSandboxLinks(withoutCitations(text, metadata)));
   return { role, content: reply, time, model, attachments, sources: citedSources(metadata) };
 }
 

@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
 import { asRecord, asText, type Loose } from '../loose';
+import { cardText } from './cards';
 import { type Document, type Documents, editShown, shown } from './documents';
 
 const LANGUAGES = { html: 'html', react: 'jsx', svg: 'svg', mermaid: 'mermaid' };
 const WRITING_TOOLS = ['artifacts', 'create_file', 'str_replace'];
+/** Tools whose input Claude.ai draws in the reply: drafts, recipes, maps, charts, questions and the like. */
+const CARD_TOOLS = /(display|compose|ask_user_input)(_v\d+)?$|^AskUserQuestion$/;
 
 /** What each of a message's tool calls wrote for the user to see. An artifact is shown once, after its last edit. */
 export function artifactTexts(blocks: Loose[], documents: Documents): Map<Loose, string> {
@@ -12,6 +15,10 @@ export function artifactTexts(blocks: Loose[], documents: Documents): Map<Loose,
   for (const block of blocks.filter(({ type }) => type === 'tool_use')) {
     const input = asRecord(block.input);
     if (!WRITING_TOOLS.includes(String(block.name))) {
+      const code = asText(input.widget_code);
+      if (code)
+        texts.set(block, shown({ title: asText(input.title) ?? 'Widget', text: code, language: 'html' }));
+      else if (CARD_TOOLS.test(String(block.name))) texts.set(block, cardText(input));
       forgetChangedBy(asText(input.command) ?? '', documents);
       continue;
     }

@@ -60,6 +60,42 @@ test.each([
   expect(said).toEqual(['assistant: **a.js**\n\n```js\ngo()\n```']);
 });
 
+test.each([
+  [
+    'message_compose_v1',
+    { kind: 'email', variants: [{ subject: 'Rent', label: 'Brief', body: 'It is paid.' }] },
+    '**Brief** · subject: Rent\n\nIt is paid.',
+  ],
+  [
+    'recipe_display_v0',
+    {
+      ingredients: [{ id: '01', name: 'oats', amount: 50 }],
+      steps: [{ id: 's', content: 'Soak the {01}.' }],
+    },
+    '**oats** · amount: 50\n\nSoak the oats.',
+  ],
+  [
+    'ask_user_input_v0',
+    { questions: [{ question: 'Wood?', options: ['Oak', 'Ash'] }] },
+    '**Wood?**\n\n- Oak\n- Ash',
+  ],
+  ['visualize:show_widget', { title: 'Joint', widget_code: '<svg/>' }, '**Joint**\n\n```html\n<svg/>\n```'],
+  ['web_search', { query: 'oak' }, ''],
+])('%s is in the reply if the user saw it', async (name, input, shown) => {
+  const content = [text('Here.'), { type: 'tool_use', name, input }];
+  const { said } = await imported({ uuid: 'c', chat_messages: [{ sender: 'assistant', content }] });
+  expect(said).toEqual([`assistant: Here.\n\n${shown}`.trim()]);
+});
+
+test('a placeholder leaves a reply, but not a prompt that asks about it', async () => {
+  const notice = 'Viewing artifacts made in a preview isn’t yet supported on mobile.';
+  const chat_messages = [
+    { sender: 'human', text: notice },
+    { sender: 'assistant', content: [text(`One.\n\`\`\`\n${notice}\n\`\`\`\nTwo.`)] },
+  ];
+  expect((await imported({ chat_messages })).said).toEqual([`user: ${notice}`, 'assistant: One.\nTwo.']);
+});
+
 test('projects are named, and blank shells are counted as empty', async () => {
   const { report, chat } = await imported(
     zipOf({

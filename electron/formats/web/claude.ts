@@ -8,7 +8,9 @@ import { UnrecognisedError } from '../unrecognised';
 import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
 import { Documents } from './documents';
 
-const PLACEHOLDER = /(```\s*)?This block is not supported on your current device yet\.(\s*```)?\n*/g;
+/** Stands in a reply for a block that some of Claude's apps cannot draw. */
+const PLACEHOLDER =
+  /(```\s*)?(This block is not supported on your current device yet|Viewing artifacts [^\n.]{1,100} (isn.t|is not) yet supported on \w+)\.(\s*```)?\n*/g;
 
 export const claude: RecordReader = {
   recognises: (record) => Array.isArray(record.chat_messages) || isDesignChat(record),
@@ -77,7 +79,7 @@ function readMessage(entry: Loose, documents: Documents, chatModel?: string): So
   // The flat text repeats the blocks, thinking included.
   const text = blocks.some((block) => block.type !== 'text' || block.text)
     ? blocks.flatMap((block) => artifacts.get(block) || blockText(block) || []).join('\n\n')
-    : (asText(entry.text) ?? asText(entry.content) ?? '').replace(PLACEHOLDER, '');
+    : (asText(entry.text) ?? asText(entry.content) ?? '');
   const withText = asRecords(entry.attachments).map((file) => ({
     ...namedFile(asText(file.file_name) ?? 'Pasted text.txt', file.file_type),
     text: asText(file.extracted_content),
@@ -88,7 +90,8 @@ function readMessage(entry: Loose, documents: Documents, chatModel?: string): So
   const shared = { time: asTime(entry.created_at), attachments: [...withText, ...others] };
   if (role === 'user') return { role, content: text, ...shared };
   const model = asText(entry.model) ?? chatModel;
-  return { role, content: withInlineArtifacts(text).trim(), model, sources: citedIn(blocks), ...shared };
+  const content = withInlineArtifacts(text.replace(PLACEHOLDER, '')).trim();
+  return { role, content, model, sources: citedIn(blocks), ...shared };
 }
 
 function blockText(block: Loose): string | undefined {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { imported, saidIn } from '../../import/test-support';
 import { PNG, zipOf } from '../test-support';
-import { localisedTime } from './localised-time';
+import { LOCALES, localisedTime } from './localised-time';
 
 const record = (title, minute, html = '', more = {}) => ({
   header: 'Gemini Apps',
@@ -89,6 +89,22 @@ test.each([
   '2026年3月4日 下午5:05:06 UTC',
   '2026-03-04T17:05:06.000Z',
 ])('%s is read', (text) => expect(localisedTime(text)).toBe('2026-03-04T17:05:06.000Z'));
+
+test.each(LOCALES)('a date is read as %s writes it, in every month and at any hour', (locale) => {
+  for (const timeZone of ['Asia/Bangkok', 'Asia/Kathmandu', 'UTC']) {
+    const calendar = locale === 'fa' ? 'gregory' : undefined;
+    const format = new Intl.DateTimeFormat(locale, {
+      dateStyle: 'medium',
+      timeStyle: 'long',
+      timeZone,
+      calendar,
+    });
+    for (let month = 0; month < 12; month++) {
+      const time = new Date(Date.UTC(2026, month, 5 + month, month * 2, 12, 30));
+      expect(localisedTime(format.format(time)), format.format(time)).toBe(time.toISOString());
+    }
+  }
+});
 
 test('a number too long for a year is no date', () =>
   expect(localisedTime('Mar 4, 20269999, 12:05:06 PM')).toBeUndefined());

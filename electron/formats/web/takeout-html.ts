@@ -1,4 +1,5 @@
 import { megabytes } from '#shared/attachment-limits';
+import { plural } from '#shared/text';
 import { isPage } from '../html';
 import { LARGEST_RECORD } from '../limits';
 import type { FileReader } from '../reader';
@@ -27,6 +28,12 @@ export const takeoutHtml: FileReader = {
     }
     if (log.length === 0) throw new UnrecognisedError('It is a web page with no Gemini activity.');
     yield* readActivity(log, source);
+    const undated = log.filter(({ time }) => !time).length;
+    if (undated > 0)
+      yield {
+        source: source.path,
+        reason: `${plural(undated, 'record')} came in with the file's date, since Backscroll could not read theirs. Takeout's JSON form has exact dates.`,
+      };
   },
 };
 
@@ -76,7 +83,9 @@ function readCard(
   }
   const texts = lines.map((line) => textContent(line));
   // The last one, because a prompt may hold dates too.
-  const dateAt = texts.findLastIndex((text, at) => at > 0 && text.length < 70 && CLOCK.test(text));
+  const dateAt = texts.findLastIndex(
+    (text, at) => at > 0 && text.length < 70 && (CLOCK.test(text) || localisedTime(text)),
+  );
   const end = dateAt < 0 ? lines.length : dateAt;
   const filesIn = (nodes: typeof page): string[] =>
     findAll(({ name }) => name === 'a' || name === 'img', nodes)
