@@ -1,14 +1,15 @@
 import { isRecord } from '#shared/json';
 import { decodeChat } from '../library/codec';
 import { hashOf } from '../system/hash';
-import { asList, asRecord } from './loose';
+import { asRecord } from './loose';
 import type { RecordReader } from './reader';
 
 /** Our own chat files are a superset of YAICLI's, so the library's codec reads both, every field included. */
 export const chatFile: RecordReader = {
   recognises: (record) =>
     Array.isArray(record.history) &&
-    ('title' in record || asList(record.history).some((entry) => isRecord(entry) && 'role' in entry)),
+    (record.history.some((entry) => isRecord(entry) && 'role' in entry) ||
+      ('title' in record && (record.history.length === 0 || 'format' in record))),
 
   read({ attachment_data, ...record }, source) {
     const chat = decodeChat(record, { id: '', date: source.modified.toISOString() });

@@ -7,6 +7,7 @@ import { asRecord, asText, type Loose } from './loose';
 import type { Found, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
 import { hasLostCharacters, NOT_UNICODE, textOf } from './text-stream';
+import { speakersWithWords, UnreadError, unreadSourceOf } from './unread';
 import { UnrecognisedError } from './unrecognised';
 import { takeoutJson } from './web/takeout';
 
@@ -25,6 +26,12 @@ export function isJson({ head, path }: Source): boolean {
   return /^[\s[]*\{\s*["}]|^\s*\[\s*\]\s*$/.test(head) || (/\.json\w?$/i.test(path) && /^\s*[[{]/.test(head));
 }
 
+interface Parts {
+  reader: PartReader;
+  list: number;
+  records: Loose[];
+}
+
 /** The conversations in a JSON or JSONL file: each a record, or made of many. */
 export async function* readRecords(source: Source): AsyncGenerator<Found> {
   // Held back until the file proves to hold conversations; otherwise it is one unrecognised file.
@@ -34,8 +41,9 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
   let unlisted = 0;
   const hold = (problems: Problem[], problem: Problem): number =>
     problems.length < MOST_PROBLEMS ? problems.push(problem) : unlisted++;
-  let parts: { reader: PartReader; list: number; records: Loose[] } | undefined;
+  let parts: Parts | undefined;
   let isRecognised = false;
+  const strangeSpeakers = new Set<string>();
   let hasInvalidBytes = false;
   const text = textOf(source, () => {
     hasInvalidBytes = true;
@@ -59,12 +67,20 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
       hold(damaged, { source: label, reason: NOT_UNICODE });
       continue;
     }
+    const unread = unreadSourceOf(record);
+    if (unread) {
+      // Messages on their own are pieces of the file's one conversation.
+      if (!isRecognised || parts) throw new UnreadError(unread);
+      yield { source: label, reason: new UnreadError(unread).message };
+      continue;
+    }
     const reader = RECORD_READERS.find((each) => each.recognises(record));
     const partReader = reader ? undefined : PART_READERS.find((each) => each.recognises(record));
     isRecognised ||= Boolean(reader ?? partReader);
+    if (!isRecognised) speakersWithWords(record, strangeSpeakers);
     if (reader) {
       try {
-        yield await reader.read(record, source);
+        yield unlessMisread(await reader.read(record, source), record, label);
       } catch (error) {
         if (error instanceof UnrecognisedError) throw error;
         yield { source: label, reason: errorMessage(error) };
@@ -76,20 +92,34 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     } else if (parts?.reader === partReader && parts.list === entry.list) {
       parts.records.push(record);
     } else {
-      if (parts) yield* parts.reader.read(parts.records, source);
+      if (parts) yield* readParts(parts, source);
       parts = { reader: partReader, list: entry.list, records: [record] };
     }
   }
+  if (!isRecognised && strangeSpeakers.size === 2 && damaged.length === 0) throw new UnreadError();
   // Folders are full of JSON with comments and the like, which is no failure of the import.
   if (!isRecognised && !(damaged.length > 0 && (source.isChosen || CHAT_KEYS.test(source.head))))
-    throw new UnrecognisedError(`It holds no conversations: it is JSON, but not ${SUPPORTED}.`);
+    throw new UnrecognisedError(`It is JSON, but not ${SUPPORTED}.`);
   yield* damaged;
   if (isRecognised) yield* strayTurns;
   // Among a log's entries, kinds that we do not know are expected.
-  if (parts) return yield* parts.reader.read(parts.records, source);
+  if (parts) return yield* readParts(parts, source);
   if (isRecognised) yield* strangers;
   if (unlisted > 0)
     yield { source: source.path, reason: `${plural(unlisted, 'more record')} could not be read.` };
+}
+
+async function* readParts({ reader, records }: Parts, source: Source): AsyncGenerator<Found> {
+  for await (const found of reader.read(records, source))
+    yield reader === bareMessages ? unlessMisread(found, records, source.path) : found;
+}
+
+/** A chat that comes out empty, though the user spoke in it, only looked like its reader's format. */
+function unlessMisread(found: Found, original: unknown, place: string): Found {
+  const isBlank =
+    'chat' in found && found.chat.messages.every(({ content, attachments }) => !content && !attachments);
+  const isMisread = isBlank && speakersWithWords(original).has('user');
+  return isMisread ? { source: place, reason: new UnreadError().message } : found;
 }
 
 async function* entriesOf(

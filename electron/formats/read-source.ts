@@ -5,6 +5,7 @@ import type { Found, Source, SourceFile } from './reader';
 import { FILE_READERS, SUPPORTED } from './readers';
 import { readText } from './text/transcript';
 import { textOf } from './text-stream';
+import { isNamedTable } from './unread';
 import { UnrecognisedError } from './unrecognised';
 
 const HEAD_CHARACTERS = 64 * 1024;
@@ -39,6 +40,7 @@ async function* readByFormat(
   // Such a name promises structure, so text under it is a failed download and not a note.
   else if (/\.(jsonl?|ndjson|zip|tgz|tar)$/i.test(source.path))
     throw new UnrecognisedError(`It is not what its name says, so it is not ${SUPPORTED}.`);
+  else if (isNamedTable(source.path)) throw new UnrecognisedError(`It is a table, but not ${SUPPORTED}.`);
   else yield await readText(source);
 }
 

@@ -20,6 +20,7 @@ import { memoryNotes } from './terminal/memory-notes';
 import { yaicliPrompts } from './terminal/yaicli-prompts';
 import { yaicliSession, yaicliToolOutput } from './terminal/yaicli-sessions';
 import { aider } from './text/aider';
+import { unreadFile, unreadLog } from './unread';
 import { aiStudio } from './web/ai-studio';
 import { chatgpt } from './web/chatgpt';
 import { claude, claudeDownloadIndex } from './web/claude';
@@ -50,8 +51,10 @@ export const PART_READERS: PartReader[] = [takeoutJson, jan, bareMessages];
 export const FILE_READERS: FileReader[] = [
   backup,
   spilledOutput,
+  unreadFile,
   sessionReader(codex),
   sessionReader(geminiCli),
+  unreadLog,
   sessionReader(claudeCode),
   geminiCheckpoint,
   yaicliToolOutput,

@@ -17,6 +17,8 @@ const LABELS = new Map([
   ['librechat', 'LibreChat'],
   ['jan', 'Jan'],
   ['lm-studio', 'LM Studio'],
+  ['mistral', 'Mistral'],
+  ['typingmind', 'TypingMind'],
   ['openai-messages', 'OpenAI messages'],
   ['sharegpt', 'ShareGPT'],
   ['text', 'Text'],

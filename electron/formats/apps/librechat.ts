@@ -9,7 +9,7 @@ export const libreChat: RecordReader = {
   recognises: (record) =>
     'conversationId' in record &&
     Array.isArray(record.messagesTree ?? record.messages) &&
-    entriesIn(record).every((entry) => 'isCreatedByUser' in entry || !('role' in entry)),
+    (entriesIn(record).length === 0 || entriesIn(record).some((entry) => 'isCreatedByUser' in entry)),
 
   read(record, source) {
     const messages: SourceMessage[] = [];

@@ -1,13 +1,26 @@
 // The shapes in which programs and data sets keep chats. Their ids are not unique beyond one file.
+import { redact } from '../../redaction/redact';
 import { markdownFrom } from '../html';
-import { asRecords, asText, asTime, type Loose } from '../loose';
-import { imagesIn, isKnownRole, leftOut, speakerOf, withoutThinking, wordsIn } from '../parts';
+import { asKeyword, asRecords, asText, asTime, type Loose } from '../loose';
+import {
+  documentBlock,
+  HIDDEN,
+  imagesIn,
+  isKnownRole,
+  leftOut,
+  namedFile,
+  speakerOf,
+  withoutThinking,
+  wordsIn,
+} from '../parts';
 import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reader';
+import { isoTime } from '../times';
 import { toChat } from '../to-chat';
 
 const isShareGptTurn = (entry: Loose): boolean => typeof entry.from === 'string' && 'value' in entry;
 const isOpenAiMessage = (entry: Loose): boolean =>
   isKnownRole(entry.role) && ['content', 'parts', 'tool_calls'].some((key) => key in entry);
+const isMistralMessage = (entry: Loose): boolean => 'chatId' in entry && 'contentChunks' in entry;
 const isMessage = (entry: Loose): boolean => isShareGptTurn(entry) || isOpenAiMessage(entry);
 
 function messagesIn(record: Loose): Loose[] | undefined {
@@ -28,31 +41,78 @@ export const messageList: RecordReader = {
 export const bareMessages: PartReader = {
   recognises: (record) => isOpenAiMessage(record) || (isShareGptTurn(record) && isKnownRole(record.from)),
   async *read(records, source) {
-    yield readList(records, {}, source);
+    if (!records.some(isMistralMessage)) return yield readList(records, {}, source);
+    // Mistral lists a chat's messages in no order.
+    const timeOf = ({ createdAt }: Loose): string => isoTime(asTime(createdAt)) ?? '';
+    for (const entries of Map.groupBy(records, ({ chatId }) => chatId).values())
+      yield readList(
+        entries.sort((a, b) => timeOf(a).localeCompare(timeOf(b))),
+        {},
+        source,
+      );
   },
 };
 
 async function readList(entries: Loose[], chat: Loose, source: Source): Promise<Reading> {
-  return toChat(
-    {
-      agent: entries.some(isShareGptTurn) ? 'sharegpt' : 'openai-messages',
-      title: asText(chat.title),
-      date: asTime(chat.created_at),
-      messages: await Promise.all(entries.map((entry) => readMessage(entry, asText(chat.model)))),
-    },
-    source,
+  const messages = await Promise.all(entries.map((entry) => readMessage(entry, asText(chat.model))));
+  let title = asText(chat.title ?? chat.chatTitle);
+  // An agent repeats what its tools have read, so its transcript is redacted as a captured one is.
+  if (entries.some(isToolTraffic)) {
+    for (const message of messages) message.content &&= await redact(message.content);
+    title &&= await redact(title);
+  }
+  const date = asTime(chat.created_at ?? chat.createdAt);
+  return toChat({ agent: agentOf(entries, chat), title, date, messages }, source);
+}
+
+function agentOf(entries: Loose[], chat: Loose): string {
+  if ('chatTitle' in chat) return 'typingmind';
+  if (entries.some(isMistralMessage)) return 'mistral';
+  return entries.some(isShareGptTurn) ? 'sharegpt' : 'openai-messages';
+}
+
+const TOOL = /^(tool|function|observation|ipython)/i;
+/** Without an API for tools, agents write calls into the reply, and pass results as the user's words. */
+const WRITTEN_CALL =
+  /<(tool_call|tool_use|function_calls?|function=\w+|execute_\w+)>|^(Action Input|Observation):/im;
+const WRITTEN_RESULT =
+  /^\s*(<(tool_(response|results?|output)|function_results?|observation|returncode)>|\[\w+( for [^\n]{1,300})?\] Result:)/;
+
+function isToolTraffic(entry: Loose): boolean {
+  const parts = [entry, ...asRecords(entry.content), ...asRecords(entry.parts)];
+  const isSet = (value: unknown): boolean => Boolean(value) && !(Array.isArray(value) && value.length === 0);
+  return (
+    parts.some(
+      (part) =>
+        TOOL.test(asKeyword(part.role ?? part.from ?? part.type) ?? '') ||
+        Object.keys(part).some((key) => TOOL.test(key) && isSet(part[key])),
+    ) || [WRITTEN_CALL, WRITTEN_RESULT].some((shape) => shape.test(textOf(entry)))
   );
 }
+
+const textOf = (entry: Loose): string => wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts);
 
 async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMessage> {
   const role = speakerOf(entry.role ?? entry.from);
   if (!role) return leftOut(entry.role ?? entry.from, entry.content || (entry.value ?? entry.parts));
-  const text = wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts);
-  const shared = { time: asTime(entry.timestamp ?? entry.created_at), attachments: imagesIn(entry.content) };
-  if (role === 'user') return { role, content: text, ...shared };
+  const text = textOf(entry);
+  const files = asRecords(entry.files).map(({ name }) => namedFile(name));
+  const shared = {
+    time: asTime(entry.timestamp ?? entry.created_at ?? entry.createdAt),
+    attachments: [...imagesIn(entry.content), ...files],
+  };
+  if (role === 'user') return WRITTEN_RESULT.test(text) ? HIDDEN : { role, content: text, ...shared };
   // The first ShareGPT dumps hold each reply as it was on the page.
   const isHtml =
     isShareGptTurn(entry) && /^<(div class="[^"]*markdown|p>.*<\/(p|ol|ul|pre)>\s*$)/s.test(text);
-  const content = isHtml ? await markdownFrom(text) : withoutThinking(text);
+  const canvases = asRecords(entry.canvas).map(({ title, type, content }) =>
+    documentBlock(
+      asText(title) ?? 'Canvas',
+      wordsIn(content),
+      /markdown/.test(String(type)) ? undefined : '',
+    ),
+  );
+  const reply = isHtml ? await markdownFrom(text) : withoutThinking(text);
+  const content = [reply, ...canvases].filter(Boolean).join('\n\n');
   return { role, content, model: asText(entry.model) ?? chatModel, ...shared };
 }
