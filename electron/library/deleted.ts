@@ -12,8 +12,8 @@ export const deletedRecord = z.looseObject({
   messages: z.array(z.string()),
   /** The last message that came from the chat's source. */
   source_leaf: z.string().nullable().catch(null),
-  /** So that an older copy of it does not come back public. */
-  private: z.boolean().optional(),
+  /** So that no other copy of it comes back public. It was marked so, or its project or origin was. */
+  private: z.union([z.boolean(), z.literal('inherited')]).optional(),
   /** It has left the Trash for good, and so leaves every computer's. */
   erased: z.boolean().optional(),
   /** Its import was undone, so importing it again brings it back. */

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import type { Chat } from '#shared/chat/schema';
 import { type ChatRow, rowOf } from '#shared/chat/view';
 import { errorMessage, plural } from '#shared/text';
 import { isPrivateChat } from '../memory/privacy';
@@ -10,7 +11,13 @@ import { entriesOf, makeFolder, replaceFile, syncFolders } from '../system/files
 import { batchesOf } from './batches';
 import { readChatFile } from './chat-file';
 import { chatFileText } from './codec';
-import { type DeletedRecord, deletedRecordOf, deletedRecordPath } from './deleted';
+import {
+  asPrivateAs,
+  type DeletedRecord,
+  deletedRecordOf,
+  deletedRecordPath,
+  readDeletedRecord,
+} from './deleted';
 import { loadChat } from './index-files';
 import type { Library } from './library';
 import { mergeChat } from './merge';
@@ -50,11 +57,10 @@ export async function deleteChats(
             chatFileText(earlier?.chat ? mergeChat(chat, earlier.chat) : chat),
           );
           if (!why) return;
-          const [unknown, isPrivate] = attempt(() => isPrivateChat(library, chat.id));
-          const record = {
+          const record: DeletedRecord = {
             ...deletedRecordOf(chat),
             ...why,
-            ...((chat.private || isPrivate || !!unknown) && { private: true }),
+            private: privacyOf(library, chat),
           };
           await replaceFile(deletedRecordPath(library.root, chat.id), JSON.stringify(record));
         }),
@@ -73,6 +79,12 @@ export async function deleteChats(
   return deleted;
 }
 
+function privacyOf(library: Library, chat: Chat): DeletedRecord['private'] {
+  if (chat.private) return true;
+  const [cannotTell, isPrivate] = attempt(() => isPrivateChat(library, chat.id));
+  return cannotTell || isPrivate ? 'inherited' : undefined;
+}
+
 /** One that is back already is passed over, and one that cannot come back stops no other. */
 export async function restoreChats(library: Library, ids: string[]): Promise<void> {
   const failures: string[] = [];
@@ -80,7 +92,10 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
     await library.locked(async () => {
       const chats = batch.flatMap((id) => {
         const file = readChatFile(library.root, trashPath(id));
-        if (file?.chat) return { ...file.chat, id };
+        // Another computer may have marked it before deleting it. What it inherited, it inherits again.
+        const record = readDeletedRecord(library.root, id);
+        if (file?.chat)
+          return asPrivateAs(record?.private === true ? record : undefined, { ...file.chat, id });
         if (file) failures.push(`${file.path} is unreadable. ${file.problem}`);
         else if (library.index.pathsOf(id).length === 0) failures.push(`${id} is not in the Trash.`);
         return [];

@@ -158,6 +158,15 @@ test('a chat that was corrected by hand and then deleted stays deleted', async (
   expect([a.rows(), b.rows()]).toEqual([[], []]);
 });
 
+test('a chat that was made private and deleted comes out of the other computer’s Trash private', async () => {
+  const { a, b, id, inTurn } = await sharing();
+  await set(a, id, { private: true });
+  await deleteChats(a.library, [id]);
+  await inTurn(a, b);
+  await restoreChats(b.library, [id]);
+  expect((await readChat(b.library, id)).private).toBe(true);
+});
+
 describe('erasing', () => {
   test.each([true, false])(
     'reaches the other computer, and nothing else in its Trash (synced between: %s)',

@@ -127,22 +127,14 @@ async function settle(round: Round, batch: Incoming[]): Promise<string[]> {
   });
 
   const doomed = deleted.filter(({ id }) => library.index.pathsOf(id).length > 0);
-  result.received += (
-    await deleteChats(
-      library,
-      doomed.map(({ id }) => id),
-      null,
-    )
-  ).length;
+  const idsOf = (chats: Incoming[]): string[] => chats.map(({ id }) => id);
+  result.received += (await deleteChats(library, idsOf(doomed), null)).length;
   // The lock was free for a moment, in which a reply may have arrived.
   const grown = doomed.filter(({ id, deletion, base }) => {
     const chat = readChatFile(library.root, trashPath(id))?.chat;
     return chat && !covers(deletion, chat, base);
   });
-  await restoreChats(
-    library,
-    grown.map(({ id }) => id),
-  );
+  await restoreChats(library, idsOf(grown));
   for (const incoming of deleted) {
     markMerged(round, incoming);
     round.ledger.stamps.delete(incoming.id);

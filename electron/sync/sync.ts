@@ -4,11 +4,13 @@ import { union, uniqBy } from 'es-toolkit';
 import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { errorMessage } from '#shared/text';
+import { readDeletedRecord } from '../library/deleted';
 import type { Library } from '../library/library';
 import { identityOf, lineageOf } from '../library/lineage';
 import { assertLibrary } from '../library/location';
 import { Lock } from '../library/lock';
 import { reconcile } from '../library/reconcile';
+import { restoreChats } from '../library/trash';
 import { eraseRemnants } from '../search/index-writer';
 import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
@@ -129,6 +131,11 @@ export async function settleFindings(
     );
 
   await reconcile(library);
+  // A chat that the cap has moved still syncs, and can be changed only outside the Trash.
+  await restoreChats(
+    library,
+    [...places.values()].filter((place) => readDeletedRecord(library.root, place)?.capped),
+  );
   const chosen = new Set(ids);
   for (const place of new Set(ids.map((id) => places.get(id) ?? ''))) {
     const erase = chatId.safeParse(place).success ? eraseFromChat : eraseFromFile;
