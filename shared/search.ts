@@ -16,6 +16,8 @@ export interface SearchFilter extends ChatFilter {
   notes?: 'only' | 'none';
   /** When given, even empty, private chats are left out, and so are the chats and notes of these projects. */
   privateProjects?: string[];
+  /** Chats, by id, and passages, by key, that are searched as if they were not there. */
+  hidden?: { chats: string[]; passages: number[] };
 }
 
 export type SearchOrder = 'best' | 'newest';

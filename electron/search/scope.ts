@@ -49,9 +49,25 @@ export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Opera
     const allowed = new Uint8Array(catalogue.keyAt.length);
     allowChats(allowed, index, filters, catalogue);
     for (const key of notesWithin(index, filters)) allowed[catalogue.slotFor(key)] = 1;
+    for (const id of filter.hidden?.chats ?? [])
+      allowed[index.get<{ key: number }>('SELECT key FROM chats WHERE id = ?', id)?.key ?? 0] = 0;
     catalogue.lastScope = { filter: name, allowed };
   }
-  return { index, catalogue, allowed: catalogue.lastScope.allowed, role: role?.toLowerCase() };
+  const { allowed } = catalogue.lastScope;
+  return {
+    index,
+    catalogue: without(catalogue, filter.hidden?.passages),
+    allowed,
+    role: role?.toLowerCase(),
+  };
+}
+
+/** These passages then belong to slot 0, which is never allowed. */
+function without(catalogue: Catalogue, passages: number[] = []): Catalogue {
+  if (passages.length === 0) return catalogue;
+  const slotOf = catalogue.slotOf.slice();
+  for (const key of passages) slotOf[key] = 0;
+  return { ...catalogue, slotOf };
 }
 
 /** `agent:"Claude Code"` means `claude-code`. */
