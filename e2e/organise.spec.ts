@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectAccessible } from './support/accessibility';
 import { button, chatList, openFromList, send, transcript } from './support/actions';
@@ -116,6 +116,12 @@ test('chats that leave the list leave the selection, and Undo restores those tha
   await row(4).press('Delete');
   await expect(page.getByText('Moved 3 chats to the Trash')).toBeVisible();
   expect(await user.json('list')).toHaveLength(5);
+
+  await user.json('restore', '4444');
+  rmSync(join(user.library, `trash/${'5'.repeat(16)}.json`));
+  await row(7).press('ControlOrMeta+z');
+  await expect(row(6)).toBeVisible();
+  await expect(page.getByText('1 chat could not be restored')).toBeVisible();
 });
 
 test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {

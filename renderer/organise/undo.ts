@@ -1,3 +1,4 @@
+import { errorMessage } from '#shared/text';
 import { notify } from '../ui/Toasts';
 
 const REMEMBERED = 20;
@@ -10,7 +11,7 @@ export function offerUndo(done: string, undo: () => Promise<unknown>): void {
     if (!undoable.includes(takeBack)) return;
     undoable.splice(undoable.indexOf(takeBack), 1);
     dismiss();
-    await undo();
+    await undo().catch((error) => notify(errorMessage(error), { isError: true }));
   }
   const dismiss = notify(done, { undo: takeBack });
   if (undoable.push(takeBack) > REMEMBERED) undoable.shift();
