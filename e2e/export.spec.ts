@@ -7,7 +7,7 @@ import { answerPicker } from './support/app';
 import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
-test('the window exports a chat and all chats as PDF, and its backup brings a deleted chat back', async ({
+test('the window exports a chat and all chats as PDF, and a restore brings back only what is ticked', async ({
   user,
 }) => {
   const id = await user.haveChat('Rye bread', ['How long? <b>Tell me</b>', 'About **two** hours.']);
@@ -38,8 +38,10 @@ test('the window exports a chat and all chats as PDF, and its backup brings a de
   expect(await textOf('Knots.pdf')).toMatch(/A bowline\.$/);
   expect(readFileSync(join(out, 'Knots.pdf'), 'latin1')).toContain('/Subtype /Image');
 
+  const note = user.write('backscroll/library/memory/MEMORY.md', '- Lives in Leeds\n');
   await run('Backup', 'backed up');
   await user.json('delete', id);
+  user.write('backscroll/library/memory/MEMORY.md', '- Lives in York\n');
   await expect(chatList(page).getByText('Rye bread')).toBeHidden();
   await dropFiles(page, [
     join(
@@ -47,7 +49,15 @@ test('the window exports a chat and all chats as PDF, and its backup brings a de
       readdirSync(out).find((name) => name.endsWith('.zip')),
     ),
   ]);
+  const leftOut = page.getByRole('region', { name: 'Left out' });
+  await expect(leftOut.getByRole('checkbox', { name: 'Lives in Leeds' })).not.toBeChecked();
+  expect(await user.json('list')).toHaveLength(1);
+  await expectAccessible(page);
+  await leftOut.getByRole('checkbox', { name: 'Rye bread' }).check();
+  await button(leftOut, 'Bring back').click();
   await expect(chatList(page).getByText('Rye bread')).toBeVisible();
+  await expect(leftOut.getByRole('checkbox')).toHaveCount(1);
+  expect(readFileSync(note, 'utf8')).toBe('- Lives in York\n');
 
   await page.keyboard.press('ControlOrMeta+Shift+e');
   await expect(dialog).toBeVisible();
@@ -65,8 +75,19 @@ test('export and backup work from the command line', async ({ user }) => {
     stderr: expect.stringContaining('markdown, html, json'),
   });
 
+  user.write('backscroll/config/settings.json', { theme: 'dark', enterSends: false });
   const backup = await user.json('backup', '--out', 'backups');
+  await user.json('delete', id);
+  expect((await user.run(['import', backup.path])).stderr).toContain(`${id}  Chat · in the Trash: Rye bread`);
+  expect(await user.json('list')).toEqual([]);
+  await user.json('import', backup.path, '--bring-back', id);
+  expect(await user.json('list')).toHaveLength(1);
+
   user.env.BACKSCROLL_HOME = join(user.folder, 'new computer');
+  const { app, page } = await user.launch();
+  // Setting one thing must not make the defaults count as chosen.
+  await page.evaluate(() => window.backscroll.call('settings.set', { autoTitles: false }));
   expect(await user.json('import', backup.path)).toMatchObject({ added: 1, failed: [] });
   expect(await user.json('list')).toMatchObject([{ id, title: 'Rye bread' }]);
+  await expect.poll(() => app.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
 });

@@ -5,6 +5,32 @@ export interface Problem {
   reason: string;
 }
 
+const LEFT_OUT_NOUNS = {
+  chat: 'Chat',
+  line: 'Line',
+  file: 'File',
+  preset: 'Preset',
+  connection: 'Connection',
+};
+
+/** Something in a backup that a restore adds only if the user asks for it. */
+export interface LeftOut {
+  kind: keyof typeof LEFT_OUT_NOUNS;
+  /** The same each time that the backup is restored here. */
+  key: string;
+  place: string;
+  text: string;
+}
+
+/** Whether the user has asked for it. If not, it is reported. */
+export type IsWanted = (item: LeftOut) => boolean;
+
+export const LEFT_OUT_KINDS = Object.keys(LEFT_OUT_NOUNS);
+export const LEFT_OUT =
+  'Not restored: what you have since removed or rewritten, and what would run a program or reach a new address.';
+
+export const originOf = ({ kind, place }: LeftOut): string => `${LEFT_OUT_NOUNS[kind]} · ${place}`;
+
 /** Counts chats, and only what is already on disk. */
 export interface ImportReport {
   added: number;
@@ -15,6 +41,7 @@ export interface ImportReport {
   skipped: number;
   /** What came in besides chats, by its noun: `{ 'memory note': 3 }`. */
   others?: Record<string, number>;
+  leftOut?: LeftOut[];
   failed: Problem[];
   /** Files beside the chats, in a folder or archive, that hold none. */
   ignored: Problem[];

@@ -2,7 +2,14 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { describeImport, type ImportProgress } from '#shared/import-report';
+import {
+  describeImport,
+  type ImportProgress,
+  LEFT_OUT,
+  LEFT_OUT_KINDS,
+  type LeftOut,
+  originOf,
+} from '#shared/import-report';
 import { plural } from '#shared/text';
 import { UNNAMED } from '../formats/reader';
 import { diskFile } from '../import/sources';
@@ -15,14 +22,18 @@ import { printResult, reportFailures, warn } from './output';
 
 export async function importCommand(
   paths: string[],
-  options: { json?: boolean; restoreDeleted?: boolean },
+  options: { json?: boolean; restoreDeleted?: boolean; bringBack?: string },
 ): Promise<void> {
+  const bringBack = options.bringBack?.split(',').map((word) => word.trim());
+  const unknown = bringBack?.find((word) => !LEFT_OUT_KINDS.includes(word) && !/^[0-9a-f]{16}$/.test(word));
+  if (unknown !== undefined)
+    throw new Error(`--bring-back takes keys or ${LEFT_OUT_KINDS.join(', ')}, and not "${unknown}".`);
   const library = await Library.open(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
   const inputs = paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path));
   const { restoreDeleted } = options;
   const { report } = await runLongJob(describeProgress, (watch) =>
-    library.withIndex(() => importOnTwoThreads(library, inputs, { ...watch, restoreDeleted })),
+    library.withIndex(() => importOnTwoThreads(library, inputs, { ...watch, restoreDeleted, bringBack })),
   );
 
   const { ignored, cancelled, ...counts } = report;
@@ -31,10 +42,19 @@ export async function importCommand(
     warn(
       `Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`,
     );
+  if (report.leftOut) warn(describeLeftOut(report.leftOut));
   if (report.skipped > 0) warn('To bring back the chats that you deleted, add --restore-deleted.');
   if (cancelled) warn('Cancelled. What was already imported is kept.');
   printResult(options, counts, () => `${describeImport(report)}.`);
   if (cancelled) process.exitCode = 1;
+}
+
+function describeLeftOut(items: LeftOut[]): string {
+  return [
+    LEFT_OUT,
+    ...items.map((item) => `  ${item.key}  ${originOf(item)}: ${item.text.replace(/\s+/g, ' ')}`),
+    `To bring some back, add --bring-back KEY,KEY or a whole kind: --bring-back ${items[0]?.kind}.`,
+  ].join('\n');
 }
 
 function describeProgress({ fraction, added }: ImportProgress): string {

@@ -49,7 +49,7 @@ test('a backup restores a library byte for byte, and a second time changes nothi
     { numRuns: 3 },
   ));
 
-test('restoring over a library that has moved on loses neither side', async () => {
+test('restoring over a library that has moved on loses neither side, if all is asked for', async () => {
   const { library, have, write, out, importPath, rows } = await exportingLibrary();
   const [grown, trashed, erased, revived] = await Promise.all(
     ['Grown', 'Trashed', 'Erased', 'Revived'].map((title) => have({ title, history: historyOf(title) })),
@@ -69,7 +69,7 @@ test('restoring over a library that has moved on loses neither side', async () =
   write('library/skills/bake/SKILL.md', 'new');
 
   for (const _time of [1, 2]) {
-    expect(await importPath(path)).toMatchObject({ skipped: 0, failed: [] });
+    expect(await importPath(path, { bringBack: ['chat', 'line'] })).toMatchObject({ skipped: 0, failed: [] });
     expect(
       rows()
         .map(({ title }) => title)

@@ -2,7 +2,7 @@ import { createWriteStream, readFileSync, realpathSync, renameSync, statSync } f
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { attempt } from 'es-toolkit';
+import { attempt, noop } from 'es-toolkit';
 import ZipStream, { type FileDataInput } from 'zip-stream';
 import type { ExportReport } from '#shared/export';
 import { errorMessage } from '#shared/text';
@@ -13,8 +13,10 @@ import { mendPrivateProjects } from '../memory/private-projects';
 import { entriesOf, errorCode, isLeftover, syncFolders } from '../system/files';
 import { localTime } from '../system/local-time';
 import { BACKUP_MARKER } from './backup-marker';
+import { settingKeys, settingsToBackUp } from './backup-settings';
 import { type ExportOptions, everyId } from './export-chats';
 import { OutputFolder } from './output-folder';
+import { BACKED_UP, keysOf, listAsBackedUp } from './removed-since';
 
 /** Compressing these again would gain nothing. */
 const PACKED = /\.(png|jpe?g|gif|webp|zip)$/i;
@@ -36,12 +38,18 @@ export async function backUp(
   const zip = new ZipStream({ forceLocalTime: true });
 
   async function addFiles(): Promise<void> {
-    const marker = { backscroll_backup: FORMAT, time: now, chats: everyId(library) };
+    const [problem, settings] = attempt(() => settingsToBackUp(library.home));
+    if (problem) report.failed.push({ source: 'settings.json', reason: errorMessage(problem) });
+    // The settings are in the marker because every version restores any other file into the library.
+    const marker = { backscroll_backup: FORMAT, time: now, chats: everyId(library), settings };
+    const keys = [settingKeys(library.home, settings)];
     await addEntry(zip, Buffer.from(JSON.stringify(marker)), { name: BACKUP_MARKER });
     const seen = new Set([BACKUP_MARKER]);
     // The lock is not held, so a second look finds chats that moved to or from the Trash meanwhile.
     for (let look = 0; look < 2; look++) {
-      const names = libraryFiles(root).filter((name) => !seen.has(name));
+      // A library that is full or read-only is backed up all the same, as one that lists nothing.
+      const isListed = look > 0 && (await listAsBackedUp(library, keys.flat()).then(() => true, noop));
+      const names = libraryFiles(root).filter((name) => !seen.has(name) && (isListed || name !== BACKED_UP));
       const total = seen.size - 1 + names.length;
       for (const name of names) {
         onProgress?.({ done: seen.size - 1, total });
@@ -55,6 +63,7 @@ export async function backUp(
             mode: file.mode,
             store: PACKED.test(name),
           });
+          keys.push(keysOf(name, file.bytes));
           report.exported++;
         } else if (errorCode(error) !== 'ENOENT')
           report.failed.push({ source: name, reason: errorMessage(error) });

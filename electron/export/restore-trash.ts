@@ -1,6 +1,6 @@
-// Where a backup and the library disagree on whether a chat is deleted, the chat is kept.
+// What a restore does where a backup and the library disagree on whether a chat is deleted.
 import { existsSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Chat } from '#shared/chat/schema';
 import { readChatFile } from '../library/chat-file';
@@ -14,11 +14,11 @@ import {
 } from '../library/deleted';
 import type { Library } from '../library/library';
 import { mergeChat } from '../library/merge';
-import { writeChanges } from '../library/save';
+import { createChat, writeChanges } from '../library/save';
 import { restoreChats, trashedIds } from '../library/trash';
 import { writeDurably } from '../system/files';
 
-const isLive = ({ index }: Library, id: string): boolean => index.pathsOf(id).length > 0;
+export const isLive = ({ index }: Library, id: string): boolean => index.pathsOf(id).length > 0;
 
 /** Lets a backup's chats back in, though they were deleted since. Returns how many left the Trash. */
 export async function undelete(library: Library, ids: string[]): Promise<number> {
@@ -31,6 +31,15 @@ export async function undelete(library: Library, ids: string[]): Promise<number>
   for (const id of ids.filter((each) => existsSync(deletedRecordPath(library.root, each))))
     await library.locked(() => amendDeletedRecord(library.root, id, { import_again: true }));
   return restorable.length;
+}
+
+/** Does for a chat with no messages what an import does for the rest. It is not counted. */
+export async function restoreEmptyChat(library: Library, chat: Chat): Promise<0> {
+  const record = readDeletedRecord(library.root, chat.id);
+  if (record && !record.import_again) return 0;
+  await createChat(library, asPrivateAs(record, chat));
+  await library.locked(() => rm(deletedRecordPath(library.root, chat.id), { force: true }));
+  return 0;
 }
 
 /** Returns 1 if the Trash gained a chat. */

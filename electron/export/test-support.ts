@@ -43,6 +43,6 @@ export async function exportingLibrary() {
     },
     exporting: (format, ids, options) =>
       exportChats(library, { ids, format, out: join(folder, 'out') }, options),
-    importPath: async (path) => (await importPaths(library, [path])).report,
+    importPath: async (path, options) => (await importPaths(library, [path], options)).report,
   };
 }

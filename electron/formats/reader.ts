@@ -1,5 +1,5 @@
 import type { Attachment, Chat, Extra, Message, UserFields } from '#shared/chat/schema';
-import type { Problem } from '#shared/import-report';
+import type { IsWanted, Problem } from '#shared/import-report';
 import type { Library } from '../library/library';
 
 /** The path of what was pasted or piped. */
@@ -82,7 +82,7 @@ export interface Task {
   /** What the report counts, in the singular: "memory note". */
   noun: string;
   /** Runs without the lock, once the chats found before it are stored. Returns how many were new. */
-  run(library: Library): Promise<number>;
+  run(library: Library, isWanted: IsWanted): Promise<number>;
 }
 
 export type Found = Reading | Task | Problem;

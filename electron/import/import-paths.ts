@@ -27,7 +27,13 @@ export async function importPaths(
 
   for (const [number, input] of inputs.entries()) {
     const onRead = (current: string, share: number): void =>
-      onProgress?.({ ...report, ignored: [], current, fraction: (number + share) / inputs.length });
+      onProgress?.({
+        ...report,
+        ignored: [],
+        leftOut: undefined,
+        current,
+        fraction: (number + share) / inputs.length,
+      });
     for await (const { file, found } of walk(input, { scratch, ignored: report.ignored, onRead, signal })) {
       if ('reason' in found) report.failed.push(found);
       else if ('run' in found) await intake.run(found, file);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { sumBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import type { ImportReport } from '#shared/import-report';
+import type { ImportReport, LeftOut } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
@@ -24,6 +24,8 @@ const BACKLOG = 2;
 export interface IntakeOptions {
   /** Brings back chats that the user deleted, which are otherwise skipped. */
   restoreDeleted?: boolean;
+  /** Keys, or whole kinds, of what a restore would otherwise leave out. */
+  bringBack?: string[];
   /** Indexes a full batch on another thread, while the next is being read. */
   indexElsewhere?: (written: Written[]) => Promise<void>;
 }
@@ -37,6 +39,8 @@ export class Intake {
   private names = new Set<string>();
   /** Batches that are on disk, but perhaps not yet in the index. */
   private readonly backlog: { names: Set<string>; indexed: Promise<void> }[] = [];
+  private readonly leftOut = new Set<string>();
+  private wanted?: Set<string>;
   private current?: { source: string; identifier: Identifier };
 
   constructor(
@@ -66,7 +70,7 @@ export class Intake {
   async run(task: Task, source: string): Promise<void> {
     await this.flush();
     try {
-      const count = await task.run(this.library);
+      const count = await task.run(this.library, (item) => this.isWanted(item));
       const { others } = this.report;
       if (count > 0) this.report.others = { ...others, [task.noun]: (others?.[task.noun] ?? 0) + count };
     } catch (error) {
@@ -83,6 +87,19 @@ export class Intake {
   async flush(): Promise<void> {
     for (const { indexed } of this.backlog.splice(0)) await indexed;
     await this.store();
+  }
+
+  private isWanted(item: LeftOut): boolean {
+    const { bringBack = [], restoreDeleted } = this.options;
+    this.wanted ??= new Set(restoreDeleted ? [...bringBack, 'chat'] : bringBack);
+    if (this.wanted.has(item.key) || this.wanted.has(item.kind)) return true;
+    // Several backups may hold it.
+    if (this.leftOut.has(item.key)) return false;
+    this.leftOut.add(item.key);
+    this.report.leftOut ??= [];
+    this.report.leftOut.push(item);
+    if (item.kind === 'chat') this.report.skipped++;
+    return false;
   }
 
   private isUnindexed(name: string): boolean {

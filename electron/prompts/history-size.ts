@@ -1,7 +1,7 @@
-import Conf from 'conf';
 import { attempt } from 'es-toolkit';
 import { settings } from '#shared/settings';
 import type { Home } from '../system/home';
+import { savedSettings } from '../system/saved-settings';
 
 /** What `BACKSCROLL_MAX_HISTORY` says, if it holds a whole number. Below zero counts as zero. */
 export function sizeFromEnvironment(): number | undefined {
@@ -11,8 +11,7 @@ export function sizeFromEnvironment(): number | undefined {
 
 /** How many prompts the history keeps. */
 export function historySize(home: Home): number {
-  const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.trim());
-  const [, saved] = attempt(() => new Conf({ cwd: home.config, configName: 'settings', deserialize }).store);
+  const [, saved] = attempt(() => savedSettings(home).store);
   // While the settings are unreadable, nothing is trimmed.
   return sizeFromEnvironment() ?? (saved ? settings.parse(saved).promptHistorySize : Infinity);
 }

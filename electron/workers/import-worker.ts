@@ -18,9 +18,9 @@ export interface ImportCallbacks {
 const controller = new AbortController();
 
 const functions = {
-  run: (library: Library, { paths = [], text, restoreDeleted }: ImportRequest) =>
+  run: (library: Library, { paths = [], text, ...choices }: ImportRequest) =>
     importOnTwoThreads(library, text === undefined ? paths : [pastedFile(text)], {
-      restoreDeleted,
+      ...choices,
       signal: controller.signal,
       onProgress: throttle((progress: ImportProgress) => void main.progress(progress), PROGRESS_MS, {
         edges: ['leading'],

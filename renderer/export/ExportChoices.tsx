@@ -35,8 +35,8 @@ export function ExportChoices(): ReactElement {
       />
       {scope === 'backup' ? (
         <p className="text-muted">
-          A backup holds your chats, attachments, Trash, memory and skills, but no keys. To restore it, drop
-          the zip on the chat list.
+          A backup holds your chats, attachments, Trash, memory, skills and settings, but no keys. To restore
+          it, drop the zip on the chat list.
         </p>
       ) : (
         <Choice

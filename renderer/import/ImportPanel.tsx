@@ -6,6 +6,7 @@ import { call } from '../api';
 import { Button, IconButton } from '../ui/Button';
 import { Folded } from '../ui/Folded';
 import { FileProblems } from '../ui/Problem';
+import { LeftOutList } from './LeftOutList';
 import { bringBackDeleted, dismissReport, undoImport, useImport } from './run-import';
 
 export function ImportPanel(): ReactElement | null {
@@ -35,7 +36,7 @@ export function ImportPanel(): ReactElement | null {
 }
 
 function Report({ report }: { report: ImportReport }): ReactElement {
-  const { added, skipped, failed, ignored, cancelled } = report;
+  const { added, skipped, failed, ignored, cancelled, leftOut } = report;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -48,7 +49,7 @@ function Report({ report }: { report: ImportReport }): ReactElement {
           {cancelled && 'Cancelled: '}
           {describeImport(report)}
         </p>
-        {skipped > 0 && (
+        {skipped > 0 && !leftOut?.some(({ kind }) => kind === 'chat') && (
           <Button look="link" className="px-1" onClick={bringBackDeleted}>
             Bring back {plural(skipped, 'deleted chat')}
           </Button>
@@ -61,6 +62,7 @@ function Report({ report }: { report: ImportReport }): ReactElement {
         <IconButton icon={X} label="Dismiss" onClick={dismissReport} />
       </div>
       <FileProblems problems={failed} className="ml-6" />
+      {leftOut && <LeftOutList items={leftOut} />}
       {ignored.length > 0 && (
         <div className="ml-6">
           <Folded label={`${plural(ignored.length, 'file')} held no conversations`}>

@@ -34,6 +34,9 @@ export async function runImport(paths: string[]): Promise<void> {
 export const bringBackDeleted = (): Promise<void> =>
   startImport({ ...useImport.getState().request, restoreDeleted: true });
 
+export const bringBack = (keys: string[]): Promise<void> =>
+  startImport({ ...useImport.getState().request, bringBack: keys });
+
 export const dismissReport = (): void => useImport.setState({ report: undefined, request: undefined });
 
 export async function undoImport(added: number): Promise<void> {

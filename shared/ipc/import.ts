@@ -6,6 +6,7 @@ const request = z.object({
   paths: z.array(z.string()).optional(),
   text: z.string().optional(),
   restoreDeleted: z.boolean().optional(),
+  bringBack: z.array(z.string()).optional(),
 });
 
 export type ImportRequest = z.input<typeof request>;
