@@ -1,17 +1,27 @@
-import { statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { lstatSync, rmSync, writeFileSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { attempt } from 'es-toolkit';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { attempt, attemptAsync } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import { eraseRemnants, forgetFile } from '../search/index-writer';
+import { forgetFile } from '../search/index-writer';
+import { erasingSteps } from '../search/remnants';
 import { entriesOf, makeFolder, syncFolders } from '../system/files';
+import { isSqliteError } from '../system/sqlite';
 import { readChatFile } from './chat-file';
 import { ERASERS, type Eraser } from './erasers';
-import { sweepHome, sweepLibrary } from './leftovers';
+import {
+  BEING_ERASED,
+  isBeingErased,
+  namesBeingErased,
+  remnantsFlag,
+  sweepHome,
+  sweepLibrary,
+} from './leftovers';
 import type { Library } from './library';
 import { newChat } from './new-chat';
-import { reconcile } from './reconcile';
-import { ID_IN_NAME, setAside } from './trash';
+import { followFiles } from './reconcile';
+import { setAside } from './trash';
 import { likelyId, unreadableChats } from './unreadable';
 
 const ERASE_GROUP_BYTES = 16_000_000;
@@ -29,33 +39,83 @@ export function eraseChats(library: Library, ids: string[]): Promise<void> {
 
 /** For good: with their attachments, their other traces and their words in the index. */
 async function erase(library: Library, isChosen: (id?: string) => boolean, erasers: Eraser[]): Promise<void> {
-  await reconcile(library);
+  await library.locked(async () => {
+    const trash = join(library.root, 'trash');
+    const chosen = entriesOf(trash).filter(
+      ({ name }) => !isBeingErased(name) && isChosen(idIn(library.root, name)),
+    );
+    // Takes no room, and from here on the erasing is finished whatever happens.
+    for (const { name } of chosen) await rename(join(trash, name), join(trash, `.${name}${BEING_ERASED}`));
+    if (chosen.length > 0) await syncFolders([trash]);
+  });
+  await finishErasing(library, erasers);
+}
+
+/** Carries on with what was begun, here or by a process that was killed or ran out of room. */
+export async function finishErasing(library: Library, erasers = ERASERS): Promise<void> {
+  await replacingFullIndex(library, () => followFiles(library));
+  const failures: unknown[] = [];
   await library.locked(async () => {
     const { root, index } = library;
     const unreadable = unreadableChats(library);
-    const chosen = entriesOf(join(root, 'trash'))
-      .map(({ name }) => ({
-        path: `trash/${name}`,
-        id: ID_IN_NAME.exec(name)?.[0] ?? likelyId(root, `trash/${name}`),
-      }))
-      .filter(({ id }) => isChosen(id));
+    const names = namesBeingErased(root);
     // A chat that is also in the list, as after a kill, keeps what belongs to it.
-    const files = chosen.flatMap(({ id, path }) =>
-      id && index.pathsOf(id).length === 0 && !unreadable.has(id) ? { id, path } : [],
-    );
-    for (const chats of readTrashed(library, files)) {
-      for (const erase of erasers) await erase(library, chats);
-    }
+    const files = names.flatMap((name) => {
+      const id = idIn(root, name);
+      return id && index.pathsOf(id).length === 0 && !unreadable.has(id) ? { id, path: `trash/${name}` } : [];
+    });
     for (const { id } of files) await rm(join(root, 'attachments', id), { recursive: true, force: true });
+    for (const chats of readTrashed(library, files)) {
+      for (const erase of erasers) {
+        const [failure] = await attemptAsync(async () => erase(library, chats));
+        if (failure) failures.push(failure);
+      }
+    }
     sweepLibrary(library);
     sweepHome(library);
-    // The Trash goes last, so that after a kill it is plain that the erasing has not finished.
-    const [unerased] = attempt(() => eraseRemnants(index));
-    for (const { path } of chosen) await rm(join(root, path), { recursive: true, force: true });
-    if (chosen.length > 0) await syncFolders([join(root, 'trash')]);
-    // On a full disk there is room for it only now.
-    if (unerased) eraseRemnants(index);
+    // The files say what is still to be erased.
+    if (failures.length > 0) return;
+    flagRemnants(library);
+    for (const name of names) await rm(join(root, 'trash', name), { recursive: true, force: true });
+    if (names.length > 0) await syncFolders([join(root, 'trash')]);
   });
+  await eraseRemnants(library);
+  if (failures.length > 0) throw failures[0];
+}
+
+/** Gets all that has been removed from the index out of its files. Saves go on meanwhile. */
+export async function eraseRemnants(library: Library): Promise<void> {
+  await replacingFullIndex(library, async () => {
+    const steps = erasingSteps(library.index);
+    const step = (): boolean => {
+      flagRemnants(library);
+      if (!steps.next().done) return false;
+      rmSync(remnantsFlag(library.home), { force: true });
+      return true;
+    };
+    while (!(await library.lock.hold(step))) await letOthersRun();
+  });
+}
+
+/** If even an empty file has no room, the erasing goes on without it. */
+function flagRemnants({ home }: Library): void {
+  attempt(() => writeFileSync(remnantsFlag(home), '', { mode: 0o600 }));
+}
+
+/** An index that is damaged, or has no room to change, is removed with all its words and made anew. */
+async function replacingFullIndex(library: Library, work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!isSqliteError(error, 'full') && !isSqliteError(error, 'damaged')) throw error;
+    library.keeper.condemn();
+    await followFiles(library);
+    await work();
+  }
+}
+
+function idIn(root: string, name: string): string | undefined {
+  return /^\.?([0-9a-f]{16})\.json/.exec(name)?.[1] ?? likelyId(root, `trash/${name}`);
 }
 
 /** In groups of bounded size, however large the Trash is. */
@@ -65,7 +125,7 @@ function* readTrashed({ root }: Library, files: { id: string; path: string }[]):
   for (const { id, path } of files) {
     // Even an unreadable one has traces that go by its id.
     group.push({ ...(readChatFile(root, path)?.chat ?? newChat('')), id });
-    bytes += statSync(join(root, path)).size;
+    bytes += lstatSync(join(root, path)).size;
     if (bytes < ERASE_GROUP_BYTES) continue;
     yield group;
     group = [];

@@ -1,13 +1,30 @@
-// A writer that is killed leaves a hidden temporary file, which holds text. These remove them.
+// What a process that is killed leaves behind: hidden temporary files, which hold text, and unfinished erasing.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { entriesOf, isAbandoned, isLeftover } from '../system/files';
+import type { Home } from '../system/home';
 import type { Library } from './library';
 import { LockBusyError } from './lock';
 
 /** There while someone writes. Whoever gets the lock and finds it knows that the last holder was killed. */
 const flagOf = ({ home }: Library): string => join(home.state, 'library.writing');
+
+/** Ends the name of a file in the Trash whose erasing has begun. */
+export const BEING_ERASED = '.erasing';
+
+export const isBeingErased = (name: string): boolean => name.endsWith(BEING_ERASED);
+
+export function namesBeingErased(root: string): string[] {
+  return entriesOf(join(root, 'trash')).flatMap(({ name }) => (isBeingErased(name) ? name : []));
+}
+
+/** There while erased words may still be in the index's files. */
+export const remnantsFlag = ({ state }: Home): string => join(state, 'index.erasing');
+
+export function hasUnfinishedErasing({ root, home }: Library): boolean {
+  return existsSync(remnantsFlag(home)) || Boolean(attempt(() => namesBeingErased(root))[1]?.length);
+}
 
 /** Needs the lock. */
 export async function flaggingWrites<Result>(

@@ -6,7 +6,7 @@ import { IndexKeeper } from './index-keeper';
 import { flaggingWrites } from './leftovers';
 import { assertLibrary, locateLibrary } from './location';
 import { Lock } from './lock';
-import { reconcile } from './reconcile';
+import { followFiles } from './reconcile';
 
 /** An open library. Each thread and process has its own; the lock keeps them from overwriting each other. */
 export class Library {
@@ -66,7 +66,7 @@ export class Library {
 
   private async mendIndex(): Promise<void> {
     if (this.keeper.renew())
-      this.refilling = reconcile(this).finally(() => {
+      this.refilling = followFiles(this).finally(() => {
         this.refilling = undefined;
       });
     await this.refilling;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { entriesOf, isLeftover, stampOf } from '../system/files';
 import { isSqliteError } from '../system/sqlite';
-import { removeLeftovers } from './leftovers';
+import { hasUnfinishedErasing, removeLeftovers } from './leftovers';
 import type { Library } from './library';
 import { assertLibrary } from './location';
 import { indexNote } from './notes';
@@ -41,8 +41,18 @@ export interface ReconcileOptions {
   onProgress?: (remaining: number) => void;
 }
 
+/** `followFiles`, and then any erasing that was cut short. */
+export async function reconcile(library: Library, options: ReconcileOptions = {}): Promise<number> {
+  const count = await followFiles(library, options);
+  if (!options.only && hasUnfinishedErasing(library)) {
+    // If it fails again it stays marked for the next time, and is no reason to refuse other work.
+    await (await import('./erase')).finishErasing(library).catch(() => {});
+  }
+  return count;
+}
+
 /** Brings the index up to date with the files, and returns how many had changed. It changes no chat. */
-export async function reconcile(
+export async function followFiles(
   library: Library,
   { only, onProgress }: ReconcileOptions = {},
 ): Promise<number> {

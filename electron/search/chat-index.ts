@@ -5,7 +5,8 @@ import type { Json } from '#shared/json';
 import type { Stamp } from '../system/files';
 import { isSqliteError, openDatabase } from '../system/sqlite';
 import { type Body, messagesIn } from './body';
-import { INDEX_SCHEMA, INDEX_VERSION } from './schema';
+import { type PostingChange, writePostings } from './full-text';
+import { INDEX_SCHEMA, INDEX_VERSION, PAGE_SIZE } from './schema';
 
 const BUSY_TIMEOUT_MS = 30_000;
 const CACHE_KB = 8000;
@@ -14,9 +15,9 @@ const CACHE_KB = 8000;
 export class ChatIndex {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
-  private lastWrites: (() => void)[] = [];
+  private postings: PostingChange[] = [];
 
-  constructor(path: string) {
+  constructor(readonly path: string) {
     const database = openUsable(path) ?? openUsable(path);
     if (!database) throw new Error(`The index at ${path} could not be created.`);
     this.database = database;
@@ -53,29 +54,34 @@ export class ChatIndex {
     }
   }
 
+  /** For pragmas, which act when they are prepared. */
+  exec(sql: string): void {
+    this.database.exec(sql);
+  }
+
   /** Returns the key of the row last inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
     return Number(this.prepared(sql).run(...values).lastInsertRowid);
   }
 
   /**
-   * Puts a write to a full-text table off until the transaction's end. Between other writes, each would make
+   * Puts a write to the full-text tables off until the transaction's end. Between other writes, each would make
    * SQLite flush a segment of its own, which doubles the cost of indexing.
    */
-  runLast(sql: string, ...values: SQLInputValue[]): void {
-    if (this.database.isTransaction) this.lastWrites.push(() => this.run(sql, ...values));
-    else this.run(sql, ...values);
+  post(change: PostingChange): void {
+    if (this.database.isTransaction) this.postings.push(change);
+    else this.transaction(() => this.post(change));
   }
 
   transaction<Result>(work: () => Result): Result {
     this.database.exec('BEGIN IMMEDIATE');
     try {
       const result = work();
-      for (const write of this.lastWrites) write();
+      writePostings(this, this.postings);
       this.database.exec('COMMIT');
       return result;
     } finally {
-      this.lastWrites = [];
+      this.postings = [];
       if (this.database.isTransaction) this.database.exec('ROLLBACK');
     }
   }
@@ -167,15 +173,18 @@ function openUsable(path: string): DatabaseSync | undefined {
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
   try {
     if (version() === 0) {
-      // Passages are large, and larger pages mean fewer writes and checkpoints.
-      database.exec('PRAGMA page_size = 16384');
+      database.exec(`PRAGMA page_size = ${PAGE_SIZE}`);
       enableWriteAheadLog(database);
       database.exec('BEGIN IMMEDIATE');
       if (version() === 0) database.exec(`${INDEX_SCHEMA} PRAGMA user_version = ${INDEX_VERSION};`);
       database.exec('COMMIT');
     }
     if (version() === INDEX_VERSION) {
-      database.exec(`PRAGMA synchronous = NORMAL; PRAGMA cache_size = -${CACHE_KB}`);
+      database.exec(
+        `PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -${CACHE_KB}`,
+      );
+      // Erasing writes to tables that FTS5 keeps for itself.
+      database.enableDefensive(false);
       return database;
     }
   } catch (error) {

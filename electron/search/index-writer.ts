@@ -2,12 +2,13 @@ import type { SQLInputValue } from 'node:sqlite';
 import type { Chat, Message } from '#shared/chat/schema';
 import { type ChatView, shownMessage, viewOf } from '#shared/chat/view';
 import { type Json, toJson } from '#shared/json';
-import { ROLES } from '#shared/search-operators';
 import type { StampedFile } from '../library/chat-file';
 import { originOf } from '../library/origin';
+import { damagedError } from '../system/sqlite';
 import { type Body, bodyOf, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
-import { passagesOf, passagesOfNote } from './passages';
+import { checksumOf, type Postings } from './full-text';
+import { passagesOf, passagesOfNote, readPassage } from './passages';
 import { postingsOf } from './postings';
 
 export function putFile(
@@ -64,7 +65,8 @@ export function entryOf(chat: Chat): ChatEntry {
 
 function stored(ownTitle: string, passages: Message[][]): Passage[] {
   return passages.map((messages, number) => ({
-    title: number === 0 ? ownTitle : '',
+    // As SQLite will hand it back.
+    title: number === 0 ? ownTitle.toWellFormed().replaceAll('\0', ' ') : '',
     count: messages.length,
     opening: messages[0]?.id ?? '',
     ...bodyOf(messages.map(shownMessage)),
@@ -114,10 +116,9 @@ function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void
   let first = 0;
   for (const passage of passages) {
     const old = outdated.get(passage.opening);
-    if (old && holds(index, old.key, passage)) {
-      outdated.delete(old.opening);
-      if (old.first !== first) index.run('UPDATE passages SET first = ? WHERE key = ?', first, old.key);
-    } else addPassage(index, owner, first, passage);
+    outdated.delete(passage.opening);
+    if (!old || !holds(index, old.key, passage)) putPassage(index, owner, first, passage, old?.key);
+    else if (old.first !== first) index.run('UPDATE passages SET first = ? WHERE key = ?', first, old.key);
     first += passage.count;
   }
   for (const passage of outdated.values()) forgetPassage(index, passage.key);
@@ -128,20 +129,33 @@ function holds(index: ChatIndex, key: number, { title, json, text }: Passage): b
   return index.get(sql, key, title, json, text) !== undefined;
 }
 
-function addPassage(index: ChatIndex, owner: number, first: number, passage: Passage): void {
+function putPassage(index: ChatIndex, owner: number, first: number, passage: Passage, oldKey?: number): void {
   const { title, json, text, count, opening } = passage;
-  const { columns, tallies, length } = postingsOf(title, messagesIn(passage));
+  const before = oldKey === undefined ? undefined : postingsAt(index, oldKey);
+  const { length, ...after } = postingsOf(title, messagesIn(passage));
+  if (oldKey !== undefined) removeRows(index, oldKey);
   const key = index.run(
-    'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)',
+    'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)',
+    oldKey ?? null,
     owner,
     first,
     count,
     length,
     opening,
+    checksumOf(after),
   );
   index.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, title, json, text);
-  index.runLast(`INSERT INTO words (rowid, title, ${ROLES}) VALUES (?, ?, ?, ?, ?, ?)`, key, ...columns);
-  index.runLast('INSERT INTO tallies (rowid, tally) VALUES (?, ?)', key, tallies);
+  index.post({ key, before, after });
+}
+
+/** What the full-text tables were given for a passage. */
+function postingsAt(index: ChatIndex, key: number): Postings {
+  const { title, messages } = readPassage(index, key);
+  const postings = postingsOf(title, messages);
+  // They differ if a newer Electron splits words in another way, and the old ones could never be removed.
+  if (!index.get('SELECT 1 FROM passages WHERE key = ? AND checksum = ?', key, checksumOf(postings)))
+    throw damagedError('The index holds other words than its text.');
+  return postings;
 }
 
 export function forgetChat(index: ChatIndex, id: string): void {
@@ -150,14 +164,6 @@ export function forgetChat(index: ChatIndex, id: string): void {
   for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
   index.run('DELETE FROM views WHERE chat = ?', key);
   index.run('DELETE FROM chats WHERE key = ?', key);
-}
-
-/** Deleted words linger in FTS segments, free pages and the log until each of these has run. */
-export function eraseRemnants(index: ChatIndex): void {
-  index.run("INSERT INTO words (words) VALUES ('optimize')");
-  index.run("INSERT INTO tallies (tallies) VALUES ('optimize')");
-  index.run('VACUUM');
-  index.get('PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
 function keyOf(index: ChatIndex, id: string): number | null {
@@ -169,8 +175,11 @@ function passagesIn(index: ChatIndex, chat: number): { key: number; first: numbe
 }
 
 function forgetPassage(index: ChatIndex, key: number): void {
-  index.runLast('DELETE FROM words WHERE rowid = ?', key);
-  index.runLast('DELETE FROM tallies WHERE rowid = ?', key);
+  index.post({ key, before: postingsAt(index, key) });
+  removeRows(index, key);
+}
+
+function removeRows(index: ChatIndex, key: number): void {
   index.run('DELETE FROM bodies WHERE passage = ?', key);
   index.run('DELETE FROM passages WHERE key = ?', key);
 }

@@ -1,9 +1,16 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 7;
+export const INDEX_VERSION = 8;
+
+/** Passages are large, and larger pages mean fewer writes and checkpoints. */
+export const PAGE_SIZE = 16384;
+
+/** What the full-text tables take as part of a word, besides letters and digits. */
+export const WORD_SIGNS = '+#';
 
 export const INDEX_SCHEMA = `
   CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
   CREATE INDEX files_by_chat ON files (chat);
+  CREATE INDEX files_with_problems ON files (path) WHERE problem NOT NULL;
 
   CREATE TABLE chats (
     key INTEGER PRIMARY KEY,
@@ -39,13 +46,15 @@ export const INDEX_SCHEMA = `
   CREATE TABLE views (chat INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
   -- "first" is a position in the chat's active branch followed by its other messages; "opening" is that message's id.
+  -- No key is used twice, since the full-text tables may still hold its struck-out words.
   CREATE TABLE passages (
-    key INTEGER PRIMARY KEY,
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL,
     first INTEGER NOT NULL,
     count INTEGER NOT NULL,
     length INTEGER NOT NULL,
-    opening TEXT NOT NULL
+    opening TEXT NOT NULL,
+    checksum INTEGER NOT NULL
   );
   CREATE INDEX passages_by_chat ON passages (chat, first);
   CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL, text BLOB NOT NULL);
@@ -53,15 +62,16 @@ export const INDEX_SCHEMA = `
   -- Each passage's words in order, which postings.ts has made ready, by who wrote them.
   CREATE VIRTUAL TABLE words USING fts5 (
     title, user, assistant, tool, system,
-    content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#'"
+    content = '', tokenize = "ascii tokenchars '${WORD_SIGNS}'"
   );
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, instance);
   -- What would be slow to work out from the words: their stems, which recur or are in the title, and their starts.
   CREATE VIRTUAL TABLE tallies USING fts5 (
-    tally, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
+    tally, content = '', detail = none, tokenize = "ascii tokenchars '${WORD_SIGNS}'"
   );
+  -- A row for each time that words were struck out of those two, and left in the file.
+  CREATE TABLE struck_out (key INTEGER PRIMARY KEY AUTOINCREMENT);
   -- Merging segments less often takes a third off the cost of indexing, and adds little to a search.
-  -- Left alone, they would also be rewritten each time a tenth was deleted, which is most of a bulk delete.
-  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('deletemerge', 60);
-  INSERT INTO tallies (tallies, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('deletemerge', 60);
+  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('secure-delete', 1);
+  INSERT INTO tallies (tallies, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('secure-delete', 1);
 `;

@@ -256,7 +256,7 @@ test('a new message in a long chat re-indexes one passage, and pages stay in ord
   const texts = Array.from({ length: 2000 }, (_, n) => `Message ${n} ${'filler '.repeat(30)}`);
   const { library, rows, titles } = await libraryOf({ Long: texts });
   const [{ id }] = rows();
-  const keys = () => library.index.all('SELECT key FROM passages').map(({ key }) => key);
+  const keys = () => library.index.all('SELECT checksum FROM passages').map(({ checksum }) => checksum);
   const before = keys();
   await editChat(library, id, [{ type: 'prompt', message: { id: 'new', role: 'user', content: 'Walrus' } }]);
   expect(before.length).toBeGreaterThan(10);

@@ -5,13 +5,13 @@ import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { errorMessage } from '#shared/text';
 import { readDeletedRecord } from '../library/deleted';
+import { eraseRemnants } from '../library/erase';
 import type { Library } from '../library/library';
 import { identityOf, lineageOf } from '../library/lineage';
 import { assertLibrary } from '../library/location';
 import { Lock } from '../library/lock';
 import { reconcile } from '../library/reconcile';
 import { restoreChats } from '../library/trash';
-import { eraseRemnants } from '../search/index-writer';
 import { writeDurably } from '../system/files';
 import { hashOf } from '../system/hash';
 import { eraseFromChat, eraseFromFile } from './erase';
@@ -142,7 +142,7 @@ export async function settleFindings(
     await library.locked(() => erase(library, place, chosen));
   }
   await reconcile(library);
-  await library.locked(() => eraseRemnants(library.index));
+  await eraseRemnants(library);
 }
 
 /** One sync at a time, across processes. This is not the library's lock, so saves go on meanwhile. */

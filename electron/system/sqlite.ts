@@ -14,7 +14,12 @@ export function openDatabase(path: string, timeout: number): DatabaseSync {
   return database;
 }
 
-const CODES = { busy: [5], damaged: [11, 26] };
+const CODES = { busy: [5], damaged: [11, 26], full: [13] };
+
+/** For damage that SQLite itself cannot see. */
+export function damagedError(message: string): Error {
+  return Object.assign(new Error(message), { errcode: CODES.damaged[0] });
+}
 
 export function isSqliteError(error: unknown, kind: keyof typeof CODES): boolean {
   return error instanceof Error && 'errcode' in error && CODES[kind].includes(Number(error.errcode) & 0xff);

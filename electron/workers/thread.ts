@@ -36,6 +36,8 @@ export function thread<Functions extends object>(
     const worker = new Worker(new URL(`./${name}.js`, import.meta.url), {
       workerData: home,
       resourceLimits: LIMITS,
+      // Erasing leaves the index's file open on purpose.
+      trackUnmanagedFds: false,
     });
     const rpc = createBirpc<Record<string, (...args: unknown[]) => unknown>>(
       callbacks as Record<string, unknown>,
