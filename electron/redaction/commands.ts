@@ -46,7 +46,9 @@ const SHAPES = [
     String.raw`\becho (?:-n )?${WORD} ?\| ?(?:sudo -S|[^\n|]{0,200}--password-stdin)`,
     String.raw`\becho ${afterUser(':')} ?\| ?(?:sudo )?chpasswd`,
     String.raw`;(?:[Pp]wd|PWD|Password)=(?<secret>[^\s;"'\x60]{1,256})`,
-    String.raw`\bIDENTIFIED BY (?![A-Z]+ )(?<secret>[\w#$]{4,128})`,
+    String.raw`\bIDENTIFIED BY (?:${QUOTED}|(?![A-Z]+ )(?<secret>[\w#$]{4,128}))`,
+    String.raw`(?<![\w-])--(?:[a-z]{1,12}-)?password=${WORD}`,
+    String.raw`<password>(?<secret>[^<\n]{1,256})</password>`,
     String.raw`\bPASSWORD ?\(?(?:${QUOTED})(?=[\s;,)"\x60]|$)(?<!\s['"])`,
   ].map((source) => new RegExp(source, 'dg')),
   new RegExp(

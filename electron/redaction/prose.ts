@@ -14,25 +14,25 @@ const KEY = [
   'api-schlüssel|clé (?:d.)?api|(?:clave|chave) (?:de |da )?api|api[ -]ключ|ключ api|токен',
 ].join('|');
 const NAME = new RegExp(
-  String.raw`(?:(?<![\p{sc=Latin}\d_])(?:(?<password>${PASSWORD})|(?<pin>pin(?: code| number)?)|${KEY})|(?<password>${JOINED_PASSWORD})|密钥|api ?キー)(?![\p{sc=Latin}\d_])`,
+  String.raw`(?:(?<![\p{sc=Latin}\d]_?)(?:(?<password>${PASSWORD})|(?<pin>pin(?: code| number)?)|${KEY})|(?<password>${JOINED_PASSWORD})|密钥|api ?キー)(?!_?[\p{sc=Latin}\d])`,
   'giu',
 );
 
 const IS = "(?:['’]s| (?:is|was|will be)(?: now| still| just| set to)?| (?:changed |reset )?to)(?=[ :])";
 const IS_ELSEWHERE =
   ' (?:ist|lautet|war|est|es|era|é|è|är|er|on|jest|je|adalah|là|это|هي|היא)(?=[ :])| ?(?:就?是|为|為|は|는|은|คือ)';
-const MARKS = '[*_\\x60]{0,3}';
+const MARKS = '(?:</(?:b|strong)>|[*_\\x60]{0,3})';
 /** A value may stand alone on the line below its label, perhaps in a code block. */
 const BELOW = String.raw` {0,2}(?:\r?\n){1,2}(?:\x60{3}\w{0,9}\r?\n)?(?=\S{1,256} {0,2}$)`;
 const LINK = String.raw`${MARKS}(?:(?:${IS}|${IS_ELSEWHERE})?\s?(?<colon>[:：])${MARKS}(?<below>${BELOW})??|(?<is>${IS})|${IS_ELSEWHERE}| [-–—=→] )`;
 /** As in "the password for my bank is". */
-const WHOSE = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|to|on|at|für|voor|pour|du|del?|d[ao]|para|per|для|от)(?: [^\s:]{1,40}){1,4}?)`;
+const WHOSE = String.raw`(?: \([^()\n]{1,40}\)|, [^,\n]{1,30},| (?:(?:that )?(?:I|we)|for|of|to|on|at|für|voor|pour|du|del?|d[ao]|para|per|для|от)(?: [^\s:]{1,40}(?<![.!?])){1,4}?)`;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}，。、；！？（）`;
 const QUOTES = '"“”„«»「」\'‘’\\x60';
 /** A quote that a space or a comma follows is the end of a string in code. */
 const VALUE = String.raw`[ \t\u00a0]{0,8}(?:\*{1,2}|__)?(?:[${QUOTES}](?![\s,;)+])(?<quoted>[^\n${QUOTES}]{1,256})(?<!\s)[${QUOTES}]|(?<bare>[^\s${QUOTES}${UNSPACED}]{1,256}))`;
 
-const AFTER_NAME = [LINK, WHOSE + LINK, `${MARKS}(?: |(?=[\\w]))`].map(
+const AFTER_NAME = [LINK, WHOSE + LINK, `${MARKS}(?: от \\S{1,40} | |(?=\\w))`].map(
   (link) => new RegExp(link + VALUE, 'dimuy'),
 );
 /** As in "use hunter2 as the password". */
@@ -40,6 +40,9 @@ const BEFORE_NAME = new RegExp(
   `(?<=[\\s(]|^)(?!\\s)${VALUE} (?:is|as) (?:my|our|the)(?: \\w{1,20})? (?=$)`,
   'diu',
 );
+/** Letters mixed with digits, or with capitals more often than in a name from code. */
+const RANDOM_RUN =
+  /[A-Za-z]\d+[A-Za-z]|[A-Za-z]{3}\d{4}|\d{4}[A-Za-z]{3}|(?:[A-Z][a-z]{1,2}){5}|[A-Za-z+/=]{32}/;
 const TRAILING = /(?:[.,;:)…|]|\*\*|__|\\n)+$/;
 
 interface Value {
@@ -100,7 +103,7 @@ function isSecret(
 ): boolean {
   if (name.groups?.pin) return /^\d{4,8}$/.test(text);
   if (!couldBeSecret(text)) return false;
-  if (!name.groups?.password) return /^(?=.*\d)(?=.*[a-z])[\w+/=.:-]{12,}$|^[a-z+/=]{32,}$/i.test(text);
+  if (!name.groups?.password) return /^[\w+/=.:-]{12,}$/.test(text) && RANDOM_RUN.test(text);
   if (text.length >= 4 && isScrambled(text) && !text.includes(' ')) return true;
   // In code, a name such as `password_hash` holds a password and is none.
   const isWords = isQuoted ? /^[^_]{4,}$/.test(text) : /^[\p{L}-]{6,}[!…]?$/u.test(text);

@@ -71,6 +71,9 @@ test.each([
     'pw: «hunter22»; the db password = «hunter33» Server=db;Uid=sa;Pwd=«hunter44»;',
     'my gmail password is: «letmein»\nthe admin password is **«swordfish»** and nothing else',
     'Password: «swordfish» Host: db | Site | Password | |---|---| | Bank | «sunflower…»',
+    'the password I use is «elephant7», my password is «Plum.Tree77» and my API key is «AbCdEfGhIjKlMnOp»',
+    '__Password:__ «elephant»\n<b>Password:</b> «hunter22» <password>«letmein»</password>',
+    "wget --http-password=«letmein» x; GRANT ALL ON *.* TO ann IDENTIFIED BY '«letmein»'",
     'Password\t«hunter22»\nUsername\tannabel',
   ].map((marked) => [marked]),
 ])('redacts just the value in %j', async (marked) => {
@@ -102,6 +105,7 @@ test.each([
   '| Column | Type |\n|---|---|\n| password | VARCHAR(255) |\n| password | string |\n| token | expires hourly |',
   '| User | Password |\n|---|---|\n| ann | ******** |\n| bob | (see the vault) |',
   `login(password='testpassword'); config['SECRET_KEY'] = 'my_secret_key'`,
+  'I moved my password to 1Password. The secret is 10000-steps-a-day. The token is refreshAccessToken.',
   'name, password, email\nfirst, second, third',
 ])('leaves %j alone', async (text) => expect(await redact(text)).toBe(text));
 

@@ -20,12 +20,13 @@ const STAND_IN = new RegExp(
 
 /** What is said about a password, or about its field, in the place where the password could stand. */
 const DESCRIPTION = new RegExp(
-  `(?:^|-)(?:[a-z]{2,}(?:ed|ing|[ai]ble|ive|ous|ly|ful|less|ary|ory|ent|ant|ional|tion)|${[
+  `(?:^|-)(?:[a-z]{2,}(?:ed|ing|[ai]ble|ive|ous|ly|ful|less|ary|ory|ional|tion)|${[
     'correct incorrect invalid valid strong stronger weak weaker secure insecure unsafe secret private public',
     'unknown forgotten hidden stolen broken chosen written simple complex unique random common identical enough',
     'longer shorter better plaintext cleartext default numeric alphanumeric lowercase uppercase critical',
     'essential crucial obsolete specific useless elsewhere somewhere nowhere below above anymore instead',
-    'option argument parameter prompt method bcrypt argon2 argon2id scrypt pbkdf2 base64 sha256 sha512 256',
+    'different important present absent current sufficient insufficient inconsistent compliant permanent',
+    'option argument parameter prompt method bcrypt argon2 argon2id scrypt pbkdf2 base64 sha256 sha512 aes256 256 1password',
     'varchar number integer boolean object buffer bytes bit bits digit digits character characters chars',
   ]
     .join(' ')
@@ -36,13 +37,13 @@ const DESCRIPTION = new RegExp(
 export const isStandIn = (value: string): boolean =>
   !value || PLACEHOLDER.test(value) || STAND_IN.test(value);
 
-/** Not a path, an address, a piece of code, a size, a date, or a word that describes. */
+/** Not a path, an address, a piece of code, a size, a date, a version, or a word that describes. */
 export function couldBeSecret(value: string): boolean {
   return !(
     isStandIn(value) ||
-    EXPRESSION.test(value) ||
+    (EXPRESSION.test(value) && !/^[A-Z][\w.]*\d\d$/.test(value)) ||
     DESCRIPTION.test(value) ||
-    /^(?:[~.]{0,2}\/|-|\w+:\/\/|[A-Z]+(?:_[A-Z]+)+$|\d{1,3}[-–.]\d{1,3}$|\d{4}-\d\d-\d\d|\d{1,3}[a-z%+]{1,2}$)/.test(
+    /^(?:[~.]{0,2}\/|-|\w+:\/\/|[A-Z]+(?:_[A-Z]+)+$|\d{1,3}[-–.]\d{1,3}$|\d{4}-\d\d-\d\d|v\d+\.\d|CVE-|\d{1,3}[a-z%+]{1,2}$)/.test(
       value,
     )
   );

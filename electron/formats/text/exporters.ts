@@ -44,17 +44,17 @@ export const siteOf = (link = ''): string | undefined =>
 
 const STAMP =
   /^(?:<time datetime="([^"]+)"[^\n]*<\/time>|((?=.*\d{4})(?=.*\d:\d\d)(?:\P{L}*\p{L}{1,4}(?!\p{L})){0,5}\P{L}*))$/u;
-const SIGNATURE = /\n\n-{3,}\n+Powered by \[[^\]\n]+\]\([^)\n]+\)$/;
+const SIGNATURE = /\n *\n-{3,}\s+Powered by \[[^\]\n]+\]\([^)\n]+\)$/;
 
-/** A first line is taken for a time only if every message has one. */
+/** A first line is taken for a time only if every message has one, and there is more than that. */
 export function withoutExporterLines(messages: SourceMessage[]): SourceMessage[] {
   const stamps = messages.map(({ content }) => STAMP.exec(/^.{1,120}(?=\n|$)/.exec(content)?.[0] ?? ''));
-  const isStamped = stamps.every(Boolean);
+  const isStamped = stamps.every(Boolean) && messages.some(({ content }) => content.includes('\n'));
   return messages.map((message, at) => {
     const [line = '', exact, local = ''] = (isStamped && stamps[at]) || [];
     const content = message.content.slice(line.length).replace(/^\s*\n/, '');
     // Of the dates with slashes, only the American form says which number is the month.
-    const time = exact ?? (/^\d\d?\//.test(local) ? /^.*[AP]M$/.exec(local)?.[0] : localisedTime(local));
+    const time = exact ?? (/^\d\d?\//.test(local) ? /^.*[AP]M/.exec(local)?.[0] : localisedTime(local));
     return {
       ...message,
       time,

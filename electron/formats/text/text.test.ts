@@ -55,7 +55,7 @@ test('an exporter’s facts, times and signature are not said, and a reply keeps
     '# Tea\n\n**User:** Ann  \n**Created:** 3/6/2026 10:16  \n**Link:** https://claude.ai/chat/1',
     '## Prompt:\n3/6/2026, 10:16:07 AM\n\nA dialogue?',
     `## Response:\n6.3.2026, 10:16:09\n\n${reply}`,
-    '---\nPowered by [An exporter](https://example.com)',
+    '--- \nPowered by [An exporter](https://example.com)',
   ];
   const { chat, said } = await imported(page.join('\n\n'), 'tea.md');
   const at = (second) => new Date(2026, 2, 6, 10, 16, second).toISOString();
@@ -69,6 +69,7 @@ test('an exporter’s facts, times and signature are not said, and a reply keeps
 });
 
 test('a date above a chat or in a prompt takes nothing with it', async () => {
+  expect(await read('User: 2026-03-06 10:16 in UTC?\nAssistant: 2026-03-06 15:16')).toHaveLength(2);
   expect(await read('Date: 2026-03-06\nUser: Which glue?\nAssistant:\nContact cement.')).toEqual(SAID);
   expect(await read('User:\n2026-03-06 10:16\nWhich day?\nAssistant:\nFriday.')).toEqual([
     'user: 2026-03-06 10:16\nWhich day?',

@@ -25,7 +25,7 @@ test('blocks make the message, and retries and edits are branches', async () => 
       message('a', ROOT, 'human', [text(''), { type: 'injected_prompt_block', text: 'Secret' }], file),
       message('b', 'a', 'assistant', [{ type: 'thinking', thinking: 'Hmm' }, text(' Add lime.')]),
       message('c', 'a', 'assistant', [text('Add chalk.')]),
-      message('d', ROOT, 'human', [{ type: 'voice_note', text: 'Edited' }]),
+      message('d', ROOT, 'human', [{ type: 'Voice_note', text: 'Edited' }]),
     ],
   });
   expect(said).toEqual(['user: ', 'assistant: Add lime.']);

@@ -1,5 +1,5 @@
 import { isRecord } from '#shared/json';
-import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { asKeyword, asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { fileBeside, jsonIn } from '../neighbours';
 import { leftOut, namedFile, speakerOf } from '../parts';
 import type { RecordReader, Source, SourceMessage } from '../reader';
@@ -95,7 +95,7 @@ function readMessage(entry: Loose, documents: Documents, chatModel?: string): So
 }
 
 function blockText(block: Loose): string | undefined {
-  return block.type === 'text' || block.type === 'voice_note' ? asText(block.text) : undefined;
+  return /^(text|voice_note)$/.test(asKeyword(block.type) ?? '') ? asText(block.text) : undefined;
 }
 
 function citedIn(blocks: Loose[]): SourceMessage['sources'] {
