@@ -25,10 +25,12 @@ export function removeCheckpoint({ home }: Library, reply: LiveReply): Promise<v
   return rm(join(streamingFolder(home), nameOf(reply)), { force: true });
 }
 
-/** If its chat is in a library that is no longer the one in use, the reply waits for that to return. */
+/** If its chat's file is away, or in a library that is not the one in use, the reply waits for it to return. */
 export async function attachReply(library: Library, reply: LiveReply): Promise<void> {
   if (await place(library, reply, () => stepEdits(reply))) return;
   await writeDurably(join(waitingFolder(library.home), nameOf(reply)), JSON.stringify(reply));
+  // It may have returned while there was nothing waiting for it. What fails waits for the next time.
+  await attachWaitingReplies(library, [reply.chat]).catch(() => {});
 }
 
 /** Attaches the replies that a crash cut short. Only the window's process may call this, and before it streams. */
@@ -41,11 +43,13 @@ export async function recoverReplies(library: Library): Promise<void> {
   await attachWaitingReplies(library);
 }
 
-export async function attachWaitingReplies(library: Library): Promise<void> {
+/** To those chats, or to any. */
+export async function attachWaitingReplies(library: Library, ids?: string[]): Promise<void> {
   const failures: unknown[] = [];
   for (const path of checkpointsIn(waitingFolder(library.home))) {
     try {
       const reply: LiveReply = JSON.parse(await readFile(path, 'utf8'));
+      if (ids && !ids.includes(reply.chat)) continue;
       const isPlaced = await place(library, reply, (chat) => lateEdits(chat, reply));
       if (isPlaced || statSync(path).mtimeMs < Date.now() - LONGEST_WAIT_MS) await rm(path, { force: true });
     } catch (error) {

@@ -1,4 +1,4 @@
-import { createWriteStream, readFileSync, realpathSync, renameSync, statSync } from 'node:fs';
+import { createWriteStream, readFileSync, renameSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -6,12 +6,14 @@ import { attempt, noop } from 'es-toolkit';
 import ZipStream, { type FileDataInput } from 'zip-stream';
 import type { ExportReport } from '#shared/export';
 import { errorMessage } from '#shared/text';
+import { isBeingErased } from '../library/leftovers';
 import type { Library } from '../library/library';
 import { FORMAT } from '../library/location';
 import { reconcile } from '../library/reconcile';
 import { mendPrivateProjects } from '../memory/private-projects';
-import { entriesOf, errorCode, isLeftover, syncFolders } from '../system/files';
+import { errorCode, isLeftover, syncFolders } from '../system/files';
 import { localTime } from '../system/local-time';
+import { walkTree } from '../system/walk-tree';
 import { BACKUP_MARKER } from './backup-marker';
 import { settingKeys, settingsToBackUp } from './backup-settings';
 import { type ExportOptions, everyId } from './export-chats';
@@ -49,7 +51,9 @@ export async function backUp(
     for (let look = 0; look < 2; look++) {
       // A library that is full or read-only is backed up all the same, as one that lists nothing.
       const isListed = look > 0 && (await listAsBackedUp(library, keys.flat()).then(() => true, noop));
-      const names = libraryFiles(root).filter((name) => !seen.has(name) && (isListed || name !== BACKED_UP));
+      const { files, failures } = walkTree(root, isLeftOut);
+      if (look > 0) for (const [source, reason] of failures) report.failed.push({ source, reason });
+      const names = files.sort().filter((name) => !seen.has(name) && (isListed || name !== BACKED_UP));
       const total = seen.size - 1 + names.length;
       for (const name of names) {
         onProgress?.({ done: seen.size - 1, total });
@@ -104,20 +108,5 @@ async function addEntry(zip: ZipStream, bytes: Buffer, entry: FileDataInput): Pr
   await new Promise((resolve) => zip.write(Buffer.alloc(0), resolve));
 }
 
-/** Links are followed, as skills often are links. Git's own data is left to git. */
-function libraryFiles(root: string): string[] {
-  const files: string[] = [];
-  const walk = (folder: string, ancestors: string[]): void => {
-    const real = realpathSync(join(root, folder));
-    if (ancestors.includes(real)) return;
-    for (const entry of entriesOf(real)) {
-      if (entry.name === '.git' || isLeftover(entry.name)) continue;
-      const path = folder + entry.name;
-      const kind = entry.isSymbolicLink() ? statSync(join(root, path), { throwIfNoEntry: false }) : entry;
-      if (kind?.isDirectory()) walk(`${path}/`, [...ancestors, real]);
-      else if (kind?.isFile()) files.push(path);
-    }
-  };
-  walk('', []);
-  return files.sort();
-}
+/** Git's own data is left to git. */
+const isLeftOut = (name: string): boolean => name === '.git' || isLeftover(name) || isBeingErased(name);

@@ -16,24 +16,33 @@ export interface StampedFile {
 export type ReadableFile = StampedFile & { chat: Chat };
 export type ChatFile = ReadableFile | (StampedFile & { chat?: undefined; problem: string });
 
+/** The stamp of what the system would not let be read. No file has it, so it is always tried again. */
+export const UNREAD = 'unread';
+
 /** Undefined when there is no such file. A file that cannot be read is a result, not an error. */
 export function readChatFile(root: string, path: string): ChatFile | undefined {
-  // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.
-  const stats = statSync(join(root, path), { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  const stamp = stampFrom(stats);
+  let stamp = UNREAD;
   try {
-    const bytes = readFileSync(join(root, path));
+    const file = readStamped(root, path);
+    if (!file) return undefined;
+    stamp = file.stamp;
     // Fatal, or the next save would make the replacement characters permanent.
-    const value: unknown = JSON.parse(decoderFor(bytes, { fatal: true }).decode(bytes));
-    return {
-      path,
-      stamp,
-      chat: decodeChat(value, { id: hashOf('path', path), date: stats.mtime.toISOString() }),
-    };
+    const value: unknown = JSON.parse(decoderFor(file.bytes, { fatal: true }).decode(file.bytes));
+    return { path, stamp, chat: decodeChat(value, { id: hashOf('path', path), date: file.modified }) };
   } catch (error) {
     return { path, stamp, problem: errorMessage(error) };
   }
+}
+
+export function readStamped(
+  root: string,
+  path: string,
+): (StampedFile & { bytes: Buffer; modified: string }) | undefined {
+  // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.
+  const stats = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  const bytes = readFileSync(join(root, path));
+  return { path, stamp: stampFrom(stats), bytes, modified: stats.mtime.toISOString() };
 }
 
 /** Where a new chat goes. Every part is made safe, since an imported file chooses them. */

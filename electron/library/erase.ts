@@ -4,9 +4,8 @@ import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { attempt, attemptAsync } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import { forgetFile } from '../search/index-writer';
 import { erasingSteps } from '../search/remnants';
-import { entriesOf, makeFolder, syncFolders } from '../system/files';
+import { entriesOf, syncFolders } from '../system/files';
 import { isSqliteError } from '../system/sqlite';
 import { readChatFile } from './chat-file';
 import { ERASERS, type Eraser } from './erasers';
@@ -21,7 +20,7 @@ import {
 import type { Library } from './library';
 import { newChat } from './new-chat';
 import { followFiles } from './reconcile';
-import { setAside } from './trash';
+import { setAside } from './trash-files';
 import { likelyId, unreadableChats } from './unreadable';
 
 const ERASE_GROUP_BYTES = 16_000_000;
@@ -134,12 +133,17 @@ function* readTrashed({ root }: Library, files: { id: string; path: string }[]):
   if (group.length > 0) yield group;
 }
 
-/** Moves a file that is not a readable chat to the Trash, as it is. */
+/** Moves a file that is not a readable chat to the Trash, as it is. One that can be read by now stays. */
 export async function discardUnreadable(library: Library, path: string): Promise<void> {
+  if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
+  await followFiles(library);
   await library.locked(async () => {
-    if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
-    await makeFolder(join(library.root, 'trash'));
+    if (!library.index.problemAt(path)) return;
+    if (lstatSync(join(library.root, path)).isDirectory())
+      throw new Error(
+        `${path} is a folder, whose chats may be whole. Make it readable, or move it yourself.`,
+      );
     await setAside(library, path);
-    forgetFile(library.index, path);
   });
+  await followFiles(library);
 }

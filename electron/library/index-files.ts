@@ -1,8 +1,11 @@
+import { attempt } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
+import { errorMessage } from '#shared/text';
 import { forgetChat, forgetFile, putChat, putFile } from '../search/index-writer';
-import { type ReadableFile, readChatFile } from './chat-file';
+import { type ReadableFile, readChatFile, UNREAD } from './chat-file';
 import type { Library } from './library';
 import { mergeCopies } from './merge';
+import { noteFailure, unreadableError, whyOutOfReach } from './unreadable';
 
 /** A chat, and the files that it was read from. There are several when a folder-sync tool made conflict copies. */
 export interface StoredChat {
@@ -10,16 +13,19 @@ export interface StoredChat {
   files: ReadableFile[];
 }
 
-/** Reads a chat from the files that the index lists for it. */
+/** Reads a chat from the files that the index lists for it. Throws if one is there but out of reach. */
 export function loadChat(
   library: Library,
   id: string,
   alreadyRead: ReadableFile[] = [],
 ): StoredChat | undefined {
-  const files = library.index
-    .pathsOf(id)
-    .map((path) => alreadyRead.find((file) => file.path === path) ?? readChatFile(library.root, path))
-    .filter((file): file is ReadableFile => file?.chat?.id === id);
+  const files = library.index.pathsOf(id).flatMap((path): ReadableFile[] => {
+    const file = alreadyRead.find((each) => each.path === path) ?? readChatFile(library.root, path);
+    if (file?.chat) return file.chat.id === id ? [file] : [];
+    const failure = file?.stamp === UNREAD ? file.problem : !file && whyOutOfReach(library, path);
+    if (failure) throw unreadableError(library, path, failure);
+    return [];
+  });
   if (files.length === 0) return undefined;
   return { chat: files.map(({ chat }) => chat).reduce(mergeCopies), files };
 }
@@ -29,13 +35,19 @@ export function indexFile(library: Library, path: string): void {
   const { index } = library;
   const previousId = index.chatAt(path);
   const file = readChatFile(library.root, path);
+  if (file && !file.chat && file.stamp === UNREAD) {
+    noteFailure(library, path, file.problem);
+    return;
+  }
   if (!file) forgetFile(index, path);
   else putFile(index, file, file.chat ? { chat: file.chat.id } : { problem: file.problem });
 
   for (const id of new Set([previousId, file?.chat?.id])) {
     if (!id) continue;
-    const stored = loadChat(library, id, file?.chat ? [file] : []);
-    if (stored) putChat(index, stored.chat);
+    const [error, stored] = attempt(() => loadChat(library, id, file?.chat ? [file] : []));
+    // Another copy of it is out of reach.
+    if (error) for (const each of index.pathsOf(id)) noteFailure(library, each, errorMessage(error));
+    else if (stored) putChat(index, stored.chat);
     else forgetChat(index, id);
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { entriesOf, isAbandoned, isLeftover } from '../system/files';
 import type { Home } from '../system/home';
+import { walkTree } from '../system/walk-tree';
 import type { Library } from './library';
 import { LockBusyError } from './lock';
 
@@ -55,24 +56,26 @@ export async function removeLeftovers(library: Library, areSome: boolean): Promi
   });
 }
 
+/** Hidden files and folders are other programs' business, except for our own temporary files. */
+export const isOthersHidden = (name: string): boolean => name.startsWith('.') && !isLeftover(name);
+
 /** Needs the lock, under which no live writer has a temporary file in the library. */
 export function sweepLibrary({ root }: Library): void {
-  const folders = [root];
-  for (const folder of folders) folders.push(...sweep(folder, isLeftover));
+  const { files } = walkTree(root, isOthersHidden);
+  for (const path of files.filter(isLeftover)) attempt(() => rmSync(join(root, path)));
 }
 
 /** Drafts, checkpoints and settings are written without the lock, so here only a dead process's files go. */
 export function sweepHome({ home }: Library): void {
-  for (const folder of [home.config, home.cache, ...sweep(home.state, isAbandoned)])
-    sweep(folder, isAbandoned);
+  for (const folder of [home.config, home.cache, ...sweep(home.state)]) sweep(folder);
 }
 
 /** Returns the folders inside. A place that is read-only or unreadable is no reason to stop. */
-function sweep(folder: string, isSpent: (name: string) => boolean): string[] {
+function sweep(folder: string): string[] {
   const [, entries] = attempt(() => entriesOf(folder));
   return (entries ?? []).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (isSpent(entry.name)) attempt(() => rmSync(path, { recursive: true }));
+    if (isAbandoned(entry.name)) attempt(() => rmSync(path, { recursive: true }));
     return entry.isDirectory() && !entry.name.startsWith('.') ? path : [];
   });
 }

@@ -1,32 +1,29 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { dayOfNote } from '#shared/memory';
 import { withoutMarks } from '#shared/note-parts';
 import { errorMessage } from '#shared/text';
 import { originalOf } from '../memory/conflict-copies';
 import { forgetFile, forgetNote, putFile, putNote } from '../search/index-writer';
 import { decoderFor } from '../system/decode-text';
-import { stampFrom } from '../system/files';
+import { readStamped } from './chat-file';
 import type { Library } from './library';
+import { noteFailure } from './unreadable';
 
 /** Makes the index agree with one Markdown file under `memory/`, which may be gone. Needs the lock. */
 export function indexNote(library: Library, path: string): void {
   const { root, index } = library;
-  const stats = statSync(join(root, path), { throwIfNoEntry: false });
-  if (!stats) {
+  const [error, file] = attempt(() => readStamped(root, path));
+  if (error) {
+    noteFailure(library, path, errorMessage(error));
+    return;
+  }
+  if (!file) {
     forgetNote(index, path);
     forgetFile(index, path);
     return;
   }
-  const file = { path, stamp: stampFrom(stats) };
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(join(root, path));
-  } catch (error) {
-    forgetNote(index, path);
-    putFile(index, file, { problem: errorMessage(error) });
-    return;
-  }
+  const { bytes } = file;
   const text = withoutMarks(decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n'));
   const original = originalOf(library, path);
   const name = basename(original).slice(0, -'.md'.length);
@@ -35,6 +32,6 @@ export function indexNote(library: Library, path: string): void {
   const title = day
     ? `${path.startsWith('memory/daily/') ? 'Daily log' : 'Signals'}, ${name}`
     : (/^# +(.+)/.exec(text)?.[1] ?? (name === 'MEMORY' ? 'Memory' : name));
-  putNote(index, { path, title, project, date: day ?? stats.mtime.toISOString(), text });
+  putNote(index, { path, title, project, date: day ?? file.modified, text });
   putFile(index, file, {});
 }

@@ -1,11 +1,12 @@
-import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { entriesOf, isLeftover, stampOf } from '../system/files';
+import { isLeftover, type Stamp, stampOf } from '../system/files';
 import { isSqliteError } from '../system/sqlite';
-import { hasUnfinishedErasing, removeLeftovers } from './leftovers';
+import { type Tree, walkTree } from '../system/walk-tree';
+import { hasUnfinishedErasing, isOthersHidden, removeLeftovers } from './leftovers';
 import type { Library } from './library';
 import { assertLibrary } from './location';
 import { indexNote } from './notes';
+import { foldersAbove, noteFailure } from './unreadable';
 
 /** Short enough that a save waiting for the lock is not noticed. */
 const BATCH_MS = 40;
@@ -18,21 +19,11 @@ export function isIndexed(folder: string, name: string): boolean {
   return !name.startsWith('.') && name.toLowerCase().endsWith(isNotePath(`${folder}/`) ? '.md' : '.json');
 }
 
-/** What is under `chats/` and `memory/`, as paths relative to the library. */
-export function scanChats(root: string): { files: string[]; folders: string[]; leftovers: string[] } {
-  const files: string[] = [];
-  const leftovers: string[] = [];
-  const folders = ['chats', 'memory'];
-  for (const folder of folders) {
-    for (const entry of entriesOf(join(root, folder))) {
-      const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) {
-        if (!entry.name.startsWith('.')) folders.push(path);
-      } else if (isIndexed(folder, entry.name)) files.push(path);
-      else if (isLeftover(entry.name)) leftovers.push(path);
-    }
-  }
-  return { files, folders, leftovers };
+/** What is under `chats/` and `memory/`. */
+export function scanChats(root: string): Tree & { leftovers: string[] } {
+  const tree = walkTree(root, isOthersHidden, ['chats', 'memory']);
+  const files = tree.files.filter((path) => isIndexed(path, path.slice(path.lastIndexOf('/') + 1)));
+  return { ...tree, files, leftovers: tree.files.filter(isLeftover) };
 }
 
 export interface ReconcileOptions {
@@ -71,9 +62,8 @@ export async function followFiles(
 
 async function catchUp(library: Library, { only, onProgress }: ReconcileOptions): Promise<number> {
   assertLibrary(library.root);
-  const isStale = (path: string): boolean =>
-    stampOf(`${library.root}/${path}`) !== library.index.stampAt(path);
-  const stale = only ? only.filter(isStale) : await staleFiles(library);
+  const isStale = (path: string): boolean => hasChanged(library.root, path, library.index.stampAt(path));
+  const { stale, failures } = only ? { stale: only.filter(isStale) } : await staleFiles(library);
   const count = stale.length;
   if (count === 0) return 0;
 
@@ -89,7 +79,9 @@ async function catchUp(library: Library, { only, onProgress }: ReconcileOptions)
         while (performance.now() < deadline) {
           const path = stale.pop();
           if (path === undefined) break;
-          if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
+          const failure = failures?.get(path);
+          if (failure) noteFailure(library, path, failure);
+          else if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
         }
       });
     });
@@ -99,15 +91,29 @@ async function catchUp(library: Library, { only, onProgress }: ReconcileOptions)
   return count;
 }
 
-async function staleFiles(library: Library): Promise<string[]> {
+/** One that cannot be looked at has to be tried. */
+function hasChanged(root: string, path: string, indexed: Stamp | null): boolean {
+  try {
+    return stampOf(`${root}/${path}`) !== indexed;
+  } catch {
+    return true;
+  }
+}
+
+async function staleFiles(library: Library): Promise<{ stale: string[]; failures?: Tree['failures'] }> {
   const { root, index } = library;
   const unseen = index.stamps();
-  const { files, leftovers } = scanChats(root);
+  const { files, leftovers, failures } = scanChats(root);
   const changed = files.filter((path) => {
     const indexed = unseen.get(path) ?? null;
     unseen.delete(path);
-    return stampOf(`${root}/${path}`) !== indexed;
+    return hasChanged(root, path, indexed);
   });
   await removeLeftovers(library, leftovers.length > 0);
-  return [...changed, ...unseen.keys()];
+  // What is in a folder that could not be read is not gone.
+  const gone = [...unseen.keys()].filter(
+    (path) => ![path, ...foldersAbove(path)].some((each) => failures.has(each)),
+  );
+  const failed = [...failures].filter(([path, problem]) => index.problemAt(path) !== problem);
+  return { stale: [...changed, ...gone, ...failed.map(([path]) => path)], failures };
 }

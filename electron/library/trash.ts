@@ -1,13 +1,13 @@
-import { existsSync, statSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { existsSync, lstatSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { attempt } from 'es-toolkit';
+import { attempt, partition } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import { type ChatRow, rowOf } from '#shared/chat/view';
 import { errorMessage, plural } from '#shared/text';
 import { isPrivateChat } from '../memory/privacy';
 import { forgetChat, forgetFile } from '../search/index-writer';
-import { entriesOf, makeFolder, replaceFile, syncFolders } from '../system/files';
+import { makeFolder, replaceFile, syncFolders } from '../system/files';
 import { batchesOf } from './batches';
 import { readChatFile } from './chat-file';
 import { chatFileText } from './codec';
@@ -23,8 +23,8 @@ import type { Library } from './library';
 import { mergeChat } from './merge';
 import { reconcile } from './reconcile';
 import { removeUnchanged, writeChanges } from './save';
-
-export const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
+import { filesInTrash, formerPath, putBack, setAside } from './trash-files';
+import { likelyId } from './unreadable';
 
 export const trashPath = (id: string): string => `trash/${id}.json`;
 
@@ -88,29 +88,44 @@ function privacyOf(library: Library, chat: Chat): DeletedRecord['private'] {
 /** One that is back already is passed over, and one that cannot come back stops no other. */
 export async function restoreChats(library: Library, ids: string[]): Promise<void> {
   const failures: string[] = [];
-  for (const batch of batchesOf([...new Set(ids)])) {
+  const unread: string[] = [];
+  const paths = filesInTrash(library);
+  // Each other file is alone in its batch, since it may hold the same chat as another.
+  const [usual, others] = partition(
+    [...new Set(ids)],
+    (id) => !paths.has(id) || paths.get(id) === trashPath(id),
+  );
+  for (const batch of [...batchesOf(usual), ...others.map((id) => [id])]) {
     await library.locked(async () => {
-      const chats = batch.flatMap((id) => {
-        const file = readChatFile(library.root, trashPath(id));
-        // Another computer may have marked it before deleting it. What it inherited, it inherits again.
-        const record = readDeletedRecord(library.root, id);
-        if (file?.chat)
-          return asPrivateAs(record?.private === true ? record : undefined, { ...file.chat, id });
-        if (file) failures.push(`${file.path} is unreadable. ${file.problem}`);
-        else if (library.index.pathsOf(id).length === 0) failures.push(`${id} is not in the Trash.`);
-        return [];
-      });
+      const chats: Chat[] = [];
+      const sources: string[] = [];
+      for (const listed of batch) {
+        const path = paths.get(listed) ?? trashPath(listed);
+        const file = readChatFile(library.root, path);
+        if (file?.chat) {
+          const id = path === trashPath(listed) ? listed : file.chat.id;
+          // Another computer may have marked it before deleting it. What it inherited, it inherits again.
+          const record = readDeletedRecord(library.root, id);
+          chats.push(asPrivateAs(record?.private === true ? record : undefined, { ...file.chat, id }));
+          sources.push(path);
+        } else if (lstatSync(join(library.root, path), { throwIfNoEntry: false }))
+          unread.push(await restoreAsItIs(library, path));
+        else if (library.index.pathsOf(listed).length === 0) failures.push(`${listed} is not in the Trash.`);
+      }
       const outcomes = await writeChanges(
         library,
         chats.map((chat) => ({ id: chat.id, apply: (live) => (live ? mergeChat(live, chat) : chat) })),
       );
       for (const outcome of outcomes)
         if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
-      const back = chats.filter((_, at) => outcomes[at]?.status === 'fulfilled');
-      await Promise.all(back.map(({ id }) => rm(deletedRecordPath(library.root, id), { force: true })));
-      await Promise.all(back.map(({ id }) => rm(join(library.root, trashPath(id)))));
+      const isBack = (_: unknown, at: number): boolean => outcomes[at]?.status === 'fulfilled';
+      await Promise.all(
+        chats.filter(isBack).map(({ id }) => rm(deletedRecordPath(library.root, id), { force: true })),
+      );
+      await Promise.all(sources.filter(isBack).map((path) => rm(join(library.root, path))));
     });
   }
+  if (unread.length > 0) await reconcile(library, { only: unread });
   if (failures.length === 0) return;
   throw new Error(
     ids.length === 1
@@ -119,9 +134,15 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
   );
 }
 
-export function trashedIds({ root }: Library): string[] {
-  return entriesOf(join(root, 'trash')).flatMap(({ name }) => ID_IN_NAME.exec(name)?.[0] ?? []);
+/** What cannot be read goes back among the chats, where it is listed as unreadable and can be mended. */
+async function restoreAsItIs(library: Library, path: string): Promise<string> {
+  const id = likelyId(library.root, path);
+  const to = await putBack(library, path);
+  if (id && !isInTrash(library, id)) await rm(deletedRecordPath(library.root, id), { force: true });
+  return to;
 }
+
+export const trashedIds = (library: Library): string[] => [...filesInTrash(library).keys()];
 
 /** The most recently deleted first. Only the files on the page are read. */
 export function listTrash(
@@ -129,16 +150,16 @@ export function listTrash(
   offset: number,
   limit: number,
 ): { rows: ChatRow[]; total: number } {
-  const all = trashedIds(library)
-    .map((id) => ({ id, deleted: statSync(join(library.root, trashPath(id))).mtime }))
+  const all = [...filesInTrash(library)]
+    .map(([id, path]) => ({ id, path, deleted: lstatSync(join(library.root, path)).mtime }))
     .sort((a, b) => b.deleted.getTime() - a.deleted.getTime());
-  const rows = all.slice(offset, offset + limit).map(({ id, deleted }) => {
-    const chat = readChatFile(library.root, trashPath(id))?.chat;
+  const rows = all.slice(offset, offset + limit).map(({ id, path, deleted }) => {
+    const chat = readChatFile(library.root, path)?.chat;
     if (chat) return { ...rowOf(chat), id };
     const date = deleted.toISOString();
     return {
       id,
-      title: `Unreadable file ${id}.json`,
+      title: `Unreadable file ${basename(formerPath(path))}`,
       date,
       updated: date,
       agent: '',
@@ -147,8 +168,4 @@ export function listTrash(
     };
   });
   return { rows, total: all.length };
-}
-
-export function setAside({ root }: Library, path: string): Promise<void> {
-  return rename(join(root, path), join(root, 'trash', `unreadable-${Date.now()}-${basename(path)}`));
 }

@@ -1,7 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { putFile } from '../search/index-writer';
 import { decoderFor } from '../system/decode-text';
+import { UNREAD } from './chat-file';
 import type { Library } from './library';
 
 const HEAD_BYTES = 4096;
@@ -19,8 +21,27 @@ export function unreadableChats({ root, index }: Library): Map<string | undefine
   return new Map(paths.map(({ path }) => [likelyId(root, path), path]));
 }
 
-export function unreadableError({ index }: Library, path: string): Error {
-  return new Error(`${path} is unreadable, so it was left alone. ${index.problemAt(path)}`);
+export function unreadableError({ index }: Library, path: string, problem = index.problemAt(path)): Error {
+  return new Error(`${path} is unreadable, so it was left alone. ${problem}`);
+}
+
+/** For a file or folder that the system would not let be read. The index keeps what it last knew of it. */
+export function noteFailure({ index }: Library, path: string, problem: string): void {
+  if (index.stampAt(path) !== UNREAD || index.problemAt(path) !== problem)
+    putFile(index, { path, stamp: UNREAD }, { chat: index.chatAt(path), problem });
+}
+
+/** The folders that a path is in, by their paths. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Why a file may only seem to be missing, as behind a link to a drive that is unplugged. */
+export function whyOutOfReach({ index }: Library, path: string): string | undefined {
+  return [path, ...foldersAbove(path)]
+    .filter((each) => index.stampAt(each) === UNREAD)
+    .map((each) => index.problemAt(each))
+    .find(Boolean);
 }
 
 function headOf(path: string): string {

@@ -1,10 +1,11 @@
-import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { stampOf } from '../system/files';
+import { UNREAD } from './chat-file';
 import { indexIdentity } from './index-keeper';
 import type { Library } from './library';
-import { MARKER } from './location';
+import { assertLibrary, MARKER } from './location';
 import { isIndexed, reconcile, scanChats } from './reconcile';
 
 const SETTLE_MS = 120;
@@ -12,6 +13,7 @@ const SETTLE_MS = 120;
 const BULK = 32;
 const BULK_SETTLE_MS = 1000;
 const RETRY_MS = 3000;
+const LONGEST_RETRY_MS = 60_000;
 const PULSE_MS = 1000;
 
 export interface WatchListener {
@@ -31,6 +33,10 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
   let timer: NodeJS.Timeout | undefined;
   let isBusy = false;
   let isStopped = false;
+  /** Whether some folder could not be watched. */
+  let isBlind = false;
+  let retry: NodeJS.Timeout | undefined;
+  let retryMs = PULSE_MS;
 
   function note(path?: string, delay = SETTLE_MS): void {
     if (path === undefined) touched = 'everything';
@@ -40,15 +46,18 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
 
   function watchFolders(): void {
     const previous = watchers;
-    const folders = ['', ...scanChats(library.root).folders].filter((path) =>
-      existsSync(join(library.root, path)),
-    );
-    watchers = folders.map((folder) =>
-      watch(join(library.root, folder), (_event, name) => {
-        if (name?.startsWith('.')) return;
-        note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
-      }).on('error', () => note()),
-    );
+    watchers = [];
+    isBlind = false;
+    for (const folder of ['', ...scanChats(library.root).folders]) {
+      const [error, watcher] = attempt(() =>
+        watch(join(library.root, folder), (_event, name) => {
+          if (name?.startsWith('.')) return;
+          note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
+        }),
+      );
+      if (watcher) watchers.push(watcher.on('error', () => note()));
+      isBlind ||= Boolean(error);
+    }
     for (const watcher of previous) watcher.close();
   }
 
@@ -60,11 +69,13 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
     isBusy = true;
     let delay = only && only.length >= BULK ? BULK_SETTLE_MS : SETTLE_MS;
     try {
+      assertLibrary(library.root);
       if (!only) watchFolders();
       const chatsThere = (): string[] => only?.flatMap((path) => library.index.chatAt(path) ?? []) ?? [];
       const before = chatsThere();
       await reconcile(library, { only, onProgress: listener.indexing });
       listener.problem(undefined);
+      retryFailures();
       // Even when the index was right already: another process may have updated both it and the file.
       const after = chatsThere();
       listener.changed(
@@ -77,6 +88,21 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
     }
     isBusy = false;
     if (!isStopped) timer = setTimeout(catchUp, delay);
+  }
+
+  /** No event says that a failed read would now work. One that keeps failing is tried less and less often. */
+  function retryFailures(): void {
+    const { index } = library;
+    if (!isBlind && !index.unreadableFiles().some(({ path }) => index.stampAt(path) === UNREAD)) {
+      retryMs = PULSE_MS;
+      return;
+    }
+    if (isStopped) return;
+    retry ??= setTimeout(() => {
+      retry = undefined;
+      retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
+      note();
+    }, retryMs);
   }
 
   const hasNews = (): boolean => touched === 'everything' || touched.size > 0;
@@ -95,6 +121,7 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
   return () => {
     isStopped = true;
     clearTimeout(timer);
+    clearTimeout(retry);
     clearInterval(pulse);
     for (const watcher of watchers) watcher.close();
   };

@@ -114,8 +114,9 @@ export class ChatIndex {
     return this.all<{ path: string }>(sql, id).map(({ path }) => path);
   }
 
+  /** Folders and links too. */
   unreadableFiles(): { path: string; problem: string }[] {
-    return this.all('SELECT path, problem FROM files WHERE chat IS NULL AND problem NOT NULL ORDER BY path');
+    return this.all('SELECT path, problem FROM files WHERE problem NOT NULL ORDER BY path');
   }
 
   /** At most two, which is enough to tell a unique prefix from an ambiguous one. */

@@ -31,10 +31,9 @@ export class Outgoing {
   async gather(): Promise<void> {
     const { round } = this;
     const { library, ledger, tree } = round;
-    const { root } = library;
     const pathsByChat = ledger.pathsByChat();
     const live = chatStamps(library);
-    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(root, folder));
+    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(round, folder));
     const recorded = local.flatMap((path) => recordedId(path) ?? []);
     for (const id of new Set([...live.keys(), ...pathsByChat.keys(), ...recorded])) {
       const [stamp, paths = []] = [live.get(id), pathsByChat.get(id)];

@@ -1,7 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import { entriesOf, type Stamp, stampFrom } from '../system/files';
+import { leave, type Round } from './round';
 
 /** Hidden names, which include `..` and `.git`, and names that some system reads as another. */
 const ODD_PART = /^$|^\.|^git~\d|[. ]$|[\\:\p{Cc}]/iu;
@@ -18,12 +20,14 @@ export const recordPath = (id: string): string => `deleted/${id}.json`;
 export const recordedId = (path: string): string | undefined =>
   /^deleted\/([0-9a-f]{16})\.json$/.exec(path)?.[1];
 
-/** Links are not followed. */
-export function filesUnder(root: string, folder: string): string[] {
-  return entriesOf(join(root, folder)).flatMap((entry) => {
+/** Links are not followed. A folder that cannot be read is reported, and stops nothing else. */
+export function filesUnder(round: Round, folder: string): string[] {
+  const [error, entries] = attempt(() => entriesOf(join(round.library.root, folder)));
+  if (error) leave(round, folder, error);
+  return (entries ?? []).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (entry.name.startsWith('.')) return [];
-    return entry.isDirectory() ? filesUnder(root, path) : entry.isFile() ? [path] : [];
+    return entry.isDirectory() ? filesUnder(round, path) : entry.isFile() ? [path] : [];
   });
 }
 

@@ -99,7 +99,7 @@ function unsettledIds(round: Round): Set<string> {
   const ids = new Set(ledger.bases.keys());
   for (const [path, id] of ledger.chatAt)
     if (!isMerged(round, path) || (!live.has(id) && !existsSync(join(root, recordPath(id))))) ids.add(id);
-  for (const path of new Set([...filesUnder(root, 'deleted'), ...ledger.seen.keys(), ...tree.keys()])) {
+  for (const path of new Set([...filesUnder(round, 'deleted'), ...ledger.seen.keys(), ...tree.keys()])) {
     const id = recordedId(path);
     if (
       id &&
