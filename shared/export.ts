@@ -19,12 +19,15 @@ export interface ExportReport {
   /** The file that was written, or the folder when there are several. */
   path: string;
   failed: Problem[];
+  /** The private chats that an export of all passed over, if any. */
+  leftOut?: number;
   cancelled: boolean;
 }
 
-export function describeExport({ exported, failed, cancelled }: ExportReport): string {
+export function describeExport({ exported, failed, leftOut, cancelled }: ExportReport): string {
   const failures = failed.length > 0 ? `, ${failed.length.toLocaleString('en')} failed` : '';
-  return `${cancelled ? 'Cancelled: ' : ''}${plural(exported, 'chat')} exported${failures}`;
+  const kept = leftOut ? `, ${plural(leftOut, 'private chat')} left out` : '';
+  return `${cancelled ? 'Cancelled: ' : ''}${plural(exported, 'chat')} exported${kept}${failures}`;
 }
 
 export function describeBackup({ exported, cancelled }: ExportReport): string {

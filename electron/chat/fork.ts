@@ -7,6 +7,7 @@ import { attachmentPath, storeAttachment } from '../library/attachments';
 import type { Library } from '../library/library';
 import { newChat } from '../library/new-chat';
 import { createChat, readChat } from '../library/save';
+import { originsOf } from '../search/links';
 import type { ChatStore } from './store';
 
 const SUFFIX = ' (fork)';
@@ -36,7 +37,7 @@ async function fork(source: Chat, last: string, chat: Chat, store: Store): Promi
     { project: source.project, tags: source.tags, private: source.private, focus, summaries },
     Boolean,
   );
-  await store.create({ ...chat, ...kept, messages, leaf: last });
+  await store.create({ ...chat, ...kept, origins: [source.id, ...originsOf(source)], messages, leaf: last });
   return chat.id;
 }
 

@@ -5,6 +5,7 @@ import { baseUrlFrom } from '#shared/models/kinds';
 import { attachmentPath, saveAttachment } from '../library/attachments';
 import { createChat, editChat, readChat } from '../library/save';
 import { scratchLibrary } from '../library/test-support';
+import { memoryFunctions } from '../memory/worker-functions';
 import { attachReply, removeCheckpoint, writeCheckpoint } from './checkpoints';
 import { Ledger } from './ledger';
 import { Models } from './models';
@@ -97,7 +98,12 @@ export async function chatting({
   };
   const ledger = new Ledger(library.home);
   const emit = (name, payload) => events.push({ name, ...structuredClone(payload) });
-  const requests = new Requests(store, models, [(chat, info) => sections(chat, info, library)]);
+  const requests = new Requests(
+    store,
+    models,
+    [(chat, info) => sections(chat, info, library)],
+    async (messages) => memoryFunctions.vetQuotations(library, messages),
+  );
   const tools = toolsOver(library);
   const turns = new Turns({
     toolbox: tools.toolbox,

@@ -59,7 +59,8 @@ command('import', 'import transcripts from files, folders or zips')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
 
 command('export', 'write chats to a folder, without overwriting anything')
-  .argument('[id...]', 'with none, every chat')
+  .argument('[id...]', 'with none, every chat that is not private')
+  .option('--include-private', 'with no id, private chats too')
   .addOption(
     new Option('--format <format>', 'PDF is in the window').choices(FILE_FORMATS).default('markdown'),
   )

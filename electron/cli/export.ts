@@ -8,7 +8,7 @@ import {
 import { type ExportOptions, exportChats } from '../export/export-chats';
 import { runLongJob } from './long-job';
 import { chatIdFor, openLibrary } from './open-library';
-import { printResult, reportFailures } from './output';
+import { printResult, reportFailures, warn } from './output';
 
 interface Options {
   out: string;
@@ -17,7 +17,7 @@ interface Options {
 
 export async function exportCommand(
   prefixes: string[],
-  options: Options & { format: FileFormat },
+  options: Options & { format: FileFormat; includePrivate?: boolean },
 ): Promise<void> {
   const library = await openLibrary();
   const ids = prefixes.length > 0 ? prefixes.map((prefix) => chatIdFor(library, prefix)) : undefined;
@@ -38,6 +38,7 @@ async function run(
   const report = await runLongJob(({ done, total }: ExportProgress) => `Writing ${done} of ${total}`, work);
   const { cancelled, ...result } = report;
   reportFailures(report.failed);
+  if (report.leftOut) warn('To export private chats too, add --include-private.');
   printResult(options, result, () => describe(report) + (report.exported > 0 ? `: ${report.path}` : '.'));
   if (cancelled) process.exitCode = 1;
 }

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { chunk } from 'es-toolkit';
+import { chunk, difference } from 'es-toolkit';
 import type { ExportProgress, ExportReport } from '#shared/export';
 import { errorMessage } from '#shared/text';
 import { attachmentPath } from '../library/attachments';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { readChat } from '../library/save';
+import { privacyOf, privateIds } from '../memory/privacy';
+import { seenBy } from '../memory/visibility';
 import { errorCode } from '../system/files';
 import { destinationFor, type Format } from './destination';
 import { OutputFolder } from './output-folder';
@@ -20,8 +22,9 @@ export interface ExportOptions {
 }
 
 export interface ExportRequest {
-  /** Left out, every chat. */
+  /** Left out, every chat that is not private. */
   ids?: string[];
+  includePrivate?: boolean;
   format: Format;
   out: string;
 }
@@ -29,19 +32,21 @@ export interface ExportRequest {
 /** Writes chats to a folder. A chat that fails is reported, and costs only itself. */
 export async function exportChats(
   library: Library,
-  { ids, format, out }: ExportRequest,
+  { ids, includePrivate, format, out }: ExportRequest,
   { signal, onProgress }: ExportOptions = {},
 ): Promise<ExportReport> {
   if (!ids) await reconcile(library);
   const folder = await OutputFolder.open(resolve(out), library.root);
   const destination = await destinationFor(format, folder);
-  const chosen = ids ? [...new Set(ids)] : everyId(library);
+  const leftOut = ids || includePrivate ? [] : privateIds(library);
+  const chosen = ids ? [...new Set(ids)] : difference(everyId(library), leftOut);
   const unreadable = ids ? [] : library.index.unreadableFiles();
   const report: ExportReport = {
     exported: 0,
     path: folder.path,
     failed: unreadable.map(({ path, problem }) => ({ source: path, reason: problem })),
     cancelled: false,
+    ...(leftOut.length > 0 && { leftOut: leftOut.length }),
   };
 
   async function exportOne([done, id]: [number, string]): Promise<void> {
@@ -50,7 +55,12 @@ export async function exportChats(
     onProgress?.({ done, total: chosen.length });
     let source = id;
     try {
-      const chat = await readChat(library, id);
+      const chat = seenBy(library, 'page', await readChat(library, id));
+      // It may have been marked since the export began.
+      if (!ids && !includePrivate && privacyOf(library).covers(chat)) {
+        report.leftOut = (report.leftOut ?? 0) + 1;
+        return;
+      }
       source = chat.title;
       const place = await destination.add(chat, (file) => readAttachment(library, id, file));
       report.exported++;

@@ -2,6 +2,7 @@ import type { Chat } from '#shared/chat/schema';
 import { eraseCheckpoints } from '../chat/checkpoint-files';
 import { hasMirror } from '../mcp/mirror/folder';
 import { eraseLogEntries } from '../memory/daily-log';
+import { eraseQuotations } from '../memory/quotations';
 import { eraseDrafts } from '../prompts/drafts';
 import { erasePrompts } from '../prompts/history';
 import { batchesOf } from './batches';
@@ -30,5 +31,6 @@ export const ERASERS: Eraser[] = [
   eraseDrafts,
   eraseLogEntries,
   erasePrompts,
+  eraseQuotations,
   eraseOnOtherComputers,
 ];

@@ -1,5 +1,7 @@
 // A message remembers, as hashes, the texts that a secret was erased from, so that no merge brings one back.
+
 import type { Message } from '#shared/chat/schema';
+import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
 import { hashOf } from '../system/hash';
 
 export function withErasure(clean: Message, { content }: Message): Message {
@@ -8,6 +10,8 @@ export function withErasure(clean: Message, { content }: Message): Message {
 
 /** `clean` in place of `other`, if that is a reading from before an erasure. What its source added since is kept. */
 export function afterErasure(clean: Message, other: Message): Message | undefined {
+  // An export leaves a quotation out, which is no new version of it.
+  if (other.content === LEFT_OUT && !other.erased && isQuotation(clean)) return clean;
   if (!clean.erased || clean.erased.length <= (other.erased?.length ?? 0)) return undefined;
   if (clean.content.startsWith(other.content)) return clean;
   const earlier = clean.erased.findLast(

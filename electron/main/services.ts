@@ -61,11 +61,16 @@ export function createServices(home: Home): Services {
   const keptFiles = new KeptFiles(home, library.writer.projectFiles);
   const { toolbox, toolServers } = createTools({ settings, library }, keychain);
   // A section listed here reaches the request, the slider, Inspect and /status.
-  const requests = new Requests(library.store, models, [
-    (chat, model) => toolbox.sections(chat, model),
-    memorySection(library.writer),
-    (chat) => keptFiles.sections(chat),
-  ]);
+  const requests = new Requests(
+    library.store,
+    models,
+    [
+      (chat, model) => toolbox.sections(chat, model),
+      memorySection(library.writer),
+      (chat) => keptFiles.sections(chat),
+    ],
+    library.writer.vetQuotations,
+  );
   const compaction = createCompaction(library, models, ledger);
   const turns = new Turns({
     store: library.store,

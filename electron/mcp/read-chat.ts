@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import type { Chat } from '#shared/chat/schema';
+import type { Chat, Message } from '#shared/chat/schema';
 import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { onlyMatch } from '../library/resolve-id';
-import { type Marks, visibilityOf } from '../memory/visibility';
-import { redact } from '../redaction/redact';
-import { searchableText } from '../search/passages';
+import type { Marks } from '../memory/privacy';
+import { seenBy, visibilityOf, wordsOf } from '../memory/visibility';
 import { label, pageOf } from './bounded';
 
 /** About what a message's other fields take. */
@@ -20,35 +19,19 @@ export const readInput = z.strictObject({
   budget: z.int().min(500).max(32_000).default(12_000).describe('The most characters in a page.'),
 });
 
-/** A page of one branch. As in search, reasoning and the arguments of tool calls are left out. */
+type Place = Omit<z.infer<typeof readInput>, 'id'>;
+type Row = Pick<Message, 'id' | 'role' | 'time' | 'content'> & { position: number };
+
 export async function readChatPage(
   library: Library,
   input: z.infer<typeof readInput>,
   confinedTo?: string,
 ): Promise<object> {
-  const chat = visibleChat(library, input.id.trim(), confinedTo);
-  const { message } = input;
-  let branch = activePath(chat);
-  if (message && !branch.some(({ id }) => id === message))
-    branch = pathTo(chat.messages, leafBelow(chat.messages, message));
-  let position = message ? branch.findIndex(({ id }) => id === message) : 0;
-  if (position < 0) throw new Error('That chat has no such message.');
-  position = input.start ?? position;
-
-  const messages = [];
-  let { offset, budget: room } = input;
-  for (const each of branch.slice(position)) {
-    const text = await redact(searchableText(each));
-    room -= MESSAGE_OVERHEAD;
-    if (messages.length > 0 && text.length > room) break;
-    const content = pageOf(text, offset, room);
-    messages.push({ position, role: each.role, time: each.time, content });
-    room -= content.length;
-    offset += content.length;
-    if (offset < text.length) break;
-    position++;
-    offset = 0;
-  }
+  const prefix = input.id.trim();
+  const chat = visibleChat(library, prefix, confinedTo);
+  // A chat that is hidden gets the same answer as one that does not exist.
+  if (!chat) return onlyMatch(prefix, []) as never;
+  const { rows, total, next } = await pageIn(chat, input);
   return {
     id: chat.id,
     kind: chat.kind,
@@ -56,24 +39,54 @@ export async function readChatPage(
     date: chat.date,
     agent: await label(chat.agent),
     project: chat.project ? await label(chat.project) : null,
-    total: branch.length,
-    messages,
-    next: position < branch.length ? { id: chat.id, message, start: position, offset } : undefined,
+    total,
+    messages: rows.map(({ id, ...row }) => row),
+    next: next && { id: chat.id, message: input.message, start: next.position, offset: next.offset },
   };
 }
 
-/** A chat that is hidden gets the same answer as one that does not exist. */
-function visibleChat(library: Library, prefix: string, confinedTo?: string): Chat {
-  const { shows } = visibilityOf(library, confinedTo);
+/** As an agent may see it. The file has the last word: an editor may have changed it since it was indexed. */
+export function visibleChat(library: Library, prefix: string, confinedTo?: string): Chat | undefined {
   const ids = library.index
     .all<Marks & { id: string }>(
       "SELECT id, private, project FROM chats WHERE id >= ?1 AND id < ?1 || 'g'",
       prefix.toLowerCase(),
     )
-    .filter(shows)
+    .filter(visibilityOf(library, confinedTo).shows)
     .map(({ id }) => id);
-  const chat = loadChat(library, onlyMatch(prefix, ids))?.chat;
-  // The file has the last word: an editor may have changed it since it was indexed.
-  if (!chat || !shows(chat)) onlyMatch(prefix, []);
-  return chat as Chat;
+  const chat = ids.length > 0 ? loadChat(library, onlyMatch(prefix, ids))?.chat : undefined;
+  return chat && seenBy(library, 'agent', chat, confinedTo);
+}
+
+/** A page of one branch of a visible chat, and where the following one starts. */
+export async function pageIn(
+  chat: Chat,
+  { message, start, offset, budget: room }: Place,
+): Promise<{ rows: Row[]; total: number; next?: { id: string; position: number; offset: number } }> {
+  const branch = branchThrough(chat, message).filter(({ excluded }) => !excluded);
+  let position = message ? branch.findIndex(({ id }) => id === message) : 0;
+  if (position < 0) throw new Error('That chat has no such message.');
+  position = start ?? position;
+
+  const rows: Row[] = [];
+  for (const each of branch.slice(position)) {
+    const text = await wordsOf(each);
+    room -= MESSAGE_OVERHEAD;
+    if (rows.length > 0 && text.length > room) break;
+    const content = pageOf(text, offset, room);
+    rows.push({ id: each.id, position, role: each.role, time: each.time, content });
+    room -= content.length;
+    offset += content.length;
+    if (offset < text.length) break;
+    position++;
+    offset = 0;
+  }
+  const following = branch[position];
+  return { rows, total: branch.length, next: following && { id: following.id, position, offset } };
+}
+
+function branchThrough(chat: Chat, message?: string): Message[] {
+  const active = activePath(chat);
+  if (!message || active.some(({ id }) => id === message)) return active;
+  return pathTo(chat.messages, leafBelow(chat.messages, message));
 }

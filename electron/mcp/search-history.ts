@@ -1,13 +1,18 @@
 import { z } from 'zod';
+import { activePath } from '#shared/chat/tree';
+import type { SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { projectWithin, visibilityOf } from '../memory/visibility';
 import { redact, secretRanges } from '../redaction/redact';
 import { parseMoment } from '../search/filter';
+import { holdsExcluded } from '../search/links';
+import { searchableText } from '../search/passages';
 import { type FullHit, searchInFull } from '../search/search';
 import { bestOffset, snippetOf } from '../search/snippet';
 import { label, shortLine } from './bounded';
+import { visibleChat } from './read-chat';
 
 const DEEPEST = 500;
 /** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */
@@ -23,11 +28,13 @@ export const searchInput = z.strictObject({
   since: z.string().optional().describe('An age such as 12h, 7d or 3m, or a date such as 2027-01-31.'),
 });
 
+type Row = Omit<SearchHit, 'note' | 'snippetMarks' | 'titleMarks'>;
+
 export async function searchHistory(
   library: Library,
   input: z.infer<typeof searchInput>,
   confinedTo?: string,
-): Promise<object> {
+): Promise<{ results: Row[]; total: number; next_offset?: number; note?: string }> {
   const { query, offset } = input;
   const end = offset + Math.min(input.limit, 50);
   const filter = {
@@ -35,19 +42,17 @@ export async function searchHistory(
     project: projectWithin(confinedTo, input.project),
     // To the minute, so that the next call can reuse the filter's work.
     since: input.since ? parseMoment(input.since, Date.now() - (Date.now() % 60_000)) : undefined,
-    // Any note may hold a line that a model wrote. The brief has what the user did.
-    notes: 'none' as const,
   };
   for (;;) {
-    const { privateProjects, shows } = visibilityOf(library);
-    const result = searchInFull(library.index, query, { ...filter, privateProjects }, end);
+    const visibility = visibilityOf(library);
+    const result = searchInFull(library.index, query, { ...filter, ...visibility.filter() }, end);
     if (result.problem) throw new Error(result.problem);
-    const hits = result.hits.slice(offset).filter(shows);
+    const hits = result.hits.slice(offset);
     // An editor may have just marked one private, and the watcher takes a moment.
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
     const caveat = caveatOf(result);
     return {
-      results: await rowsOf(hits),
+      results: await rowsOf(hits.flatMap((hit) => seenHit(library, hit))),
       total: result.total,
       next_offset: end < result.total && end <= DEEPEST ? end : undefined,
       note: caveat && (await redact(caveat)),
@@ -55,8 +60,25 @@ export async function searchHistory(
   }
 }
 
+/** Excluded words match nothing, but they may be in a title, or open a chat that a filter alone has found. */
+function seenHit(library: Library, hit: FullHit): FullHit | [] {
+  if (!holdsExcluded(library.index, hit.id)) return hit;
+  const chat = visibleChat(library, hit.id);
+  if (!chat) return [];
+  const shown = activePath(chat).filter(({ excluded }) => !excluded);
+  const row = { ...hit, title: chat.title, messages: shown.length };
+  if (chat.messages.some(({ id, excluded }) => id === hit.message && !excluded)) return row;
+  const text = shown[0] ? searchableText(shown[0]) : '';
+  return {
+    ...row,
+    message: shown[0]?.id ?? null,
+    source: { text, marks: [] },
+    snippet: snippetOf(text, []).text,
+  };
+}
+
 /** Nearly every hit holds no secret, and one look at them all is much quicker than one at each part. */
-async function rowsOf(hits: FullHit[]): Promise<object[]> {
+async function rowsOf(hits: FullHit[]): Promise<Row[]> {
   let whole = '';
   const placed = hits.map((hit) => {
     const { title, agent, project, source } = hit;
@@ -80,7 +102,7 @@ function around(text: string, at: number): string {
   return text.slice(Math.max(0, start), at + AFTER) + rest;
 }
 
-async function rowOf(hit: FullHit, at: number, isClean: boolean): Promise<object> {
+async function rowOf(hit: FullHit, at: number, isClean: boolean): Promise<Row> {
   const { id, title, date, updated, agent, project, messages, message, snippet, source } = hit;
   const shown = isClean ? shortLine : label;
   return {

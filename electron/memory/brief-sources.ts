@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { attempt, memoize, sumBy } from 'es-toolkit';
 import { activePath } from '#shared/chat/tree';
 import type { MemoryEvent } from '#shared/ipc/memory';
-import { LASTING_NOTE, signalsPath } from '#shared/memory';
+import { LASTING_NOTE, projectSlug, signalsPath } from '#shared/memory';
 import { itemText, userWritten } from '#shared/note-parts';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
+import { labelsInUse } from '../search/list';
 import { readEvents, readSignals } from './events';
 import { dayOf, notesIn, projectNotePath, readNote } from './note-files';
-import { type Marks, type Visibility, visibilityOf } from './visibility';
+import { type Marks, privateProjects } from './privacy';
+import { seenBy, type Visibility, visibilityOf } from './visibility';
 
 const MOST_MIB = 16;
 const MOST_PROJECT_NOTES = 1000;
@@ -37,17 +39,12 @@ export function briefSections(library: Library, scope: BriefScope, now: Date): B
   const visibility = visibilityOf(library, project);
   const notes = isConfined ? [] : [{ heading: 'Lasting memory', path: LASTING_NOTE }];
   within(notesIn(library, 'memory/projects'), MOST_PROJECT_NOTES, 'notes in memory/projects');
-  if (project && visibility.shows({ project }))
+  if (project && visibility.shows({ project }) && !mayBePrivateCopy(library, project))
     notes.push({ heading: `Project: ${project}`, path: projectNotePath(library, project) });
   const days = [dayOf(now, 1), dayOf(now)];
   assertSize(library, [...notes.map(({ path }) => path), ...days.map(signalsPath), 'memory/events.jsonl']);
 
-  const { shows: isPublic } = visibilityOf(library);
-  // A chat that is gone may have been private.
-  const isFromPublicChat = memoize((id: string): boolean => {
-    const chat = library.index.get<Marks>('SELECT id, private, project FROM chats WHERE id = ?', id);
-    return !!chat && isPublic(chat);
-  });
+  const isFromPublicChat = memoize(visibilityOf(library).showsId);
   const latest = (lines: { day: string; text: string; project?: string; chat?: string }[]): string =>
     lines
       .filter((line) => visibility.shows(line) && (!line.chat || isFromPublicChat(line.chat)))
@@ -84,14 +81,24 @@ export function briefSections(library: Library, scope: BriefScope, now: Date): B
   ];
 }
 
+/** OneDrive adds a computer's name to a conflict copy's, and that may look like the name of another project. */
+function mayBePrivateCopy(library: Library, project: string): boolean {
+  const slug = projectSlug(project);
+  return (
+    privateProjects(library).some((name) => slug.startsWith(`${projectSlug(name)}-`)) &&
+    !labelsInUse(library.index).projects.some(({ name }) => projectSlug(name) === slug)
+  );
+}
+
 function sessionRecords(library: Library, { shows }: Visibility): BriefSection[] {
   const sections: BriefSection[] = [];
   const rows = library.index.all<Marks & { id: string }>(
     "SELECT id, private, project FROM chats WHERE kind = 'summary' ORDER BY date DESC, id",
   );
   for (const { id } of rows.filter(shows)) {
-    const chat = loadChat(library, id)?.chat;
-    if (!chat || !shows(chat)) continue;
+    const stored = loadChat(library, id);
+    const chat = stored && seenBy(library, 'agent', stored.chat);
+    if (!chat || !shows(chat) || activePath(chat)[0]?.excluded) continue;
     const facts = [dayOf(new Date(chat.date)), chat.agent, chat.project, `id ${id.slice(0, 8)}`];
     // The first message alone: a record can be continued as a chat, and the rest is a transcript.
     const summary = activePath(chat)[0]?.content.replace(/^## /gm, '### ') ?? '';

@@ -1,7 +1,9 @@
 import { attempt } from 'es-toolkit';
 import type { Library } from '../library/library';
 import { organiseChats } from '../library/organise';
-import { unmarkedSummaries } from './privacy';
+import { changeChat } from '../library/save';
+import { descents } from '../search/links';
+import { marksOf, privacyOf } from './privacy';
 import { markProject } from './private-projects';
 
 export async function setProjectPrivate(
@@ -10,11 +12,23 @@ export async function setProjectPrivate(
   isPrivate: boolean,
 ): Promise<void> {
   await library.locked(() => markProject(library, project, isPrivate));
-  await markSummaries(library);
+  await passMarksOn(library);
 }
 
-/** Writes the mark into their files, where it outlasts that chat. One that fails is hidden all the same. */
-export async function markSummaries(library: Library): Promise<void> {
-  const [, ids] = attempt(() => unmarkedSummaries(library));
-  if (ids) await organiseChats(library, [{ ids, change: { mark: 'private', on: true } }]);
+/**
+ * Writes the mark into the forks and summaries of private chats, where it outlasts those. One that fails is
+ * hidden all the same. `unmarked` are chats that the user has just made public.
+ */
+export async function passMarksOn(library: Library, unmarked: string[] = []): Promise<void> {
+  const chosen = new Set(unmarked);
+  // An origin that is gone can no longer be unmarked, so it must not hold them back for ever.
+  for (const { id, origin } of descents(library.index)) {
+    if (chosen.has(id) && !marksOf(library, origin))
+      await changeChat(library, {
+        id,
+        apply: (chat) => chat && { ...chat, freed_from: [...(chat.freed_from ?? []), origin] },
+      });
+  }
+  const [, heirs] = attempt(() => privacyOf(library).heirs);
+  if (heirs) await organiseChats(library, [{ ids: [...heirs], change: { mark: 'private', on: true } }]);
 }

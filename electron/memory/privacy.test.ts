@@ -5,7 +5,7 @@ import { deleteChats } from '../library/trash';
 import { readChatPage, readInput } from '../mcp/read-chat';
 import { searchHistory, searchInput } from '../mcp/search-history';
 import { briefSections } from './brief-sources';
-import { markSummaries, setProjectPrivate } from './mark-private';
+import { passMarksOn, setProjectPrivate } from './mark-private';
 import { whyNoWritingIn } from './privacy';
 import { memoryLibrary, NOW } from './test-support';
 
@@ -36,7 +36,7 @@ test.each([{ private: true }, { project: 'Health' }])(
     expect(await isSeen()).not.toContain(true);
     expect(whyNoWritingIn(library, id)).toContain('private');
 
-    await markSummaries(library);
+    await passMarksOn(library);
     await deleteChats(library, [source]);
     expect(await isSeen()).not.toContain(true);
     expect((await search()).total).toBe(0);

@@ -1,53 +1,96 @@
+import { join } from 'node:path';
+import { once, uniq } from 'es-toolkit';
 import type { ChatHead } from '#shared/chat/schema';
 import { fromJson } from '#shared/json';
 import { type MemoryChat, projectSlug } from '#shared/memory';
+import { readChatFile } from '../library/chat-file';
+import { readDeletedRecord } from '../library/deleted';
 import type { Library } from '../library/library';
+import { trashPath } from '../library/trash';
+import { unreadableChats } from '../library/unreadable';
+import { descents } from '../search/links';
 import { labelsInUse } from '../search/list';
-import { markedProjects } from './private-projects';
+import { stampOf } from '../system/files';
+import { markedProjects, projectsVersion } from './private-projects';
 
-/** Under every spelling that a chat uses, as a search filter needs them. Throws if that cannot be known. */
-export function privateProjects(library: Library): string[] {
+export interface Marks {
+  id?: string;
+  private?: boolean | number;
+  project?: string | null;
+}
+
+export interface Privacy {
+  /** Under every spelling that a chat uses, as a search filter needs them. */
+  projects(): string[];
+  /** The forks and summaries that are private only because of the chat that they were made from. */
+  heirs: Set<string>;
+  covers(item: Marks): boolean;
+}
+
+const known = new WeakMap<object, { version: string; privacy: Privacy }>();
+
+/** What is private, by its own mark, its project's or its origin's. Throws if that cannot be known. */
+export function privacyOf(library: Library): Privacy {
+  const { index, root } = library;
+  // Working it out reads every chat's row, which would cost more than a search does.
+  const version = `${index.version()} ${projectsVersion(library)} ${stampOf(join(root, 'deleted'))}`;
+  const last = known.get(index);
+  if (last?.version === version) return last.privacy;
+
   const marked = markedProjects(library);
-  if (marked.size === 0) return [];
-  const inUse = labelsInUse(library.index).projects.map(({ name }) => name);
-  return [...new Set([...marked.values(), ...inUse.filter((project) => marked.has(projectSlug(project)))])];
+  const isMarked = (item: Marks): boolean =>
+    !!item.private || (!!item.project && marked.has(projectSlug(item.project)));
+  const inUse = (): string[] => (marked.size > 0 ? labelsInUse(index).projects.map(({ name }) => name) : []);
+  const heirs = heirsOf(library, isMarked);
+  const privacy: Privacy = {
+    projects: once(() => uniq([...marked.values(), ...inUse().filter((project) => isMarked({ project }))])),
+    heirs,
+    covers: (item) => isMarked(item) || heirs.has(item.id ?? ''),
+  };
+  known.set(index, { version, privacy });
+  return privacy;
 }
 
-function isPrivateProject(library: Library, project: string | null | undefined): boolean {
-  return !!project && markedProjects(library).has(projectSlug(project));
-}
-
-/** Whether a chat is marked private, is in a project that is, or is a summary of such a chat. */
-export function isPrivateChat(library: Library, id: string): boolean {
+function heirsOf(library: Library, isMarked: (item: Marks) => boolean): Set<string> {
+  const { root, index } = library;
+  const unreadable = once(() => unreadableChats(library));
+  const isPrivate = (id: string): boolean => {
+    const marks = marksOf(library, id);
+    if (marks) return isMarked(marks);
+    // The first release's records do not say, and a damaged one cannot.
+    const record = readDeletedRecord(root, id);
+    if (record?.private || record?.time === '') return true;
+    const trashed = readChatFile(root, trashPath(id));
+    return trashed ? !trashed.chat || isMarked(trashed.chat) : unreadable().has(id);
+  };
+  const children = Map.groupBy(descents(index), ({ origin }) => origin);
   // A set is walked as it grows, and ends a circle made by hand.
-  const sources = new Set([id]);
-  for (const each of sources) {
-    const chat = library.index.get<{ private: number; project: string | null; kind: string }>(
-      'SELECT private, project, kind FROM chats WHERE id = ?',
-      each,
-    );
-    if (chat?.private || isPrivateProject(library, chat?.project)) return true;
-    if (chat?.kind === 'summary') sources.add(headOf(library, each)?.summary_of ?? each);
-  }
-  return false;
+  const found = new Set([...children.keys()].filter(isPrivate));
+  for (const origin of found) for (const { id } of children.get(origin) ?? []) found.add(id);
+  return new Set([...found].filter((id) => !isMarked(marksOf(library, id) ?? { private: true })));
 }
 
-/** The summaries that are private only because of the chat that they were made from. */
-export function unmarkedSummaries(library: Library): string[] {
-  return library.index
-    .all<{ id: string; project: string | null }>(
-      `SELECT id, project FROM chats CROSS JOIN views ON chat = key
-       WHERE kind = 'summary' AND NOT private AND json ->> '$.head.summary_of' NOT NULL`,
-    )
-    .filter(({ id, project }) => isPrivateChat(library, id) && !isPrivateProject(library, project))
-    .map(({ id }) => id);
+/** Undefined for a chat that is not in the library. */
+export function marksOf({ index }: Library, id: string): Marks | undefined {
+  return index.get<Marks>('SELECT id, private, project FROM chats WHERE id = ?', id);
+}
+
+export const privateProjects = (library: Library): string[] => privacyOf(library).projects();
+
+export function privateIds(library: Library): string[] {
+  const rows = library.index.all<Marks & { id: string }>('SELECT id, private, project FROM chats');
+  return rows.filter(privacyOf(library).covers).map(({ id }) => id);
+}
+
+export function isPrivateChat(library: Library, id: string): boolean {
+  return privacyOf(library).covers(marksOf(library, id) ?? {});
 }
 
 /** Why a chat may write no memory, in words for the user. Undefined if it may. */
 export function whyNoWriting(library: Library, chat: MemoryChat): string | undefined {
   if (chat.isTemporary) return 'A temporary chat writes no memory.';
   if (chat.settings?.memory === false) return 'Memory is off in this chat, so it writes none.';
-  if (isPrivateProject(library, chat.project))
+  if (privacyOf(library).covers({ project: chat.project }))
     return `The project “${chat.project}” is private, so its chats write no memory.`;
   if (chat.private || isPrivateChat(library, chat.id ?? ''))
     return 'This chat is private, so it writes no memory.';

@@ -1,7 +1,9 @@
 import type { ChatHead, Message } from '#shared/chat/schema';
+import type { ShownMessage } from '#shared/chat/view';
 import type { ModelServices } from '../chat/calling/billing';
 import { type Summarising, summarise } from '../chat/compaction/summarise';
 import { newChat } from '../library/new-chat';
+import { originsOf } from '../search/links';
 import { randomId } from '../system/hash';
 
 const INSTRUCTION =
@@ -10,7 +12,7 @@ const INSTRUCTION =
 /** Saves what a chat settled and left open as a record of its own, and returns that record's id. */
 export async function saveSummary(
   services: ModelServices,
-  job: Omit<Summarising, 'instruction' | 'earlier'>,
+  job: Omit<Summarising, 'instruction' | 'earlier' | 'messages'> & { messages: ShownMessage[] },
   /** Asked once the summary is written, as the chat may have been made private by then. */
   headOf: () => Promise<ChatHead | undefined>,
 ): Promise<string> {
@@ -34,6 +36,8 @@ export async function saveSummary(
     ...record,
     kind: 'summary',
     summary_of: head.id,
+    summary_covers: job.messages.flatMap(({ id, role }, at) => (at === 0 || role === 'user' ? id : [])),
+    origins: [head.id, ...originsOf(head)],
     project,
     private: isPrivate,
     messages: [message],

@@ -1,3 +1,4 @@
+import type { Message } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { shownMessage } from '#shared/chat/view';
 import { buildContext } from '#shared/context/build-context';
@@ -13,6 +14,7 @@ import { setProjectPrivate } from './mark-private';
 import { readNote } from './note-files';
 import { headOf, whyNoWritingIn } from './privacy';
 import { applyPromotion, previewPromotion } from './promote';
+import { seenBy } from './visibility';
 
 /** Memory, as the writer thread offers it. */
 export const memoryFunctions = {
@@ -28,6 +30,8 @@ export const memoryFunctions = {
   setProjectPrivate,
   previewPromotion,
   applyPromotion,
+  vetQuotations: (library: Library, messages: Message[]) =>
+    seenBy(library, 'provider', { messages }).messages,
   /** The messages that the next prompt would send, or with `whole` all but the excluded ones. */
   async messagesToRead(library: Library, id: string, scope: 'focus' | 'whole') {
     const chat = await readChat(library, id);

@@ -1,6 +1,7 @@
 import type { SQLInputValue } from 'node:sqlite';
 import type { Chat, Message } from '#shared/chat/schema';
 import { type ChatView, shownMessage, viewOf } from '#shared/chat/view';
+import { excludedIn, isTitleExcluded } from '#shared/chat/withheld';
 import { type Json, toJson } from '#shared/json';
 import type { StampedFile } from '../library/chat-file';
 import { originOf } from '../library/origin';
@@ -8,6 +9,7 @@ import { damagedError } from '../system/sqlite';
 import { type Body, bodyOf, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 import { checksumOf, type Postings } from './full-text';
+import { type Link, linksOf, putLinks } from './links';
 import { passagesOf, passagesOfNote, readPassage } from './passages';
 import { postingsOf } from './postings';
 
@@ -33,6 +35,7 @@ interface Passage extends Body {
   title: string;
   count: number;
   opening: string;
+  excluded: 0 | 1;
 }
 
 /** A chat as the index stores it. Any thread can make one, and it is cheap to send to another. */
@@ -41,6 +44,7 @@ export interface ChatEntry {
   row: SQLInputValue[];
   view: Json<ChatView>;
   passages: Passage[];
+  links: Link[];
 }
 
 export function entryOf(chat: Chat): ChatEntry {
@@ -60,21 +64,35 @@ export function entryOf(chat: Chat): ChatEntry {
     view.outline.messages.length,
     originOf(chat),
   ];
-  return { id: chat.id, row, view: toJson(view), passages: stored(chat.title, passagesOf(chat)) };
+  const excluded = excludedIn(chat);
+  const passages = stored(chat.title, passagesOf(chat, excluded), excluded, isTitleExcluded(chat, excluded));
+  return { id: chat.id, row, view: toJson(view), passages, links: linksOf(chat) };
 }
 
-function stored(ownTitle: string, passages: Message[][]): Passage[] {
+function stored(
+  ownTitle: string,
+  passages: Message[][],
+  excluded = new Set<string>(),
+  hidesTitle = false,
+): Passage[] {
+  const isExcluded = ([first]: Message[]): boolean => !!first && excluded.has(first.id);
+  // The title goes with the first passage that is as widely shown.
+  const titled = Math.max(
+    0,
+    passages.findIndex((each) => isExcluded(each) === hidesTitle),
+  );
   return passages.map((messages, number) => ({
     // As SQLite will hand it back.
-    title: number === 0 ? ownTitle.toWellFormed().replaceAll('\0', ' ') : '',
+    title: number === titled ? ownTitle.toWellFormed().replaceAll('\0', ' ') : '',
     count: messages.length,
     opening: messages[0]?.id ?? '',
+    excluded: isExcluded(messages) ? 1 : 0,
     ...bodyOf(messages.map(shownMessage)),
   }));
 }
 
 /** Indexes a chat. Passages that have not changed are left as they are. */
-export function putEntry(index: ChatIndex, { id, row, view, passages }: ChatEntry): void {
+export function putEntry(index: ChatIndex, { id, row, view, passages, links }: ChatEntry): void {
   const key = index.run(
     'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     keyOf(index, id),
@@ -82,6 +100,7 @@ export function putEntry(index: ChatIndex, { id, row, view, passages }: ChatEntr
   );
   index.run('REPLACE INTO views VALUES (?, ?)', key, view);
   putPassages(index, key, passages);
+  putLinks(index, key, links);
 }
 
 export const putChat = (index: ChatIndex, chat: Chat): void => putEntry(index, entryOf(chat));
@@ -124,9 +143,10 @@ function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void
   for (const passage of outdated.values()) forgetPassage(index, passage.key);
 }
 
-function holds(index: ChatIndex, key: number, { title, json, text }: Passage): boolean {
-  const sql = 'SELECT 1 FROM bodies WHERE passage = ? AND title = ? AND json = ? AND text = ?';
-  return index.get(sql, key, title, json, text) !== undefined;
+function holds(index: ChatIndex, key: number, { title, json, text, excluded }: Passage): boolean {
+  const sql = `SELECT 1 FROM bodies JOIN passages ON key = passage
+    WHERE passage = ? AND title = ? AND json = ? AND text = ? AND excluded = ?`;
+  return index.get(sql, key, title, json, text, excluded) !== undefined;
 }
 
 function putPassage(index: ChatIndex, owner: number, first: number, passage: Passage, oldKey?: number): void {
@@ -135,7 +155,7 @@ function putPassage(index: ChatIndex, owner: number, first: number, passage: Pas
   const { length, ...after } = postingsOf(title, messagesIn(passage));
   if (oldKey !== undefined) removeRows(index, oldKey);
   const key = index.run(
-    'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)',
+    'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     oldKey ?? null,
     owner,
     first,
@@ -143,6 +163,7 @@ function putPassage(index: ChatIndex, owner: number, first: number, passage: Pas
     length,
     opening,
     checksumOf(after),
+    passage.excluded,
   );
   index.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, title, json, text);
   index.post({ key, before, after });
@@ -162,6 +183,7 @@ export function forgetChat(index: ChatIndex, id: string): void {
   const key = keyOf(index, id);
   if (key === null) return;
   for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
+  putLinks(index, key, []);
   index.run('DELETE FROM views WHERE chat = ?', key);
   index.run('DELETE FROM chats WHERE key = ?', key);
 }

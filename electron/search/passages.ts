@@ -1,6 +1,7 @@
 import type { Chat, Message } from '#shared/chat/schema';
 import { splitBranches } from '#shared/chat/tree';
 import type { ShownMessage } from '#shared/chat/view';
+import { isQuotation } from '#shared/chat/withheld';
 import { type Body, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 
@@ -8,18 +9,24 @@ import type { ChatIndex } from './chat-index';
 const PASSAGE_CHARACTERS = 32_000;
 const MESSAGE_OVERHEAD = 100;
 
-/** The words of a message that search covers. */
-export function searchableText({ content, attachments }: ShownMessage): string {
+/** The words of a message that search covers. A quotation's are found in the chat that they came from. */
+export function searchableText(message: ShownMessage): string {
+  const { content, attachments } = message;
+  if (isQuotation(message)) return '';
   if (!attachments) return content;
   return [content, ...attachments.flatMap(({ name, text }) => (text ? [name, text] : [name]))].join('\n');
 }
 
-/** The active branch and then the other messages, in runs of bounded size. There is always at least one. */
-export function passagesOf(chat: Chat): Message[][] {
+/**
+ * The active branch and then the other messages, in runs of bounded size. There is always at least one.
+ * Excluded messages share none with others, so that an agent's search can pass over them.
+ */
+export function passagesOf(chat: Chat, excluded: Set<string>): Message[][] {
   const { history, branches } = splitBranches(chat);
-  const whole = cut([...history, ...branches]);
+  const whole = cut([...history, ...branches], excluded);
   // Cut apart, or each new message would shift every passage of the other branches.
-  return whole.length === 1 || branches.length === 0 ? whole : [...cut(history), ...cut(branches)];
+  if (whole.length === 1 || branches.length === 0) return whole;
+  return [...cut(history, excluded), ...cut(branches, excluded)];
 }
 
 /** A note's paragraphs and list items stand in for messages. */
@@ -28,7 +35,7 @@ export function passagesOfNote(text: string): Message[][] {
   return cut(blocks.map((content, at) => ({ id: `${at}`, parent: `${at - 1}`, role: 'system', content })));
 }
 
-/** The title is there in a chat's first passage, with which it is indexed. */
+/** The title is there in the one passage with which it is indexed. */
 export function readPassage(index: ChatIndex, key: number): { title: string; messages: ShownMessage[] } {
   const body = index.get<Body & { title: string }>(
     'SELECT title, json, text FROM bodies WHERE passage = ?',
@@ -37,13 +44,17 @@ export function readPassage(index: ChatIndex, key: number): { title: string; mes
   return body ? { title: body.title, messages: messagesIn(body) } : { title: '', messages: [] };
 }
 
-function cut(messages: Message[]): Message[][] {
+function cut(messages: Message[], excluded = new Set<string>()): Message[][] {
   let current: Message[] = [];
   let size = 0;
   const passages = [current];
   for (const message of messages) {
-    const length = searchableText(message).length + MESSAGE_OVERHEAD;
-    if (size > 0 && size + length > PASSAGE_CHARACTERS) {
+    const length = (searchableText(message) || message.content).length + MESSAGE_OVERHEAD;
+    const [first] = current;
+    if (
+      first &&
+      (size + length > PASSAGE_CHARACTERS || excluded.has(first.id) !== excluded.has(message.id))
+    ) {
       current = [];
       size = 0;
       passages.push(current);

@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 8;
+export const INDEX_VERSION = 9;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -32,6 +32,10 @@ export const INDEX_SCHEMA = `
   CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
   CREATE INDEX chats_by_origin ON chats (origin);
 
+  -- See links.ts.
+  CREATE TABLE links (chat INTEGER, kind TEXT, target TEXT, PRIMARY KEY (chat, kind, target)) WITHOUT ROWID;
+  CREATE INDEX links_by_target ON links (kind, target);
+
   -- A note's key is negative, so that its passages can name it as their chat.
   CREATE TABLE notes (
     key INTEGER PRIMARY KEY,
@@ -54,8 +58,10 @@ export const INDEX_SCHEMA = `
     count INTEGER NOT NULL,
     length INTEGER NOT NULL,
     opening TEXT NOT NULL,
-    checksum INTEGER NOT NULL
+    checksum INTEGER NOT NULL,
+    excluded INTEGER NOT NULL
   );
+  CREATE INDEX passages_excluded ON passages (chat) WHERE excluded;
   CREATE INDEX passages_by_chat ON passages (chat, first);
   CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL, text BLOB NOT NULL);
 

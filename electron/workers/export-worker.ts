@@ -1,6 +1,7 @@
 // Lives for one export or backup.
 import { throttle } from 'es-toolkit';
-import type { ExportFormat, ExportProgress } from '#shared/export';
+import type { ExportProgress } from '#shared/export';
+import type { InputOf } from '#shared/ipc/contract';
 import { backUp } from '../export/backup';
 import { type ExportOptions, exportChats } from '../export/export-chats';
 import type { Library } from '../library/library';
@@ -21,8 +22,8 @@ const options: ExportOptions = {
 const pdf = { printToPdf: (html: string): Promise<Uint8Array> => main.printToPdf(html) };
 
 const functions = {
-  exportChats: (library: Library, ids: string[] | undefined, format: ExportFormat, out: string) =>
-    exportChats(library, { ids, format: format === 'pdf' ? pdf : format, out }, options),
+  exportChats: (library: Library, { format, ...which }: InputOf<'export.chats'>, out: string) =>
+    exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, options),
   backUp: (library: Library, out: string) => backUp(library, out, options),
   cancel: (_library: Library) => controller.abort(),
 };

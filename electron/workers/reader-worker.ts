@@ -1,4 +1,5 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
+import { intersection } from 'es-toolkit';
 import type { ListView } from '#shared/ipc/organise';
 import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
 import { toolFunctions } from '../chat/tools/worker-functions';
@@ -23,6 +24,10 @@ const functions = {
     listIds(index, view, offset, limit),
   summarise: ({ index }: Library, ids: string[]) => summarise(index, ids),
   overCap: ({ index }: Library, cap: number, spared: string[]) => idsOverCap(index, cap, spared),
+  async countPrivate(library: Library, ids?: string[]): Promise<number> {
+    const all = (await import('../memory/privacy')).privateIds(library);
+    return (ids ? intersection(all, ids) : all).length;
+  },
   labels: ({ index }: Library) => labelsInUse(index),
   search: ({ index }: Library, query: string, filter: SearchFilter, limit: number, order?: SearchOrder) =>
     search(index, query, filter, limit, order),

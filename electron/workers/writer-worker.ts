@@ -1,6 +1,7 @@
 // Reads and writes chat files for the window, and keeps the index following them.
 
 import { readFile } from 'node:fs/promises';
+import { isEqual } from 'es-toolkit';
 import type { ChatEdit } from '#shared/chat/edit';
 import type { LibraryStatus } from '#shared/ipc/library';
 import type { Organised, OrganiseStep } from '#shared/ipc/organise';
@@ -24,7 +25,7 @@ import { organiseChats } from '../library/organise';
 import { createChat, editChat, readChat } from '../library/save';
 import { deleteChats, listTrash, restoreChats, trashedIds } from '../library/trash';
 import { followLibrary } from '../library/watch';
-import { markSummaries } from '../memory/mark-private';
+import { passMarksOn } from '../memory/mark-private';
 import { mendPrivateProjects } from '../memory/private-projects';
 import { memoryFunctions } from '../memory/worker-functions';
 import { promptFunctions } from '../prompts/worker-functions';
@@ -59,7 +60,9 @@ const functions = {
   setProjectFile,
   async edit(library: Library, id: string, edits: ChatEdit[]): Promise<void> {
     await editChat(library, id, edits);
-    if (edits.some(({ type }) => type === 'set')) await markSummaries(library);
+    const set = edits.flatMap((edit) => (edit.type === 'set' ? edit.fields : []));
+    if (set.length > 0)
+      await passMarksOn(library, set.some((fields) => fields.private === false) ? [id] : []);
   },
   request: async (library: Library, id: string, prompt: string) =>
     requestFor(await readChat(library, id), prompt),
@@ -77,7 +80,11 @@ const functions = {
   removeCheckpoint,
   async organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
     const organised = await organiseChats(library, steps);
-    await markSummaries(library);
+    const unmarking = steps.filter(({ change }) => isEqual(change, { mark: 'private', on: false }));
+    await passMarksOn(
+      library,
+      unmarking.flatMap(({ ids }) => ids),
+    );
     return organised;
   },
   moveLibrary: (library: Library, folder: string): Promise<number> =>

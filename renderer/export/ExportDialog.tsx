@@ -1,11 +1,14 @@
-import { CircleAlert, CircleCheck } from 'lucide-react';
+import { CircleAlert, CircleCheck, Lock } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ExportProgress, ExportReport } from '#shared/export';
+import { plural } from '#shared/text';
 import { call } from '../api';
 import { closeDialog } from '../app/layout';
 import { Button } from '../ui/Button';
+import { Checkbox } from '../ui/Checkbox';
 import { Dialog } from '../ui/Dialog';
 import { FileProblems, Problem } from '../ui/Problem';
+import { useAnswer } from '../ui/use-answer';
 import { ExportChoices } from './ExportChoices';
 import { runExport, useExport } from './export-chats';
 
@@ -28,7 +31,15 @@ export default function ExportDialog(): ReactElement {
         }}
       >
         <div className="flex flex-col gap-4 overflow-y-auto px-5 py-4">
-          {!result && (isRunning && progress ? <Progress {...progress} /> : <ExportChoices />)}
+          {!result &&
+            (isRunning && progress ? (
+              <Progress {...progress} />
+            ) : (
+              <>
+                <ExportChoices />
+                <PrivateChats />
+              </>
+            ))}
           <div role="status" className="empty:absolute">
             {result && <Result {...result} />}
           </div>
@@ -48,6 +59,30 @@ export default function ExportDialog(): ReactElement {
         </div>
       </form>
     </Dialog>
+  );
+}
+
+function PrivateChats(): ReactElement | null {
+  const { ids, scope, includePrivate } = useExport();
+  const ofAll = useAnswer('export.countPrivate', {}, 'library.changed');
+  const ofChosen = useAnswer('export.countPrivate', { ids }, 'library.changed');
+  const count = scope === 'chosen' ? ofChosen : ofAll;
+  if (!count) return null;
+  const chats = plural(count, 'private chat');
+  if (scope === 'all')
+    return (
+      <Checkbox
+        label="Include private chats"
+        hint={`${chats} will be ${includePrivate ? 'exported' : 'left out'}.`}
+        checked={includePrivate}
+        onChange={(checked) => useExport.setState({ includePrivate: checked })}
+      />
+    );
+  return (
+    <p className="flex items-center gap-2">
+      <Lock size={14} />
+      {scope === 'chosen' && ids.length === 1 ? 'This chat is private.' : `This includes ${chats}.`}
+    </p>
   );
 }
 

@@ -18,6 +18,7 @@ interface ExportState {
   ids: string[];
   scope: Scope;
   format: ExportFormat;
+  includePrivate: boolean;
   isRunning: boolean;
   progress?: ExportProgress;
   result?: ExportReport & { summary: string };
@@ -28,6 +29,7 @@ export const useExport = create<ExportState>(() => ({
   ids: [],
   scope: 'all',
   format: 'markdown',
+  includePrivate: false,
   isRunning: false,
 }));
 
@@ -36,7 +38,7 @@ on('export.progress', (progress) => useExport.setState({ progress }));
 /** Opens the dialog for these chats, or for all of them when there are none. */
 export function exportChats(ids: string[], scope: Scope = ids.length > 0 ? 'chosen' : 'all'): void {
   if (!useExport.getState().isRunning)
-    useExport.setState({ ids, scope, result: undefined, error: undefined });
+    useExport.setState({ ids, scope, includePrivate: false, result: undefined, error: undefined });
   showDialog('export');
 }
 
@@ -48,13 +50,13 @@ export function exportOpenChat(): void {
 
 /** The work goes on if the dialog is closed, and then says when it is over. */
 export async function runExport(): Promise<void> {
-  const { ids, scope, format } = useExport.getState();
+  const { ids, scope, format, includePrivate } = useExport.getState();
   const isHidden = (): boolean => useLayout.getState().dialog !== 'export';
   useExport.setState({ isRunning: true, progress: undefined, error: undefined });
   try {
     const report = await (scope === 'backup'
       ? call('export.backup')
-      : call('export.chats', { ids: scope === 'chosen' ? ids : undefined, format }));
+      : call('export.chats', { ids: scope === 'chosen' ? ids : undefined, includePrivate, format }));
     if (!report) return;
     const summary = scope === 'backup' ? describeBackup(report) : describeExport(report);
     useExport.setState({ result: { ...report, summary } });

@@ -134,6 +134,12 @@ export const chatFields = {
   source_id: z.string(),
   /** The chat that a summary record was made from. */
   summary_of: chatId,
+  /** The first message of each exchange that it covers. */
+  summary_covers: z.array(z.string()),
+  /** The chats that it descends from, as a fork or a summary. It is private while one of them is. */
+  origins: z.array(chatId),
+  /** Those of them that were gone when the user made it public. */
+  freed_from: z.array(chatId),
   /** The folder in which a coding agent worked. */
   cwd: z.string(),
   ...userFields,

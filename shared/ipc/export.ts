@@ -5,10 +5,16 @@ import { nothing, takes } from './call';
 
 /** Main asks the user where to write, so a page never names a path. No report means that they chose none. */
 export const exportCalls = {
-  /** Without `ids`, every chat. */
+  /** Without `ids`, every chat that is not private. */
   'export.chats': takes(
-    z.object({ ids: z.array(chatId).optional(), format: z.enum(EXPORT_FORMATS) }),
+    z.object({
+      ids: z.array(chatId).optional(),
+      includePrivate: z.boolean().optional(),
+      format: z.enum(EXPORT_FORMATS),
+    }),
   ).returns<ExportReport | undefined>(),
+  /** How many of these chats, or of all, are private. */
+  'export.countPrivate': takes(z.object({ ids: z.array(chatId).optional() })).returns<number>(),
   'export.backup': takes(nothing).returns<ExportReport | undefined>(),
   'export.cancel': takes(nothing).returns(),
   /** Shows the last export in the file manager. */

@@ -1,4 +1,5 @@
 import { capitalize } from 'es-toolkit';
+import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
 import { estimateTokens } from '#shared/context/tokens';
 import type { Summarising } from './summarise';
 
@@ -14,11 +15,11 @@ export function transcriptOf(messages: Summarising['messages']): string {
     .join('\n\n');
 }
 
-/** For a model to read. Reasoning is left out, and images are only named. */
-export function messageText(message: Summarising['messages'][number]): string {
+/** For a model to read. Reasoning is left out, images are only named, and a quotation is not copied again. */
+function messageText(message: Summarising['messages'][number]): string {
   const { content, tool_calls = [], attachments = [], images = [] } = message;
   return [
-    content,
+    isQuotation(message) ? LEFT_OUT : content,
     ...tool_calls.map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
     ...attachments.map((file) => `[Attached: ${file.name}]\n${file.text ?? ''}`),
     ...images.map(() => '[An image]'),

@@ -1,5 +1,6 @@
-import { sortBy } from 'es-toolkit';
-import type { ModelChoice } from '#shared/chat/schema';
+import { keyBy, sortBy } from 'es-toolkit';
+import type { Message, ModelChoice } from '#shared/chat/schema';
+import { isQuotation } from '#shared/chat/withheld';
 import {
   type RequestChat,
   SECTION_KINDS,
@@ -21,6 +22,8 @@ export class Requests {
     private readonly chats: ChatStore,
     private readonly models: Models,
     private readonly sources: SectionSource[],
+    /** Takes the words out of those quotations whose source may no longer be shown. */
+    private readonly vet: (quotations: Message[]) => Promise<Message[]>,
   ) {}
 
   /** Whole, or refused. It is made for the turn's own model, whatever the chat has been switched to since. */
@@ -54,6 +57,15 @@ export class Requests {
       [...(await this.sections(chat)), ...(request.sections ?? [])],
       [({ kind }) => SECTION_KINDS.indexOf(kind)],
     );
-    return { ...request, chat, sections, settings: { ...settings, system: systemPromptOf(sections) } };
+    const quotations = request.messages.filter(isQuotation);
+    const vetted = keyBy(quotations.length > 0 ? await this.vet(quotations) : [], ({ id }) => id);
+    const messages = request.messages.map((each) => (isQuotation(each) && vetted[each.id]) || each);
+    return {
+      ...request,
+      chat,
+      messages,
+      sections,
+      settings: { ...settings, system: systemPromptOf(sections) },
+    };
   }
 }

@@ -1,14 +1,19 @@
 import type { RequestChat } from '#shared/context/sections';
 import type { Library } from '../../library/library';
-import { whyNoWriting } from '../../memory/privacy';
-import { readPastChat, searchPastChats } from './past-chats';
+import type { PastChatRequest, Reading } from './past-chats';
+
+// Loaded on first use, to keep it out of start-up.
+const pastChats = () => import('./past-chats');
 
 /** What the built-in tools ask of the reader thread. */
 export const toolFunctions = {
-  searchPastChats,
-  readPastChat,
+  searchPastChats: async (library: Library, request: PastChatRequest, query: string) =>
+    (await pastChats()).searchPastChats(library, request, query),
+  readPastChat: async (library: Library, request: PastChatRequest, reading: Reading) =>
+    (await pastChats()).readPastChat(library, request, reading),
   /** If that cannot be known, as when the list of private projects is damaged, it may not. */
-  mayWriteMemory(library: Library, chat: RequestChat): boolean {
+  async mayWriteMemory(library: Library, chat: RequestChat): Promise<boolean> {
+    const { whyNoWriting } = await import('../../memory/privacy');
     try {
       return !whyNoWriting(library, chat);
     } catch {

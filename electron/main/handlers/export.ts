@@ -8,7 +8,7 @@ import { broadcast } from '../ipc';
 import { PdfPrinter } from '../pdf-printer';
 import type { Services } from '../services';
 
-export function exportHandlers({ home, mainWindow }: Services): Handlers<typeof exportCalls> {
+export function exportHandlers({ home, library, mainWindow }: Services): Handlers<typeof exportCalls> {
   let running: Thread<Exporter> | undefined;
   let last: { folder: string; path: string } | undefined;
 
@@ -44,8 +44,9 @@ export function exportHandlers({ home, mainWindow }: Services): Handlers<typeof 
   }
 
   return {
-    'export.chats': ({ ids, format }) =>
-      run('Export here', (exporter, folder) => exporter.exportChats(ids, format, folder)),
+    'export.chats': (request) =>
+      run('Export here', (exporter, folder) => exporter.exportChats(request, folder)),
+    'export.countPrivate': ({ ids }) => library.reader.countPrivate(ids),
     'export.backup': () => run('Back up here', (exporter, folder) => exporter.backUp(folder)),
     'export.cancel': () => void running?.call.cancel(),
     'export.reveal': () => last && shell.showItemInFolder(last.path),

@@ -7,8 +7,7 @@ import { activePath } from '#shared/chat/tree';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
 import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
-import { visibilityOf } from '../../memory/visibility';
-import { redact } from '../../redaction/redact';
+import { seenBy, withoutSecrets } from '../../memory/visibility';
 import { entriesOf, isLeftover, makeFolder, replaceFile } from '../../system/files';
 import type { Copy } from './ledger';
 import { listedIn, relist } from './session-index';
@@ -50,8 +49,9 @@ export async function writeCopies(
   for (const [id, stamp] of waiting) {
     if (size > ROUND_CHARACTERS || performance.now() > deadline) break;
     waiting.delete(id);
-    const chat = loadChat(library, id)?.chat;
-    if (!chat || !visibilityOf(library).shows(chat)) continue;
+    const stored = loadChat(library, id);
+    const chat = stored && seenBy(library, 'agent', stored.chat);
+    if (!chat) continue;
     const own = copies[id]?.path;
     // It was imported from this very folder.
     if (!own && originals.has(chat.source_id ?? '')) continue;
@@ -86,6 +86,9 @@ export async function writeCopies(
 async function redacted(chat: Chat): Promise<Chat> {
   const messages = [];
   for (const message of activePath(chat))
-    messages.push({ ...message, content: message.role === 'tool' ? '' : await redact(message.content) });
-  return { ...chat, title: await redact(chat.title), messages };
+    messages.push({
+      ...message,
+      content: message.role === 'tool' ? '' : await withoutSecrets(message.content),
+    });
+  return { ...chat, title: await withoutSecrets(chat.title), messages };
 }

@@ -6,12 +6,16 @@ import { INDEX_PATH, MARKER_PATH, markerText } from '../../export/dotaios-folder
 import type { Library } from '../../library/library';
 import { assertLibrary } from '../../library/location';
 import { Lock } from '../../library/lock';
-import { type Marks, visibilityOf } from '../../memory/visibility';
+import type { Marks } from '../../memory/privacy';
+import { visibilityOf } from '../../memory/visibility';
 import { makeFolder, writeDurably } from '../../system/files';
 import { isInside } from '../../system/is-inside';
 import { removeCopies, writeCopies } from './copies';
 import { hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
 import { type Ledger, readLedger, writeLedger } from './ledger';
+
+/** Raise this when copies are to hold less than they did, so that those already made are written again. */
+const EDITION = 2;
 
 /** With no folder, turns the mirror off. The copies in the last one are removed; `updateMirror` makes new ones. */
 export async function setMirror(library: Library, chosen?: string): Promise<void> {
@@ -76,7 +80,9 @@ function shownChats(library: Library): Map<string, string> {
     `SELECT id, private, project, group_concat(stamp) AS stamp FROM chats JOIN files ON chat = id
      GROUP BY id ORDER BY updated, id`,
   );
-  return new Map(rows.filter(visibilityOf(library).shows).map(({ id, stamp }) => [id, stamp]));
+  return new Map(
+    rows.filter(visibilityOf(library).shows).map(({ id, stamp }) => [id, `${EDITION} ${stamp}`]),
+  );
 }
 
 async function withLedger<Result>(
