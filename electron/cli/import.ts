@@ -43,7 +43,7 @@ export async function importCommand(
       `Passed over ${plural(ignored.length, 'file')} without conversations, such as ${ignored[0]?.source}.`,
     );
   if (report.leftOut) warn(describeLeftOut(report.leftOut));
-  if (report.skipped > 0) warn('To bring back the chats that you deleted, add --restore-deleted.');
+  else if (report.skipped > 0) warn('To bring back the chats that you deleted, add --restore-deleted.');
   if (cancelled) warn('Cancelled. What was already imported is kept.');
   printResult(options, counts, () => `${describeImport(report)}.`);
   if (cancelled) process.exitCode = 1;
