@@ -1,5 +1,6 @@
 import type { CODING_AGENTS } from './chat/agents';
 import type { Problem } from './import-report';
+import { plural } from './text';
 
 export type CaptureTool = (typeof CODING_AGENTS)[number];
 
@@ -27,6 +28,8 @@ export interface ToolStatus {
   lastSaved: string | null;
   folders: ProjectFolder[];
   problems: Problem[];
+  /** Its chats that capture found it should not have saved. */
+  madePrivate: { id: string; title: string }[];
 }
 
 /** The ways back from a captured chat to its tool. */
@@ -41,6 +44,10 @@ export function describeSupport({ supports }: ToolStatus): string {
   return supports.includes('hook')
     ? 'Saves each reply, even while Backscroll is closed'
     : 'Saves while Backscroll runs, and catches up when it starts';
+}
+
+export function describeMadePrivate(count: number): string {
+  return `Capture made ${plural(count, 'saved chat')} private, as coming from a private session or a left-out folder`;
 }
 
 export function isHookMissing({ enabled, supports, hooked }: ToolStatus): boolean {

@@ -39,6 +39,8 @@ export interface ImportReport {
   empty: number;
   /** Chats that the user had deleted. */
   skipped: number;
+  /** Stored chats that turned out to come from something private. */
+  madePrivate?: number;
   /** What came in besides chats, by its noun: `{ 'memory note': 3 }`. */
   others?: Record<string, number>;
   leftOut?: LeftOut[];
@@ -87,6 +89,7 @@ export function describeImport(report: ImportReport): string {
     [report.unchanged, 'unchanged'],
     [report.empty, 'empty'],
     [report.skipped, 'skipped because you deleted them'],
+    [report.madePrivate ?? 0, 'made private'],
     [report.failed.length, 'failed'],
   ];
   const others = counts

@@ -1,8 +1,14 @@
-import { type CaptureTool, describeSupport, isHookMissing, type ToolStatus } from '#shared/capture';
+import {
+  type CaptureTool,
+  describeMadePrivate,
+  describeSupport,
+  isHookMissing,
+  type ToolStatus,
+} from '#shared/capture';
 import { agentLabel } from '#shared/chat/agents';
 import { describeImport } from '#shared/import-report';
 import { plural } from '#shared/text';
-import { capturePass } from '../import/capture/pass';
+import { capturePass, takeMadePrivate } from '../import/capture/pass';
 import { readCaptureSettings } from '../import/capture/settings';
 import { captureStatus } from '../import/capture/status';
 import { disableCapture, enableCapture, HookError, leaveOut } from '../import/capture/switches';
@@ -45,6 +51,11 @@ export async function runCommand(options: Options): Promise<void> {
 
 async function runPass(library: Library, options: Options, opening = ''): Promise<void> {
   const report = await capturePass(library);
+  const madePrivate = takeMadePrivate(library);
+  if (madePrivate > 0) {
+    report.madePrivate = madePrivate;
+    warn(`${describeMadePrivate(madePrivate)}. "backscroll capture status" lists them.`);
+  }
   const { ignored, cancelled, ...counts } = report;
   reportFailures(report.failed);
   printResult(options, counts, () => `${opening}${describeImport(report)}.`);
@@ -57,7 +68,7 @@ function warnOfHook(error: unknown): void {
 }
 
 function describeTool(status: ToolStatus): string {
-  const { tool, found, enabled, path, sessions, chats, lastSaved, folders, problems } = status;
+  const { tool, found, enabled, path, sessions, chats, lastSaved, folders, problems, madePrivate } = status;
   const heading = `${agentLabel(tool)} (${tool}): ${enabled ? 'on' : 'off'}`;
   const last = lastSaved ? `, the last at ${new Date(lastSaved).toLocaleString()}` : '';
   const lines = [
@@ -69,6 +80,8 @@ function describeTool(status: ToolStatus): string {
     ...folders.map(
       (each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`,
     ),
+    ...(madePrivate.length > 0 ? [`${describeMadePrivate(madePrivate.length)}:`] : []),
+    ...madePrivate.map(({ id, title }) => `  ${id}  ${title}`),
     ...problems.map(({ source, reason }) => `${source}: ${reason}`),
   ];
   return [heading, ...lines].join('\n  ');

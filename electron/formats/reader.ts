@@ -75,6 +75,17 @@ export interface Reading {
   files?: { attachment: Attachment; load: LoadBytes }[];
   /** What could not be kept of it, for the report. */
   loss?: string;
+  /**
+   * What the source holds in the form of a message, though nobody said it, so that mending can take it out of
+   * a stored chat. Only a chat file, which is copied and not read, has no such list.
+   */
+  omitted?: { id?: string; content: string }[];
+  /** Whether it lacks earlier messages that are in a file which was not found. */
+  isPartial?: boolean;
+  /** The chats that it repeats turns of. It is private if one of them is. */
+  forkOf?: string[];
+  /** The id that it would have, were it not known to be a copy of the chat whose id it has. */
+  copyId?: string;
 }
 
 /** Something to bring in that is not a chat. A throw fails it alone. */

@@ -20,6 +20,7 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
     isIdentified: Boolean(sourceId),
     isDated: began !== undefined,
     ...(files.length > 0 && { files }),
+    omitted: [],
     loss: lossIn(sourceMessages),
     chat: {
       ...withoutUnset({ project: projectAt(source.cwd), ...fields, source_id: sourceId }),

@@ -7,12 +7,14 @@ import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
 import { asPrivateAs, deletedRecordPath, readDeletedRecord } from '../library/deleted';
+import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
-import { mergeChat } from '../library/merge';
 import { originOf } from '../library/origin';
 import { indexWritten, type Written, writeFiles } from '../library/save';
 import { isInTrash, restoreChats } from '../library/trash';
 import { Identifier } from './identify';
+import { withReading } from './mend';
+import { EarlierReadings, withCopyJoined } from './same-chat';
 import { storeFiles } from './store-files';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
@@ -33,6 +35,7 @@ export interface IntakeOptions {
 /** Stores readings in batches, and counts what became of them once they are on disk. */
 export class Intake {
   readonly addedIds: string[] = [];
+  readonly madePrivateIds: string[] = [];
   private batch = new Map<string, { reading: Reading; source: string }>();
   private characters = 0;
   /** The ids of the chats in the batch, and the origins of those that came without one. */
@@ -40,6 +43,7 @@ export class Intake {
   /** Batches that are on disk, but perhaps not yet in the index. */
   private readonly backlog: { names: Set<string>; indexed: Promise<void> }[] = [];
   private readonly leftOut = new Set<string>();
+  private readonly earlier: EarlierReadings;
   private wanted?: Set<string>;
   private current?: { source: string; identifier: Identifier };
 
@@ -47,14 +51,20 @@ export class Intake {
     private readonly library: Library,
     private readonly report: ImportReport,
     private readonly options: IntakeOptions = {},
-  ) {}
+  ) {
+    this.earlier = new EarlierReadings(library);
+  }
 
   async add(found: Reading, source: string): Promise<void> {
     if (found.chat.messages.length === 0) {
       this.report.empty++;
       return;
     }
-    const reading = found.isIdentified ? found : await this.identified(found, source);
+    let reading = this.earlier.placed(found.isIdentified ? found : await this.identified(found, source));
+    if (reading.copyId) {
+      await this.flush();
+      reading = await withCopyJoined(this.library, reading, reading.copyId);
+    }
     if (this.isUnindexed(reading.chat.id)) await this.flush();
     this.names.add(reading.chat.id);
     if (reading.files && !this.staysDeleted(reading.chat.id))
@@ -134,7 +144,7 @@ export class Intake {
       if (this.backlog.push({ names, indexed }) > BACKLOG) await this.backlog.shift()?.indexed;
     } else indexWritten(library, written);
 
-    batch.forEach(({ reading: { chat }, source }, position) => {
+    batch.forEach(({ reading: { chat, omitted }, source }, position) => {
       const outcome = outcomes[position];
       if (outcome?.status !== 'fulfilled') {
         this.report.failed.push({
@@ -147,6 +157,10 @@ export class Intake {
       const before = revived.includes(chat.id) ? undefined : outcome.value.before;
       this.report[!after ? 'skipped' : !before ? 'added' : after === before ? 'unchanged' : 'updated']++;
       if (after && !before) this.addedIds.push(chat.id);
+      if (omitted && after?.private && before && !before.private) {
+        this.madePrivateIds.push(chat.id);
+        this.report.madePrivate = (this.report.madePrivate ?? 0) + 1;
+      }
     });
   }
 
@@ -172,12 +186,16 @@ export class Intake {
     return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
   }
 
-  private merged(stored: Chat | undefined, { chat, isDated }: Reading): Chat | undefined {
-    if (!stored)
-      return this.staysDeleted(chat.id)
-        ? undefined
-        : asPrivateAs(readDeletedRecord(this.library.root, chat.id), chat);
+  private merged(stored: Chat | undefined, reading: Reading): Chat | undefined {
+    const { library } = this;
+    const chat = { ...reading.chat };
+    const isPrivate = (id: string): unknown =>
+      (loadChat(library, id)?.chat ?? readDeletedRecord(library.root, id))?.private;
+    if (reading.forkOf?.some(isPrivate)) chat.private = true;
     // A file's own time changes when it is merely copied, which is no news about the chat.
-    return mergeChat(stored, isDated ? chat : { ...chat, updated: stored.updated });
+    if (stored && !reading.isDated) chat.updated = stored.updated;
+    if (!stored && this.staysDeleted(chat.id)) return undefined;
+    const merged = withReading(stored, { ...reading, chat });
+    return stored ? merged : asPrivateAs(readDeletedRecord(library.root, chat.id), merged);
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { debounce } from 'es-toolkit';
+import { describeMadePrivate } from '#shared/capture';
 import { errorMessage } from '#shared/text';
 import { type CaptureSettings, readCaptureSettings, SETTINGS_FILE } from '../import/capture/settings';
 import type { Home } from '../system/home';
@@ -19,16 +20,25 @@ export class Capture {
   private readonly worker: Thread<Capturer>;
   private isFollowing = false;
   private calls = 0;
+  private tell?: (notice: string) => void;
   private readonly rest = debounce(() => {
     if (!this.isFollowing && this.calls === 0) void this.worker.stop();
   }, LINGER_MS);
 
   constructor(private readonly home: Home) {
-    const callbacks: CaptureCallbacks = { passed: () => broadcast('capture.changed', null) };
+    const callbacks: CaptureCallbacks = {
+      passed: (madePrivate) => {
+        broadcast('capture.changed', null);
+        if (madePrivate > 0)
+          this.tell?.(`${describeMadePrivate(madePrivate)}. Import and capture lists them.`);
+      },
+    };
     this.worker = thread('capture-worker', home, callbacks, () => setTimeout(() => this.obey(), RESTART_MS));
   }
 
-  start(): void {
+  /** `tell` reaches the window even if it is not open yet. */
+  start(tell: (notice: string) => void): void {
+    this.tell = tell;
     watchConfig(this.home, SETTINGS_FILE, () => this.obey());
     refreshLauncher(this.home).catch(report);
     if (existsSync(join(this.home.config, SETTINGS_FILE))) this.obey();

@@ -67,7 +67,7 @@ function start(): void {
 function startTheRest(services: Services): void {
   const { library, mainWindow, quickAsk } = services;
   library.follow();
-  services.capture.start();
+  services.capture.start((notice) => services.mainWindow.send('notice', notice));
   services.sync.start();
 
   const tray = createTray(mainWindow, quickAsk);

@@ -11,7 +11,7 @@ import type { Library } from '../library/library';
 import { type Remote, serve } from './serve';
 
 export interface CaptureCallbacks {
-  passed(): void;
+  passed(madePrivate: number): void;
 }
 
 const followers = new Map<CaptureTool, Follower>();
@@ -21,9 +21,10 @@ const functions = {
   async follow(library: Library, tools: CaptureSettings['tools']): Promise<void> {
     const stopping = [...followers.values()].map((follower) => follower.stop());
     followers.clear();
+    const onPass = (madePrivate: number): void => void main.passed(madePrivate);
     for (const tool of CODING_AGENTS) {
       const root = tools[tool]?.root;
-      if (root) followers.set(tool, new Follower(library, tool, root, () => void main.passed()));
+      if (root) followers.set(tool, new Follower(library, tool, root, onPass));
     }
     await Promise.all(stopping);
   },

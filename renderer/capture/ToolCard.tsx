@@ -1,17 +1,19 @@
 import { clsx } from 'clsx';
 import { type ReactElement, useState } from 'react';
-import { describeSupport, isHookMissing, type ToolStatus } from '#shared/capture';
+import { describeMadePrivate, describeSupport, isHookMissing, type ToolStatus } from '#shared/capture';
 import { agentLabel } from '#shared/chat/agents';
 import { plural } from '#shared/text';
 import { call } from '../api';
+import { openChat } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { shortDate } from '../ui/dates';
+import { Folded } from '../ui/Folded';
 import { FolderList } from './FolderList';
 
 const MOST_PROBLEMS = 3;
 
 export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
-  const { tool, found, enabled, supports, problems } = status;
+  const { tool, found, enabled, supports, problems, madePrivate } = status;
   const [isOpen, setOpen] = useState(false);
   const name = agentLabel(tool);
   return (
@@ -45,6 +47,19 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
             Add the hook
           </Button>
         </p>
+      )}
+      {madePrivate.length > 0 && (
+        <Folded label={describeMadePrivate(madePrivate.length)}>
+          <ul>
+            {madePrivate.map(({ id, title }) => (
+              <li key={id}>
+                <Button look="link" onClick={() => openChat({ chat: id })}>
+                  {title}
+                </Button>
+              </li>
+            ))}
+          </ul>
+        </Folded>
       )}
       {problems.slice(0, MOST_PROBLEMS).map(({ source, reason }) => (
         <p key={source + reason} className="text-xs wrap-anywhere text-danger select-text">

@@ -132,6 +132,8 @@ export const chatFields = {
   updated: time,
   agent: z.string().min(1),
   source_id: z.string(),
+  /** Which version of the readers gave its imported messages. An earlier one's mistakes are mended. */
+  reader_version: z.number(),
   /** The chat that a summary record was made from. */
   summary_of: chatId,
   /** The first message of each exchange that it covers. */

@@ -217,6 +217,17 @@ describe('Codex', () => {
     expect(chat).toMatchObject({ source_id: 'early', cwd: '/old' });
   });
 
+  test.each([
+    ['with events', [codex.item('AgentMessage', 'So:\n'), codex.item('Plan', '# Plan\n\n1. Dig')]],
+    ['alone', []],
+  ])('a plan is kept once, %s', async (_how, events) => {
+    const whole = codex.input('assistant', 'So:\n<proposed_plan>\n# Plan\n\n1. Dig\n</proposed_plan>');
+    const { texts } = await imported(
+      jsonl(codex.header('p'), codex.item('UserMessage', 'Plan'), ...events, whole),
+    );
+    expect(texts).toEqual(['Plan', 'So:\n\n# Plan\n\n1. Dig']);
+  });
+
   test('a compressed rollout is read, less the turns that were rolled back', async () => {
     const lines = jsonl(
       codex.header('z'),
@@ -235,7 +246,7 @@ describe('Gemini CLI', () => {
     const { chat, texts } = await imported(
       jsonl(
         gemini.header('g'),
-        gemini.says('0', 'user', 'Replaced with the list'),
+        gemini.says('0', 'user', 'Before the list'),
         { $set: { summary: 'Ferns', messages: [gemini.says('1', 'user', '<session_context>\nLinux')] } },
         gemini.says('2', 'user', [{ text: 'Expanded command' }], { displayContent: [{ text: '/fern' }] }),
         gemini.says('3', 'gemini', '', { toolCalls: [{ name: 'ls' }] }),
@@ -252,8 +263,30 @@ describe('Gemini CLI', () => {
         ]),
       ),
     );
-    expect(texts).toEqual(['/fern', 'Bracken.', 'See @a.txt']);
+    expect(texts).toEqual(['Before the list', '/fern', 'Bracken.', 'See @a.txt']);
     expect(chat.title).toBe('Ferns');
+  });
+
+  const [one, two] = [gemini.turn('1', 'One'), gemini.turn('2', 'Two')];
+  const kept = gemini.compressed('Two\nFILE', 'Re Two');
+  test.each([
+    ['appended', kept],
+    ['listed', [{ $set: { messages: kept.slice(0, -1) } }]],
+    ['listed under their own ids', [{ $set: { messages: [...kept.slice(0, 2), ...two] } }]],
+    ['listed with no summary', [{ $set: { messages: two.map((each) => ({ ...each, id: `${each.id}+` })) } }]],
+    ['resumed', gemini.copies('One\nFILE', 'Re One', 'Two', 'Re Two')],
+  ])('keeps the turns and drops their copies, when those are %s', async (_how, copies) => {
+    const { texts } = await imported(
+      jsonl(
+        gemini.header('g'),
+        ...one,
+        ...two,
+        ...copies,
+        gemini.shell('s', 'cat \\`a\\`', 'FILE'),
+        ...gemini.turn('3', 'Two'),
+      ),
+    );
+    expect(texts).toEqual(['One', 'Re One', 'Two', 'Re Two', '!cat `a`', 'Two', 'Re Two']);
   });
 
   test('the older document and the log of one session are one chat', async () => {

@@ -1,11 +1,14 @@
+import { dirname } from 'node:path';
 import { isRecord } from '#shared/json';
 import { asKeyword, asRecord, asText, asTime, type Loose } from '../loose';
 import { typedInDialogs } from './claude-code-dialogs';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
-import type { Session, SessionLog, Utterance } from './session';
+import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 
 const SESSION_FILE = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
+const COMPACTED = /^\s*This session is being continued from a previous/;
+const EARLIER_TRANSCRIPT = /read the full transcript at: [^\n]*?([^\\/\n]+)\.jsonl/g;
 
 /** Claude Code adds these to the person's own lines. */
 const INJECTED_TAGS = [
@@ -39,6 +42,7 @@ export const claudeCode: AgentFormat = {
   isOwnOpening: (head) =>
     /"(?:parent|leaf)Uuid":|"type": ?"(?:queue-operation|file-history-snapshot)"/.test(head) ||
     (/"type": ?"user"/.test(head) && /"message": ?\{\s*"(?:role|content)"/.test(head)),
+  kinFolders: (path) => [dirname(path)],
   newLog: (path) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1]),
 };
 
@@ -50,6 +54,11 @@ class ClaudeCodeLog implements SessionLog {
   private readonly summaries = new Map<string, string>();
   private readonly textByUuid = new Map<string, string | undefined>();
   private readonly promptByParent = new Map<string, Utterance>();
+  private readonly sources = new Set<string>();
+  /** The prompts since the conversation last began, which a rewind to its start makes it do again. */
+  private readonly opening: Utterance[] = [];
+  private isPrivate = false;
+  private lacksOpening = false;
 
   /** A resumed session may begin with lines of the one before, so the file's name comes first. */
   constructor(private readonly idInName?: string) {}
@@ -62,6 +71,8 @@ class ClaudeCodeLog implements SessionLog {
       this.learn('agentId', record.agentId, 'first'),
       this.learn('customTitle', record.customTitle, 'last'),
       this.learn('aiTitle', record.aiTitle, 'last'),
+      this.learn('sessionKind', record.sessionKind, 'last'),
+      this.learnSources(record),
     ].includes(true);
     if (record.type === 'summary') {
       this.summaries.set(asText(record.leafUuid) ?? '', asText(record.summary) ?? '');
@@ -86,19 +97,54 @@ class ClaudeCodeLog implements SessionLog {
       utterance.replaces = this.promptByParent.get(parent);
       this.promptByParent.set(parent, utterance);
     }
+    if (utterance.role === 'user' && !('toolUseResult' in record))
+      this.notePrompt(utterance, record.parentUuid === null);
     this.main.push(utterance);
     return true;
   }
 
   session(): Session {
-    const { cwd, sessionId, agentId, customTitle, aiTitle } = Object.fromEntries(this.facts);
+    const { cwd, sessionId, agentId, customTitle, aiTitle, sessionKind } = Object.fromEntries(this.facts);
     if (this.main.length === 0 && this.sidechain.length > 0) {
       // It carries its parent's session id, and must not be merged into that chat.
       const own = agentId ?? this.sidechain[0]?.id;
       return { id: own && `${sessionId}/${own}`, cwd, isSubagent: true, said: this.sidechain };
     }
     const summary = [...this.summaries].findLast(([leaf]) => this.textByUuid.has(leaf))?.[1];
-    return { id: this.idInName ?? sessionId, cwd, title: customTitle ?? aiTitle ?? summary, said: this.main };
+    const id = this.idInName ?? sessionId;
+    return {
+      id,
+      cwd,
+      title: customTitle ?? aiTitle ?? summary,
+      said: this.main,
+      isPrivate: this.isPrivate,
+      sources: { ids: [...this.sources].filter((each) => each !== id) },
+      lacksOpening: this.lacksOpening,
+      isBackground: sessionKind === 'bg',
+    };
+  }
+
+  private notePrompt(prompt: Utterance, isRoot: boolean): void {
+    const rewoundTo = isRoot ? 0 : prompt.replaces ? this.opening.indexOf(prompt.replaces) : -1;
+    if (rewoundTo >= 0) this.opening.length = rewoundTo;
+    this.opening.push(prompt);
+    this.isPrivate ||= opensPrivately(this.opening);
+  }
+
+  /** A fork has no field that names its parent, but the lines that it copied give that away. */
+  private learnSources(record: Loose): boolean {
+    const { sessionId, requestSessionId, forkedFrom, type, subtype, isCompactSummary } = record;
+    const { size } = this.sources;
+    const ids = [sessionId, requestSessionId, asRecord(forkedFrom).sessionId];
+    const text = type === 'user' ? blockTexts(asRecord(record.message).content).join('\n') : '';
+    const isCompaction = subtype === 'compact_boundary' || isCompactSummary === true || COMPACTED.test(text);
+    const opensCompacted = isCompaction && this.opening.length === 0 && record.isSidechain !== true;
+    if (opensCompacted) {
+      this.lacksOpening = true;
+      ids.push(...Array.from(text.matchAll(EARLIER_TRANSCRIPT), ([, id]) => id));
+    }
+    for (const id of ids) if (typeof id === 'string' && id) this.sources.add(id);
+    return opensCompacted || this.sources.size > size;
   }
 
   private learn(name: string, found: unknown, keep: 'first' | 'last'): boolean {
@@ -117,7 +163,7 @@ function utteranceIn(record: Loose): Utterance | undefined {
   if (type === 'assistant') {
     const model = asText(message.model);
     if (model === '<synthetic>' || record.isApiErrorMessage) return undefined;
-    return { ...stamp, role: 'assistant', model, text: joined(blockTexts(message.content)) };
+    return { ...stamp, role: 'assistant', model, text: joined(replyTexts(message.content)) };
   }
   const isQueued = attachment.type === 'queued_command';
   if (type !== 'user' && !isQueued) return undefined;
@@ -133,6 +179,16 @@ function utteranceIn(record: Loose): Utterance | undefined {
 }
 
 const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
+
+/** A plan is put to the person as the input of a tool. */
+function replyTexts(content: unknown): string[] {
+  if (!Array.isArray(content)) return blockTexts(content);
+  return content.flatMap((block) => {
+    const { type, name, input } = asRecord(block);
+    const isPlan = type === 'tool_use' && /^exit_?plan_?mode$/i.test(String(name));
+    return isPlan ? (asText(asRecord(input).plan) ?? []) : blockTexts([block]);
+  });
+}
 
 function asTyped(stored: string): string {
   const text = withoutTags(stored, INJECTED_TAGS).replace(AROUND_TYPED, '');

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { isRecord } from '#shared/json';
 import { asKeyword, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
-import type { Session, SessionLog, Utterance } from './session';
+import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';
 
 const LINE_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
@@ -13,6 +14,7 @@ const ROLES = new Map<unknown, Utterance['role']>([
   ['assistant', 'assistant'],
   ['agent_message', 'assistant'],
   ['agentmessage', 'assistant'],
+  ['plan', 'assistant'],
 ]);
 
 /** Codex sends these to the model with the role `user`. */
@@ -23,6 +25,8 @@ const CONTEXT_OPENING =
   /^\s*(?:# (?:Context from my IDE setup|(?:Files|Applications) mentioned by the user|Selected text|Response annotations|In app browser|Chrome tabs):|<in-app-browser-context[\s>])/;
 const BROWSER_CONTEXT = /^\s*<in-app-browser-context[\s>].*?<\/in-app-browser-context>/s;
 const IDE_REQUEST = /^## My request(?: for Codex)?:/m;
+/** The model's own text has its plan inside, while the events give the two apart. */
+const PLAN_TAG = /^[ \t]*<proposed_plan>|<\/proposed_plan>[ \t]*$/m;
 
 /** Codex writes one message in up to three forms, depending on its version. */
 type Form = 'model-input' | 'event' | 'item';
@@ -34,7 +38,12 @@ export const codex: AgentFormat = {
     record.record_type === 'state' ||
     isBareHeader(record),
   isOwnOpening: (head) => /"type": ?"(?:session_meta|response_item|event_msg)"/.test(head),
-  newLog: () => new CodexLog(),
+  kinFolders(path) {
+    const root = /^(.*)[\\/](?:archived_)?sessions(?:[\\/]\d+){0,3}[\\/]rollout-[^\\/]+$/.exec(path)?.[1];
+    return root ? [join(root, 'sessions'), join(root, 'archived_sessions')] : [];
+  },
+  titlesFile: 'session_index.jsonl',
+  newLog: (path) => new CodexLog(path),
 };
 
 /** The earliest rollouts have no envelope around their records. */
@@ -42,11 +51,14 @@ const isBareHeader = (record: Loose): boolean =>
   'instructions' in record && 'id' in record && 'timestamp' in record && !('type' in record);
 
 class CodexLog implements SessionLog {
-  private readonly found: Session = { said: [] };
+  private readonly omitted: Utterance[] = [];
+  private readonly found: Session = { said: [], omitted: this.omitted };
   private model?: string;
   private hasPromptEvents = false;
   /** How often each form has given each text since the speaker last changed. */
   private copies = new Map<string, Partial<Record<Form, number>>>();
+
+  constructor(private readonly path: string) {}
 
   add(record: Loose): boolean {
     const { found } = this;
@@ -58,6 +70,13 @@ class CodexLog implements SessionLog {
       found.cwd = asText(payload.cwd);
       found.date = asTime(payload.timestamp);
       found.isSubagent = 'subagent' in asRecord(payload.source);
+      found.commit = asText(asRecord(payload.git).commit_hash);
+      const { thread_id, end_ordinal_exclusive } = asRecord(payload.history_base);
+      const id = asText(thread_id);
+      if (id) found.base = { id, end: Number(end_ordinal_exclusive) };
+      // After a rewind to the very start, only the file's name shows that there was an earlier one.
+      found.lacksOpening = id !== undefined || this.path.includes(`-${found.id}_`);
+      found.sources = { ids: [id, asText(payload.forked_from_id)].flatMap((each) => each ?? []) };
     } else if (record.type === 'turn_context') {
       if (found.cwd && this.model === payload.model) return false;
       found.cwd ??= asText(payload.cwd);
@@ -94,10 +113,16 @@ class CodexLog implements SessionLog {
     const text = joined(
       texts.map(role === 'user' ? asTyped : (each) => withoutTags(each, ['oai-mem-citation'])),
     );
-    if (text && !this.isCopy(role, text, form)) {
+    const isSummary = asRecord(record.metadata).compaction_output === true;
+    const pieces = isSummary ? [] : role === 'user' ? [text] : piecesOf(text);
+    if (pieces[0] !== text) this.omitted.push({ role, text });
+    for (const piece of pieces) {
+      if (!piece || this.isCopy(role, piece, form)) continue;
       const model = role === 'assistant' ? this.model : undefined;
-      found.said.push({ role, text, model, time: asTime(record.timestamp ?? payload.timestamp) });
+      const time = asTime(record.timestamp ?? payload.timestamp);
+      found.said.push({ role, text: piece, model, time, ordinal: Number(record.ordinal) });
     }
+    if (role === 'user') found.isPrivate ||= opensPrivately(found.said);
     return true;
   }
 
@@ -128,6 +153,13 @@ function messageIn(record: Loose, payload: Loose): { form: Form; speaker: unknow
     return { form: 'event', speaker: payload.type, content: payload.message };
   const item = asRecord(payload.item);
   return { form: 'item', speaker: item.type, content: item.content ?? item.text };
+}
+
+/** A reply's own words, and then each plan in it. */
+function piecesOf(reply: string): string[] {
+  const parts = reply.split(PLAN_TAG);
+  const every = (first: number): string[] => parts.filter((_part, at) => at % 2 === first);
+  return [joined(every(0)), ...every(1).map((plan) => plan.trim())];
 }
 
 function asTyped(text: string): string {

@@ -4,8 +4,8 @@ import { parseJson } from '../json/parse';
 import { asList, asRecord, asRecords } from '../loose';
 import type { FileReader } from '../reader';
 import { wholeText } from '../text-stream';
-import { geminiCli } from './gemini-cli';
-import { sessionChat } from './session';
+import { geminiCli, utteranceIn } from './gemini-cli';
+import { opensPrivately, sessionChat } from './session';
 
 const NAME = /(?:^|\/)checkpoint(?:-[^/]*)?\.json$/;
 const SET_UP = /"text":\s*"(?:<session_context>|This is the Gemini CLI\. We are setting up)/;
@@ -18,9 +18,10 @@ export const geminiCheckpoint: FileReader = {
 
   async *read(source) {
     const saved: unknown = parseJson(await wholeText(source));
-    const log = geminiCli.newLog(source.path);
-    for (const { role, parts } of asRecords(asRecord(saved).history ?? saved))
-      log.add({ type: role === 'model' ? 'gemini' : role, content: asList(parts) });
-    yield await sessionChat(geminiCli.agent, log.session(), source);
+    const said = asRecords(asRecord(saved).history ?? saved).flatMap(
+      ({ role, parts }) =>
+        utteranceIn({ type: role === 'model' ? 'gemini' : role, content: asList(parts) }) ?? [],
+    );
+    yield await sessionChat(geminiCli.agent, { said, isPrivate: opensPrivately(said) }, source);
   },
 };

@@ -1,10 +1,15 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
+import { attempt, memoize } from 'es-toolkit';
 import type { Problem } from '#shared/import-report';
+import { decompressed } from '../compressed';
 import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
 import { jsonRecords } from '../json/records';
 import { asRecord, type Loose } from '../loose';
 import type { FileReader, Source, SourceFile } from '../reader';
 import { textOf } from '../text-stream';
-import { type SessionLog, sessionChat } from './session';
+import { Relatives, transcriptAt } from './relatives';
+import { type Session, type SessionLog, sessionChat } from './session';
 
 const MOST_NAMED = 5;
 
@@ -13,6 +18,10 @@ export interface AgentFormat {
   isOwn(record: Loose): boolean;
   /** Recognises a transcript whose first record is too long, or too spread out, to parse from its head. */
   isOwnOpening(head: string): boolean;
+  /** Where on disk the transcripts lie that this one may go on from. */
+  kinFolders(path: string): string[];
+  /** For a tool that keeps its sessions' titles apart, in its own folder. */
+  titlesFile?: string;
   newLog(path: string): SessionLog;
 }
 
@@ -24,6 +33,7 @@ export const spilledOutput: FileReader = {
 };
 
 export function sessionReader(format: AgentFormat): FileReader {
+  const relativesOf = relativesFinder(format);
   return {
     recognises({ head }: Source): boolean {
       const records = recordsInHead(head);
@@ -33,12 +43,62 @@ export function sessionReader(format: AgentFormat): FileReader {
     async *read(source: Source) {
       const log = format.newLog(source.path);
       yield* await readWhole(format, source, log);
-      const session = log.session();
+      const own = log.session();
       // In a folder, a subagent's work is part of its parent's tool calls.
-      const isLeftOut = session.isSubagent && !source.isChosen;
-      yield await sessionChat(format.agent, isLeftOut ? { said: [] } : session, source);
+      if (own.isSubagent)
+        return yield await sessionChat(format.agent, source.isChosen ? own : { said: [] }, source);
+      const relatives = relativesOf(source);
+      const path = source.location ?? source.path;
+      const session = await relatives.whole(own, path);
+      session.isPrivate ||= (await relatives.lineageOf(own, path)).some(({ isPrivate }) => isPrivate);
+      yield await sessionChat(format.agent, session, source);
     },
   };
+}
+
+/** A transcript's relatives came in the same folder or archive, or lie beside it where its tool keeps them. */
+function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
+  const finders = new WeakMap<SourceFile[], (folders: string) => Relatives>();
+  const among = (neighbours: SourceFile[], folders: string[]): Relatives => {
+    const files = new Map(neighbours.map((file) => [file.location ?? file.path, file]));
+    const fileAt = (path: string): SourceFile => {
+      const file = files.get(path);
+      return file ? decompressed(file) : transcriptAt(path);
+    };
+    const titles = neighbours.find(({ path }) => posix.basename(path) === format.titlesFile);
+    return new Relatives({
+      paths: () => [...new Set([...files.keys(), ...folders.flatMap(transcriptsUnder)])],
+      nameOf: (path) => basename(files.get(path)?.path ?? path),
+      async read(path): Promise<Session> {
+        const log = format.newLog(fileAt(path).path);
+        await readWhole(format, fileAt(path), log);
+        return log.session();
+      },
+      open: fileAt,
+      format,
+      titles: titles
+        ? (titles.location ?? titles.path)
+        : format.titlesFile && folders[0] && join(dirname(folders[0]), format.titlesFile),
+    });
+  };
+  return ({ neighbours, location, path, isChosen }) => {
+    const find = finders.get(neighbours) ?? memoize((key: string) => among(neighbours, JSON.parse(key)));
+    finders.set(neighbours, find);
+    // What an archive unpacked has another name, and nothing of its tool's around it.
+    const isInPlace = location && basename(location).startsWith(posix.basename(path));
+    const isNew = (folder: string): boolean => isChosen || folder !== dirname(location ?? '');
+    return find(JSON.stringify(isInPlace ? format.kinFolders(location).filter(isNew) : []));
+  };
+}
+
+/** Those in folders that are named after dates are included. */
+function transcriptsUnder(folder: string): string[] {
+  const [, entries] = attempt(() => readdirSync(folder, { withFileTypes: true }));
+  return (entries ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return /^\d+$/.test(entry.name) ? transcriptsUnder(path) : [];
+    return entry.isFile() ? path : [];
+  });
 }
 
 /** Gives the log every record of a file, and returns what was damaged. */

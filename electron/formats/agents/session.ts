@@ -1,8 +1,16 @@
+import { titleFrom } from '#shared/chat/title';
 import { redact } from '../../redaction/redact';
 import { hashOf } from '../../system/hash';
 import type { Loose } from '../loose';
 import type { Reading, SourceFile, SourceMessage, SourceTime } from '../reader';
-import { toChat } from '../to-chat';
+import { projectAt, toChat } from '../to-chat';
+import { repositoryFolder } from './worktrees';
+
+/** A slash command or a shell command, as against a path. */
+const COMMAND = /^(?:\/[\p{L}\d_:.-]+(?:\s|$)|!)/u;
+const PRIVATE = /^(?:\/\S+\s+)?private\s+chat\b/i;
+const EARLIER_TURNS_MISSING =
+  'Its earlier turns are in another file, which was not found. The rest was read.';
 
 /** Something that the person typed, or a stretch of a reply between two tool calls. */
 export interface Utterance {
@@ -13,6 +21,8 @@ export interface Utterance {
   model?: string;
   /** The earlier prompt that this one took the place of, after a rewind. */
   replaces?: Utterance;
+  /** The number of its line, where another transcript may take up from one. */
+  ordinal?: number;
 }
 
 /** What is worth keeping of a coding agent's transcript. Not yet redacted. */
@@ -24,6 +34,22 @@ export interface Session {
   /** One agent talking to another: its prompts are not the person's. */
   isSubagent?: boolean;
   said: Utterance[];
+  /** What the transcript holds in the form of a prompt or a reply, though nobody said it there. */
+  omitted?: Utterance[];
+  /** It opened with "private chat", even if that prompt was rewound since. */
+  isPrivate?: boolean;
+  /** The sessions that it takes up from: by their ids, or by replies of theirs that it has copies of. */
+  sources?: { ids?: string[]; replies?: string[] };
+  /** It goes on from a conversation whose first prompt is not in this transcript. */
+  lacksOpening?: boolean;
+  /** Its earlier turns are those before this line of another transcript. */
+  base?: { id: string; end: number };
+  /** It may be another session, copied to a new transcript in order to go on in the background. */
+  isBackground?: boolean;
+  /** The id of its own transcript, when `id` is that of the session that it was copied from. */
+  copyId?: string;
+  /** The git commit that it started from. */
+  commit?: string;
 }
 
 /** Reads a transcript a record at a time. */
@@ -36,18 +62,51 @@ export interface SessionLog {
   session(): Session;
 }
 
+export const saysPrivate = (prompt: string): boolean => PRIVATE.test(prompt);
+
+/** Whether the first prompt begins "private chat". Commands before it do not count as that prompt. */
+export function opensPrivately(said: Iterable<Pick<Utterance, 'text'> & { role: string }>): boolean {
+  for (const { role, text } of said) {
+    if (role !== 'user') continue;
+    if (saysPrivate(text)) return true;
+    if (!COMMAND.test(text)) break;
+  }
+  return false;
+}
+
+export const chatIdOf = (agent: string, session: string): string => hashOf(agent, session);
+
 /** The chat that a session is stored as, with its secrets redacted. Until it has a reply, it is empty. */
 export async function sessionChat(
   agent: string,
-  { id, cwd, title, date, said }: Session,
+  session: Session,
   file: Pick<SourceFile, 'modified'>,
+  folder = session.cwd && repositoryFolder(session.cwd),
 ): Promise<Reading> {
+  const { id, cwd, date, said, omitted = [], sources, base, copyId } = session;
   const messages = said.some(({ role }) => role === 'assistant') ? await messagesOf(said) : [];
+  const title = session.title ? await redact(session.title) : titleIn(messages);
   const leaf = messages.at(-1)?.id;
-  return toChat(
-    { agent, sourceId: id, cwd, title: title && (await redact(title)), date, messages, leaf },
-    file,
+  const project = projectAt(folder);
+  return {
+    ...toChat(
+      { agent, sourceId: id, cwd, project, title, date, messages, leaf, private: session.isPrivate },
+      file,
+    ),
+    omitted: omitted.map((each) => ({ id: each.id && hashOf(each.id), content: each.text })),
+    forkOf: sources?.ids?.filter((each) => each !== id).map((each) => chatIdOf(agent, each)),
+    copyId: copyId && chatIdOf(agent, copyId),
+    ...(base && { isPartial: true, loss: EARLIER_TURNS_MISSING }),
+  };
+}
+
+/** A command that the tool answered itself, such as /clear, says nothing about the session. */
+function titleIn(messages: SourceMessage[]): string | undefined {
+  const first = messages.find(
+    ({ role, content }, at) =>
+      role === 'user' && (!COMMAND.test(content) || messages[at + 1]?.role === 'assistant'),
   );
+  return first && titleFrom(first.content);
 }
 
 /** All that an agent says between two prompts is one reply, which keeps its id as it grows. */

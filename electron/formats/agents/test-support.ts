@@ -17,6 +17,14 @@ export const claude = {
   user: (content, more = {}) => claudeLine('user', { content }, more),
   reply: (text, more = {}) =>
     claudeLine('assistant', { model: 'opus', content: [{ type: 'text', text }] }, more),
+  command: (name, args = '') =>
+    claudeLine(
+      'user',
+      { content: `<command-name>/${name}</command-name><command-args>${args}</command-args>` },
+      {},
+    ),
+  plan: (plan) =>
+    claudeLine('assistant', { content: [{ type: 'tool_use', name: 'ExitPlanMode', input: { plan } }] }, {}),
   toolResult: (content) => claudeLine('user', { content: [{ type: 'tool_result', content }] }, {}),
 };
 
@@ -33,6 +41,8 @@ export const codex = {
   }),
 };
 
+const later = () => new Date(Date.UTC(2027, 0, 2, 9, 0, serial++)).toISOString();
+
 export const gemini = {
   header: (sessionId, more = {}) => ({
     sessionId,
@@ -41,6 +51,31 @@ export const gemini = {
     ...more,
   }),
   says: (id, type, content, more = {}) => ({ id, type, content, ...more }),
+  turn: (id, text) => [
+    { id, type: 'user', content: [{ text }], timestamp: later() },
+    { id: `${id}r`, type: 'gemini', content: `Re ${text}`, model: 'flash', timestamp: later() },
+  ],
+  shell: (id, command, output) => {
+    const text = `I ran the following shell command:\n\`\`\`sh\n${command}\n\`\`\`\n\nThis produced the following result:\n\`\`\`\n${output}\n\`\`\``;
+    return { id, type: 'user', content: [{ text }], timestamp: later() };
+  },
+  /** What `/chat resume` appends. Texts alternate between the user and the model. */
+  copies: (...texts) => {
+    const timestamp = later();
+    const lines = texts.map((text, at) => ({
+      id: `copy-${serial++}`,
+      type: at % 2 ? 'gemini' : 'user',
+      content: [{ text }],
+      timestamp,
+    }));
+    return [...lines, { $patch: { removeIds: ['1', '1r'] } }];
+  },
+  compressed: (...kept) =>
+    gemini.copies(
+      '<state_snapshot>So far</state_snapshot>',
+      'Got it. Thanks for the additional context!',
+      ...kept,
+    ),
 };
 
 /** Put together here, so that no scanner takes this file for a leak. */

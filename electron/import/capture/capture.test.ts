@@ -171,13 +171,9 @@ test('a transcript read in any pieces gives the session that it gives whole', as
       let latest = {};
       for (const end of ends) {
         const path = write('log.jsonl', bytes.subarray(0, end));
-        const {
-          session = latest.session,
-          bookmark,
-          damage,
-        } = await readTranscript(format, path, latest.bookmark);
+        const { session, hasNews, bookmark, damage } = await readTranscript(format, path, latest.bookmark);
         expect(damage).toEqual([]);
-        latest = { session, bookmark };
+        latest = { session: hasNews ? session : latest.session, bookmark };
       }
       expect(latest.session).toEqual((await readTranscript(format, write('whole.jsonl', bytes))).session);
     }),

@@ -5,7 +5,7 @@ import type { CaptureTool } from '#shared/capture';
 import type { Library } from '../../library/library';
 import { reconcile } from '../../library/reconcile';
 import { errorCode } from '../../system/files';
-import { capturePass } from './pass';
+import { capturePass, takeMadePrivate } from './pass';
 import { scanTool, TOOLS } from './tools';
 
 const SETTLE_MS = 400;
@@ -23,12 +23,13 @@ export class Follower {
   private timer?: NodeJS.Timeout;
   private running?: Promise<void>;
   private isStopped = false;
+  private madePrivate = 0;
 
   constructor(
     private readonly library: Library,
     private readonly tool: CaptureTool,
     private readonly root: string,
-    private readonly onPass: () => void,
+    private readonly onPass: (madePrivate: number) => void,
   ) {
     this.schedule(0);
   }
@@ -52,7 +53,8 @@ export class Follower {
       this.timer = undefined;
       this.running = this.catchUp().then((rest) => {
         this.running = undefined;
-        this.onPass();
+        this.onPass(this.madePrivate);
+        this.madePrivate = 0;
         this.schedule(rest);
       });
     }, delay);
@@ -73,6 +75,7 @@ export class Follower {
         library,
         paths.map((path) => ({ tool, path })),
       );
+      this.madePrivate = takeMadePrivate(library);
       this.problem = undefined;
       return clamp((performance.now() - began) * REST_FACTOR, SETTLE_MS, LONGEST_REST_MS);
     } catch (error) {
@@ -117,8 +120,9 @@ export class Follower {
 
   private changed(folder: string, name: string | null): void {
     const path = folder ? `${folder}/${name}` : (name ?? '');
-    const { transcripts, folders } = TOOLS[this.tool];
+    const { transcripts, folders, format } = TOOLS[this.tool];
     if (transcripts.test(path)) this.note(join(this.root, path));
-    else if (!name || folders.test(path) || path === basename(this.root)) this.note();
+    else if (!name || folders.test(path) || [basename(this.root), format.titlesFile].includes(path))
+      this.note();
   }
 }

@@ -9,8 +9,19 @@ import type { Bookmark } from './read-transcript';
 const BUSY_TIMEOUT_MS = 30_000;
 
 export interface Entry {
-  /** The project folder. */
+  /** The `READER_VERSION` that read it. What an earlier one noted is not trusted. */
+  version?: number;
+  /** Where the session ran. */
   folder?: string;
+  /** The session's id, and a hash of the title that its tool keeps apart. */
+  session?: string;
+  name?: string;
+  /** The session that this one is a copy of. That one's transcript expires first. */
+  original?: string;
+  /** A hash of the sessions that it goes on from, once they have proved fit to save. They may expire later. */
+  cleared?: string;
+  /** The chat that it would be, were it not private. */
+  withheld?: string;
   /** The transcript as it was when it was last dealt with. */
   stamp?: Stamp;
   bookmark?: Bookmark;
@@ -60,6 +71,35 @@ export class Ledger implements Disposable {
     this.database.prepare(sql).run(patches);
   }
 
+  /** Notes that capture made these chats private. */
+  noteMadePrivate(chats: string[]): void {
+    const sql = 'INSERT OR REPLACE INTO made_private SELECT value, false FROM json_each(?)';
+    if (chats.length > 0) this.database.prepare(sql).run(JSON.stringify(chats));
+  }
+
+  madePrivate(): string[] {
+    return this.database
+      .prepare('SELECT chat FROM made_private')
+      .all()
+      .map(({ chat }) => String(chat));
+  }
+
+  /** How many of them the user has yet to hear of. The hook has no way to tell them. */
+  takeUntold(): number {
+    return Number(
+      this.database.prepare('UPDATE made_private SET is_told = true WHERE NOT is_told').run().changes,
+    );
+  }
+
+  /** The `READER_VERSION` for which the chats in the library were last looked over. */
+  get reviewed(): number {
+    return Number(this.database.prepare('PRAGMA user_version').get()?.user_version);
+  }
+
+  set reviewed(version: number) {
+    this.database.exec(`PRAGMA user_version = ${version}`);
+  }
+
   [Symbol.dispose](): void {
     this.database.close();
   }
@@ -69,6 +109,9 @@ function open(path: string): DatabaseSync {
   const database = openDatabase(path, BUSY_TIMEOUT_MS);
   try {
     database.exec('CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, entry TEXT NOT NULL)');
+    database.exec(
+      'CREATE TABLE IF NOT EXISTS made_private (chat TEXT PRIMARY KEY, is_told INTEGER NOT NULL)',
+    );
     // Reads every page, so that damage anywhere shows now.
     database.exec(
       'SELECT sum(length(entry)), max(path) FROM transcripts NOT INDEXED; SELECT count(path) FROM transcripts',

@@ -1,23 +1,32 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { CaptureTool } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
 import { emptyReport, type ImportReport, type Problem } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
-import { type Session, sessionChat } from '../../formats/agents/session';
+import { Relatives, transcriptAt } from '../../formats/agents/relatives';
+import { chatIdOf, type Session, sessionChat } from '../../formats/agents/session';
 import type { Reading } from '../../formats/reader';
 import { batchesOf } from '../../library/batches';
 import { readDeletedRecord } from '../../library/deleted';
+import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
 import { writeChanges } from '../../library/save';
 import { errorCode, stampFrom } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { Intake } from '../intake';
+import { isStale, READER_VERSION } from '../mend';
 import { type Entry, Ledger } from './ledger';
+import { Places } from './places';
 import { readTranscript } from './read-transcript';
 import { leftOutBy, readCaptureSettings } from './settings';
-import { scanTool, TOOLS } from './tools';
+import { rootOf, scanTool, TOOLS } from './tools';
+import { hasPrivateOpening, makePrivate, reviewChats } from './withhold';
+
+const UNKNOWN_OPENING =
+  'It was not saved, because it goes on from a session that is gone and may have been private. To save it, import it.';
 
 export interface Transcript {
   tool: CaptureTool;
@@ -28,11 +37,19 @@ export interface Transcript {
 export async function capturePass(library: Library, only?: Transcript[]): Promise<ImportReport> {
   const report = emptyReport();
   const transcripts = only ?? allTranscripts(library, report.failed);
-  if (transcripts.length === 0) return report;
+  const { tools } = readCaptureSettings(library.home);
+  if (Object.keys(tools).length === 0) return report;
   using ledger = new Ledger(library.home);
+  await reviewChats(library, ledger, report.failed);
   const pass = new Pass(library, ledger, report);
   for (const batch of batchesOf(transcripts)) await pass.save(batch);
   return report;
+}
+
+/** How many chats capture has made private since the user was last told. */
+export function takeMadePrivate({ home }: Library): number {
+  using ledger = new Ledger(home);
+  return ledger.takeUntold();
 }
 
 function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
@@ -49,10 +66,24 @@ function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
 interface News {
   entry?: Entry;
   reading?: Reading;
+  /** A chat that must be private, if it is in the library at all. */
+  withheld?: string;
 }
 
 class Pass {
   private readonly intake: Intake;
+  private readonly places: Places;
+  private readonly relativesIn = memoize((tool: CaptureTool): Relatives => {
+    const { format } = TOOLS[tool];
+    const root = rootOf(readCaptureSettings(this.library.home), tool);
+    const read = async (path: string): Promise<Session> => {
+      const { session } = await readTranscript(format, path, this.trusted(this.ledger.get(path)).bookmark);
+      return { ...session, cwd: TOOLS[tool].folderOf?.(path).folder ?? session.cwd };
+    };
+    const paths = (): string[] => scanTool(tool, root).transcripts;
+    const titles = format.titlesFile && join(root, format.titlesFile);
+    return new Relatives({ format, paths, nameOf: basename, open: transcriptAt, read, titles });
+  });
 
   constructor(
     private readonly library: Library,
@@ -60,6 +91,7 @@ class Pass {
     private readonly report: ImportReport,
   ) {
     this.intake = new Intake(library, report);
+    this.places = new Places(library.home);
   }
 
   /** The ledger hears of a transcript only once its chat is on disk. */
@@ -69,17 +101,23 @@ class Pass {
     const entries = new Map<string, Entry>();
     const damage: Problem[] = [];
     const renamed: Chat[] = [];
+    const secret: string[] = [];
     for (const { tool, path } of transcripts) {
       const known = this.trusted(this.ledger.get(path));
-      const { entry, reading } = await this.read(tool, path, known, damage).catch((error): News => {
+      const { entry, reading, withheld } = await this.read(tool, path, known, damage).catch((error): News => {
         if (errorCode(error) !== 'ENOENT') failed.push({ source: path, reason: errorMessage(error) });
         return {};
       });
       if (entry) entries.set(path, entry);
+      if (withheld) secret.push(withheld);
       if (reading) await this.intake.add(reading, path);
       if (reading && known.title && known.title !== entry?.title) renamed.push(reading.chat);
     }
     await this.intake.flush();
+    this.ledger.noteMadePrivate([
+      ...this.intake.madePrivateIds.splice(0),
+      ...(await makePrivate(this.library, secret, failed)),
+    ]);
     for (const chat of renamed) await this.retitle(chat);
     for (const { source, reason } of failed.slice(failedBefore)) {
       const path = transcripts.findLast((each) => source.startsWith(each.path))?.path;
@@ -92,33 +130,87 @@ class Pass {
   private async read(tool: CaptureTool, path: string, known: Entry, damage: Problem[]): Promise<News> {
     const stats = statSync(path);
     const stamp = stampFrom(stats);
-    if (stamp === known.stamp) return this.unchanged(known);
+    const relatives = this.relativesIn(tool);
+    const nameOf = async (id?: string): Promise<string> => hashOf((await relatives.titleOf(id)) ?? '');
+    const isRenamed = known.name !== (await nameOf(known.session));
+    if (stamp === known.stamp && !isRenamed) return this.unchanged(known);
     const { format, folderOf } = TOOLS[tool];
     const placed = folderOf?.(path);
     if (!this.isWanted(tool, placed?.folder ?? known.folder)) return {};
 
-    const { session, bookmark, damage: damaged } = await readTranscript(format, path, known.bookmark);
-    const folder = placed?.folder ?? session?.cwd ?? known.folder;
+    const {
+      session: own,
+      hasNews,
+      bookmark,
+      damage: damaged,
+    } = await readTranscript(format, path, known.bookmark);
+    const id = own.id ?? basename(path).replace(/\.json.*/, '');
+    const folder = placed?.folder ?? own.cwd;
     if (!this.isWanted(tool, folder)) return { entry: { folder } };
-    damage.push(...damaged);
-    const entry: Entry = { ...known, folder, stamp, bookmark, problem: undefined };
-    if (!session) return { ...this.unchanged(known), entry };
-    if (session.isSubagent || isPrivate(session)) return { entry };
+    const name = await nameOf(id);
+    const entry: Entry = {
+      ...known,
+      folder,
+      version: READER_VERSION,
+      session: id,
+      name,
+      stamp,
+      bookmark,
+      problem: undefined,
+    };
+    if (own.isSubagent) return { entry };
 
-    const id = session.id ?? basename(path).replace(/\.json.*/, '');
-    const cwd = placed?.isProject ? placed.folder : session.cwd;
-    const reading = await sessionChat(tool, { ...session, id, cwd }, { modified: stats.mtime });
+    const withheld = chatIdOf(tool, id);
+    const cleared = hashOf(JSON.stringify([own.sources, own.lacksOpening]));
+    const lineage: Session[] = [{ ...own, cwd: folder }];
+    if (cleared !== known.cleared) lineage.push(...(await relatives.lineageOf(own, path)).slice(1));
+    const opening = this.openingOf(tool, lineage);
+    if (opening === 'private') return { entry: { ...entry, chat: undefined, withheld }, withheld };
+    // These may be saved yet, so they are looked at again each time.
+    const waiting = { ...entry, stamp: undefined };
+    for (const each of lineage) {
+      if (this.isWanted(tool, each.cwd) && this.isWanted(tool, await this.places.folderOf(each))) continue;
+      // One that this version saved was wanted at the time, and stays as it is.
+      const stored = loadChat(this.library, withheld)?.chat;
+      return { entry: waiting, withheld: stored && isStale(stored) && !known.cleared ? withheld : undefined };
+    }
+    if (opening === 'unknown' && cleared !== known.cleared)
+      return { entry: { ...waiting, problem: UNKNOWN_OPENING }, withheld };
+    damage.push(...damaged);
+    if (!hasNews && !isRenamed && known.stamp) return { ...this.unchanged(known), entry };
+
+    const cwd = placed?.isProject ? placed.folder : own.cwd;
+    const session = await relatives.whole({ ...own, id, cwd }, path, known.original);
+    const original = session.copyId && session.id;
+    const project = await this.places.folderOf(session);
+    const reading = await sessionChat(tool, session, { modified: stats.mtime }, project);
     const { id: chat, title, messages } = reading.chat;
     if (messages.length === 0) return { entry, reading };
     const { index, root } = this.library;
     const isDeleted = index.pathsOf(chat).length === 0 && readDeletedRecord(root, chat) !== undefined;
     const savedAt = isDeleted ? known.savedAt : new Date().toISOString();
-    return { entry: { ...entry, chat, title: hashOf(title), isDeleted, savedAt }, reading };
+    return {
+      entry: { ...entry, cleared, original, chat, title: hashOf(title), isDeleted, savedAt },
+      reading,
+    };
   }
 
-  private unchanged({ chat }: Entry): News {
+  /** How the conversation began that these sessions are parts of. A chat may tell of one that has expired. */
+  private openingOf(tool: CaptureTool, lineage: Session[]): 'private' | 'ordinary' | 'unknown' {
+    if (lineage.some(({ isPrivate }) => isPrivate)) return 'private';
+    if (lineage.some(({ lacksOpening, said }) => !lacksOpening && said.length > 0)) return 'ordinary';
+    const chats = lineage
+      .flatMap(
+        ({ id, sources }) => sources?.ids?.filter((each) => each !== id && each !== lineage[0]?.id) ?? [],
+      )
+      .flatMap((id) => loadChat(this.library, chatIdOf(tool, id))?.chat ?? []);
+    if (chats.some(hasPrivateOpening)) return 'private';
+    return chats.length > 0 || !lineage[0]?.lacksOpening ? 'ordinary' : 'unknown';
+  }
+
+  private unchanged({ chat, withheld }: Entry): News {
     if (chat) this.report.unchanged++;
-    return {};
+    return { withheld };
   }
 
   /** A merge takes a title only along with new messages, but the tools name a session after its last reply. */
@@ -134,16 +226,14 @@ class Pass {
     return tool in settings.tools && !leftOutBy(settings, folder);
   }
 
-  /** A transcript is read afresh if its chat was saved to another library, or has come back from the Trash. */
+  /** A transcript is read afresh if an earlier reader read it, or its chat was saved to another library, or has come back from the Trash. */
   private trusted(entry: Entry): Entry {
+    if (entry.version !== READER_VERSION)
+      return { ...entry, stamp: undefined, bookmark: undefined, title: undefined };
     if (!entry.chat) return entry;
     const { index, root } = this.library;
     const isStored = index.pathsOf(entry.chat).length > 0;
     const isCurrent = isStored ? !entry.isDeleted : readDeletedRecord(root, entry.chat);
     return isCurrent ? entry : { ...entry, stamp: undefined, bookmark: undefined, chat: undefined };
   }
-}
-
-function isPrivate({ said }: Session): boolean {
-  return /^private chat\b/i.test(said.find(({ role }) => role === 'user')?.text ?? '');
 }

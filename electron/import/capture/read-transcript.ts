@@ -1,19 +1,15 @@
 // Nearly all of a transcript is tool output. Once it has been read, only the lines that mattered and those
 // added since are read again, so following costs as much as the conversation and not as much as the file.
-import { createReadStream, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Problem } from '#shared/import-report';
+import { transcriptAt } from '../../formats/agents/relatives';
 import type { Session } from '../../formats/agents/session';
 import { type AgentFormat, damageIn, readWhole } from '../../formats/agents/session-reader';
-import { decompressed } from '../../formats/compressed';
 import { jsonLines } from '../../formats/json/lines';
-import type { SourceFile } from '../../formats/reader';
-import { textOf } from '../../formats/text-stream';
 import { hashOf } from '../../system/hash';
 
 const CHUNK_BYTES = 256 * 1024;
 const SAMPLE_BYTES = 1024;
-const MOST_LINES_BEFORE_FOLDER = 500;
 const LINE_FEED = 0x0a;
 
 /** How far a log has been read. */
@@ -28,8 +24,9 @@ export interface Bookmark {
 }
 
 export interface TranscriptReading {
-  /** Absent when nothing that matters was added. */
-  session?: Session;
+  session: Session;
+  /** Whether anything that matters was added. */
+  hasNews: boolean;
   bookmark?: Bookmark;
   damage: Problem[];
 }
@@ -41,8 +38,8 @@ export async function readTranscript(
 ): Promise<TranscriptReading> {
   const log = format.newLog(path);
   if (!path.endsWith('.jsonl')) {
-    const damage = await readWhole(format, wholeFile(path), log);
-    return { session: log.session(), damage };
+    const damage = await readWhole(format, transcriptAt(path), log);
+    return { session: log.session(), hasNews: true, damage };
   }
 
   await using file = await open(path);
@@ -69,25 +66,11 @@ export async function readTranscript(
   const end = lineStarts.at(-1) ?? 0;
   const lines = from.lines + lineStarts.length - 1;
   return {
-    session: hasNews ? log.session() : undefined,
+    session: log.session(),
+    hasNews,
     bookmark: { end, lines, spans, fingerprint: await fingerprintOf(file, end) },
     damage: damageIn(path, damaged),
   };
-}
-
-/** The project folder that a transcript names, from as little of it as will do. */
-export async function folderNamedIn(format: AgentFormat, path: string): Promise<string | undefined> {
-  const log = format.newLog(path);
-  for await (const { number, record } of jsonLines(textOf(wholeFile(path)))) {
-    if (record) log.add(record);
-    if (log.session().cwd || number > MOST_LINES_BEFORE_FOLDER) break;
-  }
-  return log.session().cwd;
-}
-
-function wholeFile(path: string): SourceFile {
-  const { size, mtime } = statSync(path);
-  return decompressed({ path, size, modified: mtime, open: async () => createReadStream(path) });
 }
 
 async function* bytesOf(file: FileHandle, spans: Bookmark['spans']): AsyncGenerator<Buffer> {

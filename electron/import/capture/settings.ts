@@ -45,9 +45,10 @@ export function writeCaptureSettings(home: Home, settings: CaptureSettings): voi
   open(home).store = settings;
 }
 
+export const holdsAll = (path: string): boolean => path === homedir() || path === dirname(path);
+
 /** Leaving out a folder leaves out those inside it, except for the home folder and the root, which hold all. */
 export function leftOutBy({ leftOut }: CaptureSettings, folder: string | undefined): string | undefined {
-  const holdsAll = (path: string): boolean => path === homedir() || path === dirname(path);
   return (
     leftOut.find((path) => !holdsAll(path) && folder?.startsWith(path + sep)) ??
     leftOut.find((path) => path === folder)

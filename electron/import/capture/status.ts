@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
-import { attempt } from 'es-toolkit';
+import { attempt, attemptAsync } from 'es-toolkit';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { errorMessage } from '#shared/text';
+import { openingOf, transcriptAt } from '../../formats/agents/relatives';
+import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
 import { countChats } from '../../search/list';
 import { hasHook, hookFile } from './hook';
 import { type Entry, Ledger } from './ledger';
-import { folderNamedIn } from './read-transcript';
+import { Places } from './places';
 import { leftOutBy, readCaptureSettings } from './settings';
 import { HOOKED_TOOL } from './switches';
 import { rootOf, scanTool, TOOLS } from './tools';
@@ -19,7 +21,8 @@ export async function captureStatus(library: Library): Promise<ToolStatus[]> {
   return statuses;
 }
 
-async function toolStatus({ home, index }: Library, ledger: Ledger, tool: CaptureTool): Promise<ToolStatus> {
+async function toolStatus(library: Library, ledger: Ledger, tool: CaptureTool): Promise<ToolStatus> {
+  const { home, index } = library;
   const settings = readCaptureSettings(home);
   const root = rootOf(settings, tool);
   const enabled = tool in settings.tools;
@@ -29,7 +32,17 @@ async function toolStatus({ home, index }: Library, ledger: Ledger, tool: Captur
   const entries = await placedEntries(ledger, tool, transcripts);
   for (const [source, { problem }] of entries)
     if (problem && enabled) problems.push({ source, reason: problem });
-  const folders = [...entries.values()].flatMap(({ folder }) => folder ?? []);
+  const places = new Places(home);
+  const folders: string[] = [];
+  for (const { folder } of entries.values()) {
+    // A worktree that was itself left out is listed as itself, so that it can be let back in.
+    const path = leftOutBy(settings, folder) ? folder : await places.folderOf({ cwd: folder });
+    if (path) folders.push(path);
+  }
+  const madePrivate = ledger.madePrivate().flatMap((id) => {
+    const chat = loadChat(library, id)?.chat;
+    return chat?.private && chat.agent === tool ? { id, title: chat.title } : [];
+  });
   return {
     tool,
     found: existsSync(root),
@@ -44,6 +57,7 @@ async function toolStatus({ home, index }: Library, ledger: Ledger, tool: Captur
       .map(([path, { length }]) => ({ path, sessions: length, leftOutBy: leftOutBy(settings, path) }))
       .sort((a, b) => a.path.localeCompare(b.path)),
     problems,
+    madePrivate,
   };
 }
 
@@ -60,7 +74,10 @@ async function placedEntries(
     if (folderOf) entry.folder = folderOf(path).folder;
     if (entry.folder || entry.stamp) continue;
     // A transcript that cannot be read is reported by the pass that tries to save it.
-    entry.folder = await folderNamedIn(format, path).catch(() => undefined);
+    const [, opening] = await attemptAsync(() =>
+      openingOf(format, transcriptAt(path), ({ cwd }) => Boolean(cwd)),
+    );
+    entry.folder = opening?.cwd;
     if (entry.folder) learnt.set(path, { folder: entry.folder });
   }
   ledger.update(learnt);

@@ -4,6 +4,7 @@ import type { CaptureTool } from '#shared/capture';
 import { errorMessage } from '#shared/text';
 import type { Library } from '../../library/library';
 import { addHook, hookFile, removeHook } from './hook';
+import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
 import { rootOf, TOOLS } from './tools';
 
@@ -52,5 +53,6 @@ export function leaveOut(library: Library, folders: string[], isLeftOut: boolean
     const settings = readCaptureSettings(library.home);
     const leftOut = isLeftOut ? union(settings.leftOut, paths) : without(settings.leftOut, ...paths);
     writeCaptureSettings(library.home, { ...settings, leftOut });
+    new Places(library.home).rememberLeftOut();
   });
 }

@@ -1,0 +1,85 @@
+// An earlier reader may have stored a conversation under another id than the one that it is read with now.
+import { once, sumBy } from 'es-toolkit';
+import type { Chat } from '#shared/chat/schema';
+import type { Reading } from '../formats/reader';
+import { readDeletedRecord } from '../library/deleted';
+import { loadChat } from '../library/index-files';
+import type { Library } from '../library/library';
+import { mergeChat } from '../library/merge';
+import { changeChat } from '../library/save';
+import { deleteChats } from '../library/trash';
+import { REDACTED } from '../redaction/redact';
+import { listChats } from '../search/list';
+import { accountsFor, isStale } from './mend';
+
+/** The readers of these make a source id from the first prompt and its date. */
+const MADE_UP_IDS = ['aider', 'gemini'];
+/** Thousands of chats may share a title. */
+const MOST_TRIED = 10;
+
+const under = (id: string, reading: Reading): Reading => ({ ...reading, chat: { ...reading.chat, id } });
+
+/** Where a source gives no id, one is made from text and dates, and moves when those are read differently. */
+export class EarlierReadings {
+  /** The chats from before this import, by title and by date. */
+  private readonly rows = once(() => {
+    const rows = listChats(this.library.index, {}, 0, -1);
+    return { titled: Map.groupBy(rows, ({ title }) => title), dated: Map.groupBy(rows, ({ date }) => date) };
+  });
+  private readonly taken = new Set<string>();
+
+  constructor(private readonly library: Library) {}
+
+  /** The reading, under the id of the chat that an earlier reader made of the same conversation, if one did. */
+  placed(reading: Reading): Reading {
+    const { chat, isIdentified, omitted } = reading;
+    const isStored = this.library.index.pathsOf(chat.id).length > 0;
+    if (isStored) this.taken.add(chat.id);
+    if (isStored || !omitted || (isIdentified && !MADE_UP_IDS.includes(chat.agent))) return reading;
+    const { titled, dated } = this.rows();
+    const rows = [titled.get(chat.title), dated.get(chat.date)].flatMap((each = []) =>
+      each.slice(0, MOST_TRIED),
+    );
+    for (const { id } of rows) {
+      const stored = this.taken.has(id) ? undefined : loadChat(this.library, id)?.chat;
+      if (!stored || !isStale(stored) || !explainsNewId(reading, stored) || !accountsFor(reading, stored))
+        continue;
+      this.taken.add(id);
+      return under(id, reading);
+    }
+    return reading;
+  }
+}
+
+/** Without such a reason, two chats that are alike are two chats. */
+function explainsNewId({ chat, isIdentified }: Reading, stored: Chat): boolean {
+  if (isIdentified !== Boolean(stored.source_id)) return false;
+  // It was taken for plain text, before its format had a reader.
+  if (stored.agent !== chat.agent) return stored.agent === 'text';
+  if (redactionsIn(chat) > redactionsIn(stored)) return true;
+  if (isIdentified) return stored.source_id === chat.source_id || (isTimed(chat) && !isTimed(stored));
+  return chat.agent === 'gemini-cli' || stored.messages.some(({ replaces }) => replaces);
+}
+
+const redactionsIn = ({ messages }: Chat): number =>
+  sumBy(messages, ({ content }) => content.split(REDACTED).length - 1);
+const isTimed = ({ messages }: Chat): boolean => messages[0]?.time !== undefined;
+
+/** Joins the chat that was made of a session's copy to that of the session. The index must be current. */
+export async function withCopyJoined(library: Library, reading: Reading, copyId: string): Promise<Reading> {
+  const { id, source_id } = reading.chat;
+  const copy = loadChat(library, copyId)?.chat;
+  const original = loadChat(library, id)?.chat;
+  if (!copy) {
+    const held = new Set(original?.messages.map((message) => message.id));
+    const wasDeleted = readDeletedRecord(library.root, copyId)?.messages.some((each) => !held.has(each));
+    return wasDeleted ? under(copyId, reading) : reading;
+  }
+  // Attached files are kept by their chat's id.
+  const hasFiles = copy.messages.some(({ attachments }) => attachments?.length);
+  if (hasFiles || (!original && readDeletedRecord(library.root, id))) return under(copyId, reading);
+  const moved: Chat = { ...copy, id, source_id };
+  await changeChat(library, { id, apply: (stored) => (stored ? mergeChat(stored, moved) : moved) });
+  await deleteChats(library, [copyId]);
+  return reading;
+}
