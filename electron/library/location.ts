@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileChangedError, type Stamp, stampOf, writeDurably } from '../system/files';
+import { randomId } from '../system/hash';
 import type { Home } from '../system/home';
 
 export const FORMAT = 1;
@@ -8,7 +9,7 @@ export const MARKER = 'library.json';
 /** In the config folder. It records that a library was made, so that a missing one is never replaced by an empty one. */
 export const LOCATION_FILE = 'library-location.json';
 
-const locationFile = (home: Home): string => join(home.config, LOCATION_FILE);
+export const locationFile = (home: Home): string => join(home.config, LOCATION_FILE);
 
 /**
  * Returns a function that says where the library is now, whichever process moved it last. Only the very
@@ -17,7 +18,7 @@ const locationFile = (home: Home): string => join(home.config, LOCATION_FILE);
 export async function locateLibrary(home: Home): Promise<() => string> {
   const file = locationFile(home);
   if (!existsSync(file)) {
-    await createOnce(join(home.defaultLibrary, MARKER), { format: FORMAT });
+    await createOnce(join(home.defaultLibrary, MARKER), { format: FORMAT, id: randomId() });
     await createOnce(file, {});
   }
   let known: { root: string; stamp?: Stamp } = { root: home.defaultLibrary };
@@ -26,6 +27,11 @@ export async function locateLibrary(home: Home): Promise<() => string> {
     if (stamp && stamp !== known.stamp) known = { root: pathIn(file) ?? home.defaultLibrary, stamp };
     return known.root;
   };
+}
+
+/** For code that has not opened the library. */
+export function libraryRootOf(home: Home): string {
+  return (existsSync(locationFile(home)) && pathIn(locationFile(home))) || home.defaultLibrary;
 }
 
 function pathIn(file: string): string | undefined {

@@ -9,7 +9,7 @@ import { isPrivateChat } from '../memory/privacy';
 import { forgetChat, forgetFile } from '../search/index-writer';
 import { makeFolder, replaceFile, syncFolders } from '../system/files';
 import { batchesOf } from './batches';
-import { readChatFile } from './chat-file';
+import { readChatFile, UNREAD } from './chat-file';
 import { chatFileText } from './codec';
 import {
   asPrivateAs,
@@ -89,7 +89,7 @@ function privacyOf(library: Library, chat: Chat): DeletedRecord['private'] {
 export async function restoreChats(library: Library, ids: string[]): Promise<void> {
   const failures: string[] = [];
   const unread: string[] = [];
-  const paths = filesInTrash(library);
+  const paths = ids.every((id) => isInTrash(library, id)) ? new Map<string, string>() : filesInTrash(library);
   // Each other file is alone in its batch, since it may hold the same chat as another.
   const [usual, others] = partition(
     [...new Set(ids)],
@@ -108,7 +108,9 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
           const record = readDeletedRecord(library.root, id);
           chats.push(asPrivateAs(record?.private === true ? record : undefined, { ...file.chat, id }));
           sources.push(path);
-        } else if (lstatSync(join(library.root, path), { throwIfNoEntry: false }))
+        } else if (file?.stamp === UNREAD && path === trashPath(listed))
+          failures.push(`${path} is unreadable. ${file.problem}`);
+        else if (lstatSync(join(library.root, path), { throwIfNoEntry: false }))
           unread.push(await restoreAsItIs(library, path));
         else if (library.index.pathsOf(listed).length === 0) failures.push(`${listed} is not in the Trash.`);
       }

@@ -30,7 +30,11 @@ export class Sync {
 
   start(): void {
     watchConfig(this.home, SETTINGS_FILE, () => this.obey());
-    broadcasts.on('library.changed', () => this.runWithin(AFTER_CHANGE_MS));
+    broadcasts.on('library.changed', ({ ids }) => {
+      // It may be another library, with settings of its own.
+      if (!ids) this.obey();
+      this.runWithin(AFTER_CHANGE_MS);
+    });
     this.obey();
   }
 
@@ -80,6 +84,7 @@ export class Sync {
 
   private async runUnasked(): Promise<void> {
     this.next = undefined;
+    this.obey();
     this.runWithin(this.isRunning ? AFTER_CHANGE_MS : EVERY_MS);
     if (!this.isAutomatic || this.isRunning) return;
     const result = await this.run();

@@ -96,7 +96,7 @@ function sessionRecords(library: Library, { shows }: Visibility): BriefSection[]
     "SELECT id, private, project FROM chats WHERE kind = 'summary' ORDER BY date DESC, id",
   );
   for (const { id } of rows.filter(shows)) {
-    const stored = loadChat(library, id);
+    const [, stored] = attempt(() => loadChat(library, id));
     const chat = stored && seenBy(library, 'agent', stored.chat);
     if (!chat || !shows(chat) || activePath(chat)[0]?.excluded) continue;
     const facts = [dayOf(new Date(chat.date)), chat.agent, chat.project, `id ${id.slice(0, 8)}`];

@@ -110,7 +110,7 @@ function summariesOfExcluded(library: Library): string[] {
   for (const { id, origin } of all.filter((each) => holdsExcluded(library.index, each.origin))) {
     const head = headOf(library, id);
     if (head?.summary_of !== origin) continue;
-    const source = loadChat(library, origin)?.chat;
+    const [, source] = attempt(() => loadChat(library, origin)?.chat);
     const excluded = source && excludedIn(source);
     // The first release did not record what a summary covers.
     if (!excluded || (head.summary_covers?.some((message) => excluded.has(message)) ?? true)) found.add(id);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Stamp, writeDurably } from '../system/files';
 import type { Repository } from './repository';
 
-interface Saved {
+export interface SavedLedger {
   pairing: string;
   head?: string;
   seen: [string, string][];
@@ -30,7 +30,7 @@ export class Ledger {
   private constructor(
     private readonly folder: string,
     private readonly pairing: string,
-    saved?: Saved,
+    saved?: SavedLedger,
   ) {
     this.seen = new Map(saved?.seen);
     this.chatAt = new Map(saved?.chatAt);
@@ -93,7 +93,7 @@ export class Ledger {
 
   private text(head: string | undefined): string {
     const { pairing, seen, chatAt, stamps, bases } = this;
-    const saved: Saved = {
+    const saved: SavedLedger = {
       pairing,
       head,
       seen: [...seen],
@@ -105,7 +105,10 @@ export class Ledger {
   }
 }
 
-export function readSaved<Content = Saved>(path: string): Content | undefined {
+/** As the last sync left it. */
+export const savedLedger = (folder: string): SavedLedger | undefined => readSaved(join(folder, SETTLED));
+
+export function readSaved<Content = SavedLedger>(path: string): Content | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {

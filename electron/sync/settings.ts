@@ -1,23 +1,69 @@
-import { existsSync, readFileSync } from 'node:fs';
+// A remote belongs to its library. This computer keeps one entry for each library that has had one.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import type { Library } from '../library/library';
+import { libraryIdOf, lineageOf, ownedBy, ownerOf } from '../library/lineage';
+import { libraryRootOf, locationFile } from '../library/location';
 import { writeDurably } from '../system/files';
+import { hashOf } from '../system/hash';
 import type { Home } from '../system/home';
+import { walkTree } from '../system/walk-tree';
+import { savedLedger } from './ledger';
+import { parseRemote } from './remote';
 
 /** In the config folder, so that nothing which syncs can choose where the library goes. */
 export const SETTINGS_FILE = 'sync.json';
 
-const schema = z.object({
+const choices = z.object({
   remote: z.string().nullable().default(null),
   automatic: z.boolean().default(false),
   /** The findings that the user let through to this remote. */
   allowed: z.array(z.string()).default([]),
+  /** The folder in the state folder that has git's data, the ledger and the last result. */
+  data: z
+    .string()
+    .regex(/^sync(-\d+)?$/)
+    .default('sync'),
 });
+const entry = choices.extend({ id: z.string(), root: z.string() });
+/** Choices outside `libraries` name no library, as the first release wrote them. */
+const schema = choices.extend({ libraries: z.array(entry).default([]) });
 
-export type SyncSettings = z.infer<typeof schema>;
+export type SyncSettings = z.infer<typeof choices>;
+type Saved = z.infer<typeof schema>;
 
+const pathIn = (home: Home): string => join(home.config, SETTINGS_FILE);
+
+export const pairingOf = (library: Pick<Library, 'home' | 'root'>, remote: string): string =>
+  hashOf(parseRemote(remote), lineageOf(library));
+
+/** Those of the library in use. */
 export function readSyncSettings(home: Home): SyncSettings {
-  const path = join(home.config, SETTINGS_FILE);
+  const saved = readAll(home);
+  return choices.parse(ownIn(saved, home, libraryRootOf(home)) ?? unused(saved));
+}
+
+/** Also notes where the library is now. The caller holds the library's lock. */
+export async function changeSyncSettings(library: Library, changes: Partial<SyncSettings>): Promise<void> {
+  const { home, root } = library;
+  const saved = readAll(home);
+  const own = ownIn(saved, home, root);
+  const known = saved.libraries.find((each) => each === own);
+  const changed = entry.parse({
+    ...(own ?? unused(saved)),
+    ...changes,
+    ...(await ownerOf(library, known?.id)),
+  });
+  if (isDeepStrictEqual(changed, known)) return;
+  const libraries = [...saved.libraries.filter((each) => each !== own), changed];
+  const all = { ...(own !== saved && saved.remote && saved), libraries };
+  await writeDurably(pathIn(home), `${JSON.stringify(all, null, 2)}\n`);
+}
+
+function readAll(home: Home): Saved {
+  const path = pathIn(home);
   try {
     return schema.parse(existsSync(path) ? JSON.parse(readFileSync(path, 'utf8').trim()) : {});
   } catch (cause) {
@@ -25,8 +71,33 @@ export function readSyncSettings(home: Home): SyncSettings {
   }
 }
 
-/** The caller holds the library's lock. */
-export function changeSyncSettings(home: Home, changes: Partial<SyncSettings>): Promise<void> {
-  const settings = { ...readSyncSettings(home), ...changes };
-  return writeDurably(join(home.config, SETTINGS_FILE), `${JSON.stringify(settings, null, 2)}\n`);
+function ownIn(saved: Saved, home: Home, root: string): SyncSettings | undefined {
+  const own = ownedBy(root, saved.libraries);
+  if (own) return own;
+  // A copy from before the library had an id may have been put back in its place, or a marker alone.
+  const earlier = libraryIdOf(root) ? [] : saved.libraries.filter((each) => each.root === root);
+  const restored = earlier.find((each) => readdirSync(root).length === 1 || wasSyncedWith(each, home, root));
+  if (restored || !saved.remote) return restored;
+  const hasStayed = (): boolean =>
+    (statSync(locationFile(home), { throwIfNoEntry: false })?.mtimeMs ?? 0) <= statSync(pathIn(home)).mtimeMs;
+  return (wasSyncedWith(saved, home, root) ?? hasStayed()) ? saved : undefined;
+}
+
+/** Whether the ledger is of this very folder, or knows most of its chats. Undefined if it says nothing. */
+function wasSyncedWith({ remote, data }: SyncSettings, home: Home, root: string): boolean | undefined {
+  const ledger = savedLedger(join(home.state, data));
+  if (!remote || !ledger || !existsSync(root)) return undefined;
+  if (ledger.pairing === pairingOf({ home, root }, remote)) return true;
+  const synced = new Set(ledger.chatAt.map(([, id]) => id));
+  const { files } = walkTree(root, (name) => name.startsWith('.'), ['chats']);
+  const ids = files.map((path) => /[0-9a-f]{16}(?=[^/]*$)/.exec(path)?.[0] ?? hashOf('path', path));
+  return ids.filter((id) => synced.has(id)).length > ids.length / 2;
+}
+
+/** For a library that has no entry yet. */
+function unused(saved: Saved): SyncSettings {
+  const taken = [...saved.libraries, ...(saved.remote ? [saved] : [])].map(({ data }) => data);
+  let data = 'sync';
+  for (let number = 2; taken.includes(data); number++) data = `sync-${number}`;
+  return choices.parse({ data });
 }

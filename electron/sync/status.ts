@@ -5,7 +5,8 @@ import { readSaved } from './ledger';
 import { withoutCredentials } from './remote';
 import { readSyncSettings } from './settings';
 
-export const syncFolder = (home: Home): string => join(home.state, 'sync');
+/** Where sync keeps its data about the library in use. */
+export const syncFolder = (home: Home): string => join(home.state, readSyncSettings(home).data);
 
 export const gitFolder = (home: Home): string => join(syncFolder(home), 'git');
 
@@ -13,6 +14,6 @@ export const lastResultPath = (home: Home): string => join(syncFolder(home), 'la
 
 export function syncStatus(home: Home): SyncStatus {
   const { remote, automatic } = readSyncSettings(home);
-  const last = readSaved<SyncResult>(lastResultPath(home)) ?? null;
+  const last = (remote && readSaved<SyncResult>(lastResultPath(home))) || null;
   return { remote: remote && withoutCredentials(remote), automatic, last };
 }

@@ -1,29 +1,29 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { union, uniqBy } from 'es-toolkit';
+import { attemptAsync, union, uniqBy } from 'es-toolkit';
 import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { errorMessage } from '#shared/text';
 import { readDeletedRecord } from '../library/deleted';
 import { eraseRemnants } from '../library/erase';
 import type { Library } from '../library/library';
-import { identityOf, lineageOf } from '../library/lineage';
+import { heldInPlace } from '../library/lineage';
 import { assertLibrary } from '../library/location';
 import { Lock } from '../library/lock';
 import { reconcile } from '../library/reconcile';
 import { restoreChats } from '../library/trash';
 import { writeDurably } from '../system/files';
-import { hashOf } from '../system/hash';
+import type { Home } from '../system/home';
 import { eraseFromChat, eraseFromFile } from './erase';
-import { forgetRemovedWords } from './forget-history';
-import { Ledger } from './ledger';
+import { Ledger, savedLedger } from './ledger';
 import { Outgoing } from './outgoing';
 import { pullChats } from './pull-chats';
 import { pullFiles } from './pull-files';
 import { assertPrivate, explain, parseRemote } from './remote';
 import { Repository } from './repository';
-import { changeSyncSettings, readSyncSettings } from './settings';
+import { changeSyncSettings, pairingOf, readSyncSettings } from './settings';
 import { gitFolder, lastResultPath, syncFolder, syncStatus } from './status';
+import { packRemoteInFolder, tidyHistory } from './tidy-history';
 
 /** How often to start again because another machine pushed first. */
 const ROUNDS = 5;
@@ -31,31 +31,44 @@ const ROUNDS = 5;
 /** Fetches, merges and pushes. A failure is part of the result, which is kept for `syncStatus`. */
 export async function sync(library: Library): Promise<SyncResult> {
   const { home } = library;
-  if (!readSyncSettings(home).remote)
-    throw new Error('Sync is off. Turn it on with: backscroll sync --remote ADDRESS');
+  remoteOf(home);
   return alone(library, async () => {
     const result: SyncResult = { time: '', received: 0, sent: 0, secrets: [], failed: [] };
+    // By the end another library may be in use.
+    const resultPath = lastResultPath(home);
     try {
-      const head = await exchange(library, result);
-      if (head) await forgetRemovedWords(gitFolder(home), head);
+      await library.locked(() => changeSyncSettings(library, {}));
+      await syncAndTidy(heldInPlace(library), result);
     } catch (error) {
       result.error = explain(errorMessage(error));
     }
     result.time = new Date().toISOString();
     result.secrets = uniqBy(result.secrets, ({ id }) => id);
     result.failed = uniqBy(result.failed, ({ reason, source }) => `${source} ${reason}`);
-    await writeDurably(lastResultPath(home), JSON.stringify(result));
+    await writeDurably(resultPath, JSON.stringify(result));
     return result;
   });
 }
 
-/** Returns the remote's newest commit, if it has one. */
-async function exchange(library: Library, result: SyncResult): Promise<string | undefined> {
+function remoteOf(home: Home): string {
+  const { remote } = readSyncSettings(home);
+  if (!remote) throw new Error('Sync is off. Turn it on with: backscroll sync --remote ADDRESS');
+  return parseRemote(remote);
+}
+
+async function syncAndTidy(library: Library, result: SyncResult): Promise<void> {
+  const [remote, folder] = [remoteOf(library.home), syncFolder(library.home)];
+  const [failure] = await attemptAsync(() => exchange(library, remote, folder, result));
+  // A push that keeps failing leaves a commit behind each time.
+  const [untidy] = await attemptAsync(() => tidyHistory(join(folder, 'git'), savedLedger(folder)));
+  if (failure ?? untidy) throw failure ?? untidy;
+  // Failing at this costs only room.
+  if (result.sent > 0) await packRemoteInFolder(remote, join(folder, 'git')).catch(() => {});
+}
+
+async function exchange(library: Library, remote: string, folder: string, result: SyncResult): Promise<void> {
   const settings = readSyncSettings(library.home);
-  const remote = parseRemote(settings.remote ?? '');
-  const folder = syncFolder(library.home);
-  const identity = identityOf(library.root);
-  const pairing = hashOf(remote, lineageOf(library));
+  const pairing = pairingOf(library, remote);
   await using git = await Repository.open(gitFolder(library.home));
   await assertPrivate(git.folder, remote);
 
@@ -73,13 +86,8 @@ async function exchange(library: Library, result: SyncResult): Promise<string | 
     await outgoing.gather();
     // Or its files would look deleted.
     assertLibrary(library.root);
-    if (identityOf(library.root) !== identity)
-      throw new Error('The library was moved meanwhile. Sync again.');
-    if (result.secrets.length > 0) return head;
-    if (outgoing.changes.size === 0) {
-      await ledger.save(head);
-      return head;
-    }
+    if (result.secrets.length > 0) return;
+    if (outgoing.changes.size === 0) return ledger.save(head);
 
     const commit = await git.commit(head, outgoing.changes);
     await ledger.propose(commit);
@@ -87,7 +95,7 @@ async function exchange(library: Library, result: SyncResult): Promise<string | 
       await git.push(remote, commit);
       ledger.confirm();
       result.sent = outgoing.places.size;
-      return commit;
+      return;
     } catch (error) {
       const before = head;
       head = await git.fetch(remote);
@@ -102,16 +110,20 @@ export function setRemote(library: Library, address: string | null, cwd?: string
   return alone(library, async () => {
     const remote = address === null ? null : parseRemote(address, cwd);
     if (remote === readSyncSettings(home).remote) return;
+    const chosenFor = heldInPlace(library);
     if (remote) await assertPrivate((await Repository.open(gitFolder(home))).folder, remote);
-    rmSync(syncFolder(home), { recursive: true, force: true });
-    await library.locked(() =>
-      changeSyncSettings(home, { remote, allowed: [], ...(!remote && { automatic: false }) }),
-    );
+    await library.locked(async () => {
+      assertLibrary(chosenFor.root);
+      // First, since the ledger may be all that says whose the old remote is.
+      await changeSyncSettings(library, {});
+      rmSync(syncFolder(home), { recursive: true, force: true });
+      await changeSyncSettings(library, { remote, allowed: [], ...(!remote && { automatic: false }) });
+    });
   });
 }
 
 export function setAutomatic(library: Library, automatic: boolean): Promise<void> {
-  return library.locked(() => changeSyncSettings(library.home, { automatic }));
+  return library.locked(() => changeSyncSettings(library, { automatic }));
 }
 
 /** Erases some of what the last sync stopped at, or lets it through. */
@@ -127,7 +139,7 @@ export async function settleFindings(
   if (unknown !== undefined) throw new Error(`The last sync did not stop at "${unknown}".`);
   if (choice === 'allow')
     return library.locked(() =>
-      changeSyncSettings(home, { allowed: union(readSyncSettings(home).allowed, ids) }),
+      changeSyncSettings(library, { allowed: union(readSyncSettings(home).allowed, ids) }),
     );
 
   await reconcile(library);

@@ -43,9 +43,9 @@ const functions = {
     followLibrary(library, {
       changed(ids) {
         void main.changed(ids);
+        // A chat's file or the whole library may have come back. What fails waits for the next time.
+        attachWaitingReplies(library, ids).catch(() => {});
         if (ids) return;
-        // The library may have come back, or been swapped. What fails waits for the next time.
-        attachWaitingReplies(library).catch(() => {});
         mendPrivateProjects(library).catch(() => {});
         releaseMemorySoon();
       },

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { chunk, uniq } from 'es-toolkit';
+import { attempt, chunk, uniq } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
@@ -49,7 +49,8 @@ export async function writeCopies(
   for (const [id, stamp] of waiting) {
     if (size > ROUND_CHARACTERS || performance.now() > deadline) break;
     waiting.delete(id);
-    const stored = loadChat(library, id);
+    // One that is out of reach is tried again at the next update.
+    const [, stored] = attempt(() => loadChat(library, id));
     const chat = stored && seenBy(library, 'agent', stored.chat);
     if (!chat) continue;
     const own = copies[id]?.path;

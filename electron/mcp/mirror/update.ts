@@ -11,7 +11,7 @@ import { visibilityOf } from '../../memory/visibility';
 import { makeFolder, writeDurably } from '../../system/files';
 import { isInside } from '../../system/is-inside';
 import { removeCopies, writeCopies } from './copies';
-import { hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
+import { claimMirrorFolder, hasMirror, mirrorFolder, recordMirrorFolder } from './folder';
 import { type Ledger, readLedger, writeLedger } from './ledger';
 
 /** Raise this when copies are to hold less than they did, so that those already made are written again. */
@@ -62,6 +62,7 @@ export async function pruneMirror(library: Library): Promise<void> {
 /** Returns the chats that should have a copy, oldest first, with their files' stamps. */
 async function removeHidden(library: Library, ledger: Ledger): Promise<Map<string, string>> {
   assertLibrary(library.root);
+  await claimMirrorFolder(library.home);
   const current = mirrorFolder(library.home);
   const shown = current ? shownChats(library) : new Map<string, string>();
   for (const [folder, copies] of Object.entries(ledger)) {
