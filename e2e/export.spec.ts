@@ -91,3 +91,28 @@ test('export and backup work from the command line', async ({ user }) => {
   expect(await user.json('list')).toMatchObject([{ id, title: 'Rye bread' }]);
   await expect.poll(() => app.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
 });
+
+test('private chats are exported only when they are chosen or asked for', async ({ user }) => {
+  await user.haveChat('Rye bread', ['How long?', 'Two hours.']);
+  const history = [{ role: 'user', content: 'Dear diary' }];
+  await user.json('import', user.write('diary.json', { title: 'Diary', private: true, history }));
+  expect(await user.json('export', '--out', 'some')).toMatchObject({ exported: 1, leftOut: 1 });
+  expect(await user.json('export', '--out', 'all', '--include-private')).toMatchObject({ exported: 2 });
+
+  const { app, page } = await user.launch();
+  await answerPicker(app, join(user.folder, 'out'));
+  const dialog = page.getByRole('dialog', { name: 'Export' });
+  await openFromList(page, 'Diary');
+  for (const isIncluded of [true, false]) {
+    await button(page, 'Export').click();
+    await expect(dialog).toContainText('This chat is private.');
+    await dialog.getByRole('radio', { name: 'All chats' }).check();
+    await expect(dialog).toContainText('1 private chat will be left out.');
+    await dialog.getByRole('checkbox', { name: 'Include private chats' }).setChecked(isIncluded);
+    await page.keyboard.press('Enter');
+    await expect(dialog.getByRole('status')).toContainText(
+      isIncluded ? '2 chats exported' : '1 chat exported, 1 private chat left out',
+    );
+    await page.keyboard.press('Enter');
+  }
+});
