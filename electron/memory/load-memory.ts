@@ -1,4 +1,5 @@
 import { memoize, sumBy } from 'es-toolkit';
+import { excludedIn } from '#shared/chat/withheld';
 import { estimateTokens } from '#shared/context/tokens';
 import {
   dailyLogPath,
@@ -10,7 +11,9 @@ import {
 } from '#shared/memory';
 import { isNotedBy, type NotePart, partsOf } from '#shared/note-parts';
 import { errorMessage } from '#shared/text';
+import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
+import { holdsExcluded } from '../search/links';
 import { dayOf, projectNotePath, readNote } from './note-files';
 import { isPrivateChat } from './privacy';
 
@@ -38,9 +41,20 @@ export function loadMemory(
   const isShared = memoize(
     (id: string) => id !== chat.id && library.index.pathsOf(id).length > 0 && !isPrivateChat(library, id),
   );
+  const notedInExcluded = memoize((id: string): string[] => {
+    const source = holdsExcluded(library.index, id) && loadChat(library, id)?.chat;
+    if (!source) return [];
+    const excluded = excludedIn(source);
+    return source.messages.flatMap(
+      (each) => (excluded.has(each.id) && each.noted?.map(({ text }) => text)) || [],
+    );
+  });
   const textOf = (part: NotePart): string => {
     if (!part.entry) return part.source;
-    return isNotedBy(part, provider) && isShared(part.entry.chat) ? `- ${part.entry.text}\n` : '';
+    const { chat: id, text } = part.entry;
+    return isNotedBy(part, provider) && isShared(id) && !notedInExcluded(id).includes(text)
+      ? `- ${text}\n`
+      : '';
   };
   const sections = sectionsFor(library, chat, now).map((section) => {
     const note: LoadedNote = { path: section.path, tokens: 0, leftOut: 0 };

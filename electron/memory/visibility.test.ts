@@ -104,13 +104,25 @@ test('an excluded exchange reaches no agent: not by its title, versions or summa
   ]);
   await saying(['About quince'], { kind: 'summary', summary_of: id });
   await saying(['About pears'], { kind: 'summary', summary_of: id, summary_covers: ['other'] });
-  expect(await served('quince')).toContain('quince');
+  const entries = await memoryFunctions.addLogEntries(library, {
+    chat: id,
+    provider: 'p',
+    texts: ['Eats quince'],
+  });
+  await editChat(library, id, [{ type: 'noted', message: edited.id, entries }]);
+  const memory = () => memoryFunctions.loadMemory(library, {}, 'p', 4000).text;
+  for (const text of [await served('quince'), memory()]) expect(text).toContain('quince');
 
   await editChat(library, id, [...UNDO, { type: 'prompt', message: say('user', 'And apples?') }]);
   const seen = await served('quince');
   expect(seen).not.toMatch(/quince/i);
   expect(seen).toMatch(/And apples\?.*About pears/s);
-  expect((await wayBack(library, id)).handOver).not.toMatch(/quince/);
+  for (const text of [
+    (await wayBack(library, id)).handOver,
+    memory(),
+    memoryFunctions.headOf(library, id).title,
+  ])
+    expect(text).not.toContain('quince');
   for (const query of ['quince', 'quinse']) expect(await mcpSearch(query)).toEqual({ results: [], total: 0 });
   expect((await mcpSearch('apples -quince')).results).toMatchObject([{ id, title: 'And apples?' }]);
   expect(found('quince')).toContain(id);

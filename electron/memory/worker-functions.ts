@@ -1,9 +1,10 @@
-import type { Message } from '#shared/chat/schema';
+import type { ChatHead, Message } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
-import { shownMessage } from '#shared/chat/view';
+import { shownMessage, viewOf } from '#shared/chat/view';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { wholeOutline } from '#shared/memory';
+import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { readChat } from '../library/save';
 import { addLogEntries, isLogged, removeLogEntry } from './daily-log';
@@ -12,14 +13,18 @@ import { readEvents } from './events';
 import { loadMemory } from './load-memory';
 import { setProjectPrivate } from './mark-private';
 import { readNote } from './note-files';
-import { headOf, whyNoWritingIn } from './privacy';
+import { whyNoWritingIn } from './privacy';
 import { applyPromotion, previewPromotion } from './promote';
 import { seenBy } from './visibility';
 
 /** Memory, as the writer thread offers it. */
 export const memoryFunctions = {
   loadMemory,
-  headOf,
+  /** For a summary, which other agents may read: a title made from an excluded exchange is not passed on. */
+  headOf(library: Library, id: string): ChatHead | undefined {
+    const stored = loadChat(library, id);
+    return stored && viewOf(seenBy(library, 'hand-over', stored.chat)).head;
+  },
   whyNoWritingIn,
   addLogEntries,
   removeLogEntry,
