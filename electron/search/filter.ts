@@ -1,4 +1,5 @@
 import type { ChatFilter } from '#shared/search';
+import { caseless } from '../system/sqlite';
 
 const UNITS_MS: Record<string, number> = {
   h: 3_600_000,
@@ -8,15 +9,18 @@ const UNITS_MS: Record<string, number> = {
   y: 31_536_000_000,
 };
 
+/** A subquery is worked out once, not for each row. */
+const isNamed = (column: string): string => `${caseless(column)} = (SELECT unicode_caseless(?))`;
+
 /** A condition on the `chats` table. */
 export function filterSql({ agent, project, tag, since, before }: ChatFilter): {
   where: string;
   values: string[];
 } {
   const conditions = Object.entries({
-    'agent = ? COLLATE NOCASE': agent,
-    'project = ? COLLATE NOCASE': project,
-    'EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ? COLLATE NOCASE)': tag,
+    [isNamed('agent')]: agent,
+    [isNamed('project')]: project,
+    [`EXISTS (SELECT 1 FROM json_each(tags) WHERE ${isNamed('value')})`]: tag,
     'updated >= ?': since,
     'updated < ?': before,
   }).filter((condition): condition is [string, string] => condition[1] !== undefined);

@@ -1,5 +1,6 @@
 import type { ChatRow } from '#shared/chat/view';
 import type { ChatFilter, Label, Labels } from '#shared/search';
+import { caseless } from '../system/sqlite';
 import type { ChatIndex } from './chat-index';
 import { filterSql } from './filter';
 
@@ -19,12 +20,12 @@ export function countChats(index: ChatIndex, filter: ChatFilter): number {
   );
 }
 
-/** Names that differ only in case are one, as they are to a filter. */
+/** Names that differ only in case or normal form are one, as they are to a filter. */
 export function labelsInUse(index: ChatIndex, { where, values } = filterSql({})): Labels {
   const counted = (name: string, source: string): Label[] =>
     index.all(
       `SELECT min(${name}) AS name, count(DISTINCT chats.key) AS chats FROM ${source} WHERE ${name} <> '' AND ${where}
-       GROUP BY ${name} COLLATE NOCASE ORDER BY 2 DESC, 1 COLLATE NOCASE`,
+       GROUP BY ${caseless(name)} ORDER BY 2 DESC, 1 COLLATE NOCASE`,
       ...values,
     );
   return {

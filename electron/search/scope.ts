@@ -3,6 +3,7 @@ import { agentLabel } from '#shared/chat/agents';
 import type { SearchFilter } from '#shared/search';
 import { NOTE_AGENT, type Operators, ROLES } from '#shared/search-operators';
 import { errorMessage } from '#shared/text';
+import { caseless } from '../system/sqlite';
 import { type Catalogue, catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { filterSql, parseMoment } from './filter';
@@ -87,7 +88,7 @@ function allowChats(
   for (const { privateProjects } of filters) {
     if (!privateProjects) continue;
     conditions.push({
-      where: "NOT private AND coalesce(project, '') COLLATE NOCASE NOT IN (SELECT value FROM json_each(?))",
+      where: `NOT private AND coalesce(${caseless('project')}, '') NOT IN (SELECT ${caseless('value')} FROM json_each(?))`,
       values: [JSON.stringify(privateProjects)],
     });
   }

@@ -11,7 +11,16 @@ export function openDatabase(path: string, timeout: number): DatabaseSync {
   const database = new sqlite.DatabaseSync(path, { timeout });
   // SQLite lets everyone read a new file, and gives the files beside it the same mode.
   if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
+  database.function('unicode_caseless', { deterministic: true }, (text) =>
+    // By way of capitals, which makes one of "ß" and "ss". Turkish "İ" would keep its dot as a mark.
+    String(text).normalize('NFKC').toUpperCase().toLowerCase().replaceAll('i\u0307', 'i').normalize(),
+  );
   return database;
+}
+
+/** SQL for a value without its case or normal form. SQLite can do that only for ASCII, but much faster. */
+export function caseless(value: string): string {
+  return `iif(length(${value}) < octet_length(${value}), unicode_caseless(${value}), lower(${value}))`;
 }
 
 const CODES = { busy: [5], damaged: [11, 26], full: [13] };
