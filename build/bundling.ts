@@ -22,7 +22,7 @@ export function bundledApart(name: string, input: Record<string, string>): Plugi
       const { output } = (await build({
         configFile: false,
         logLevel: 'warn',
-        plugins: [confWithoutSchemas()],
+        plugins: [confWithoutSchemas(), languagesApart(`${name}-`)],
         ssr: { noExternal: true },
         build: { ssr: true, target: 'node24', write: false, rolldownOptions: programs(input, `${name}-`) },
       })) as Rolldown.RolldownOutput;
@@ -30,6 +30,23 @@ export function bundledApart(name: string, input: Record<string, string>): Plugi
         for (const id of file.moduleIds) this.addWatchFile(id);
         this.emitFile({ type: 'prebuilt-chunk', fileName: file.fileName, code: file.code });
       }
+    },
+  };
+}
+
+/** Search loads a language with `require` when it meets it. Left inline, they would be a megabyte to read at each start. */
+export function languagesApart(prefix = ''): Plugin {
+  return {
+    name: 'languages-apart',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /^(@orama|chrono-node)\// },
+      handler(id, _importer, { kind }) {
+        if (kind !== 'require-call') return null;
+        const fileName = `${prefix}${id.replace('@', '').replaceAll('/', '-')}.js`;
+        this.emitFile({ type: 'chunk', id, fileName, preserveSignature: 'strict' });
+        return { id: `./${fileName}`, external: true };
+      },
     },
   };
 }

@@ -1,7 +1,7 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { bundledApart, confWithoutSchemas, programs } from './bundling';
+import { bundledApart, confWithoutSchemas, languagesApart, programs } from './bundling';
 
 const workers = (...names: string[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/workers/${name}-worker.ts`]));
@@ -11,6 +11,7 @@ export default defineConfig({
     define: { BUILT_AT: Date.now() },
     plugins: [
       confWithoutSchemas(),
+      languagesApart(),
       bundledApart('cli', { cli: 'electron/cli/cli.ts' }),
       bundledApart('reader', workers('reader')),
       bundledApart('jobs', {

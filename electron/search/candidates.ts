@@ -21,8 +21,10 @@ export interface Candidates {
   score: Float32Array;
   /** By slot: the passage that scored best. Zero for a chat that matched by its date or filters alone. */
   bestPassage: Int32Array;
-  /** By slot: what the terms held only in its other passages, and its date, add. */
+  /** By slot: what the terms held only in its other passages, its flags and its date add. */
   extra: Float32Array;
+  /** Whether any chat that matches holds one of the query's flags. */
+  holdsFlag: boolean;
 }
 
 /** The terms' scores, added up. */
@@ -37,8 +39,12 @@ interface Sums {
 export function candidatesFor(scope: Scope, query: Query): Candidates {
   const { slotOf } = scope.catalogue;
   const allowed = scope.allowed.slice();
-  for (const term of query.excluded)
-    for (const key of holdersOf(scope, term).whole) allowed[slotOf[key] ?? 0] = 0;
+  const slotsWith = (term?: Term): Set<number> =>
+    new Set(term && holdersOf(scope, term).whole.map((key) => slotOf[key] ?? 0));
+  for (const { term, flag } of query.excluded) {
+    const spared = slotsWith(flag);
+    for (const slot of slotsWith(term)) if (!spared.has(slot)) allowed[slot] = 0;
+  }
 
   const sums = {
     inPassage: new Float32Array(slotOf.length),
@@ -52,19 +58,24 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
     return { term, weight: scores.weight, nearWeight: scores.nearWeight, isFound };
   });
 
+  const bonus = WEIGHTS.phrase * (sumBy(terms, ({ weight }) => weight) || 1);
   const withPhrase = sums.inPassage.slice();
   if (query.phrase && terms.every(({ isFound }) => isFound)) {
-    const bonus = WEIGHTS.phrase * (sumBy(terms, ({ weight }) => weight) || 1);
     const rarestFirst = terms.toSorted((a, b) => b.weight - a.weight).map(({ term }) => term);
     for (const key of holdingPhrase(scope, query.phrase, rarestFirst)) (withPhrase[key] as number) += bonus;
   }
 
-  const found = { terms, slots: [], extra: new Float32Array(allowed.length), ...bestOf(scope, withPhrase) };
+  const extra = new Float32Array(allowed.length);
+  const flagged = query.terms.filter(({ isFlag }) => isFlag).flatMap((flag) => [...slotsWith(flag)]);
+  for (const slot of flagged) (extra[slot] as number) += bonus;
+  const found = { terms, slots: [], extra, holdsFlag: false, ...bestOf(scope, withPhrase) };
   choose(found, scope, query, allowed, sums);
-  return found;
+  const chosen = new Set<number>(flagged.length > 0 ? found.slots : []);
+  return { ...found, holdsFlag: flagged.some((slot) => chosen.has(slot)) };
 }
 
-const isRequired = ({ isLoose }: Query, { isQuoted }: Term): boolean => !isLoose || isQuoted;
+const isRequired = ({ isLoose }: Query, { isQuoted, isOptional }: Term): boolean =>
+  isQuoted || !(isLoose || isOptional);
 
 // The loops over whole libraries are small functions of their own, which are optimised after a few calls.
 
@@ -113,17 +124,26 @@ function choose(
   const { periods, terms } = query;
   const times = periods.length > 0 && catalogue.times();
   const needed = terms.filter((term) => isRequired(query, term)).length;
-  const isWordless = terms.every(({ isDate }) => isDate);
+  const isWordless = terms.every(({ isOptional }) => isOptional);
+  const byDateAlone: number[] = [];
   for (let slot = 0; slot < allowed.length; slot++) {
     if (required[slot] !== needed || allowed[slot] === 0) continue;
     const near = times ? nearness(periods, times.started[slot] ?? 0, times.updated[slot] ?? 0) : 0;
-    const isListed = isWordless && (!times || near === 1);
-    if (score[slot] === 0 && !isListed) continue;
+    if (score[slot] === 0) {
+      if (near === 1) byDateAlone.push(slot);
+      if (near === 1 || (isWordless && !times)) slots.push(slot);
+      continue;
+    }
     const elsewhere = (inChat[slot] as number) - (inPassage[bestPassage[slot] as number] as number);
-    extra[slot] = WEIGHTS.elsewhere * elsewhere + WEIGHTS.date * near;
+    (extra[slot] as number) += WEIGHTS.elsewhere * elsewhere + WEIGHTS.date * near;
     (score[slot] as number) += extra[slot] as number;
     slots.push(slot);
   }
+  // A query that is only a date puts the chats that hold its words first.
+  if (isWordless) return;
+  // Otherwise the date says the more, the fewer chats it covers.
+  const worth = WEIGHTS.date * (1 - byDateAlone.length / allowed.length);
+  for (const slot of byDateAlone) [score[slot], extra[slot]] = [worth, worth];
 }
 
 /** The first few in an order, without sorting the rest. */

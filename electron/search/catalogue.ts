@@ -1,6 +1,8 @@
 import { once, sum } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat/view';
 import type { ChatIndex } from './chat-index';
+import { LANGUAGE_CODES } from './languages';
+import { TALLY } from './postings';
 import type { TermScores } from './term-scores';
 
 /**
@@ -20,6 +22,8 @@ export interface Catalogue {
   /** By slot, in milliseconds. Few queries need them, and they take as long to read as all the rest. */
   times(): { started: Float64Array; updated: Float64Array };
   slotFor(key: number): number;
+  /** Those other than English that any passage is written in. */
+  languages: string[];
   /** What was last read and looked up, for `recalled`. */
   recentPassages: Map<number, ShownMessage[]>;
   recentLookups: Map<string, number[]>;
@@ -76,6 +80,9 @@ function load(index: ChatIndex): Catalogue {
     recency: new Int32Array(slots),
     times: once(() => loadTimes(index, slots, slotFor)),
     slotFor,
+    languages: LANGUAGE_CODES.filter((code) =>
+      index.get('SELECT 1 FROM tallies WHERE tallies MATCH ? LIMIT 1', TALLY.language + code),
+    ),
     recentPassages: new Map(),
     recentLookups: new Map(),
     recentTerms: new Map(),

@@ -52,8 +52,5 @@ export function formsOf(word: string): string[] {
   return [...new Set([word, ...forms])].filter((form) => stemOf(form) === wordStem);
 }
 
-/** In a question these describe the asking, as in "what kind of tool did we talk about?". */
-export const ASKING_WORDS = new Set(
-  listOf(`chat consider conversation describe discuss ever kind lately likely many mention much often recently
-    regarding say sort talk tell thing type way`).map(stemOf),
-);
+/** With only these beside a date, as in "what did I ask yesterday?", it is the date that is asked for. */
+export const CONVERSING = new Set(listOf('ask chat conversation discuss say talk tell').map(stemOf));

@@ -16,7 +16,7 @@ const FEW = 100;
 interface Holders {
   /** Passages with the term itself, in any of its forms. */
   whole: number[];
-  /** Passages with a word that it begins, or a related one. One may be listed twice. */
+  /** Passages with a word that it begins, or a form of it in another language. One may be listed twice. */
   begun: number[];
   /** How often a single word occurs in each, at least. */
   frequencies: Frequency[];
@@ -96,14 +96,18 @@ const unionOf = (frequencies: Frequency[]): number[] =>
   frequencies.reduce<number[]>((all, { passages }) => all.concat(passages), []);
 
 function holdingWhole(where: Where, term: Term, frequencies: Frequency[]): number[] {
-  if (term.isQuoted || !isOneWord(term)) return holdingInRow(where, term.words);
-  const inAnyForm = where.role
-    ? inWords(
-        where,
-        formsOf(lastOf(term)).map((form) => row([form])),
-      )
-    : unionOf(frequencies);
-  return term.parts.length > 0 ? [...new Set([...inAnyForm, ...holdingInRow(where, term.parts)])] : inAnyForm;
+  const inAnyForm = (): number[] =>
+    where.role
+      ? inWords(
+          where,
+          formsOf(lastOf(term)).map((form) => row([form])),
+        )
+      : unionOf(frequencies);
+  const asSpelt = term.isQuoted || !isOneWord(term) ? holdingInRow(where, term.words) : inAnyForm();
+  const respelt = term.spellings.flatMap(
+    (words) => holdersOf(where, { words, spellings: [], isPrefix: false, isQuoted: false }).whole,
+  );
+  return respelt.length > 0 ? uniq(asSpelt.concat(respelt)) : asSpelt;
 }
 
 function holdingBegun(where: Where, term: Term): number[] {
@@ -118,24 +122,32 @@ function holdingBegun(where: Where, term: Term): number[] {
   return likely.length > FEW ? byMerging() : byReading(where, likely, term);
 }
 
-function holdingRelated(where: Where, { related }: Term, isCommon: boolean): number[] {
-  if (!related || where.role) return [];
-  const alternatives = FREQUENCIES.flatMap(({ tally }) => [
-    ...related.stems.map((stem) => `"${tally}${stem}"`),
-    // A common word needs no help from its family, which would be slow to merge.
-    ...(related.root && !isCommon ? [`"${tally}${related.root}"*`] : []),
-  ]);
-  return alternatives.length > 0 ? keys(where, 'tallies', alternatives.join(' OR ')) : [];
+function holdingInflected(where: Where, term: Term): number[] {
+  const stems = term.inflection?.stems ?? [];
+  if (stems.length === 0) return [];
+  const likely = keys(where, 'tallies', stems.map((stem) => `"${TALLY.stemInLanguage}${stem}"`).join(' OR '));
+  if (!where.role) return likely;
+  // Stems are not kept by role. Where there is too much to read, words that start with one stand in.
+  if (likely.length <= FEW) return byReading(where, likely, term);
+  const starts = stems.map((stem) => `${row([stem.slice(2)])}*`);
+  return intersection(likely, inWords(where, starts));
 }
 
 export function holdersOf(where: Where, term: Term): Holders {
+  if (term.isFlag) return { whole: holdingInRow(where, term.words), begun: [], frequencies: [] };
+  const holders = holdersAsSpelt(where, term);
+  const inflected = holdingInflected(where, term);
+  return inflected.length > 0 ? { ...holders, begun: holders.begun.concat(inflected) } : holders;
+}
+
+function holdersAsSpelt(where: Where, term: Term): Holders {
   if (endsInCharacter(term)) return { whole: holdingBegun(where, term), begun: [], frequencies: [] };
   const frequencies = isOneWord(term) ? frequenciesOf(where, lastOf(term)) : [];
   const whole = holdingWhole(where, term, frequencies);
   // "core.py" is taken as finished once it is found as it stands.
   const isFinished = whole.length > 0 && isShort(term) && (term.words.length > 1 || where.role !== undefined);
   const isOpen = term.isPrefix && !isFinished && !isUnspaced(lastOf(term));
-  if (!isOpen) return { whole, begun: holdingRelated(where, term, whole.length > FEW), frequencies };
+  if (!isOpen) return { whole, begun: [], frequencies };
   if (!isOneWord(term) || isShort(term) || where.role)
     return { whole, begun: holdingBegun(where, term), frequencies };
   // A word in common use is no fragment such as "runni", so the stems will do, and they are quicker to merge.
@@ -148,7 +160,7 @@ export function holdersOf(where: Where, term: Term): Holders {
 }
 
 export function titled(where: Where, term: Term): number[] {
-  if (where.role) return [];
+  if (where.role || term.isFlag) return [];
   const word = lastOf(term);
   const isStart = endsInCharacter(term) || (term.isPrefix && isShort(term) && isOneWord(term));
   if (isStart && term.words.length === 1) return tallied(where, TALLY.titleStart + word);

@@ -1,14 +1,27 @@
 // Finds a term in text as it was written, without dividing all of it into words.
-import { escapeRegExp, once } from 'es-toolkit';
+import { escapeRegExp, once, uniqBy } from 'es-toolkit';
 import type { Range } from '#shared/search';
 import { beginningsOf, stemOf } from './english';
+import { stemsOf } from './languages';
 import type { Term } from './query';
-import { fold, isAscii, isUnspaced, partsOf, wordsIn } from './words';
+import {
+  closedUpIn,
+  flagsIn,
+  fold,
+  HYPHENS,
+  isAscii,
+  isUnspaced,
+  LETTERS,
+  LONGEST_COMPOUND,
+  MARKS,
+  partsOf,
+  wordsIn,
+} from './words';
 
 export interface Match {
   start: number;
   end: number;
-  /** False when the word only begins with what was typed, or is related to it. */
+  /** False when the word only begins with what was typed, or is a form of it in another language. */
   isWhole: boolean;
 }
 
@@ -24,6 +37,8 @@ const accented = once(() => {
   for (const [from, to] of [
     [0xdf, 0x21b],
     [0x390, 0x45f],
+    [0x5d0, 0x6f9],
+    [0x904, 0x96f],
     [0x1ea0, 0x1ef9],
   ] as const) {
     for (let code = from; code <= to; code++) {
@@ -40,7 +55,11 @@ function opening(beginning: string): string {
   const letters = [...beginning.replace(/(?<=.)(ss|ae|oe).*/, '')].slice(0, 4);
   const anyAccent = (letter: string): string =>
     accented().has(letter) ? `[${letter}${accented().get(letter)}]` : escapeRegExp(letter);
-  return letters.map(anyAccent).join('[\\u0300-\\u036f]{0,2}');
+  // In Hebrew and Arabic, articles and prepositions may come first.
+  const attached = /^[\u05d0-\u06d3]/.test(beginning) ? '[\\u0591-\\u06d3]{0,10}' : '';
+  // All the marks make a pattern that is much slower to compile.
+  const between = isAscii(beginning) ? `[\\u0300-\\u036f${HYPHENS}]{0,2}` : `[${MARKS}${HYPHENS}]{0,3}`;
+  return attached + letters.map(anyAccent).join(between);
 }
 
 function isLetter(text: string, at: number): boolean {
@@ -51,7 +70,8 @@ function isLetter(text: string, at: number): boolean {
 
 /** The word that starts here, and the part of an identifier that does, whichever there are. */
 function wordsAt(text: string, at: number): string[] {
-  if (isLetter(text, at - 1) && !/[A-Z0-9]/.test(text.charAt(at))) return [];
+  const isWithinPart = /^(?:[^\u0386-\u06d3][a-zß-ɏ]|\W\W)$/.test(text.slice(at - 1, at + 1));
+  if (isWithinPart && isLetter(text, at - 1)) return [];
   let [start, end] = [at, at];
   while (at - start < LONGEST_WORD && isLetter(text, start - 1)) start--;
   while (end - at < LONGEST_WORD && isLetter(text, end)) end++;
@@ -66,9 +86,21 @@ function wordsAt(text: string, at: number): string[] {
   return found;
 }
 
+const IN_COMPOUND = new RegExp(`^[${LETTERS}]+[${HYPHENS}]`);
+
+/** The hyphenated words that start here, each as it reads without its hyphens, and where it ends. */
+function compoundsAt(text: string, at: number): { written: string; end: number }[] {
+  const rest = text.slice(at, at + LONGEST_COMPOUND + 1);
+  if (!IN_COMPOUND.test(rest) || isLetter(text, at - 1)) return [];
+  return closedUpIn(rest).flatMap((written) => {
+    const [found] = new RegExp(`^${[...written].join(`[${HYPHENS}]?`)}`).exec(rest) ?? [];
+    return found ? { written, end: at + found.length } : [];
+  });
+}
+
 type WordTest = (text: string, at: number) => Omit<Match, 'start'> | undefined;
 
-function wordTest(word: string, isPrefix: boolean, { isQuoted, related }: Term): WordTest {
+function wordTest(word: string, isPrefix: boolean, { isQuoted, inflection }: Term): WordTest {
   if (isUnspaced(word))
     return (text, at) => (text.startsWith(word, at) ? { end: at + word.length, isWhole: true } : undefined);
   const stem = stemOf(word);
@@ -76,32 +108,28 @@ function wordTest(word: string, isPrefix: boolean, { isQuoted, related }: Term):
   const judge = (written: string): 'whole' | 'near' | 'other' => {
     const folded = fold(written);
     if (folded === word || (!isQuoted && stemOf(folded) === stem)) return 'whole';
-    const isRelated =
-      related?.stems.includes(stemOf(folded)) || (related?.root && stemOf(folded).startsWith(related.root));
-    return isRelated || (isPrefix && folded.startsWith(word)) ? 'near' : 'other';
+    const isInflected =
+      inflection && stemsOf(written, inflection.languages).some((each) => inflection.stems.includes(each));
+    return isInflected || (isPrefix && folded.startsWith(word)) ? 'near' : 'other';
   };
   return (text, at) => {
-    for (const written of wordsAt(text, at)) {
+    const words = wordsAt(text, at).map((written) => ({ written, end: at + written.length }));
+    for (const { written, end } of [...words, ...compoundsAt(text, at)]) {
       const verdict = verdicts.get(written) ?? judge(written);
       verdicts.set(written, verdict);
-      if (verdict !== 'other') return { end: at + written.length, isWhole: verdict === 'whole' };
+      if (verdict !== 'other') return { end, isWhole: verdict === 'whole' };
     }
   };
 }
 
 function rowMatcher(words: string[], term: Term): Matcher {
-  const { isPrefix, isQuoted, related } = term;
+  const { isPrefix, isQuoted, inflection } = term;
   const [first = ''] = words;
+  // A stemmer may have changed the last letter.
+  const stemStarts = inflection?.stems.map((stem) => stem.slice(2).replace(/(?<=...).$/, '')) ?? [];
   const openings = isUnspaced(first)
     ? [first]
-    : [
-        ...new Set([
-          first,
-          ...(isQuoted
-            ? []
-            : [stemOf(first), related?.root ?? [], related?.stems ?? []].flat().flatMap(beginningsOf)),
-        ]),
-      ]
+    : [...new Set([first, ...(isQuoted ? [] : beginningsOf(stemOf(first))), ...stemStarts])]
         .filter((each, _, all) => !all.some((other) => other !== each && each.startsWith(other)))
         .map(opening);
   const candidates = new RegExp(openings.join('|'), 'gi');
@@ -136,15 +164,22 @@ function startsOtherWord(text: string, at: number): boolean {
 }
 
 export function matcherFor(term: Term): Matcher {
-  const whole = rowMatcher(term.words, term);
-  if (term.parts.length === 0) return whole;
-  const inParts = rowMatcher(term.parts, term);
-  return (text, atMost) => {
-    const matches = whole(text, atMost);
-    const starts = new Set(matches.map(({ start }) => start));
-    const others = inParts(text, atMost).filter(({ start }) => !starts.has(start));
-    return [...matches, ...others].sort((a, b) => a.start - b.start);
-  };
+  if (term.isFlag)
+    return (text, atMost) =>
+      flagsIn(text)
+        .flatMap(({ word, start, end }) => (word === term.words[0] ? { start, end, isWhole: true } : []))
+        .slice(0, atMost);
+  const asSpelt = rowMatcher(term.words, term);
+  if (term.spellings.length === 0) return asSpelt;
+  const all = [
+    asSpelt,
+    ...term.spellings.map((words) => rowMatcher(words, { ...term, inflection: undefined })),
+  ];
+  return (text, atMost) =>
+    uniqBy(
+      all.flatMap((find) => find(text, atMost)),
+      ({ start }) => start,
+    ).sort((a, b) => a.start - b.start);
 }
 
 /** Matches as ranges to highlight: in order, with neighbours joined. */

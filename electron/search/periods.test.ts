@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withLocalDates } from './local-dates';
 import { takePeriods } from './periods';
 
 const WEDNESDAY = new Date(2027, 5, 16, 12);
@@ -10,6 +11,9 @@ test.each([
   ['3rd of May, 2023', '2023-05-03', '2023-05-04'],
   ['Sept 9, 2025', '2025-09-09', '2025-09-10'],
   ['on 2026-12-31', '2026-12-31', '2027-01-01'],
+  ['2026-12-24', '2026-12-24', '2026-12-25'],
+  ['24/12/2026', '2026-12-24', '2026-12-25'],
+  ['past 3 days', '2027-06-13', '2027-06-16'],
   ['in 2025', '2025-01-01', '2026-01-01'],
   ['yesterday', '2027-06-15', '2027-06-16'],
   ['last week', '2027-06-07', '2027-06-14'],
@@ -26,6 +30,39 @@ test.each([
 });
 
 test('words that only look like dates stay words', () => {
-  for (const text of ['we may march', 'port 2024', 'in marching order', 'logs/2026-01-01.txt'])
+  for (const text of [
+    'we may march',
+    'port 2024',
+    'in marching order',
+    'logs/2026-01-01.txt',
+    '2026-01-01.txt',
+    '2026-02-30',
+    'v 1.2.2026.4',
+  ])
     expect(takePeriods(text, WEDNESDAY)).toEqual({ periods: [], names: [], rest: text });
+});
+
+test.each([
+  ['de', 'letzte Woche', '2027-06-07', '2027-06-14'],
+  ['de', 'vorgestern', '2027-06-14', '2027-06-15'],
+  ['de', 'vor zwei Wochen', '2027-05-31', '2027-06-07'],
+  ['de', 'im März', '2027-03-01', '2027-04-01'],
+  ['fr', 'en decembre 2025', '2025-12-01', '2026-01-01'],
+  ['fr', 'il y a 3 jours', '2027-06-13', '2027-06-14'],
+  ['es', '24 de diciembre de 2026', '2026-12-24', '2026-12-25'],
+  ['es', 'la semana pasada', '2027-06-07', '2027-06-14'],
+  ['pl', '3 maja 2026', '2026-05-03', '2026-05-04'],
+  ['ru', 'в декабре', '2027-12-01', '2028-01-01'],
+  ['ru', 'на прошлой неделе', '2027-06-07', '2027-06-14'],
+  ['he', 'בדצמבר', '2027-12-01', '2028-01-01'],
+  ['ja', '先月', '2027-05-01', '2027-06-01'],
+  ['zh', '2026年3月', '2026-03-01', '2026-04-01'],
+])('%s: %s', (language, text, start, end) => {
+  const { periods, rest } = withLocalDates(takePeriods(`beta ${text}`, WEDNESDAY), [language], WEDNESDAY);
+  expect([day(periods[0].start), day(periods[0].end), rest.trim()]).toEqual([start, end, 'beta']);
+});
+
+test('a date is not read in a language that was not asked for, nor out of an ordinary word', () => {
+  for (const text of ['hier klicken', 'so ein Tag', 'Maibaum im Maisfeld', 'Bilder August Macke', 'мой маяк'])
+    expect(withLocalDates(takePeriods(text, WEDNESDAY), ['de'], WEDNESDAY).rest).toBe(text);
 });

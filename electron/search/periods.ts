@@ -1,4 +1,5 @@
 // The dates that people put in questions: "in March", "on 3 May 2023", "last week", "two days ago".
+// English is read here, for every keystroke. A parser for it takes longer to start than a whole search does.
 
 /** Local time, from `start` up to `end`, in milliseconds. */
 export interface Period {
@@ -6,40 +7,60 @@ export interface Period {
   end: number;
 }
 
+export type Unit = 'day' | 'week' | 'month' | 'year';
+
+/** The periods that a text names, how it names them, and the text with spaces in their place. */
+export interface Dated {
+  periods: Period[];
+  names: string[];
+  rest: string;
+}
+
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAYS = 'sunday monday tuesday wednesday thursday friday saturday'.split(' ');
 const NUMBERS = 'a two three four five six seven eight nine ten'.split(' ');
+const DAYS_BACK: Record<string, number> = { 'day before yesterday': 2, yesterday: 1, 'last night': 1 };
 /** How far back a date without a year is looked for. */
 const YEARS = 10;
 
-const MONTH =
-  '(?<month>january|february|march|april|may|june|july|august|september|october|november|december|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec))';
+const MONTH_NAMES = 'january|february|march|april|may|june|july|august|september|october|november|december';
+const MONTH = `(?<month>${MONTH_NAMES}|${MONTHS.join('|')}|sept)`;
+const WEEKDAY = `(?<weekday>${WEEKDAYS.join('|')})`;
 const DAY = String.raw`(?<day>[0-3]?\d)(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const UNIT = '(?<unit>day|week|month|year)';
-const LEAD = '(?:in|on|of|during|from|since|around|before|after|between|and|last|early|late|mid)[ -]';
+const LEAD = '(?:in|on|of|during|from|since|about|around|before|after|between|and|last|early|late|mid)[ -]';
+
+const COUNT = String.raw`(?<count>\d{1,3}|${NUMBERS.join('|')})`;
+/** These are ordinary words too, so they are dates only when there is nothing else. */
+const ALONE = new RegExp(`^ *(?:(?<month>${MONTH_NAMES})|${YEAR}|${WEEKDAY})[ ?]*$`, 'i');
 
 const FORMS = [
-  String.raw`${LEAD}${YEAR}-(?<monthNumber>\d\d)(?:-(?<day>\d\d))?`,
+  String.raw`(?:${LEAD})?${YEAR}[-/.](?<monthNumber>0[1-9]|1[0-2])(?:[-/.](?<day>[0-3]\d))?`,
+  String.raw`(?:${LEAD})?(?<first>[0-3]?\d)[-/.](?<second>[0-3]?\d)[-/.]${YEAR}`,
   `${DAY} (?:of )?${MONTH}(?:,? ?${YEAR})?`,
   `${MONTH} ${DAY}(?:(?:, ?| )${YEAR})?`,
   `${MONTH},? (?:of )?${YEAR}`,
   `${LEAD}${MONTH}`,
   `${LEAD}${YEAR}`,
-  '(?<named>today|yesterday)',
-  `(?<which>this|last) ${UNIT}`,
-  String.raw`(?<count>\d{1,3}|${NUMBERS.join('|')}) ${UNIT}s? ago`,
-  `(?:on|last) (?<weekday>${WEEKDAYS.join('|')})`,
-].map((form) => new RegExp(String.raw`(?<![^\s(])${form}(?![^\s?.,;:!)])`, 'gi'));
+  `(?<named>${Object.keys(DAYS_BACK).join('|')}|today|this (?:morning|afternoon|evening))(?:['’]s)?`,
+  `(?<which>this|last) ${UNIT}(?:['’]s)?`,
+  `${COUNT} ${UNIT}s? ago`,
+  `(?<span>last|past) (?:${COUNT} )?${UNIT}s?`,
+  `(?:on|last) ${WEEKDAY}`,
+].map((form) => new RegExp(String.raw`(?<![^\s(])${form}(?![^\s?.,;:!)]|[.:]\w)`, 'gi'));
 
-/** The periods that a text names, how it names them, and the text with spaces in their place. */
-export function takePeriods(text: string, now: Date): { periods: Period[]; names: string[]; rest: string } {
+export function takePeriods(text: string, now: Date): Dated {
+  const alone = ALONE.exec(text);
+  if (alone?.groups) return { periods: periodsOf(alone.groups, now), names: [text], rest: ' ' };
   const periods: Period[] = [];
   const names: string[] = [];
   let rest = text;
   for (const form of FORMS) {
     rest = rest.replace(form, (whole: string, ...details) => {
-      periods.push(...periodsOf(details.at(-1), now));
+      const named = periodsOf(details.at(-1), now);
+      if (named.length === 0) return whole;
+      periods.push(...named);
       names.push(whole.replace(new RegExp(`^(?!last)${LEAD}`, 'i'), ''));
       return ' '.repeat(whole.length);
     });
@@ -49,40 +70,54 @@ export function takePeriods(text: string, now: Date): { periods: Period[]; names
 
 function periodsOf(named: Record<string, string | undefined>, now: Date): Period[] {
   const said = (name: string): string => named[name]?.toLowerCase() ?? '';
-  const [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()];
-  if (said('named')) return [days(year, month, day - (said('named') === 'today' ? 0 : 1), 1)];
+  const number = (name: string): number | undefined => Number(said(name)) || undefined;
+  if (said('named')) return [periodBefore(now, 'day', DAYS_BACK[said('named')] ?? 0)];
   if (said('weekday'))
-    return [days(year, month, day - 1 - ((now.getDay() + 6 - WEEKDAYS.indexOf(said('weekday'))) % 7), 1)];
+    return [periodBefore(now, 'day', 1 + ((now.getDay() + 6 - WEEKDAYS.indexOf(said('weekday'))) % 7))];
   if (said('unit')) {
-    const back = said('which') === 'last' ? 1 : Number(said('count')) || NUMBERS.indexOf(said('count')) + 1;
-    if (said('unit') === 'day') return [days(year, month, day - back, 1)];
-    if (said('unit') === 'week') return [days(year, month, day - ((now.getDay() + 6) % 7) - 7 * back, 7)];
-    return [said('unit') === 'month' ? months(year, month - back, 1) : months(year - back, 0, 12)];
+    const back =
+      said('which') === 'this' ? 0 : (number('count') ?? Math.max(1, NUMBERS.indexOf(said('count')) + 1));
+    const period = periodBefore(now, said('unit') as Unit, back);
+    return [said('span') ? { ...period, end: +now } : period];
   }
-  const years = said('year')
-    ? [Number(said('year'))]
-    : Array.from({ length: YEARS }, (_, back) => year - back);
-  const inMonth = said('month') ? MONTHS.indexOf(said('month').slice(0, 3)) : Number(said('monthNumber')) - 1;
-  return years.map((each) => {
-    if (said('day')) return days(each, inMonth, Number(said('day')), 1);
-    return inMonth < 0 ? months(each, 0, 12) : months(each, inMonth, 1);
-  });
+  // Countries differ on whether the day or the month comes first.
+  if (said('first'))
+    return [
+      ...periodsOn(now, number('year'), number('second'), number('first')),
+      ...periodsOn(now, number('year'), number('first'), number('second')),
+    ];
+  const month = said('month') ? MONTHS.indexOf(said('month').slice(0, 3)) + 1 : number('monthNumber');
+  return periodsOn(now, number('year'), month, number('day'));
 }
 
-function days(year: number, month: number, day: number, count: number): Period {
-  return { start: +new Date(year, month, day), end: +new Date(year, month, day + count) };
+/** The day, week, month or year that is so many before the one that a time is in. */
+export function periodBefore(time: Date, unit: Unit, back: number): Period {
+  const [year, month, day] = [time.getFullYear(), time.getMonth(), time.getDate()];
+  const startOf = (offset: number): number =>
+    +{
+      day: new Date(year, month, day + offset),
+      week: new Date(year, month, day - ((time.getDay() + 6) % 7) + 7 * offset),
+      month: new Date(year, month + offset),
+      year: new Date(year + offset, 0),
+    }[unit];
+  return { start: startOf(-back), end: startOf(1 - back) };
 }
 
-function months(year: number, month: number, count: number): Period {
-  return { start: +new Date(year, month), end: +new Date(year, month + count) };
+/** A year, a month (from 1) or a day, if there is one such. With no year, it is that of each recent one. */
+export function periodsOn(now: Date, year?: number, month?: number, day?: number): Period[] {
+  const years = year ? [year] : Array.from({ length: YEARS }, (_, back) => now.getFullYear() - back);
+  const inMonth = (month ?? 1) - 1;
+  return years
+    .map((each) => new Date(each, inMonth, day ?? 1))
+    .filter((date) => date.getMonth() === inMonth)
+    .map((date) => periodBefore(date, day ? 'day' : month ? 'month' : 'year', 0));
 }
 
 const FORTNIGHT_MS = 14 * 86_400_000;
 
-/** 1 for a chat within a period, fading over the weeks around it: dates are misremembered, and talked of later. */
+/** 1 for a chat within a period, fading over the weeks around it, since dates are misremembered. */
 export function nearness(periods: Period[], started: number, updated: number): number {
   let gap = Number.POSITIVE_INFINITY;
-  for (const { start, end } of periods)
-    gap = Math.min(gap, Math.max(0, started - end, (start - updated) * 2));
+  for (const { start, end } of periods) gap = Math.min(gap, Math.max(0, started + 1 - end, start - updated));
   return Math.exp(-gap / FORTNIGHT_MS);
 }

@@ -1,10 +1,11 @@
 import type { ShownMessage } from '#shared/chat/view';
 import { ROLES } from '#shared/search-operators';
+import { languagesOf, stemsIn } from './languages';
 import { searchableText } from './passages';
 import { TermCounter } from './term-counter';
 
-/** A tally is a stem, or the start of a word, behind a letter that says which and where. */
-export const TALLY = { start: 's', title: 't', titleStart: 'u' };
+/** Each word of the `tallies` table starts with a letter that says what the rest of it is. */
+export const TALLY = { start: 's', title: 't', titleStart: 'u', language: 'l', stemInLanguage: 'x' };
 /** The letters for a stem, by how often it occurs. */
 export const FREQUENCIES = [
   { tally: 'a', atLeast: 1 },
@@ -39,5 +40,12 @@ export function postingsOf(
   }
   counter.reset();
   const lettered = steps.map(({ tally, stems }) => stems.join(` ${tally}`));
-  return { columns, tallies: inTitle.join(' ') + starts.join(` ${TALLY.start}`) + lettered.join(''), length };
+  const tallies = inTitle.join(' ') + starts.join(` ${TALLY.start}`) + lettered.join('');
+  return { columns, tallies: tallies + languageTallies([title, ...messages.map(searchableText)]), length };
+}
+
+function languageTallies(texts: string[]): string {
+  const languages = languagesOf(texts);
+  const stems = stemsIn(texts, languages);
+  return ['', ...languages].join(` ${TALLY.language}`) + ['', ...stems].join(` ${TALLY.stemInLanguage}`);
 }

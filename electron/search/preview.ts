@@ -12,7 +12,8 @@ const MARKS = 200;
 
 /** One of a chat's matching messages between its neighbours. Only passages that hold a term are read. */
 export function preview(index: ChatIndex, request: PreviewRequest): Preview {
-  const { terms, phrase, operators } = parseQuery(request.query, request.isPartial);
+  const { languages } = catalogueOf(index);
+  const { terms, phrase, operators } = parseQuery(request.query, { languages, isLoose: request.isPartial });
   const role = problemWith(operators) ? undefined : operators.role?.toLowerCase();
   const matchers = [...terms, ...(phrase ? [phrase] : [])].map(matcherFor);
 

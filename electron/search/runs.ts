@@ -1,7 +1,7 @@
 // What the index takes from a run of letters and digits. Most runs recur, so each is read once and kept.
 // They are numbers in flat arrays, since an object for each run and term makes this twice as slow.
 import { stemOf } from './english';
-import { ASCII_WORD, fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
+import { closedUpIn, flagsIn, fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
 
 /** Prefixes up to this long are indexed, since so many words share each that merging them would be slow. */
 export const START_LENGTH = 3;
@@ -17,7 +17,7 @@ export class Runs {
   readonly termLists = [0];
   /** By run: its words, when SQLite would not make the same of it as written. */
   readonly rewritten = new Map<number, string>();
-  /** By run: the parts of its identifiers, each as a phrase. Such a run's list ends in -1. */
+  /** By run: the parts of its identifiers, its compounds and its flags, each as a phrase. Such a run's list ends in -1. */
   readonly parts = new Map<number, string>();
   private readonly stems = new Map<string, number>();
   private readonly starts = new Map<string, number>();
@@ -28,11 +28,13 @@ export class Runs {
     const words = wordsIn(written);
     const add = (word: string): string => this.add(fold(word));
     const folded = words.map(add).join(' ');
-    const parts = words
-      .map(partsOf)
-      .map((each) => (each.length > 0 ? BREAK + each.map(add).join(' ') : ''))
-      .join('');
-    if (!ASCII_WORD.test(written)) this.rewritten.set(run, folded);
+    const phrases = words.map((word) => partsOf(word).map(add).join(' '));
+    if (/[^A-Za-z0-9]/.test(written)) {
+      for (const word of closedUpIn(written)) phrases.push(add(word));
+      for (const { word } of flagsIn(written)) phrases.push(word);
+    }
+    const parts = phrases.map((phrase) => phrase && BREAK + phrase).join('');
+    if (/[^A-Za-z0-9-]/.test(written)) this.rewritten.set(run, folded);
     if (parts) this.parts.set(run, parts);
     this.termLists.push(parts ? -1 : 0);
     return run;

@@ -3,7 +3,7 @@
 export const WEIGHTS = {
   /** A term in the title, as a share of its weight. */
   title: 1.5,
-  /** The whole query as typed, as a share of all its terms' weight. Enough to come first. */
+  /** The whole query as typed, or a flag in it, as a share of all its terms' weight. Enough to come first. */
   phrase: 6,
   /** Terms found only in other passages of a long chat. */
   elsewhere: 0.5,
@@ -15,7 +15,7 @@ export const WEIGHTS = {
   neighbour: 0.5,
   /** Terms next to each other. */
   closeness: 0.5,
-  /** A word that only begins with what was typed, or is related to it. */
+  /** A word that only begins with what was typed, or shares a stem with it in a language other than English. */
   near: 0.5,
 };
 

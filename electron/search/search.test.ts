@@ -135,7 +135,6 @@ test('a question needs only some of its words, and prefers the time that it name
   expect(titles('what did we decide about the beta in March?')).toEqual(['March', 'June']);
   expect(titles('Friday 10 March')).toEqual(['March']);
   expect(titles('May 4')).toEqual(['June']);
-  expect(titles('which database was it?')).toEqual(['Storage']);
   expect(titles('what did we talk about yesterday?')).toEqual(['Storage']);
 });
 

@@ -2,9 +2,10 @@ import type { ChatRow } from '#shared/chat/view';
 import type { Range, SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { NOTE_AGENT } from '#shared/search-operators';
 import { type Candidates, candidatesFor, firstOf } from './candidates';
+import { catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { marksOf } from './matches';
-import { parseQuery, type Query } from './query';
+import { type Interpretation, parseQuery, type Query } from './query';
 import { readerFor } from './reading';
 import { problemWith, type Scope, scopeOf } from './scope';
 import { snippetOf } from './snippet';
@@ -33,26 +34,29 @@ export function searchInFull(
   limit: number,
   order: SearchOrder = 'best',
 ): Omit<SearchResult, 'hits'> & { hits: FullHit[] } {
-  let query = parseQuery(text);
-  const problem = query.problem ?? problemWith(query.operators);
-  if (problem) return { ...NOTHING, problem };
-  const isNarrowed =
-    query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
-  if (query.terms.length === 0 && !isNarrowed && text.trim()) return NOTHING;
-
   return index.snapshot(() => {
+    let how: Interpretation = { languages: catalogueOf(index).languages };
+    let query = parseQuery(text, how);
+    const problem = query.problem ?? problemWith(query.operators);
+    if (problem) return { ...NOTHING, problem };
+    const isNarrowed =
+      query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
+    if (query.terms.length === 0 && !isNarrowed && text.trim()) return NOTHING;
+
     const scope = scopeOf(index, filter, query.operators);
     let found = candidatesFor(scope, query);
+    const readAgain = (wording: string, change: Interpretation = {}): void => {
+      how = { ...how, ...change };
+      query = parseQuery(wording, how);
+      found = candidatesFor(scope, query);
+    };
+    if (found.slots.length === 0 && query.periods.length === 0) readAgain(text, { hasAnyDates: true });
     const correction = corrected(scope, text, found.terms, query.isLoose);
-    if (correction) {
-      query = parseQuery(correction);
-      found = candidatesFor(scope, query);
-    }
+    if (correction) readAgain(correction);
     const isPartial = found.slots.length === 0 && canLoosen(query);
-    if (isPartial) {
-      query = parseQuery(correction ?? text, true);
-      found = candidatesFor(scope, query);
-    }
+    if (isPartial) readAgain(correction ?? text, { isLoose: true });
+    if (!found.holdsFlag && query.terms.some(({ isFlag }) => isFlag))
+      readAgain(correction ?? text, { hasNoFlags: true });
     const total = found.slots.length;
     if (total === 0) return NOTHING;
     const hits = hitsOf(scope, query, found, limit, order);
@@ -63,7 +67,10 @@ export function searchInFull(
 /** Part of a path, a code or a quotation is no answer to it, but part of a list of words or a question may be. */
 function canLoosen({ terms, isLoose }: Query): boolean {
   if (terms.some(({ isQuoted }) => isQuoted)) return isLoose;
-  return !isLoose && (terms.length > 1 || terms.some(({ words }) => words.some(isUnspaced)));
+  return (
+    !isLoose &&
+    (terms.filter(({ isFlag }) => !isFlag).length > 1 || terms.some(({ words }) => words.some(isUnspaced)))
+  );
 }
 
 function hitsOf(scope: Scope, query: Query, found: Candidates, limit: number, order: SearchOrder): FullHit[] {

@@ -9,7 +9,7 @@ import { fold } from './words';
 /** Shorter words are one slip away from too many others, and codes are meant as typed. */
 const ALPHABETS = [
   { word: /^[a-z]{4,24}$/, letters: 'abcdefghijklmnopqrstuvwxyz' },
-  { word: /^[а-я]{4,24}$/, letters: 'абвгдежзиклмнопрстуфхцчшщъыьэюя' },
+  { word: /^[а-я]{4,24}$/, letters: 'абвгдежзийклмнопрстуфхцчшщъыьэюя' },
 ];
 const MOST_CORRECTIONS = 3;
 
@@ -63,7 +63,7 @@ export function corrected(
   isLoose: boolean,
 ): string | undefined {
   const missing = terms.filter(
-    ({ term, isFound }) => !isFound && !term.isQuoted && !term.isDate && term.words.length === 1,
+    ({ term, isFound }) => !isFound && !term.isQuoted && !term.isOptional && term.words.length === 1,
   );
   // A question can do without a word, and its short ones are more often just absent: "father" is not "gather".
   const words = missing

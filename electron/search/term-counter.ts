@@ -1,10 +1,10 @@
 // The inner loop of indexing: cuts text into runs, and counts their terms.
 import { BREAK, Runs } from './runs';
 
-/** A rough cut: whatever is beyond ASCII, and + and #, are looked at more closely in `Runs`. */
+/** A rough cut: whatever is beyond ASCII, and + # and -, are looked at more closely in `Runs`. */
 const IS_IN_RUN = Uint8Array.from(
   { length: 128 },
-  (_, code) => +/[a-z0-9+#]/i.test(String.fromCharCode(code)),
+  (_, code) => +/[a-z0-9+#-]/i.test(String.fromCharCode(code)),
 );
 
 /**

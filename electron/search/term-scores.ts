@@ -8,7 +8,7 @@ import { rarity, saturation, WEIGHTS } from './scoring';
 export interface TermScores {
   /** Higher for a rarer term. */
   weight: number;
-  /** Of a word that only begins with it, or is related to it. */
+  /** Of a word that only begins with it, or is a form of it in another language. */
   nearWeight: number;
   /** Each once. */
   passages: Int32Array;
