@@ -1,5 +1,7 @@
 // How what was typed is understood: flags, key words, dates, spellings and other languages.
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LANGUAGE_CODES, stemsOf } from './languages';
 import { labelsInUse } from './list';
 import { preview } from './preview';
 import { libraryOf, marked } from './test-support';
@@ -183,6 +185,19 @@ test('words are found in their other forms, in many languages', () =>
     ['Kitapları okudum', 'kitap', 'Kitapları'],
     ['Se on talossa', 'talo', 'talossa'],
   ]));
+
+test('every stemmer takes any word, and gives only letters', () => {
+  const alphabets = ['aeinrstßéıłđ', 'аеийнстьїє', 'αεηιοςσμν', 'कतिेों़्', 'கமளுை்', 'اةتلنويَـ', 'הוימםתשְ'];
+  const word = fc
+    .constantFrom(...alphabets)
+    .chain((letters) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 12 }));
+  fc.assert(
+    fc.property(word, (each) => {
+      expect(stemsOf(each, LANGUAGE_CODES).filter((stem) => !/^[\p{L}\p{M}]+$/u.test(stem))).toEqual([]);
+    }),
+    { numRuns: 300 },
+  );
+});
 
 test('the form typed comes first, and English is not stemmed as another language', async () => {
   const { titles } = await libraryOf({
