@@ -39,6 +39,16 @@ test('import, list, search, show, delete and restore', async ({ user }) => {
   expect(await user.json('list')).toEqual([row]);
 });
 
+test('a query may hold flags, but a mistyped option is refused', async ({ user }) => {
+  const id = await user.haveChat('Tidy', ['rm -rf build, then git push --force']);
+  for (const words of [['rm -rf'], ['rm', '-rf'], ['-rf build'], ['--force'], ['git push --force']])
+    expect(await user.json('search', ...words)).toMatchObject([{ id }]);
+  expect(await user.run(['search', 'build', '--limt', '5'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Unknown option --limt'),
+  });
+});
+
 test('history counts messages, moves to the start of an exchange, and refuses what is out of range', async ({
   user,
 }) => {

@@ -76,6 +76,8 @@ withFilters(command('list', 'list chats, the most recently active first')).actio
 withFilters(command('search', 'find chats by their titles and text, the best first'))
   .argument('<query...>', 'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:')
   .option('--newest', 'the most recently active first')
+  // A query may start with a minus.
+  .allowUnknownOption()
   .action(searchCommand);
 
 command('show', 'print a chat')
