@@ -4,13 +4,14 @@ import { isNearLimit } from '#shared/context/compaction';
 import { tokensIn } from '#shared/context/sections';
 import { messageTokens } from '#shared/context/tokens';
 import { KINDS } from '#shared/models/kinds';
-import { errorMessage } from '#shared/text';
+import { errorMessage, plural } from '#shared/text';
 import { bill } from './calling/billing';
 import type { ConnectedModel } from './calling/connection';
-import type { Fault } from './calling/fault';
+import { type Fault, isAboutImages } from './calling/fault';
 import { type Ending, type Means, type ReplyListener, streamReply } from './calling/stream-reply';
+import { hasEarlierImages } from './request/images';
 import { type ChatRequest, measure } from './request/request';
-import { isAboutTools, type Offer, type Tool, toolSection } from './tools/tool';
+import { isAboutTools, lacksTools, type Offer, type Tool, toolSection } from './tools/tool';
 import type { MakeRoom, TurnServices } from './turn';
 
 /** In characters. */
@@ -18,6 +19,14 @@ export const LONGEST_RESULT = 20_000;
 const SHORTEST_RESULT = 200;
 
 const ABOUT_STATE = /signature|thinking.{0,3}block|encrypted|reasoning_details|type 'reasoning'/i;
+const ABOUT_SUMMARIES = /reasoning.summar/i;
+
+/** What a refused request is tried without, the least first. */
+const SACRIFICES = [
+  { tools: true, images: false },
+  { tools: false, images: true },
+  { tools: true, images: true },
+];
 
 /** Asks a model for the steps of one turn, and does without whatever the model turns out to refuse. */
 export class Asker {
@@ -26,6 +35,7 @@ export class Asker {
   /** For the user, with the next step that succeeds. */
   private readonly notices: string[];
   private mayCompact = true;
+  private hasToldOfImages = false;
 
   private constructor(
     private readonly services: TurnServices,
@@ -55,30 +65,42 @@ export class Asker {
     return new Asker(services, chat, choice, model, request, offer);
   }
 
-  async ask(listener: ReplyListener): Promise<Omit<Ending, 'fault'>> {
+  async ask(listener: ReplyListener): Promise<Omit<Ending, 'fault' | 'omittedImages'>> {
     const { model, choice, means, services } = this;
-    const hasChosenTools = services.toolbox.serversOf(this.request).length > 0;
-    const attempt = (tools: Tool[]): Promise<Ending> =>
-      streamReply(model, this.requestWith(tools), listener, { ...means, tools });
+    const attempt = (tools: Tool[], more?: Means): Promise<Ending> =>
+      streamReply(model, this.requestWith(tools), listener, { ...means, ...more, tools });
 
     let answer = await attempt(this.tools);
+    if (answer.fault && !means.hidesReasoning && ABOUT_SUMMARIES.test(answer.fault.detail)) {
+      means.hidesReasoning = true;
+      answer = await attempt(this.tools);
+    }
     if (this.refusesState(answer.fault)) {
       means.isStateless = true;
       answer = await attempt(this.tools);
     }
-    const { fault: refusal } = answer;
-    if (refusal && this.tools.length > 0 && mayRefuseTools(refusal)) {
-      answer = await attempt([]);
-      if (!answer.fault) {
-        this.tools = [];
-        // The fault may lie in one of the user's tools, or in joining them to a search, and not in the model.
-        if (hasChosenTools)
-          this.notices.push(`${choice.model} refused this chat’s tools, so it answered without them.`);
-        else if (!means.searchesWeb) services.toolbox.noteRefusal(choice, isAboutTools(refusal));
-      }
-    } else if (answer.tool_calls && this.tools.length > 0) services.toolbox.noteAcceptance(choice);
+    if (answer.tool_calls && this.tools.length > 0) services.toolbox.noteAcceptance(choice);
 
-    const { fault, ...ending } = answer;
+    const refusals: Fault[] = [];
+    const hasImages = !means.omitsEarlierImages && hasEarlierImages(this.request.messages);
+    for (const { tools, images } of SACRIFICES) {
+      if (!answer.fault) break;
+      if ((tools && this.tools.length === 0) || (images && !hasImages)) continue;
+      if (!mayMend(answer.fault, { tools, images })) continue;
+      refusals.push(answer.fault);
+      answer = await attempt(tools ? [] : this.tools, images ? { omitsEarlierImages: true } : {});
+      if (answer.fault) continue;
+      if (images) means.omitsEarlierImages = true;
+      if (tools) this.doWithoutTools(refusals);
+    }
+
+    const { fault, omittedImages, ...ending } = answer;
+    if (omittedImages && !this.hasToldOfImages) {
+      this.hasToldOfImages = true;
+      this.notices.push(
+        `${choice.model} answered without ${plural(omittedImages, 'earlier image')} that it cannot take.`,
+      );
+    }
     await bill(services, this.chat, model, ending.usage);
     if (!ending.status && this.notices.length > 0) ending.error = this.notices.splice(0).join(' ');
     return ending;
@@ -115,6 +137,23 @@ export class Asker {
     return clamp(Math.floor(share), SHORTEST_RESULT, LONGEST_RESULT);
   }
 
+  /** Only a server's plain word that the model has no tools counts beyond this turn. */
+  private doWithoutTools(refusals: Fault[]): void {
+    const { choice, services } = this;
+    this.tools = [];
+    // The fault may lie in one of the user's tools, or in joining them to a search, and not in the model.
+    if (services.toolbox.serversOf(this.request).length > 0)
+      this.notices.push(`${choice.model} refused this chat’s tools, so it answered without them.`);
+    else if (this.means.searchesWeb || !refusals.some(lacksTools))
+      this.notices.push(`${choice.model} refused the first request, so this reply was made without tools.`);
+    else {
+      services.toolbox.noteRefusal(choice);
+      this.notices.push(
+        `${choice.model} cannot use tools, so it will not take notes or search past chats. To try again, see Settings, Tools.`,
+      );
+    }
+  }
+
   private requestWith(tools: Tool[]): ChatRequest {
     const others = (this.request.sections ?? []).filter(({ kind }) => kind !== 'tools');
     return { ...this.request, sections: [toolSection(tools), ...others] };
@@ -127,8 +166,9 @@ export class Asker {
   }
 }
 
-/** Servers without tools say so with a 400, a 404 or a 500, and some do not say why. */
-function mayRefuseTools(fault: Fault): boolean {
-  const { kind } = fault;
-  return kind === 'refused' || ((kind === 'server' || kind === 'unknown-model') && isAboutTools(fault));
+/** Servers without tools or sight say so with a 400, a 404 or a 500, and some do not say why. */
+function mayMend(fault: Fault, without: { tools: boolean; images: boolean }): boolean {
+  if (!['refused', 'server', 'unknown-model'].includes(fault.kind)) return false;
+  const [tools, images] = [isAboutTools(fault), isAboutImages(fault)];
+  return tools || images ? (tools && without.tools) || (images && without.images) : fault.kind === 'refused';
 }

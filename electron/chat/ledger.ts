@@ -13,6 +13,7 @@ const entry = z.object({
   input: z.number().default(0),
   output: z.number().default(0),
   cost: z.number().optional(),
+  estimated: z.boolean().optional(),
 });
 
 /** A line for each request, in a file for each month. It names no chat, so it can outlive them. */
@@ -25,11 +26,11 @@ export class Ledger {
 
   async record(
     { provider, info }: ConnectedModel,
-    { input, output, cost }: Usage,
+    { input, output, cost, estimated }: Usage,
     now = new Date(),
   ): Promise<void> {
     const month = `${now.getFullYear()}-${String(now.getMonth() + 1).padStart(2, '0')}`;
-    const line = JSON.stringify({ provider: provider.name, model: info.id, input, output, cost });
+    const line = JSON.stringify({ provider: provider.name, model: info.id, input, output, cost, estimated });
     await makeFolder(this.folder);
     // The line break goes first, so a line that a crash cut short cannot spoil the next.
     await appendFile(join(this.folder, `${month}.jsonl`), `\n${line}`, { mode: 0o600 });
@@ -55,6 +56,7 @@ export class Ledger {
       row.input += input;
       row.output += output;
       if (cost !== undefined) row.cost = (row.cost ?? 0) + cost;
+      if (cost && used.estimated) row.estimated = true;
       rows.set(key, row);
     }
     return [...rows.values()];

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { baseUrlFrom, kindOfKey } from '#shared/models/kinds';
 import { costOf, overridden } from '#shared/models/model';
 import { isUnusuallyDear } from '#shared/models/quote';
+import { withCatalogue } from './catalogue';
 import { listModels } from './models';
 import { fromEnvironment } from './providers/environment';
 
@@ -47,7 +48,19 @@ test('Gemini: every page', async () => {
   const models = await listed('gemini', ({ searchParams }) =>
     searchParams.get('pageToken') === 'a+b'
       ? { models: [model('gemini-2.5-flash')] }
-      : { models: [model('gemma-3'), model('vectors', 'embedContent')], nextPageToken: 'a+b' },
+      : {
+          models: [
+            model('gemma-3'),
+            ...[
+              'gemini-3.8-flash-tts',
+              'gemini-3-pro-image-preview',
+              'nano-banana-pro-preview',
+              'lyria-3-pro-preview',
+            ].map((name) => model(name)),
+            model('vectors', 'embedContent'),
+          ],
+          nextPageToken: 'a+b',
+        },
   );
   expect(models).toMatchObject([{ id: 'gemini-2.5-flash', contextWindow: 999 }, { id: 'gemma-3' }]);
 });
@@ -59,7 +72,7 @@ test('OpenRouter: its own prices, except those that vary', async () => {
   ];
   expect(await listed('openrouter', () => ({ data }))).toMatchObject([
     { contextWindow: 8000, prices: [{ input: 1.1, output: 15 }] },
-    { prices: undefined },
+    { isPriceEstimated: true },
   ]);
 });
 
@@ -80,9 +93,58 @@ test('a server that repeats its first page, or lists no models, does not hang or
   await expect(listed('compatible', () => ({ hello: 1 }))).rejects.toThrow('often ends in /v1');
 });
 
+test('a list may be a bare array', async () => {
+  const list = [
+    { id: 'a', type: 'chat', context_length: 8000 },
+    { id: 'b', type: 'image' },
+  ];
+  expect(await listed('compatible', () => list)).toMatchObject([{ id: 'a', contextWindow: 8000 }]);
+});
+
+test.each([
+  ['openai', 'gpt-6.1-sol', 'gpt-19.2-sol'],
+  ['anthropic', 'claude-sonnet-5-5', 'claude-sonnet-19-6'],
+])('%s: suggests %s, whose price is known, and estimates that of %s', async (kind, old, id) => {
+  const [known, newer] = await listed(kind, () => ({ data: [{ id }, { id: old }] }));
+  expect([known.id, known.isPriceEstimated, known.isSizeEstimated]).toEqual([old, undefined, undefined]);
+  expect(newer).toMatchObject({
+    id,
+    contextWindow: known.contextWindow,
+    isPriceEstimated: true,
+    isSizeEstimated: true,
+  });
+  expect(costOf(newer, { input: 1000 })).toBeGreaterThanOrEqual(costOf(known, { input: 1000 }));
+  expect(overridden(newer, { input: 1, output: 2 }).isPriceEstimated).toBeUndefined();
+});
+
+test('a model like no other gets a cost check, unless its server is nearby', async () => {
+  const [paid] = await listed('openai', () => ({ data: [{ id: 'quince-1' }] }));
+  expect(paid).toMatchObject({ contextWindow: 128_000, isPriceEstimated: true });
+  expect(isUnusuallyDear(paid, 60_000)).toBe(true);
+  const on = (baseUrl) => withCatalogue({ id: 'quince-1' }, { kind: 'compatible', baseUrl });
+  expect(on('https://models.test/v1')).toMatchObject({ contextWindow: undefined, isPriceEstimated: true });
+  expect(on('http://localhost:8080/v1').prices).toBeUndefined();
+});
+
 test('a key names its provider only when no other issues keys like it', () => {
-  const keys = [' sk-ant-api03-x', 'sk-or-v1-x', 'sk-proj-x', 'AIzaX', 'sk-0123456789abcdef', 'gsk_x'];
-  expect(keys.map(kindOfKey)).toEqual(['anthropic', 'openrouter', 'openai', 'gemini', undefined, undefined]);
+  const keys = [
+    ' sk-ant-api03-x',
+    'sk-or-v1-x',
+    'sk-proj-x',
+    'AIzaX',
+    'AQ.Ab8x',
+    'sk-0123456789abcdef',
+    'gsk_x',
+  ];
+  expect(keys.map(kindOfKey)).toEqual([
+    'anthropic',
+    'openrouter',
+    'openai',
+    'gemini',
+    'gemini',
+    undefined,
+    undefined,
+  ]);
 });
 
 test.each([
@@ -90,6 +152,9 @@ test.each([
   ['api.example.com/v1/chat/completions', 'compatible', 'https://api.example.com/v1'],
   ['http://box:9/v1', 'ollama', 'http://box:9'],
   [' 192.168.1.2:9 ', 'lmstudio', 'http://192.168.1.2:9/v1'],
+  ['https://gate.test/anthropic/', 'anthropic', 'https://gate.test/anthropic/v1'],
+  ['https://gate.test/a/v1/messages', 'anthropic', 'https://gate.test/a/v1'],
+  ['https://gate.test/google', 'gemini', 'https://gate.test/google/v1beta'],
   ['', 'anthropic', 'https://api.anthropic.com/v1'],
 ])('the address “%s” for %s means %s', (typed, kind, meant) => {
   expect(baseUrlFrom(typed, kind)).toBe(meant);

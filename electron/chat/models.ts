@@ -40,7 +40,7 @@ export class Models {
     const models = await withTimeout(() => list, PATIENCE_MS).catch(() => []);
     // Ollama lists "name:latest" and also answers to "name".
     const listed = models.find((each) => each.id === model || each.id === `${model}:latest`);
-    return withCatalogue({ ...listed, id: model }, provider, catalogue);
+    return withCatalogue({ baseUrl: models[0]?.baseUrl, ...listed, id: model }, provider, catalogue);
   }
 
   async open(choice: ModelChoice): Promise<ConnectedModel> {
@@ -49,20 +49,20 @@ export class Models {
   }
 }
 
-/** The first is the one to suggest: the newest of a family that suits most people. */
+/** The first is the one to suggest: the newest, with a known price, of a family that suits most people. */
 export async function listModels(connection: Connection): Promise<ModelInfo[]> {
   const { provider } = connection;
   const [{ withCatalogue }, adapter] = await Promise.all([import('./catalogue'), adapterFor(provider)]);
   const listed = await adapter.list(connection).catch((error) => {
     throw new Error(explainError(error, connection));
   });
+  const models = listed.map((model) => withCatalogue(model, provider, adapter.catalogue));
   const version = ({ id }: ModelInfo): string => id.replace(/-\d{8}$/, '');
   const preferred = (adapter.preferred ?? []).flatMap((family) =>
-    listed
+    models
       .filter(({ id }) => family.test(id))
       .sort((a, b) => version(b).localeCompare(version(a), 'en', { numeric: true })),
   );
-  return uniqBy([...preferred.slice(0, 1), ...listed], ({ id }) => id).map((model) =>
-    withCatalogue(model, provider, adapter.catalogue),
-  );
+  const known = preferred.filter((model) => !model.isPriceEstimated && !model.isSizeEstimated);
+  return uniqBy([...[...known, ...preferred].slice(0, 1), ...models], ({ id }) => id);
 }

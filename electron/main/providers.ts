@@ -1,4 +1,5 @@
-import { net } from 'electron';
+import { net, session } from 'electron';
+import { mapValues, once } from 'es-toolkit';
 import { KINDS } from '#shared/models/kinds';
 import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
@@ -12,9 +13,25 @@ import type { SettingsStore } from './settings-store';
 /** A key is filed under its provider's address, so changing the address cannot send it somewhere new. */
 const keyName = ({ id, baseUrl }: Provider): string => `provider ${id} ${new URL(baseUrl).origin}`;
 
+const toAscii = (text: string): string => text.toWellFormed().replace(/[^\0-\x7f]+/g, encodeURIComponent);
+
+/** Electron's fetch throws where nothing can catch it if a header is not Latin-1 (electron/electron#42244). */
+const escapeHeaders = once(() =>
+  session.defaultSession.webRequest.onHeadersReceived(
+    { urls: ['http://*/*', 'https://*/*'] },
+    ({ responseHeaders = {}, statusLine }, answer) =>
+      answer({
+        responseHeaders: mapValues(responseHeaders, (values) => values.map(toAscii)),
+        statusLine: toAscii(statusLine),
+      }),
+  ),
+);
+
 /** Electron's fetch follows the system's proxy and certificates. */
-export const systemFetch: typeof fetch = (input, init) =>
-  net.fetch(input instanceof URL ? input.href : input, init);
+export const systemFetch: typeof fetch = (input, init) => {
+  escapeHeaders();
+  return net.fetch(input instanceof URL ? input.href : input, init);
+};
 
 /** A redirect would take the chat, and any key in a header of the provider's own, to another address. */
 const providerFetch: typeof fetch = (input, init) =>

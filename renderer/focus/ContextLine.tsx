@@ -1,8 +1,8 @@
 import { type ReactElement, useEffect } from 'react';
 import { buildContext, type Context } from '#shared/context/build-context';
 import { describeContext } from '#shared/context/describe';
-import { budgetFor, priceOfSending } from '#shared/models/quote';
-import { compactNumber, dollars } from '#shared/text';
+import { budgetFor, describeCost, priceOfSending } from '#shared/models/quote';
+import { compactNumber } from '#shared/text';
 import { useChatModel } from '../chat/chat-model';
 import { useDraftTokens } from '../composer/draft-tokens';
 import { showInspect } from '../context/panel';
@@ -21,7 +21,9 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
   const budget = budgetFor([context], model, useDraftTokens());
   const { tokens, overflows } = buildContext({ messages: [], focus: 0 }, budget);
   const price = model && priceOfSending(model, tokens);
-  const room = model?.contextWindow ? ` of ${compactNumber(model.contextWindow)}` : '';
+  const room = model?.contextWindow
+    ? ` of ${model.isSizeEstimated ? 'perhaps ' : ''}${compactNumber(model.contextWindow)}`
+    : '';
 
   // An imported chat's first prompt is the one whose price matters most, so it cannot wait for a choice of model.
   useEffect(() => {
@@ -39,7 +41,7 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
             ≈{compactNumber(tokens)}
             {room} tokens{overflows && ', too many'}
           </span>
-          {price ? ` · ${dollars(price)}` : ''}
+          {price ? ` · ${describeCost(price, model?.isPriceEstimated)}` : ''}
         </span>
       </p>
       <div className="flex items-baseline gap-3">

@@ -6,16 +6,18 @@ import { errorMessage, plural } from '#shared/text';
 import { call } from '../api';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
+import { defaultModel } from './models';
 import { useNewProvider } from './new-provider';
 import { ProviderNotice } from './ProviderNotice';
 
 interface ProviderFormProps {
   existing?: ProviderStatus;
-  canCancel: boolean;
+  /** There is no other provider. */
+  isFirst: boolean;
   onDone(): void;
 }
 
-export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps): ReactElement {
+export function ProviderForm({ existing, isFirst, onDone }: ProviderFormProps): ReactElement {
   const [tag] = useState(() => crypto.randomUUID().slice(0, 8));
   const [chosenKind, setKind] = useState(existing?.kind ?? useNewProvider.getState().kind);
   const [name, setName] = useState(existing?.name ?? '');
@@ -57,8 +59,10 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
 
   async function save([model]: ModelInfo[]): Promise<void> {
     try {
+      // Settled first, so that new chats stay with the provider that they would have gone to.
+      if (!isFirst && !existing) await defaultModel().catch(() => {});
       await call('providers.save', filledIn());
-      if (model && !existing) await call('settings.set', { defaultModel: { provider: id, model: model.id } });
+      if (model && isFirst) await call('settings.set', { defaultModel: { provider: id, model: model.id } });
       onDone();
     } catch (error) {
       setResult({ text: errorMessage(error), isError: true });
@@ -130,7 +134,7 @@ export function ProviderForm({ existing, canCancel, onDone }: ProviderFormProps)
             Keep it anyway
           </Button>
         )}
-        {canCancel && <Button onClick={onDone}>Cancel</Button>}
+        {!isFirst && <Button onClick={onDone}>Cancel</Button>}
         <Button look="primary" type="submit">
           Save
         </Button>

@@ -25,7 +25,7 @@ export function ProvidersPage(): ReactElement {
     return (
       <ProviderForm
         existing={editing === 'new' ? undefined : editing}
-        canCancel={providers.length > 0}
+        isFirst={providers.length === 0}
         onDone={() => setEditing(undefined)}
       />
     );

@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import type { ReactElement } from 'react';
 import type { Spend } from '#shared/models/model';
+import { describeCost } from '#shared/models/quote';
 import { compactNumber, dollars } from '#shared/text';
 import { useAnswer } from '../ui/use-answer';
 
@@ -40,7 +41,7 @@ function Month({ month, rows }: { month: string; rows: Spend[] }): ReactElement 
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ provider, model, requests, input, output, cost }) => (
+        {rows.map(({ provider, model, requests, input, output, cost, estimated }) => (
           <tr key={`${provider} ${model}`} className="border-t *:py-1.5">
             <td className="text-left wrap-anywhere">
               {model} <span className="text-xs text-muted">{provider}</span>
@@ -48,7 +49,7 @@ function Month({ month, rows }: { month: string; rows: Spend[] }): ReactElement 
             <td>{requests.toLocaleString('en')}</td>
             <td>{compactNumber(input)}</td>
             <td>{compactNumber(output)}</td>
-            <td>{cost === undefined ? 'Unknown' : dollars(cost)}</td>
+            <td>{cost === undefined ? 'Unknown' : describeCost(cost, estimated)}</td>
           </tr>
         ))}
       </tbody>

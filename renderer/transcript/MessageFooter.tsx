@@ -3,7 +3,8 @@ import { ChevronLeft, ChevronRight, CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ShownMessage } from '#shared/chat/view';
 import type { OutlineEntry } from '#shared/context/outline';
-import { dollars, plural } from '#shared/text';
+import { describeCost } from '#shared/models/quote';
+import { plural } from '#shared/text';
 import { useIsReplying } from '../chat/live-replies';
 import { editOpenChat } from '../chat/open-chat';
 import { answerAgain } from '../chat/turn';
@@ -33,7 +34,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
     status && ENDINGS[status],
     model,
     usage?.output && plural(usage.output, 'token'),
-    usage?.cost && dollars(usage.cost),
+    usage?.cost && describeCost(usage.cost, usage.estimated),
   ].filter(Boolean);
   const tokens = [
     usage?.input && `${plural(usage.input, 'token')} sent`,

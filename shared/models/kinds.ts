@@ -35,7 +35,7 @@ const TABLE = {
   gemini: {
     name: 'Gemini',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
-    key: /^AIza/,
+    key: /^(AIza|AQ\.)/,
     env: 'GEMINI',
     searchesWeb: true,
     subscription: 'Google AI',
@@ -64,15 +64,20 @@ export function kindOfKey(key: string): ProviderKind | undefined {
   return KIND_NAMES.find((kind) => KINDS[kind].key?.test(key.trim()));
 }
 
+export const hasVersion = (address: string): boolean => /[^/]\/v\d\w*\/*$/.test(address);
+
+/** Whether a host looks like the user's own computer, or one on their network. */
+export const isNearby = (host: string): boolean =>
+  /^(localhost|[\d.]+|\[.*\]|[\w-]+(\.(local|lan))?)(:\d+)?(\/|$)/.test(host);
+
 /** The base address that someone means by what they typed or copied from a provider's examples. */
 export function baseUrlFrom(typed: string, kind: ProviderKind): string {
-  let address = typed.trim().replace(/(\/chat\/completions)?\/*$/, '');
+  let address = typed.trim().replace(/(\/chat\/completions|(?<=\/v1)\/(messages|responses|models))?\/*$/, '');
   if (!address) return KINDS[kind].baseUrl;
-  if (!address.includes('://')) {
-    const isNearby = /^(localhost|[\d.]+|\[.*\]|[\w-]+(\.local)?)(:\d+)?(\/|$)/.test(address);
-    address = `${isNearby ? 'http' : 'https'}://${address}`;
-  }
+  if (!address.includes('://')) address = `${isNearby(address) ? 'http' : 'https'}://${address}`;
   if (kind === 'ollama') return address.replace(/\/(v1|api)$/, '');
   const usualPath = URL.parse(KINDS[kind].baseUrl)?.pathname ?? '';
-  return URL.parse(address)?.pathname === '/' ? address + usualPath : address;
+  // These makers' own tools add the version to any address, so gateways give theirs without it.
+  const lacksVersion = (kind === 'anthropic' || kind === 'gemini') && !hasVersion(address);
+  return lacksVersion || URL.parse(address)?.pathname === '/' ? address + usualPath : address;
 }

@@ -21,6 +21,11 @@ export interface ModelInfo {
   contextWindow?: number;
   /** For the smallest requests first. */
   prices?: Rates[];
+  /** Nobody gave the price, so it is a cautious estimate. */
+  isPriceEstimated?: boolean;
+  isSizeEstimated?: boolean;
+  /** Where the server answers, if not at the provider's address as it was given. */
+  baseUrl?: string;
   reasons?: boolean;
   seesImages?: boolean;
   usesTools?: boolean;
@@ -37,8 +42,9 @@ export function overridden(info: ModelInfo, { contextWindow, input, output }: Mo
   const rates = { input: input ?? listed?.input ?? 0, output: output ?? listed?.output ?? 0 };
   return {
     ...info,
-    ...(contextWindow && { contextWindow }),
+    ...(contextWindow && { contextWindow, isSizeEstimated: undefined }),
     ...((input ?? output) !== undefined && { prices: [rates] }),
+    ...(input !== undefined && output !== undefined && { isPriceEstimated: undefined }),
   };
 }
 
@@ -73,4 +79,6 @@ export interface Spend {
   output: number;
   /** Absent when the model had no known price. */
   cost?: number;
+  /** Some of the cost rests on an estimated price or count. */
+  estimated?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Budget } from '../context/build-context';
 import { type Section, tokensIn } from '../context/sections';
-import { compactNumber } from '../text';
+import { compactNumber, dollars } from '../text';
 import { costOf, type ModelInfo } from './model';
 
 export const DEAR_DOLLARS = 0.5;
@@ -20,6 +20,10 @@ export function priceOfSending(model: ModelInfo, tokens: number): number | undef
   return costOf(model, { input: tokens, written: tokens });
 }
 
+export function describeCost(cost: number, isEstimated?: boolean): string {
+  return `${dollars(cost)}${isEstimated ? ' (estimated)' : ''}`;
+}
+
 /** Dear, and unlike the chat's last request to this model, so that a long chat asks once and not every time. */
 export function isUnusuallyDear(model: ModelInfo, tokens: number, lastTokens = 0): boolean {
   const price = priceOfSending(model, tokens);
@@ -29,6 +33,9 @@ export function isUnusuallyDear(model: ModelInfo, tokens: number, lastTokens = 0
 export const MAKE_ROOM =
   'Drag the history slider to the right, type /compact, shorten the prompt, or choose a model with more room.';
 
-export function describeOverflow({ id, contextWindow = 0 }: ModelInfo, tokens: number): string {
-  return `This is about ${compactNumber(tokens)} tokens, and ${id} has room for ${compactNumber(contextWindow)}. ${MAKE_ROOM} If that size is wrong, change it in Chat settings.`;
+export function describeOverflow(
+  { id, contextWindow = 0, isSizeEstimated }: ModelInfo,
+  tokens: number,
+): string {
+  return `This is about ${compactNumber(tokens)} tokens, and ${id} has room for ${isSizeEstimated ? 'an estimated ' : ''}${compactNumber(contextWindow)}. ${MAKE_ROOM} If that size is wrong, change it in Chat settings.`;
 }

@@ -1,12 +1,18 @@
 import { generateText } from 'ai';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { estimateTokens } from '#shared/context/tokens';
+import { KINDS } from '#shared/models/kinds';
 import { adapterFor } from '../providers/adapters';
 import { toModelPrompt } from '../request/model-messages';
 import { measure } from '../request/request';
 import { bill, type ModelServices } from './billing';
 import { explainError } from './explain-error';
-import { estimatedUsage, reportedUsage, sdkCall } from './sdk-call';
+import { splitThinking } from './inline-thinking';
+import { estimatedUsage, finishOf, reportedUsage, sdkCall } from './sdk-call';
+
+/** In tokens. Providers count reasoning as output, and many models cannot be kept from it. */
+const ROOM_TO_THINK = 12_000;
+const CUT_SHORT = '[Cut short at the model’s length limit.]';
 
 export interface Errand {
   chat: string;
@@ -14,12 +20,15 @@ export interface Errand {
   model: ModelChoice;
   system?: string;
   messages: Pick<Message, 'role' | 'content'>[];
-  /** Reasoning counts towards it. */
+  /** For the answer. Reasoning gets room of its own. */
   maxOutputTokens: number;
   signal: AbortSignal;
 }
 
-/** One billed call on a chat's behalf, outside its transcript. Throws, in words for the user, unless the answer is whole. */
+/**
+ * A billed call on a chat's behalf, outside its transcript. An answer that reached its limit is kept, and says so
+ * in its last line. Throws, in words for the user, if there is no answer.
+ */
 export async function complete(services: ModelServices, errand: Errand): Promise<string> {
   const { chat, system, maxOutputTokens, signal } = errand;
   const model = await services.models.open(errand.model);
@@ -33,19 +42,38 @@ export async function complete(services: ModelServices, errand: Errand): Promise
   }));
   const request = { settings: { system }, messages };
   const tokens = measure(request, info);
-  const { text, usage, providerMetadata, finishReason } = await generateText({
-    ...sdkCall(adapter, model, { effort: adapter.leastEffort, isConversation: false, signal }),
-    ...(await toModelPrompt(request, {
-      read: (file) => services.store.readAttachment(chat, file),
-      accepts: () => false,
-    })),
-    maxOutputTokens,
-  }).catch((error) => {
-    throw new Error(explainError(error, model), { cause: error });
+  const prompt = await toModelPrompt(request, {
+    read: (file) => services.store.readAttachment(chat, file),
+    accepts: () => false,
   });
-  const used =
-    reportedUsage(info, usage, providerMetadata) ?? estimatedUsage(info, tokens, estimateTokens(text));
-  await bill(services, chat, model, used);
-  if (finishReason !== 'stop' || !text.trim()) throw new Error(`${info.id} did not finish its answer.`);
-  return text;
+  const effort = adapter.leastEffort;
+  // A tenth of the window is left for a wrong estimate.
+  const spare = Math.floor((info.contextWindow ?? Infinity) * 0.9) - tokens - maxOutputTokens;
+  const roomy = maxOutputTokens + Math.max(0, Math.min(spare, ROOM_TO_THINK));
+
+  async function ask(limit: number): Promise<string> {
+    const result = await generateText({
+      ...sdkCall(adapter, model, { effort, isConversation: false, hidesReasoning: true, signal }),
+      ...prompt,
+      maxOutputTokens: limit,
+    }).catch((error) => {
+      throw new Error(explainError(error, model), { cause: error });
+    });
+    const used =
+      reportedUsage(info, result.usage, result.providerMetadata) ??
+      estimatedUsage(info, tokens, estimateTokens(result.text));
+    await bill(services, chat, model, used);
+    const { content } = splitThinking(result.text);
+    const finish = finishOf(result);
+    if (content.trim() && finish === 'stop') return content;
+    // Half of a list's last item could say the opposite of the whole.
+    if (content.trim() && finish === 'length')
+      return `${content.trim().replace(/\n.{0,300}$/, '')}\n\n${CUT_SHORT}`;
+    if (finish === 'length' && limit < roomy) return ask(roomy);
+    throw new Error(`${info.id} did not finish its answer.`);
+  }
+
+  // A model of unknown make may refuse a high limit, so it gets one only once it has needed it.
+  const mayThink = !KINDS[provider.kind].isLocal && (info.reasons ?? effort !== undefined);
+  return ask(mayThink ? roomy : maxOutputTokens);
 }

@@ -1,8 +1,9 @@
+import { KINDS } from '#shared/models/kinds';
 import { MAKE_ROOM } from '#shared/models/quote';
 import type { Provider } from '#shared/settings';
 import { plural } from '#shared/text';
 import type { Connection } from './connection';
-import { type Fault, faultOf } from './fault';
+import { type Fault, faultOf, isAboutImages, OVER_ALLOWANCE } from './fault';
 
 const LONGEST_DETAIL = 400;
 
@@ -12,7 +13,7 @@ export function explainError(error: unknown, { provider, key }: Connection): str
   if (provider.kind === 'embedded') return fault.detail; // Our own engine's errors are written for the user.
   // Some servers repeat the key in their complaint, and this text is saved in the chat.
   const detail = key ? fault.detail.replaceAll(key, '[your key]') : fault.detail;
-  return `${advice(fault, provider)} (${detail.slice(0, LONGEST_DETAIL)})`;
+  return `${advice(fault, provider, Boolean(key))} (${detail.slice(0, LONGEST_DETAIL)})`;
 }
 
 /** The first half of the advice, for a fault that may pass by itself. */
@@ -20,15 +21,25 @@ export function describeDelay({ kind }: Fault, { name }: Provider): string {
   return kind === 'rate' ? `${name} is limiting requests.` : `${name} had a fault of its own.`;
 }
 
-function advice(fault: Fault, provider: Provider): string {
+function advice(fault: Fault, provider: Provider, hasKey: boolean): string {
   const { name, baseUrl } = provider;
   const host = URL.parse(baseUrl)?.host ?? baseUrl;
+  if (!hasKey && (fault.kind === 'key' || (fault.kind === 'forbidden' && KINDS[provider.kind].key)))
+    return `${name} needs a key, and Backscroll has none to send. Without a keychain, a key is forgotten when you quit. Enter it in Settings.`;
+  if (['refused', 'server', 'unknown-model'].includes(fault.kind) && isAboutImages(fault))
+    return `${name} did not take the image. Edit the prompt to remove it, or choose another model.`;
   switch (fault.kind) {
     case 'key':
       return `${name} did not accept the key. Check it in Settings.`;
     case 'balance':
       return `Your ${name} account is out of credit or has reached its spending limit. Add credit there, then retry.`;
+    case 'daily':
+      return `Your daily quota at ${name} is used up. Wait until it is renewed, raise it there, or choose another model.`;
+    case 'forbidden':
+      return `${name} does not give your account access to this. Choose another model, or check what your account there allows.`;
     case 'overflow':
+      if (OVER_ALLOWANCE.test(fault.detail))
+        return `This is more than your ${name} account may send at once, so waiting will not help. ${MAKE_ROOM}`;
       return `This is more than the model has room for. ${MAKE_ROOM}`;
     case 'rate':
     case 'server':

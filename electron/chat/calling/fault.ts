@@ -6,6 +6,8 @@ export class WrongAnswerError extends Error {}
 export type FaultKind =
   | 'key'
   | 'balance'
+  | 'daily'
+  | 'forbidden'
   | 'overflow'
   | 'rate'
   | 'server'
@@ -42,7 +44,13 @@ interface Reported {
 }
 
 const BALANCE =
-  /insufficient[_ ](quota|balance|credits|funds)|credit balance|spend(ing)? (cap|limit)|API usage limits/i;
+  /insufficient[_ ](quota|balance|credits|funds)|credit balance|spend(ing)? (cap|limit)|API usage limits|(credits?|balance) (\w+ ){0,2}(depleted|exhausted)|(out of|no|all available) credits|billing_(hard_limit|not_active)/i;
+const DAILY = /per[ _-]?day|daily/i;
+const BAD_KEY =
+  /(invalid|incorrect|missing).{0,12}(key|token)|(key|token).{0,30}(invalid|leaked|expired|revoked|suspended)|unregistered|authenticat/i;
+const NO_ACCESS = /access (to )?(the |this )?model|verified to use/i;
+/** More than the account may send in a minute, so waiting does not help. */
+export const OVER_ALLOWANCE = /request too large.*tokens per/i;
 const OVERFLOW = /context[_ ](length|size|window)|prompt is too long|token count.*exceeds|too many tokens/i;
 
 export function faultOf(error: unknown): Fault {
@@ -66,6 +74,10 @@ export function faultOf(error: unknown): Fault {
   };
 }
 
+/** A hyphen beside the word makes it part of a model's name. */
+export const isAboutImages = ({ detail }: Fault): boolean =>
+  /(?<![a-z-])(images?|vision|multi-?modal|mmproj)(?![a-z-])/i.test(detail);
+
 function chainOf(error: unknown): Reported[] {
   const chain: Reported[] = [];
   for (let link = error; link && typeof link === 'object' && !chain.includes(link); ) {
@@ -78,8 +90,14 @@ function chainOf(error: unknown): Reported[] {
 // Statuses alone mislead: an empty balance can be a 400 or a 429, a wrong key a 400, and any of them may follow a 200.
 function kindOf(status: number, said: string, isAskedToWait: boolean): FaultKind {
   if (BALANCE.test(said) || (status === 402 && !isAskedToWait)) return 'balance';
+  if (NO_ACCESS.test(said)) return 'forbidden';
   if (status === 401 || /API_KEY_INVALID|API key not valid/.test(said)) return 'key';
-  if (status === 403) return /moderation|flagged|region|country/i.test(said) ? 'refused' : 'key';
+  if (status === 403 && /moderation|flagged|region|country/i.test(said)) return 'refused';
+  if (status === 403) return BAD_KEY.test(said) ? 'key' : 'forbidden';
+  if (OVER_ALLOWANCE.test(said)) return 'overflow';
+  // Gemini reports a model that the account's plan lacks as a quota of nothing.
+  if (status === 429 && /limit: 0\b|free quota tier/.test(said)) return 'forbidden';
+  if ((status === 429 || /rate_limit/.test(said)) && DAILY.test(said)) return 'daily';
   if (status === 429 || status === 402 || /rate_limit/.test(said)) return 'rate';
   if (status === 413 || OVERFLOW.test(said)) return 'overflow';
   if (status === 404) return 'unknown-model';

@@ -1,4 +1,4 @@
-import type { LanguageModelUsage, ProviderMetadata } from 'ai';
+import type { FinishReason, LanguageModelUsage, ProviderMetadata } from 'ai';
 import type { ChatSettings } from '#shared/chat/schema';
 import { costOf, type ModelInfo, type Usage } from '#shared/models/model';
 import type { Adapter, CallOptions } from '../providers/adapter';
@@ -24,6 +24,18 @@ export function sdkCall(adapter: Adapter, model: ConnectedModel, options: CallOp
   };
 }
 
+/** Why a model stopped. The SDK takes a pause for an end, and knows only the big providers' words for the rest. */
+export function finishOf(step: {
+  finishReason: FinishReason;
+  rawFinishReason?: string;
+}): FinishReason | 'paused' {
+  const { finishReason, rawFinishReason: said = '' } = step;
+  if (said === 'pause_turn') return 'paused';
+  if (finishReason !== 'other') return finishReason;
+  if (/length|max_|limit/i.test(said)) return 'length';
+  return /^(eo[sgt]|end|stop|complete|finished|done|normal|tool_)/i.test(said) ? 'stop' : 'other';
+}
+
 /** Undefined if the provider did not count. */
 export function reportedUsage(
   model: ModelInfo,
@@ -38,6 +50,7 @@ export function reportedUsage(
     output,
     ...(cached && { cached }),
     cost: charged ?? costOf(model, { input, output, cached, written }),
+    ...(charged === undefined && model.isPriceEstimated && { estimated: true }),
   };
 }
 

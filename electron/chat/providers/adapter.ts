@@ -11,6 +11,8 @@ export interface CallOptions {
   isConversation: boolean;
   /** With the provider's own search. */
   searchesWeb?: boolean;
+  /** Asks for no account of the reasoning, which some keys may not have. */
+  hidesReasoning?: boolean;
   signal: AbortSignal;
 }
 

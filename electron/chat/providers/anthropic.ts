@@ -11,6 +11,8 @@ const page = z.object({
 export const anthropic: Adapter = {
   catalogue: 'anthropic',
   preferred: [/^claude-sonnet-/],
+  // The SDK turns this into the lowest setting of a model that always thinks.
+  leastEffort: 'none',
   list: (connection) =>
     allPages(async (after_id) => {
       const query = new URLSearchParams({ limit: '1000', ...(after_id && { after_id }) });
@@ -27,7 +29,8 @@ export const anthropic: Adapter = {
     const sdk = createAnthropic({ baseURL: provider.baseUrl, apiKey: key, fetch });
     // Naming `thinking` replaces what the SDK would make of the effort.
     const thinking = {
-      ...(effort && { type: 'adaptive', display: 'summarized' }),
+      type: 'adaptive',
+      display: 'summarized',
       blockBinding: { prefixMismatchBehavior: 'drop_block' },
     };
     const conversation = {

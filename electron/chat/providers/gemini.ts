@@ -16,6 +16,10 @@ const page = z.object({
   nextPageToken: z.string().optional(),
 });
 
+/** These also list `generateContent`, but make speech, pictures or music, or need an interface of their own. */
+const CANNOT_CHAT =
+  /\b(tts|audio|live|transcribe|image|imagen|banana|lyria|veo|computer-use|deep-research)\b/;
+
 export const gemini: Adapter = {
   catalogue: 'google',
   preferred: [/^gemini-[\d.]+-flash$/],
@@ -27,7 +31,10 @@ export const gemini: Adapter = {
       const headers = { 'x-goog-api-key': connection.key };
       const { models, nextPageToken } = await fetchJson(connection, `models?${query}`, page, { headers });
       const items = models
-        .filter((model) => model.supportedGenerationMethods.includes('generateContent'))
+        .filter(
+          (model) =>
+            model.supportedGenerationMethods.includes('generateContent') && !CANNOT_CHAT.test(model.name),
+        )
         .map((model) => ({
           id: model.name.replace(/^models\//, ''),
           contextWindow: model.inputTokenLimit,

@@ -12,6 +12,8 @@ const perToken = z
 // OpenAI lists only ids. The rest is what servers that copy its format have added.
 const entry = z.object({
   id: z.string(),
+  type: z.string().optional().catch(undefined),
+  supported_parameters: z.array(z.string()).optional().catch(undefined),
   context_length: size,
   context_window: size,
   max_model_len: size,
@@ -30,9 +32,13 @@ const entry = z.object({
     .optional()
     .catch(undefined),
 });
-const page = z.object({ data: z.array(entry), has_more: z.boolean().nullish() });
+const page = z.preprocess(
+  (list) => (Array.isArray(list) ? { data: list } : list),
+  z.object({ data: z.array(entry), has_more: z.boolean().nullish() }),
+);
 
 const CANNOT_CHAT = /embed|rerank|moderation|whisper|transcribe|dall-e|(^|-)tts(-|$)/;
+const OTHER_TYPES = /^(embed|rerank|moderation|image|audio|video|transcribe)/;
 
 export async function listOpenAiModels(connection: Connection): Promise<ModelInfo[]> {
   const entries = await allPages(async (after) => {
@@ -41,11 +47,12 @@ export async function listOpenAiModels(connection: Connection): Promise<ModelInf
     return { items: data, next: has_more ? data.at(-1)?.id : undefined };
   });
   return entries
-    .filter(({ id }) => !CANNOT_CHAT.test(id))
+    .filter(({ id, type = '' }) => !CANNOT_CHAT.test(id) && !OTHER_TYPES.test(type))
     .map((model) => ({
       id: model.id,
       contextWindow: model.meta?.n_ctx ?? model.max_model_len ?? model.context_length ?? model.context_window,
       prices: pricesOf(model),
+      reasons: model.supported_parameters?.some((name) => name.includes('reasoning')),
       seesImages: model.architecture?.input_modalities.includes('image'),
     }));
 }

@@ -7,6 +7,8 @@ import { listOpenAiModels } from './openai-list';
 export const openrouter: Adapter = {
   catalogue: 'openrouter',
   preferred: [/^anthropic\/claude-sonnet-[\d.]+$/],
+  // Models that always reason refuse "none".
+  leastEffort: 'low',
   async list(connection) {
     // Its list is public, so that alone would pass a wrong key.
     const [models] = await Promise.all([

@@ -16,6 +16,10 @@ export interface ImageAccess {
   read(file: string): Promise<Uint8Array>;
   /** Whether the model takes images of this type. */
   accepts(mediaType: string): boolean;
+  /** The model refused a request with images, so only those of the latest prompt go. */
+  omitsEarlier?: boolean;
+  /** Told of each image of the user's that the model does not get for either reason. */
+  onOmitted?(): void;
 }
 
 /** An image that cannot be sent, and why. */
@@ -29,9 +33,22 @@ export function isStoredImage({ file, media_type }: { file?: string; media_type:
   return file !== undefined && media_type.startsWith('image/');
 }
 
+export function hasEarlierImages(messages: Message[]): boolean {
+  return messages
+    .slice(
+      0,
+      messages.findLastIndex(({ role }) => role === 'user'),
+    )
+    .some(
+      ({ role, images, attachments }) =>
+        role !== 'assistant' && (images?.length || attachments?.some(isStoredImage)),
+    );
+}
+
 export async function imagesOf(
   message: Message,
   access: ImageAccess,
+  isEarlier: boolean,
 ): Promise<(FilePart | TextPart | Unsent)[]> {
   const partOf = (name: string, bytes?: Uint8Array): FilePart | Unsent => {
     const unsent = (reason: string): Unsent => ({ type: 'unsent', name, reason });
@@ -40,8 +57,12 @@ export async function imagesOf(
     const mediaType = Object.keys(SIGNATURES).find((type) => SIGNATURES[type]?.test(start));
     if (!mediaType) return unsent('it is not a PNG, JPEG, GIF or WebP image');
     if (bytes.length > LARGEST_BYTES) return unsent('it is larger than 7 MB');
-    if (message.role === 'assistant' || !access.accepts(mediaType)) return unsent('this model cannot see it');
-    return { type: 'file', data: bytes, mediaType };
+    if (message.role !== 'assistant') {
+      if (access.accepts(mediaType) && !(isEarlier && access.omitsEarlier))
+        return { type: 'file', data: bytes, mediaType };
+      access.onOmitted?.();
+    }
+    return unsent('this model cannot see it');
   };
   const inline = (message.images ?? []).map(({ data, is_url }) =>
     // A link stays text: the SDK would otherwise download it from here.

@@ -1,6 +1,7 @@
 import type { FilePart, ModelMessage } from 'ai';
 import { takeWhile } from 'es-toolkit';
 import type { Message } from '#shared/chat/schema';
+import { splitThinking } from '../calling/inline-thinking';
 import { type ImageAccess, imagesOf, isStoredImage } from './images';
 import type { ChatRequest } from './request';
 import { type Recipient, replayed } from './step-parts';
@@ -36,12 +37,12 @@ export async function toModelPrompt(
     turns.push({ role, texts: [text], files: [] });
 
   for (let position = opening.length; position < messages.length; position++) {
-    const message = messages[position] as Message;
+    const message = withoutThinking(messages[position] as Message);
     const results = messages.slice(position + 1, position + 1 + (message.tool_calls?.length ?? 0));
     const step = recipient && replayed(message, results, recipient, callIds, position > lastPrompt);
     const turn: Turn = step
       ? { role: 'assistant', texts: [], files: [], step }
-      : await turnOf(message, access, position === messages.length - 1);
+      : await turnOf(message, access, position === messages.length - 1, position < lastPrompt);
     if (step) position += results.length;
     else if (turn.texts.length + turn.files.length === 0) continue;
 
@@ -69,12 +70,24 @@ export async function toModelPrompt(
   };
 }
 
+/** An imported reply, or an old one, may have its reasoning in its text. */
+function withoutThinking(message: Message): Message {
+  return message.role === 'assistant'
+    ? { ...message, content: splitThinking(message.content).content }
+    : message;
+}
+
 const awaitsReply = (turn?: Turn): boolean => turn?.role === 'user' || turn?.step?.at(-1)?.role === 'tool';
 const hasText = (text: string): boolean => /\S/.test(text);
 /** Half of a surrogate pair, as left by a cut, makes providers refuse the whole request. */
 const joined = (texts: string[]): string => texts.join('\n\n').toWellFormed();
 
-async function turnOf(message: Message, access: ImageAccess, isPrompt: boolean): Promise<Turn> {
+async function turnOf(
+  message: Message,
+  access: ImageAccess,
+  isPrompt: boolean,
+  isEarlier: boolean,
+): Promise<Turn> {
   const { role, content } = message;
   const texts = [
     role === 'tool' ? `[Result of the tool ${message.name ?? ''}]\n${content}` : content,
@@ -86,7 +99,7 @@ async function turnOf(message: Message, access: ImageAccess, isPrompt: boolean):
   if (role === 'system' && texts.length > 0) texts.unshift('[System message]');
 
   const files: FilePart[] = [];
-  for (const image of await imagesOf(message, access)) {
+  for (const image of await imagesOf(message, access, isEarlier)) {
     if (image.type === 'file') files.push(image);
     else if (image.type === 'text') texts.push(image.text);
     else if (isPrompt)

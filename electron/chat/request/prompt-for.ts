@@ -9,13 +9,21 @@ export async function promptFor(
   { info, provider }: ConnectedModel,
   request: ChatRequest,
   read: ImageAccess['read'],
-  { hasTools, isStateless }: { hasTools: boolean; isStateless?: boolean },
+  {
+    hasTools,
+    isStateless,
+    ...images
+  }: { hasTools: boolean; isStateless?: boolean } & Pick<ImageAccess, 'omitsEarlier' | 'onOmitted'>,
 ): Promise<ModelPrompt> {
   const adapter = await adapterFor(provider);
   const takesState = adapter.takesState?.(info, request.settings.effort) !== false;
   return toModelPrompt(
     request,
-    { read, accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type) },
+    {
+      ...images,
+      read,
+      accepts: (type) => info.seesImages !== false && !adapter.unreadImages?.includes(type),
+    },
     {
       provider: provider.id,
       model: info.id,

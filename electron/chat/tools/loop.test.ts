@@ -159,17 +159,26 @@ test.each([
   [404, 'No endpoints found that support tool use.', true],
   [500, 'tools param requires --jinja flag', true],
   [422, 'Unknown field', false],
+  [400, 'Upstream hiccup', false],
+  [400, 'Failed to call a function. See tool_use_failed', false],
+  [400, 'tools.0: this schema is not supported', false],
 ])(
-  'a server that answers tools with %i “%s” chats without them from then on',
+  'a server that answers tools with %i “%s” chats without them, says so, and for good is %s',
   async (status, said, isKept) => {
     const { mock, ask, sent, settings } = await setUp({
       answer: ({ body }) => body?.tools && refusal(status, said),
     });
     mock.onMessage('Hello', { content: 'Hi.' });
     const first = await ask('Hello');
-    expect([first.content, first.status, first.error]).toEqual(['Hi.', undefined, undefined]);
+    expect([first.content, first.status, first.error]).toEqual([
+      'Hi.',
+      undefined,
+      expect.stringMatching(isKept ? /cannot use tools/ : /this reply was made without tools/),
+    ]);
     await ask('Hello');
-    expect(sent.map(({ body }) => Boolean(body.tools))).toEqual([true, false, false]);
+    expect(sent.map(({ body }) => Boolean(body.tools))).toEqual(
+      isKept ? [true, false, false] : [true, false, true, false],
+    );
     expect(settings.current.modelsWithoutTools).toEqual(isKept ? ['p/small'] : []);
   },
 );
@@ -202,7 +211,7 @@ describe('signed reasoning', () => {
       { type: 'thinking', thinking: 'Adding up.', signature: expect.stringMatching(/./) },
       { type: 'text', text: 'Four.' },
     ]);
-    expect(body.thinking).toEqual(binding);
+    expect(body.thinking).toMatchObject({ type: 'adaptive', ...binding });
     expect(headers.get('anthropic-beta')).toMatch(/binding/);
     expect((await next({ effort: 'high' })).body).toMatchObject({
       thinking: { type: 'adaptive', ...binding },

@@ -37,6 +37,14 @@ export const isToolName = (name: string): boolean => /^[a-z_][\w-]{0,63}$/i.test
 export const isAboutTools = ({ detail }: Fault): boolean =>
   /\btools?\b|\btool[_ -]|function[_ -]?(call|declaration|s\b)/i.test(detail);
 
+/** Not a complaint about one call or one schema. */
+export const lacksTools = (fault: Fault): boolean =>
+  isAboutTools(fault) &&
+  /support|requires? --|not (enabled|available|allowed|permitted|implemented)|(unknown|unrecognized) (\w+ )?(field|param|argument)/i.test(
+    fault.detail,
+  ) &&
+  !/schema|messages?[.[]|tools[.[]\d/i.test(fault.detail);
+
 export function toolSection(tools: ToolSpec[]): Section {
   const lines = tools.map(({ name, description, schema }) =>
     JSON.stringify({ name, description, parameters: schema }),

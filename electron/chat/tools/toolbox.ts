@@ -24,8 +24,6 @@ export interface ServerTools {
 
 /** Which tools a chat's model is offered, and which of them may run unasked. */
 export class Toolbox {
-  private readonly suspected = new Set<string>();
-
   constructor(
     private readonly settings: SettingsAccess,
     private readonly builtIns: BuiltIns,
@@ -60,16 +58,13 @@ export class Toolbox {
     this.settings.change({ allowedTools: union(this.settings.current.allowedTools, [key]) });
   }
 
-  /** A refusal that did not mention tools may have had another cause, so it counts only until the app quits. */
-  noteRefusal(model: ModelChoice, isCertain: boolean): void {
+  noteRefusal(model: ModelChoice): void {
     const { modelsWithoutTools } = this.settings.current;
-    if (isCertain) this.settings.change({ modelsWithoutTools: union(modelsWithoutTools, [modelKey(model)]) });
-    else this.suspected.add(modelKey(model));
+    this.settings.change({ modelsWithoutTools: union(modelsWithoutTools, [modelKey(model)]) });
   }
 
   noteAcceptance(model: ModelChoice): void {
     const { modelsWithoutTools } = this.settings.current;
-    this.suspected.delete(modelKey(model));
     if (modelsWithoutTools.includes(modelKey(model)))
       this.settings.change({ modelsWithoutTools: without(modelsWithoutTools, modelKey(model)) });
   }
@@ -86,7 +81,7 @@ export class Toolbox {
 
   private async builtInsFor(chat: RequestChat, model?: ModelInfo): Promise<Tool[]> {
     const key = chat.settings?.model ? modelKey(chat.settings.model) : '';
-    if (this.suspected.has(key) || this.settings.current.modelsWithoutTools.includes(key)) return [];
+    if (this.settings.current.modelsWithoutTools.includes(key)) return [];
     const tools = await this.builtIns(chat, model);
     return toolSection(tools).tokens > (model?.contextWindow ?? Infinity) * BUILT_IN_SHARE ? [] : tools;
   }

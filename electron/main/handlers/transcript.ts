@@ -1,8 +1,8 @@
-import { net } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { transcriptCalls } from '#shared/ipc/transcript';
 import { forkTemporary } from '../../chat/fork';
 import { fetchImage } from '../../chat/remote-image';
+import { systemFetch } from '../providers';
 import type { Services } from '../services';
 
 export function transcriptHandlers({ library }: Services): Handlers<typeof transcriptCalls> {
@@ -12,6 +12,6 @@ export function transcriptHandlers({ library }: Services): Handlers<typeof trans
       if (temporary) return { chat: await forkTemporary(library.store, temporary, message) };
       return { chat: await library.changing([], library.writer.fork(id, message)) };
     },
-    'image.fetch': ({ url }) => fetchImage(url, net.fetch),
+    'image.fetch': ({ url }) => fetchImage(url, systemFetch),
   };
 }
