@@ -1,7 +1,7 @@
 // Dates in languages other than English. The names of months and of times such as "last week" come from Intl.
 // Whole dates and counts are left to chrono, which is slow to start, and so is asked only about likely text.
 import type { Chrono } from 'chrono-node';
-import { escapeRegExp, memoize, range } from 'es-toolkit';
+import { escapeRegExp, memoize, range, uniq } from 'es-toolkit';
 import { type Dated, type Period, periodBefore, periodsOn, type Unit } from './periods';
 import { fold, isUnspaced, LETTERS, wordsIn } from './words';
 
@@ -33,6 +33,8 @@ const BY_SCRIPT: [RegExp, string[]][] = [
   [/[\u3041-\u9fff]/, ['ja', 'zh', 'zh-Hant']],
   [/[\uac00-\ud7a3]/, ['ko']],
 ];
+/** In these a month has another form when it has a day. */
+const INFLECTING_MONTHS = 'cs el fi lt pl ru uk'.split(' ');
 const UNITS: Unit[] = ['day', 'week', 'month', 'year'];
 
 /** Folded, with every character still in its place. */
@@ -44,27 +46,22 @@ const pattern = (source: string): RegExp => new RegExp(`(?<![${LETTERS}])${sourc
 
 const vocabularyOf = memoize((language: string) => {
   const relative = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
-  const monthsAs = (day?: 'numeric'): string[] => {
-    const format = new Intl.DateTimeFormat(language, { month: 'long', day, calendar: 'gregory' });
-    return range(12).map((month) => {
-      const date = new Date(2000, month, 15);
-      const name = day && format.formatToParts(date).find(({ type }) => type === 'month')?.value;
-      return escapeRegExp(plain(name && !Number(name) ? name : day ? '-' : format.format(date)));
-    });
+  const monthIn = (options: Intl.DateTimeFormatOptions): ((month: number) => string) => {
+    const format = new Intl.DateTimeFormat(language, { month: 'long', calendar: 'gregory', ...options });
+    return (month) => plain(format.format(new Date(2000, month, 15)));
   };
-  // Some languages inflect a month that follows a day.
-  const [alone, inDate] = [monthsAs(), monthsAs('numeric')];
+  const alone = monthIn({});
+  const afterDay = INFLECTING_MONTHS.includes(language) ? monthIn({ day: 'numeric' }) : alone;
   const wordsFor = (unit: Unit | 'second'): string[] => wordsIn(plain(relative.format(-5, unit)));
   const ago = wordsFor('second');
   return {
-    months: alone.map((name, at) => (inDate[at] === '-' ? name : `${name}|${inDate[at]}`)),
-    monthStarts: alone.map((name) => name.slice(0, 4)),
+    months: range(12).map((month) => uniq([alone(month), afterDay(month).replace(/^15\.? | 15.*$/, '')])),
     // The longer first, since "the day before yesterday" may hold "yesterday".
     named: UNITS.flatMap((unit) =>
       (unit === 'day' ? [2, 1, 0] : [1, 0]).map((back) => ({
         unit,
         back,
-        phrase: pattern(escapeRegExp(plain(relative.format(-back, unit)))),
+        phrase: plain(relative.format(-back, unit)),
       })),
     ),
     /** How the word for each starts, in phrases such as "five weeks ago". */
@@ -85,10 +82,11 @@ function take(dated: Dated, start: number, { length }: string, periods: Period[]
 }
 
 function takeParsed(dated: Dated, language: string, now: Date): void {
-  const { monthStarts, units } = vocabularyOf(language);
+  const { months, units } = vocabularyOf(language);
   const text = plain(dated.rest);
   const unit = units.find(({ start }) => start && text.includes(start))?.unit;
-  if (!unit && !monthStarts.some((start) => text.includes(start)) && !/\d[年月]/.test(text)) return;
+  if (!unit && !months.flat().some((name) => text.includes(name.slice(0, 4))) && !/\d[年月]/.test(text))
+    return;
   for (const result of PARSERS[language]?.().casual.parse(dated.rest, now) ?? []) {
     const { start, index, text: name } = result;
     const certain = (part: 'year' | 'month' | 'day'): number | undefined =>
@@ -104,10 +102,13 @@ function takeParsed(dated: Dated, language: string, now: Date): void {
 
 /** A month is a date when it is alone, has a day or a year, or follows a short word such as a preposition. */
 function takeMonths(dated: Dated, language: string, now: Date): void {
+  const text = plain(dated.rest);
   const year = String.raw`(?:19|20)\d\d`;
   const before = String.raw`(?:(?<yearFirst>${year})[年년]? ?)?(?:(?<day>[0-3]?\d)\.? |(?<short>[${LETTERS}]{1,3} |ב))?`;
   for (const [at, names] of vocabularyOf(language).months.entries()) {
-    const month = pattern(`${before}(?:${names})(?: (?:de )?(?<year>${year}))?`);
+    // Compiling a pattern for every name in every language would take longer than the search.
+    if (!names.some((name) => text.includes(name))) continue;
+    const month = pattern(`${before}(?:${names.map(escapeRegExp).join('|')})(?: (?:de )?(?<year>${year}))?`);
     for (const { 0: name, index, groups = {} } of plain(dated.rest).matchAll(month)) {
       const isAlone = wordsIn(name).length === wordsIn(dated.rest).length;
       if (!isAlone && !Object.values(groups).some(Boolean)) continue;
@@ -127,9 +128,12 @@ export function withLocalDates(english: Dated, languages: string[], now: Date): 
     ...BY_SCRIPT.flatMap(([script, own]) => (script.test(dated.rest) ? own : [])),
   ];
   for (const language of tried) {
-    for (const { unit, back, phrase } of vocabularyOf(language).named)
-      for (const { 0: name, index } of plain(dated.rest).matchAll(phrase))
-        take(dated, index, name, [periodBefore(now, unit, back)]);
+    const text = plain(dated.rest);
+    for (const { unit, back, phrase } of vocabularyOf(language).named.filter((each) =>
+      text.includes(each.phrase),
+    ))
+      for (const { index } of plain(dated.rest).matchAll(pattern(escapeRegExp(phrase))))
+        take(dated, index, phrase, [periodBefore(now, unit, back)]);
   }
   for (const language of tried) {
     // Only a phrase needs a parser.
