@@ -243,3 +243,16 @@ test('capture joins a doubled session, and makes private one whose transcript ha
   ]);
   expect([textsOf(all[0]), takeMadePrivate(library)]).toEqual([['Tidy', 'Tidied', 'Date', 'Dated'], 1]);
 });
+
+test('a chat that had only its file’s date gets its own', async () => {
+  const messages = historyOf('2026-03-01 10:00\n\nWhich glue?', '2026-03-01 10:01\n\nHide glue.');
+  const old = toChat({ agent: 'text', title: 'Glue', messages }, file).chat;
+  const [prompt, reply] = messages.map(({ content }) => content);
+  const page = `# Glue\n\nLink: https://chatgpt.com/c/1\n\n## Prompt:\n${prompt}\n\n## Response:\n${reply}`;
+  const chat = await mended(old, page, 'glue.md');
+  expect([chat.date, ...textsOf(chat)]).toEqual([
+    new Date(2026, 2, 1, 10).toISOString(),
+    'Which glue?',
+    'Hide glue.',
+  ]);
+});

@@ -111,6 +111,7 @@ function mend(stored: Chat, reading: Reading): { mended: Chat; offered: Chat; is
       ...cleaned,
       ...(!isBehind && !reading.isPartial && betterTitle(stored, chat)),
       ...betterProject(stored, chat),
+      ...betterDate(stored, reading),
       ...(chat.source_id && !reading.copyId && { source_id: chat.source_id }),
       messages: withGapsFilled(cleaned, offered),
     },
@@ -233,6 +234,12 @@ function betterTitle(stored: Chat, { title }: Chat): Partial<Chat> {
 
 function betterProject(stored: Chat, { project }: Chat): Partial<Chat> {
   return project && stored.project === projectAt(stored.cwd) && !stored.set_at?.project ? { project } : {};
+}
+
+/** A chat in which no time could be read was given the date of its file, which is later than its own. */
+function betterDate(stored: Chat, { chat: { date }, isDated }: Reading): Partial<Chat> {
+  const hadTimes = stored.messages.some(({ source_hash, time }) => source_hash && time);
+  return isDated && !hadTimes && date < stored.date ? { date } : {};
 }
 
 /** A log's reply is put together from many lines, and the source may have lost some of those. */

@@ -1,12 +1,15 @@
-// Transcripts of each format, which are not part of the project. BACKSCROLL_TEST_SAMPLES lists their folders.
-import { readFileSync, statSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+// Transcripts of each format, which are not part of the project. BACKSCROLL_TEST_SAMPLES names their folder,
+// and harder cases may lie beside it.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { scratchLibrary } from '../library/test-support';
 import { importPaths } from './import-paths';
 
-const folders = process.env.BACKSCROLL_TEST_SAMPLES?.split(delimiter).filter(Boolean) ?? [];
+const root = process.env.BACKSCROLL_TEST_SAMPLES;
+const cases = ['agents', 'public', 'reported'].map((name) => join(root ?? '', '../cases', name));
+const folders = root ? [root, ...cases.filter((folder) => existsSync(folder))] : [];
 const samples = folders.flatMap((folder) =>
   JSON.parse(readFileSync(join(folder, 'EXPECTED.json'), 'utf8')).map((sample) => ({ ...sample, folder })),
 );
