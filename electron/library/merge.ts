@@ -7,7 +7,7 @@ import { pathTo } from '#shared/chat/tree';
 import { mergeSummaries } from '#shared/context/summaries';
 import { chatFileText } from './codec';
 import { uniteMessages } from './merge-messages';
-import { removeMessages, withHandEdits } from './revise';
+import { removeMessages, sparingRewordings, withHandEdits } from './revise';
 
 /** A stored chat, with all that another reading of it adds. Returns `stored` itself when there is nothing new. */
 export function mergeChat(stored: Chat, incoming: Chat): Chat {
@@ -20,7 +20,11 @@ export const mergeCopies = (a: Chat, b: Chat): Chat => mergeSince(undefined, a, 
 
 /** With the `base` that both copies came from, a change made by hand counts as much as one made in the app. */
 export function mergeSince(base: Chat | undefined, one: Chat, other: Chat): Chat {
-  const [a, b] = base ? [withHandEdits(base, one), withHandEdits(base, other)] : [one, other];
+  let [a, b] = [one, other];
+  if (base) {
+    [a, b] = [withHandEdits(base, a), withHandEdits(base, b)];
+    [a, b] = [sparingRewordings(base, a, b), sparingRewordings(base, b, a)];
+  }
   const order = a.messages.length - b.messages.length || (chatFileText(a) < chatFileText(b) ? -1 : 1);
   const merged = order > 0 ? unite(a, b, { areEquals: true, base }) : unite(b, a, { areEquals: true, base });
   // A copy that lacks some of these messages has to look older, or they would seem to have been removed from it.

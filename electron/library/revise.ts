@@ -1,5 +1,6 @@
 // Messages that were reworded or taken out leave a record with no text, so that no merge undoes the change.
 import { isEqual, union } from 'es-toolkit';
+import { CHAT_CHOICES, choose } from '#shared/chat/choices';
 import type { Chat, Message } from '#shared/chat/schema';
 import { hashOf } from '../system/hash';
 
@@ -57,6 +58,26 @@ export function withHandEdits(base: Chat, chat: Chat): Chat {
   // An entry with a slip in it is still there, and will be mended.
   for (const { entry } of chat.damaged ?? []) missing.delete(Object(entry).id);
   return removeMessages({ ...chat, messages }, [...missing.keys()]);
+}
+
+/** Gives a time to the choices made since `base`, for a merge that will not have that to compare with. */
+export function withHandChoices(base: Chat, chat: Chat): Chat {
+  const changed = CHAT_CHOICES.fields.filter(
+    (field) => field !== 'leaf' && !isEqual(base[field], chat[field]),
+  );
+  const valuesIn = (each: Chat): Partial<Chat> =>
+    Object.fromEntries(changed.map((field) => [field, each[field]]));
+  return choose(CHAT_CHOICES, { ...chat, ...valuesIn(base) }, valuesIn(chat), chat.updated);
+}
+
+/** What was reworded in `chat` while `other` removed it is kept, as another version under a new id. */
+export function sparingRewordings(base: Chat, chat: Chat, other: Chat): Chat {
+  const removed = new Set(other.removed);
+  const before = new Map(base.messages.filter(({ id }) => removed.has(id)).map((each) => [each.id, each]));
+  const spared = chat.messages
+    .filter((message) => supersedes(message, before.get(message.id) ?? message))
+    .map((message) => ({ ...message, id: hashOf(message.id, message.content) }));
+  return { ...chat, messages: [...chat.messages, ...spared] };
 }
 
 /** A new reading of its source changes `source_hash`, and the app's own changes leave their record. */

@@ -83,6 +83,14 @@ describe.each(['ab', 'ba'])('synced in the order %s', (order) => {
     expect(texts.slice(2).sort()).toEqual(['Peppermint?', 'Spearmint?']);
   });
 
+  test('a message corrected on one side and removed on the other is kept as a version', async () => {
+    const { a, b, id, meet } = await sharing(order);
+    await editByHand(a, id, ({ history }) => Object.assign(history[1], { content: 'Corrected' }));
+    await editByHand(b, id, ({ history }) => history.splice(1, 1));
+    const chat = await meet();
+    expect([shown(chat), chat.messages.at(-1).content]).toEqual([['Basil?', 'Mint?'], 'Corrected']);
+  });
+
   test('a private mark stands against a computer that never saw it', async () => {
     const { a, b, id, meet } = await sharing(order);
     await withClock(HOUR, () => set(a, id, { private: true }).then(() => set(a, id, { private: false })));
@@ -93,21 +101,26 @@ describe.each(['ab', 'ba'])('synced in the order %s', (order) => {
   });
 
   test.each([
+    [
+      'renamed by hand',
+      (b, id) => editByHand(b, id, (file) => Object.assign(file, { title: 'Herbs ' })),
+      { title: 'Herbs ' },
+    ],
     ['pinned', (b, id) => set(b, id, { pinned: true }), { pinned: true }],
     [
       'edited by hand',
       (b, id) => editByHand(b, id, ({ history }) => history.pop()),
-      { messages: { length: 2 } },
+      { messages: { length: 3 } },
     ],
   ])(
     'a chat that was deleted on one side and %s on the other is kept, and that is said',
     async (_, touch, kept) => {
       const { a, b, id, meet } = await sharing(order);
-      await withClock(HOUR, () => deleteChats(a.library, [id]));
+      await withClock(HOUR, () => a.say(id, 'Last').then(() => deleteChats(a.library, [id])));
       await touch(b, id);
       const [first, second] = order === 'ab' ? [a, b] : [b, a];
       await first.sync();
-      expect(describeSync(await second.sync())).toContain('“Herbs” was deleted on one computer');
+      expect(describeSync(await second.sync())).toContain('” was deleted on one computer');
       expect(await meet()).toMatchObject(kept);
     },
   );

@@ -10,7 +10,7 @@ import { asPrivateAs, type DeletedRecord, readDeletedRecord } from '../library/d
 import { eraseChats } from '../library/erase';
 import { loadChat } from '../library/index-files';
 import { mergeChat, mergeCopies, mergeSince } from '../library/merge';
-import { withHandEdits } from '../library/revise';
+import { withHandChoices, withHandEdits } from '../library/revise';
 import { writeChanges } from '../library/save';
 import { deleteChats, isInTrash, restoreChats, trashPath } from '../library/trash';
 import { stampOf, writeDurably } from '../system/files';
@@ -183,7 +183,7 @@ async function keep(round: Round, living: Living[]): Promise<{ incoming: Incomin
       const inTrash = trashed[at] && { ...trashed[at], id };
       const ours = current && inTrash ? mergeChat(current, inTrash) : (current ?? inTrash);
       const theirs = copies.length > 0 ? copies.reduce(mergeCopies) : undefined;
-      let merged = theirs ?? (ours && base ? withHandEdits(base, ours) : ours);
+      let merged = theirs ?? (ours && base ? withHandChoices(base, withHandEdits(base, ours)) : ours);
       // With no version in common, the one that stayed in use is the later.
       if (ours && theirs) merged = current || base ? mergeSince(base, ours, theirs) : mergeChat(theirs, ours);
       if (merged && !inTrash) merged = asPrivateAs(overruled ?? readDeletedRecord(root, id), merged);
