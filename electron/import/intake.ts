@@ -6,12 +6,14 @@ import type { ImportReport, LeftOut } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
 import type { Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
+import { readChatFile } from '../library/chat-file';
 import { asPrivateAs, deletedRecordPath, readDeletedRecord } from '../library/deleted';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { originOf } from '../library/origin';
 import { indexWritten, type Written, writeFiles } from '../library/save';
-import { isInTrash, restoreChats } from '../library/trash';
+import { restoreChats, trashPath } from '../library/trash';
+import { isSqliteError } from '../system/sqlite';
 import { Identifier } from './identify';
 import { withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
@@ -65,6 +67,7 @@ export class Intake {
       await this.flush();
       reading = await withCopyJoined(this.library, reading, reading.copyId);
     }
+    if (!reading) return;
     if (this.isUnindexed(reading.chat.id)) await this.flush();
     this.names.add(reading.chat.id);
     if (reading.files && !this.staysDeleted(reading.chat.id))
@@ -171,19 +174,28 @@ export class Intake {
 
   /** One that is still in the Trash comes back with all that the user did to it. */
   private async revive(ids: string[]): Promise<string[]> {
-    const trashed = ids.filter((id) => isInTrash(this.library, id) && !this.staysDeleted(id));
     // One that cannot be read stays there, and the import goes on without it.
+    const trashed = ids.filter(
+      (id) => !this.staysDeleted(id) && readChatFile(this.library.root, trashPath(id))?.chat,
+    );
     await restoreChats(this.library, trashed).catch(() => {});
     return trashed;
   }
 
-  private async identified(reading: Reading, source: string): Promise<Reading> {
+  private async identified(reading: Reading, source: string): Promise<Reading | undefined> {
     if (this.current?.source !== source) this.current = { source, identifier: new Identifier(this.library) };
     const origin = originOf(reading.chat);
     // Its kin from an earlier file must be in the index to be found.
     if (this.isUnindexed(origin) && !this.current.identifier.knows(origin)) await this.flush();
     this.names.add(origin);
-    return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
+    try {
+      return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
+    } catch (error) {
+      if (isSqliteError(error, 'damaged')) throw error;
+      // The stored chat that it may continue is out of reach.
+      this.report.failed.push({ source, reason: errorMessage(error) });
+      return undefined;
+    }
   }
 
   private merged(stored: Chat | undefined, reading: Reading): Chat | undefined {

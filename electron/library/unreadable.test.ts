@@ -164,3 +164,18 @@ test('a reply that ends while its file is away joins the chat when that returns'
   await attachWaitingReplies(library, [MAY]);
   expect((await readChat(library, MAY)).leaf).toBe('late');
 });
+
+test('an import goes on past a chat that is out of reach, and does not double it', async () => {
+  const { library, importing, rows } = await scratchLibrary();
+  const chatOf = (title, ...texts) => ({
+    title,
+    date: `2026-0${title.length}-09`,
+    history: historyOf(...texts),
+  });
+  await importing(chatOf('Herbs', 'Basil?'));
+  const file = join(library.root, library.index.pathsOf(rows()[0].id)[0]);
+  renameSync(file, `${file}.away`);
+  symlinkSync(file, file);
+  const report = await importing([chatOf('Herbs', 'Basil?', 'Sun.'), chatOf('Tea', 'Green?')]);
+  expect([report.added, report.failed.length, rows().length]).toEqual([1, 1, 2]);
+});

@@ -5,6 +5,7 @@ import { attempt, difference, uniq } from 'es-toolkit';
 import { isRecord } from '#shared/json';
 import { PRIVATE_PROJECTS, projectSlug } from '#shared/memory';
 import type { Library } from '../library/library';
+import { libraryIdOf } from '../library/lineage';
 import { labelsInUse } from '../search/list';
 import { stampOf } from '../system/files';
 import { hashOf } from '../system/hash';
@@ -95,7 +96,7 @@ function changesIn(library: Library): Change[] {
     }),
   );
 
-  const record = join(home.state, 'private-projects', `${hashOf(root)}.jsonl`);
+  const record = join(home.state, 'private-projects', `${hashOf(libraryIdOf(root) ?? root)}.jsonl`);
   const remembered = existsSync(record) ? linesIn(readFileSync(record, 'utf8')) : [];
   const fresh = difference(uniq(listed.map(({ line }) => line)), remembered);
   // A full disk must not stop a read. The next one tries again.
