@@ -13,7 +13,7 @@ import type { Library } from '../library/library';
 import { originOf } from '../library/origin';
 import { indexWritten, type Written, writeFiles } from '../library/save';
 import { restoreChats, trashPath } from '../library/trash';
-import { isSqliteError } from '../system/sqlite';
+import { UnreadableError } from '../library/unreadable';
 import { Identifier } from './identify';
 import { withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
@@ -62,11 +62,11 @@ export class Intake {
       this.report.empty++;
       return;
     }
-    let reading = this.earlier.placed(found.isIdentified ? found : await this.identified(found, source));
-    if (reading.copyId) {
-      await this.flush();
-      reading = await withCopyJoined(this.library, reading, reading.copyId);
-    }
+    const reading = await this.placed(found, source).catch((error) => {
+      // The stored chat that it may continue is out of reach.
+      if (!(error instanceof UnreadableError)) throw error;
+      this.report.failed.push({ source, reason: error.message });
+    });
     if (!reading) return;
     if (this.isUnindexed(reading.chat.id)) await this.flush();
     this.names.add(reading.chat.id);
@@ -182,20 +182,21 @@ export class Intake {
     return trashed;
   }
 
-  private async identified(reading: Reading, source: string): Promise<Reading | undefined> {
+  /** Under the id of the stored chat that it belongs to, if there is one. */
+  private async placed(found: Reading, source: string): Promise<Reading> {
+    const reading = this.earlier.placed(found.isIdentified ? found : await this.identified(found, source));
+    if (!reading.copyId) return reading;
+    await this.flush();
+    return withCopyJoined(this.library, reading, reading.copyId);
+  }
+
+  private async identified(reading: Reading, source: string): Promise<Reading> {
     if (this.current?.source !== source) this.current = { source, identifier: new Identifier(this.library) };
     const origin = originOf(reading.chat);
     // Its kin from an earlier file must be in the index to be found.
     if (this.isUnindexed(origin) && !this.current.identifier.knows(origin)) await this.flush();
     this.names.add(origin);
-    try {
-      return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
-    } catch (error) {
-      if (isSqliteError(error, 'damaged')) throw error;
-      // The stored chat that it may continue is out of reach.
-      this.report.failed.push({ source, reason: errorMessage(error) });
-      return undefined;
-    }
+    return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
   }
 
   private merged(stored: Chat | undefined, reading: Reading): Chat | undefined {

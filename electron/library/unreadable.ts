@@ -21,8 +21,10 @@ export function unreadableChats({ root, index }: Library): Map<string | undefine
   return new Map(paths.map(({ path }) => [likelyId(root, path), path]));
 }
 
+export class UnreadableError extends Error {}
+
 export function unreadableError({ index }: Library, path: string, problem = index.problemAt(path)): Error {
-  return new Error(`${path} is unreadable, so it was left alone. ${problem}`);
+  return new UnreadableError(`${path} is unreadable, so it was left alone. ${problem}`);
 }
 
 /** For a file or folder that the system would not let be read. The index keeps what it last knew of it. */

@@ -97,3 +97,11 @@ test('a row that moved within its page leaves no copy there', async () => {
   expect(found('gone gone', library)).toBe('');
   expect(index.all('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }]);
 });
+
+test('what is indexed does not depend on when the counter of words was cleared', async () => {
+  const { index } = (await scratchLibrary()).library;
+  const words = range(50_000).map((number) => `w${number} v${number} camelCase`);
+  putChat(index, chatOf(1, [words.join(' ')]));
+  const sql = "SELECT count(*) AS n FROM vocabulary WHERE term = 'camel'";
+  expect(index.get(sql)).toEqual({ n: 1 });
+});

@@ -25,7 +25,8 @@ export class TermCounter {
   private freeSlots = SLOTS * 0.7;
   private readonly seen: number[] = [];
   private readonly room = new Uint16Array(1 << 16);
-  private parts = '';
+  /** Each once, whenever the table is cleared: the index relies on the same text giving the same column. */
+  private readonly parts = new Set<string | undefined>();
 
   /** It only grows, so it is replaced from time to time. */
   get isFull(): boolean {
@@ -34,11 +35,11 @@ export class TermCounter {
 
   /** Counts the terms of some texts, and gives them as a column of the `words` table. */
   count(texts: string[]): string {
-    this.parts = '';
+    this.parts.clear();
     const column = texts.map((text) => this.scan(text)).join(BREAK);
     this.countSeen();
     // After the text, so as not to break its phrases.
-    return column + this.parts;
+    return column + [...this.parts].join('');
   }
 
   reset(): void {
@@ -111,7 +112,7 @@ export class TermCounter {
         if (counts[term] === 0) counted.push(term);
         (counts[term] as number) += table[slot + COUNT] as number;
       }
-      if (termLists[at] !== 0) this.parts += parts.get(run);
+      if (termLists[at] !== 0) this.parts.add(parts.get(run));
       table[slot + COUNT] = 0;
     }
     this.seen.length = 0;
