@@ -91,3 +91,21 @@ test('capture is set up in the window, follows live, and obeys the command line'
   await page.getByRole('textbox', { name: 'Message' }).press('ControlOrMeta+v');
   await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue(/## User\n\nTidy routes/);
 });
+
+test('the window tells of a saved chat that capture has made private', async ({ user }) => {
+  const path = user.write(
+    '.claude/projects/shop/a.jsonl',
+    jsonl(claude.command('greet'), claude.reply('Hello.')),
+  );
+  await user.json('capture', 'enable', 'claude-code');
+  appendFileSync(path, jsonl(claude.user('private chat: my pay'), claude.reply('Noted.')));
+  const { app, page } = await user.launch();
+  await expect(page.getByText(/made 1 saved chat private.*See Import/).first()).toBeAttached();
+  await clickMenuItem(app, 'import-page');
+  const card = page.getByRole('region', { name: 'Claude Code' });
+  await card.getByText('made 1 saved chat private').click();
+  await card.getByRole('button', { name: '/greet' }).click();
+  await expect(card).toBeHidden();
+  await expect(transcript(page)).toContainText('Hello.');
+  expect(user.filesHolding('my pay', user.home)).toEqual([]);
+});

@@ -47,7 +47,7 @@ export function describeSupport({ supports }: ToolStatus): string {
 }
 
 export function describeMadePrivate(count: number): string {
-  return `Capture made ${plural(count, 'saved chat')} private, as coming from a private session or a left-out folder`;
+  return `Capture made ${plural(count, 'saved chat')} private that came from a private session or a left-out folder`;
 }
 
 export function isHookMissing({ enabled, supports, hooked }: ToolStatus): boolean {

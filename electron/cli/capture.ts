@@ -54,7 +54,7 @@ async function runPass(library: Library, options: Options, opening = ''): Promis
   const madePrivate = takeMadePrivate(library);
   if (madePrivate > 0) {
     report.madePrivate = madePrivate;
-    warn(`${describeMadePrivate(madePrivate)}. "backscroll capture status" lists them.`);
+    warn(`${describeMadePrivate(madePrivate)}. See "backscroll capture status".`);
   }
   const { ignored, cancelled, ...counts } = report;
   reportFailures(report.failed);

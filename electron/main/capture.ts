@@ -29,8 +29,7 @@ export class Capture {
     const callbacks: CaptureCallbacks = {
       passed: (madePrivate) => {
         broadcast('capture.changed', null);
-        if (madePrivate > 0)
-          this.tell?.(`${describeMadePrivate(madePrivate)}. Import and capture lists them.`);
+        if (madePrivate > 0) this.tell?.(`${describeMadePrivate(madePrivate)}. See Import and capture.`);
       },
     };
     this.worker = thread('capture-worker', home, callbacks, () => setTimeout(() => this.obey(), RESTART_MS));

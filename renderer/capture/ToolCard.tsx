@@ -4,6 +4,7 @@ import { describeMadePrivate, describeSupport, isHookMissing, type ToolStatus } 
 import { agentLabel } from '#shared/chat/agents';
 import { plural } from '#shared/text';
 import { call } from '../api';
+import { closeDialog } from '../app/layout';
 import { openChat } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { shortDate } from '../ui/dates';
@@ -53,7 +54,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
           <ul>
             {madePrivate.map(({ id, title }) => (
               <li key={id}>
-                <Button look="link" onClick={() => openChat({ chat: id })}>
+                <Button look="link" onClick={() => openChat({ chat: id }).then(closeDialog)}>
                   {title}
                 </Button>
               </li>

@@ -104,6 +104,17 @@ describe('a private session', () => {
     expect(rows()).toEqual([]);
   });
 
+  test('stays so when the transcript that showed it expires', async () => {
+    const { claudeSession, pass, rows } = await machine();
+    const parent = claudeSession('a', claude.user('private chat'), claude.reply('Noted'));
+    const fork = claudeSession('b', claude.user('Reworded', { forkedFrom: { sessionId: 'a' } }));
+    await pass();
+    rmSync(parent);
+    appendFileSync(fork, jsonl(claude.reply('Yes', { sessionId: 'b' })));
+    await pass();
+    expect(rows()).toEqual([]);
+  });
+
   test('is assumed where the opening is gone, unless its chat tells otherwise', async () => {
     const { library, claudeSession, rollout, pass, texts } = await machine();
     const parent = claudeSession('a', claude.user('Hello'), claude.reply('Hi'));

@@ -160,22 +160,11 @@ class Pass {
     };
     if (own.isSubagent) return { entry };
 
-    const withheld = chatIdOf(tool, id);
     const cleared = hashOf(JSON.stringify([own.sources, own.lacksOpening]));
-    const lineage: Session[] = [{ ...own, cwd: folder }];
-    if (cleared !== known.cleared) lineage.push(...(await relatives.lineageOf(own, path)).slice(1));
-    const opening = this.openingOf(tool, lineage);
-    if (opening === 'private') return { entry: { ...entry, chat: undefined, withheld }, withheld };
-    // These may be saved yet, so they are looked at again each time.
-    const waiting = { ...entry, stamp: undefined };
-    for (const each of lineage) {
-      if (this.isWanted(tool, each.cwd) && this.isWanted(tool, await this.places.folderOf(each))) continue;
-      // One that this version saved was wanted at the time, and stays as it is.
-      const stored = loadChat(this.library, withheld)?.chat;
-      return { entry: waiting, withheld: stored && isStale(stored) && !known.cleared ? withheld : undefined };
-    }
-    if (opening === 'unknown' && cleared !== known.cleared)
-      return { entry: { ...waiting, problem: UNKNOWN_OPENING }, withheld };
+    const isCleared = cleared === known.cleared;
+    const earlier = isCleared ? [] : (await relatives.lineageOf(own, path)).slice(1);
+    const refusal = await this.refusal(tool, [{ ...own, cwd: folder }, ...earlier], entry, isCleared);
+    if (refusal) return refusal;
     damage.push(...damaged);
     if (!hasNews && !isRenamed && known.stamp) return { ...this.unchanged(known), entry };
 
@@ -193,6 +182,29 @@ class Pass {
       entry: { ...entry, cleared, original, chat, title: hashOf(title), isDeleted, savedAt },
       reading,
     };
+  }
+
+  /** What becomes of a session that must not be saved, given with those that it goes on from. */
+  private async refusal(
+    tool: CaptureTool,
+    lineage: Session[],
+    entry: Entry,
+    isCleared: boolean,
+  ): Promise<News | undefined> {
+    const withheld = chatIdOf(tool, entry.session ?? '');
+    // The transcript that showed it to be private may have expired since.
+    const opening = entry.withheld === withheld ? 'private' : this.openingOf(tool, lineage);
+    if (opening === 'private') return { entry: { ...entry, chat: undefined, withheld }, withheld };
+    // These may be saved yet, so they are looked at again each time.
+    const waiting = { ...entry, stamp: undefined };
+    for (const each of lineage) {
+      if (this.isWanted(tool, each.cwd) && this.isWanted(tool, await this.places.folderOf(each))) continue;
+      // One that this version saved was wanted at the time, and stays as it is.
+      const stored = loadChat(this.library, withheld)?.chat;
+      return { entry: waiting, withheld: stored && isStale(stored) && !entry.cleared ? withheld : undefined };
+    }
+    const isUnknown = opening === 'unknown' && !isCleared;
+    return isUnknown ? { entry: { ...waiting, problem: UNKNOWN_OPENING }, withheld } : undefined;
   }
 
   /** How the conversation began that these sessions are parts of. A chat may tell of one that has expired. */
