@@ -78,9 +78,13 @@ test('export and backup work from the command line', async ({ user }) => {
   user.write('backscroll/config/settings.json', { theme: 'dark', enterSends: false });
   const backup = await user.json('backup', '--out', 'backups');
   await user.json('delete', id);
-  expect((await user.run(['import', backup.path])).stderr).toContain(`${id}  Chat · in the Trash: Rye bread`);
+  expect((await user.run(['import', backup.path, '--bring-back', 'none'])).stderr).toContain(
+    `${id}  Chat · in the Trash: Rye bread`,
+  );
   expect(await user.json('list')).toEqual([]);
   await user.json('import', backup.path, '--bring-back', id);
+  await user.json('delete', id);
+  expect((await user.run(['import', backup.path])).stderr).toMatch(/Bringing back.*Rye bread/);
   expect(await user.json('list')).toHaveLength(1);
 
   user.env.BACKSCROLL_HOME = join(user.folder, 'new computer');

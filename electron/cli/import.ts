@@ -24,16 +24,22 @@ export async function importCommand(
   paths: string[],
   options: { json?: boolean; restoreDeleted?: boolean; bringBack?: string },
 ): Promise<void> {
-  const bringBack = options.bringBack?.split(',').map((word) => word.trim());
-  const unknown = bringBack?.find((word) => !LEFT_OUT_KINDS.includes(word) && !/^[0-9a-f]{16}$/.test(word));
+  // A script cannot be shown a list to choose from, so it gets the backup's chats unless it says otherwise.
+  const chosen = options.bringBack ?? (process.stdin.isTTY ? '' : 'chat');
+  const bringBack = chosen.split(/[\s,]+/).filter((word) => word && word !== 'none');
+  const unknown = bringBack.find((word) => !LEFT_OUT_KINDS.includes(word) && !/^[0-9a-f]{16}$/.test(word));
   if (unknown !== undefined)
-    throw new Error(`--bring-back takes keys or ${LEFT_OUT_KINDS.join(', ')}, and not "${unknown}".`);
+    throw new Error(`--bring-back takes keys, none or ${LEFT_OUT_KINDS.join(', ')}, and not "${unknown}".`);
   const library = await Library.open(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
   const inputs = paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path));
   const { restoreDeleted } = options;
+  const onBringBack = (item: LeftOut): void =>
+    warn(`Bringing back what was since removed: ${describeItem(item)}`);
   const { report } = await runLongJob(describeProgress, (watch) =>
-    library.withIndex(() => importOnTwoThreads(library, inputs, { ...watch, restoreDeleted, bringBack })),
+    library.withIndex(() =>
+      importOnTwoThreads(library, inputs, { ...watch, restoreDeleted, bringBack, onBringBack }),
+    ),
   );
 
   const { ignored, cancelled, ...counts } = report;
@@ -49,10 +55,12 @@ export async function importCommand(
   if (cancelled) process.exitCode = 1;
 }
 
+const describeItem = (item: LeftOut): string => `${originOf(item)}: ${item.text.replace(/\s+/g, ' ')}`;
+
 function describeLeftOut(items: LeftOut[]): string {
   return [
     LEFT_OUT,
-    ...items.map((item) => `  ${item.key}  ${originOf(item)}: ${item.text.replace(/\s+/g, ' ')}`),
+    ...items.map((item) => `  ${item.key}  ${describeItem(item)}`),
     `To bring some back, add --bring-back KEY,KEY or a whole kind: --bring-back ${items[0]?.kind}.`,
   ].join('\n');
 }

@@ -30,6 +30,8 @@ export interface IntakeOptions {
   restoreDeleted?: boolean;
   /** Keys, or whole kinds, of what a restore would otherwise leave out. */
   bringBack?: string[];
+  /** Told of each such thing before it is brought back. */
+  onBringBack?: (item: LeftOut) => void;
   /** Indexes a full batch on another thread, while the next is being read. */
   indexElsewhere?: (written: Written[]) => Promise<void>;
 }
@@ -105,7 +107,10 @@ export class Intake {
   private isWanted(item: LeftOut): boolean {
     const { bringBack = [], restoreDeleted } = this.options;
     this.wanted ??= new Set(restoreDeleted ? [...bringBack, 'chat'] : bringBack);
-    if (this.wanted.has(item.key) || this.wanted.has(item.kind)) return true;
+    if (this.wanted.has(item.key) || this.wanted.has(item.kind)) {
+      this.options.onBringBack?.(item);
+      return true;
+    }
     // Several backups may hold it.
     if (this.leftOut.has(item.key)) return false;
     this.leftOut.add(item.key);

@@ -34,14 +34,32 @@ export function withReading(stored: Chat | undefined, reading: Reading): Chat {
       chat,
       omitted.flatMap(({ id }) => id ?? []),
     );
-    return isPartial ? fresh : { ...fresh, reader_version: READER_VERSION };
+    return isPartial
+      ? fresh
+      : { ...fresh, reader_version: READER_VERSION, last_read: recordOf(chat.messages) };
   }
-  if (!isStale(stored) && !isPartial) return mergeChat(stored, chat);
+  if (!isStale(stored) && !isPartial) {
+    const merged = mergeChat(removeMessages(stored, removedByHand(stored, chat)), chat);
+    return isEqual(merged, stored) ? stored : { ...merged, last_read: recordOf(chat.messages) };
+  }
 
   const { mended, offered, isInLine } = mend(stored, reading);
   const merged = mergeChat(mended, offered);
   if (isEqual(merged, stored)) return stored;
   return isInLine && !isPartial ? { ...merged, reader_version: READER_VERSION } : merged;
+}
+
+const recordOf = (messages: Message[]): Chat['last_read'] => ({
+  count: messages.length,
+  hash: hashOf(messages.map(({ id }) => id).join()),
+});
+
+/** The messages that an earlier reading gave, and that are no longer in the file. */
+function removedByHand({ last_read, messages, damaged }: Chat, source: Chat): string[] {
+  const given = source.messages.slice(0, last_read?.count ?? 0);
+  if (damaged || !isEqual(recordOf(given), last_read)) return [];
+  const present = new Set(messages.map(lineageOf));
+  return given.map(({ id }) => id).filter((id) => !present.has(id));
 }
 
 export const isStale = ({ reader_version = 1 }: Chat): boolean => reader_version < READER_VERSION;

@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, once } from 'es-toolkit';
+import { timeAfter, timeOf } from '#shared/chat/choices';
 import { applyEdit, type ChatEdit } from '#shared/chat/edit';
 import type { Chat } from '#shared/chat/schema';
+import { latestUse } from '../search/chat-list';
 import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../search/index-writer';
 import { FileChangedError, makeFolder, replaceFile, stampOf, syncFolders } from '../system/files';
 import { isSqliteError } from '../system/sqlite';
@@ -14,6 +16,8 @@ import { reconcile } from './reconcile';
 import { unreadableChats, unreadableError } from './unreadable';
 
 const ATTEMPTS = 5;
+const JUST_NOW_MS = 60_000;
+const CLOCKS_AGREE_MS = 1000;
 
 export class NoSuchChatError extends Error {
   constructor(id: string) {
@@ -92,8 +96,9 @@ async function writeChange(
 ): Promise<{ before?: Chat; after?: Chat }> {
   for (let round = 1; ; round++) {
     const stored = loadChat(library, id);
-    const chat = apply(stored?.chat);
-    if (!chat || chat === stored?.chat) return { before: stored?.chat, after: chat };
+    const changed = apply(stored?.chat);
+    if (!changed || changed === stored?.chat) return { before: stored?.chat, after: changed };
+    const chat = withTimeOfUse(library, changed, stored?.chat);
     const [target, ...copies] = stored?.files ?? [];
     const broken = !target && unreadable().get(id);
     if (broken) throw unreadableError(library, broken);
@@ -111,6 +116,16 @@ async function writeChange(
       if (library.index.problemAt(path)) throw unreadableError(library, path);
     }
   }
+}
+
+/** On a clock that is behind the library's other chats, one that was just used would be the first that a cap takes. */
+function withTimeOfUse({ index }: Library, chat: Chat, before?: Chat): Chat {
+  const now = Date.now();
+  const isJustNow = (time?: string): boolean => Math.abs(timeOf(time) - now) < JUST_NOW_MS;
+  const hasGrown = chat.messages.length > (before?.messages.length ?? 0);
+  if (!hasGrown || ![chat.updated, chat.messages.at(-1)?.time].some(isJustNow)) return chat;
+  const used = timeAfter(new Date(now).toISOString(), latestUse(index));
+  return timeOf(used) > now + CLOCKS_AGREE_MS ? { ...chat, set_at: { ...chat.set_at, used } } : chat;
 }
 
 /** Removes files that nothing has touched since they were read. */

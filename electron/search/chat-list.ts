@@ -47,10 +47,16 @@ export function summarise(index: ChatIndex, ids: string[]): SelectionSummary {
   return withBooleanMarks({ ...marks, projects, tags });
 }
 
+/** The latest of each time that the cap goes by. */
+export function latestUse(index: ChatIndex): unknown[] {
+  const sql = 'SELECT (SELECT max(updated) FROM chats), (SELECT max(used) FROM chats WHERE used NOT NULL)';
+  return Object.values(index.get<object>(sql) ?? {});
+}
+
 /** The chats beyond the newest `cap`. Pinned and spared ones are neither counted nor returned. */
 export function idsOverCap(index: ChatIndex, cap: number, spared: string[]): string[] {
   const sql = `SELECT id FROM chats WHERE pinned = 0 AND id NOT IN (SELECT value FROM json_each(?))
-               ORDER BY updated DESC, key DESC LIMIT -1 OFFSET ?`;
+               ORDER BY max(updated, coalesce(used, '')) DESC, key DESC LIMIT -1 OFFSET ?`;
   return index.all<{ id: string }>(sql, JSON.stringify(spared), cap).map(({ id }) => id);
 }
 

@@ -63,6 +63,7 @@ export function entryOf(chat: Chat): ChatEntry {
     chat.private ? 1 : 0,
     view.outline.messages.length,
     originOf(chat),
+    chat.set_at?.used ? new Date(chat.set_at.used).toISOString() : null,
   ];
   const excluded = excludedIn(chat);
   const passages = stored(chat.title, passagesOf(chat, excluded), excluded, isTitleExcluded(chat, excluded));
@@ -94,7 +95,7 @@ function stored(
 /** Indexes a chat. Passages that have not changed are left as they are. */
 export function putEntry(index: ChatIndex, { id, row, view, passages, links }: ChatEntry): void {
   const key = index.run(
-    'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     keyOf(index, id),
     ...row,
   );

@@ -1,5 +1,5 @@
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 10;
+export const INDEX_VERSION = 11;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -26,8 +26,10 @@ export const INDEX_SCHEMA = `
     archived INTEGER NOT NULL,
     private INTEGER NOT NULL,
     messages INTEGER NOT NULL,
-    origin TEXT NOT NULL
+    origin TEXT NOT NULL,
+    used TEXT
   );
+  CREATE INDEX chats_by_use ON chats (used) WHERE used NOT NULL;
   CREATE INDEX chats_by_time ON chats (updated);
   CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
   CREATE INDEX chats_by_origin ON chats (origin);

@@ -11,6 +11,7 @@ import { organiseChats } from '../library/organise';
 import { editChat, readChat } from '../library/save';
 import { editByHand, filesHolding, withClock } from '../library/test-support';
 import { deleteChats, restoreChats, trashedIds } from '../library/trash';
+import { idsOverCap } from '../search/chat-list';
 import { twoMachines } from './test-support';
 
 const HOUR = 3_600_000;
@@ -163,6 +164,19 @@ test('an entry that is put back by hand stays', async () => {
   expect(shown(await meet()).at(-1)).toBe('Mint?');
 });
 
+test('what was removed by hand is not imported again, as its source grows', async () => {
+  const { a } = await twoMachines();
+  const source = (...texts) => [
+    chatgptConversation('source', 'Imported', ['Q1', 'A1', 'Q2', 'A2', ...texts]),
+  ];
+  await a.importing(source());
+  const [{ id }] = a.rows();
+  await editByHand(a, id, (file) => Object.assign(file, { history: file.history.slice(1, 3) }));
+  await a.importing(source('Q3'));
+  expect(await a.importing(source('Q3'))).toMatchObject({ unchanged: 1 });
+  expect(await a.texts(id)).toEqual(['A1', 'Q2', 'Q3']);
+});
+
 test('a chat that was corrected by hand and then deleted stays deleted', async () => {
   const { a, b, id, inTurn } = await sharing();
   await editByHand(a, id, ({ history }) => history.pop());
@@ -221,6 +235,16 @@ describe('a cap', () => {
     await b.say(id, 'Sage?');
     await inTurn(b, a);
     expect((await a.texts(id)).at(-1)).toBe('Sage?');
+  });
+
+  test('takes the chat that was used longest ago, though a clock is slow', async () => {
+    const { a, b, id, inTurn } = await sharing();
+    const slowly = (work) => withClock(-24 * HOUR, work);
+    const newer = await slowly(() => b.start('Newer', 'Dill?'));
+    await inTurn(b, a);
+    for (const { library } of [a, b]) expect(idsOverCap(library.index, 1, [])).toEqual([id]);
+    await slowly(() => b.say(id, 'Sage?', { time: new Date().toISOString() }));
+    expect(idsOverCap(b.library.index, 1, [])).toEqual([newer]);
   });
 
   test('does not keep a chat that the other computer erases', async () => {

@@ -146,6 +146,8 @@ export const chatFields = {
   cwd: z.string(),
   ...userFields,
   set_at: choiceTimes,
+  /** How many messages its source last gave, and a hash of their ids. Any that is missing was removed by hand. */
+  last_read: z.object({ count: z.int(), hash: z.string() }),
   /** The ids of messages that were taken out, which no merge brings back. */
   removed: z.array(z.string()),
   /** The oldest first. */
