@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { sumBy } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
@@ -41,6 +41,8 @@ export class Intake {
   readonly addedIds: string[] = [];
   readonly madePrivateIds: string[] = [];
   private batch = new Map<string, { reading: Reading; source: string }>();
+  /** The agents' sessions so far, which may not be in the index yet. */
+  private readonly sessions = new Set<string>();
   private characters = 0;
   /** The ids of the chats in the batch, and the origins of those that came without one. */
   private names = new Set<string>();
@@ -72,6 +74,7 @@ export class Intake {
     if (!reading) return;
     if (this.isUnindexed(reading.chat.id)) await this.flush();
     this.names.add(reading.chat.id);
+    if (reading.forkOf) this.sessions.add(reading.chat.id);
     if (reading.files && !this.staysDeleted(reading.chat.id))
       this.report.failed.push(...(await storeFiles(this.library, reading, source)));
     // Without its files, whose bytes a reader may be holding.
@@ -213,7 +216,12 @@ export class Intake {
     // A file's own time changes when it is merely copied, which is no news about the chat.
     if (stored && !reading.isDated) chat.updated = stored.updated;
     if (!stored && this.staysDeleted(chat.id)) return undefined;
-    const merged = withReading(stored, { ...reading, chat });
+    let merged = withReading(stored, { ...reading, chat });
+    // So that it follows if one of them is made private later.
+    const origins = reading.forkOf?.filter(
+      (id) => this.sessions.has(id) || library.index.pathsOf(id).length > 0,
+    );
+    if (merged !== stored && origins?.length) merged = { origins: uniq(origins), ...merged };
     return stored ? merged : asPrivateAs(readDeletedRecord(library.root, chat.id), merged);
   }
 }

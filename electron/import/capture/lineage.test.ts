@@ -164,7 +164,7 @@ test('an edited Codex prompt is a branch, a fork has its earlier turns, and both
   const { t, f } = await byId();
   const prompts = (chat) => activePath(chat).flatMap(({ role, content }) => (role === 'user' ? content : []));
   expect([prompts(t), t.messages.length, t.title]).toEqual([['One', 'Two'], 6, 'Counting']);
-  expect([prompts(f), f.private]).toEqual([['One', 'Two', 'Three'], true]);
+  expect([prompts(f), f.private, f.origins]).toEqual([['One', 'Two', 'Three'], true, [t.id]]);
 });
 
 test('a session that moves to the background stays one chat, also once its first transcript expires', async () => {
