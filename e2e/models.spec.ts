@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { LLMock } from '@copilotkit/aimock';
 import { expectAccessible } from './support/accessibility';
 import {
@@ -63,7 +65,7 @@ test('from first run to a named, billed chat with a system prompt of its own', a
     '2',
     '10k',
     '1k',
-    '$0.05',
+    '$0.05 (estimated)', // The mock gives no count for the title.
   ]);
   await expectAccessible(page);
 });
@@ -105,4 +107,38 @@ test('a huge imported chat shows its price, asks once before a dear prompt, and 
   await expect(page.getByRole('alert')).toContainText('gpt-4o has room for 200k. Drag the history slider');
   await expect(composer(page)).toHaveValue('Too much');
   expect(prompts(model)).toHaveLength(2);
+});
+
+test('a second provider, typed without /v1 and answering with non-Latin headers, works and is not made the default', async ({
+  user,
+  model,
+}) => {
+  model.onMessage('Hello', { content: 'From the first.' });
+  const server = createServer((request, response) => {
+    const bytes = (text: string) => Buffer.from(text).toString('latin1');
+    response.writeHead(request.url?.startsWith('/v1/') ? 200 : 404, bytes('成功'), {
+      'x-region': bytes('東京'),
+    });
+    const choices = [{ delta: { content: '<think>Hm.</think>From the second.' }, finish_reason: 'eos' }];
+    response.end(
+      Buffer.from(
+        request.method === 'GET' ? '[{"id":"quince"}]' : `data: ${JSON.stringify({ choices })}\n\n`,
+      ),
+    );
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await using _ = { [Symbol.asyncDispose]: () => user.leave().then(() => void server.close()) };
+  const { page } = await user.launch();
+  await openSettings(page, 'Providers');
+  await button(page, 'Add a provider').click();
+  await page.getByLabel('Address').fill(`127.0.0.1:${server.address().port}`);
+  await button(page, 'Save').click();
+  await expect(page.getByText('No key')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await ask(page, 'Hello', 'From the first.');
+
+  await page.getByRole('button', { name: /^Model: / }).click();
+  await page.getByRole('option', { name: /quince/ }).click();
+  await ask(page, 'And you?', 'From the second.');
+  await expect(transcript(page)).not.toContainText('<think>');
 });
