@@ -43,7 +43,10 @@ export async function restoreFile(
     const bytes = Buffer.from(await loaderOf(file)());
     const wasGarbled = isProse(path) && (await setAsideIfGarbled(library, path, bytes));
     // A conflict copy that is no longer here has become part of its note.
-    const place = isProse(path) && !existsSync(join(library.root, path)) ? originalOf(library, path) : path;
+    const place =
+      isProse(path) && !existsSync(join(library.root, path))
+        ? originalOf(library, path, decoderFor(bytes).decode(bytes))
+        : path;
     const wanted = restoring && !wasGarbled ? wantedPart(library, { path, place }, bytes, restoring) : bytes;
     const isAdded = !!wanted && (await addFile(library, place, wanted, file.modified));
     restoring?.keys.push(keysOf(path, bytes));

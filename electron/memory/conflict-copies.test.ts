@@ -39,7 +39,8 @@ test.each(ADDITIONS)('a copy named with "%s" counts as its file, once', async (a
   note(`private-projects${added}.jsonl`, mark('Health', 10, true));
   note('MEMORY.md', '- shared\n- ours\n');
   note(`MEMORY${added}.md`, '- shared\n- theirs\n');
-  note(`projects/shop${added}.md`, '- prices\n');
+  note('projects/shop.md', '- stock\n');
+  note(`projects/shop${added}.md`, '- stock\n- prices\n');
   note('projects/health.md', '- diagnosis\n');
   note(`projects/health${added}.md`, '- diagnosis\n- dose\n');
   note(`daily/2027-03-01${added}.md`, `${entryLine('noted', 'acme', id)}\n`);
@@ -49,7 +50,7 @@ test.each(ADDITIONS)('a copy named with "%s" counts as its file, once', async (a
   await reconcile(library);
 
   const { text } = loadMemory(library, { project: 'Shop' }, 'acme', 4000, NOW);
-  expect(text.match(/^- .*/gm)).toEqual(['- shared', '- ours', '- theirs', '- prices', '- noted']);
+  expect(text.match(/^- .*/gm)).toEqual(['- shared', '- ours', '- theirs', '- stock', '- prices', '- noted']);
   expect(readEvents(library).map(({ summary }) => summary)).toEqual(['first', 'second']);
   expect(projectFiles(library, 'Shop')).toHaveLength(1);
   expect(memoryContents(library)).toMatchObject({
@@ -80,6 +81,35 @@ test('notes that only look like copies stay apart', async () => {
     'Web 2',
     'web-api',
   ]);
+});
+
+test.each([
+  ['MEMORY-OLD', '- shared\n- mine\n'],
+  ['MEMORY-V2', '- shared\n- mine\n'],
+  ['MEMORY-Macros', '- shared\n- mine\n'],
+  ['MEMORY 2', '# Memory\n- mine\n'],
+  ['MEMORY (conflict at work)', '- mine\n'],
+  ['projects/app-2', '- shared\n- mine\n'],
+  ['projects/app-V2', '- shared\n- mine\n'],
+  ['projects/app (1)', '- mine\n'],
+])('the user’s own %s.md is neither sent nor touched', async (name, text) => {
+  const { library, note, read } = await memoryLibrary();
+  const originals = ['MEMORY.md', 'projects/app.md'];
+  for (const each of originals) note(each, '# Memory\n- shared\n');
+  note(`${name}.md`, text);
+  expect(loadMemory(library, { project: 'app' }, 'acme', 4000, NOW).text).not.toContain('mine');
+  for (const each of originals) await saveNote(library, `memory/${each}`, read(each), '- new\n');
+  expect(read(`${name}.md`)).toBe(text);
+});
+
+test('a copy that a person could have named is kept aside once it is merged', async () => {
+  const { library, note, read } = await memoryLibrary();
+  note('MEMORY.md', '- shared\n');
+  note('MEMORY 2.md', '- shared\n- theirs\n');
+  await saveNote(library, 'memory/MEMORY.md', readNote(library, 'memory/MEMORY.md'), '- shared\n');
+  expect(readNote(library, 'memory/MEMORY.md')).toBe('- shared\n');
+  const kept = readdirSync(join(library.root, 'memory')).filter((name) => name.startsWith('MEMORY 2'));
+  expect(kept.map((name) => read(name))).toEqual(['- shared\n- theirs\n']);
 });
 
 test.each([

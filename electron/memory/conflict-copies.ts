@@ -1,49 +1,70 @@
 // When two computers change one file, a cloud folder keeps both, and adds something to the name of one.
 import { hostname } from 'node:os';
 import { join, posix } from 'node:path';
-import { escapeRegExp } from 'es-toolkit';
-import { dayOfNote, LASTING_NOTE, projectSlug } from '#shared/memory';
+import { attempt, escapeRegExp, intersection, uniq } from 'es-toolkit';
+import { dayOfNote, projectSlug } from '#shared/memory';
+import { partsOf } from '#shared/note-parts';
 import type { Library } from '../library/library';
 import { labelsInUse } from '../search/list';
-import { entriesOf, stampOf } from '../system/files';
+import { entriesOf } from '../system/files';
+import { linesIn, readAlone } from './note-files';
 
 /** Dropbox and Nextcloud write "conflict" in the user's language. */
 const CONFLICT = /conflict|conflit|konflikt|конфл|競合|冲突|衝突|충돌/.source;
-/** Dropbox, Nextcloud and Google Drive; Syncthing; ownCloud; OneDrive's client for Linux. */
+/** Nobody types these: Dropbox's and Nextcloud's dated note; Google Drive; Syncthing; ownCloud; OneDrive on Linux. */
 const CERTAIN = new RegExp(
-  `(?: ?[([（][^([（]*(?:${CONFLICT}).*|\\.sync-conflict-.*|_conflict-\\d.*|_conf\\(\\d+\\))$`,
+  `(?: ?[(（][^(（]*(?:conflicted copy|(?:${CONFLICT}).*\\d{4}-\\d\\d-\\d\\d).*| ?\\[conflict(?: \\d+)?\\]|\\.sync-conflict-.*|_conflict-\\d.*|_conf\\(\\d+\\))$`,
   'i',
 );
+const COMPUTER = `(?:DESKTOP|LAPTOP|PC|WIN)-[A-Z\\d-]+|(?:[A-Z].*[ -])?(?:MacBook|iMac|Mac[ -](?:mini|Studio|Pro)).*|${escapeRegExp(hostname().split('.')[0] ?? '')}(?:-.*)?`;
 /** iCloud and Google Drive add a number, and OneDrive the computer's name. A person may do either too. */
-const LIKELY = new RegExp(
-  `(?: \\d{1,3}| ?\\(\\d+\\)|-(?:[A-Z][A-Z\\d-]+|(?:[A-Z].*|i)?Mac.*|${escapeRegExp(hostname().split('.')[0] ?? '')}(?:-.*)?))$`,
-);
+const LIKELY = new RegExp(`(?: \\d{1,3}| ?\\(\\d+\\)| ?[(（][^(（]*(?i:${CONFLICT}).*|-(?:${COMPUTER}))$`);
 const SEPARATOR = /[ ([（._-]/g;
 
-/** The path of the file under `memory/` that this one is a conflict copy of, or else its own. */
-export function originalOf(library: Library, path: string): string {
+/**
+ * The path of the file under `memory/` that this one is a conflict copy of, or else its own. `text` is for
+ * one that is not on disk.
+ */
+export function originalOf(library: Library, path: string, text?: string): string {
   const { dir, name, ext } = posix.parse(path);
   const isProjectNote = dir === 'memory/projects';
-  const isInUse = (project: string): boolean =>
-    labelsInUse(library.index).projects.some((each) => projectSlug(each.name) === projectSlug(project));
   const named = (stem: string): string => `${dir}/${stem}${ext}`;
-  const isKnown = (stem: string): boolean =>
-    named(stem) === LASTING_NOTE ||
-    !!dayOfNote(named(stem)) ||
-    !!stampOf(join(library.root, named(stem))) ||
-    (isProjectNote ? isInUse(stem) : ext === '.jsonl');
   // Backscroll names a project's note by its slug, whatever that looks like.
   if (isProjectNote && name === projectSlug(name)) return path;
 
   const stem = name.replace(CERTAIN, '');
   const isLikely = LIKELY.test(stem);
-  if (isProjectNote && (isLikely || stem !== name) && isInUse(name)) return path;
+  if (!isLikely && stem === name) return path;
+  const projects = isProjectNote ? labelsInUse(library.index).projects : [];
+  if (projects.some((each) => projectSlug(each.name) === projectSlug(name))) return path;
   if (!isLikely) return named(stem || name);
-  const isAdded = (at: number): boolean => LIKELY.exec(stem.slice(at))?.index === 0;
+
+  const textAt = (each: string): string => attempt(() => readAlone(library, each))[1] ?? '';
+  const own = text ?? textAt(path);
+  // Only Backscroll writes rows, and a model's entries in a log.
+  const isOriginal = (other: string): boolean =>
+    ext === '.jsonl' ||
+    (!!dayOfNote(other) && partsOf(own).some(({ entry }) => entry)) ||
+    areVersions(own, textAt(other));
   const cut = [...stem.matchAll(SEPARATOR)].find(
-    ({ index }) => isAdded(index) && isKnown(stem.slice(0, index)),
+    ({ index }) => LIKELY.exec(stem.slice(index))?.index === 0 && isOriginal(named(stem.slice(0, index))),
   );
   return named(stem.slice(0, cut?.index));
+}
+
+/** Whether half of the shorter's lines are in the other. Headings come from templates, and do not count. */
+function areVersions(one: string, other: string): boolean {
+  const factsIn = (text: string): string[] =>
+    uniq(linesIn(text).filter((line) => !line.startsWith('#') && /[\p{L}\p{N}]/u.test(line)));
+  const [ours, theirs] = [factsIn(one), factsIn(other)];
+  return intersection(ours, theirs).length >= Math.max(1, Math.min(ours.length, theirs.length) / 2);
+}
+
+/** Whether a copy may yet be a note that the user made. */
+export function mayBeUsers(copy: string): boolean {
+  const { dir, name, ext } = posix.parse(copy);
+  // Erasing a chat must reach its entries in a log.
+  return ext === '.md' && dir !== 'memory/daily' && !CERTAIN.test(name);
 }
 
 /** In order. The file itself need not exist. */

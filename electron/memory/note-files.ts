@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { difference, uniq } from 'es-toolkit';
 import { isRecord } from '#shared/json';
@@ -9,9 +9,10 @@ import { isIndexed } from '../library/reconcile';
 import { removeUnchanged } from '../library/save';
 import { decoderFor } from '../system/decode-text';
 import { entriesOf, FileChangedError, stampOf, writeDurably } from '../system/files';
+import { hashOf } from '../system/hash';
 import { isInside } from '../system/is-inside';
 import { localTime } from '../system/local-time';
-import { conflictCopiesOf, originalOf } from './conflict-copies';
+import { conflictCopiesOf, mayBeUsers, originalOf } from './conflict-copies';
 import { mergeNotes } from './merge-notes';
 
 const LARGEST_MIB = 16;
@@ -87,7 +88,7 @@ function readAsSaved({ root }: Library, path: string): string {
 /**
  * Reads, changes, writes and indexes a file under `memory/`, and says whether it changed. If an editor saves
  * it meanwhile, `change` is asked again. Its conflict copies go once their lines are in it, or a line that
- * was removed would come back. The caller holds the lock.
+ * was removed would come back; one that may be the user's is only renamed. The caller holds the lock.
  */
 export async function changeNote(
   library: Library,
@@ -107,6 +108,10 @@ export async function changeNote(
     if (after === before) return false;
     try {
       await writeDurably(file, saved.includes('\r\n') ? after.replace(/\r?\n/g, '\r\n') : after, stamp);
+      for (const copy of copies.filter(({ path }) => mayBeUsers(path))) {
+        const from = join(library.root, copy.path);
+        renameSync(from, `${from}.merged-${hashOf(copy.stamp).slice(0, 6)}`);
+      }
       await removeUnchanged(library, copies);
       if (isIndexed('memory', path))
         library.index.transaction(() => {
