@@ -5,8 +5,8 @@ import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
 import { onlyMatch } from '../library/resolve-id';
 import type { Marks } from '../memory/privacy';
-import { seenBy, visibilityOf, wordsOf } from '../memory/visibility';
-import { label, pageOf } from './bounded';
+import { seenBy, titleWithoutSecrets, visibilityOf, wordsOf } from '../memory/visibility';
+import { label, pageOf, shortLine } from './bounded';
 
 /** About what a message's other fields take. */
 const MESSAGE_OVERHEAD = 100;
@@ -35,7 +35,7 @@ export async function readChatPage(
   return {
     id: chat.id,
     kind: chat.kind,
-    title: await label(chat.title),
+    title: shortLine(await titleWithoutSecrets(chat)),
     date: chat.date,
     agent: await label(chat.agent),
     project: chat.project ? await label(chat.project) : null,

@@ -1,10 +1,11 @@
+import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { activePath } from '#shared/chat/tree';
 import type { SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
-import { projectWithin, visibilityOf } from '../memory/visibility';
+import { projectWithin, titleWithoutSecrets, visibilityOf } from '../memory/visibility';
 import { redact, secretRanges } from '../redaction/redact';
 import { parseMoment } from '../search/filter';
 import { holdsExcluded } from '../search/links';
@@ -52,7 +53,7 @@ export async function searchHistory(
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
     const caveat = caveatOf(result);
     return {
-      results: await rowsOf(hits.flatMap((hit) => seenHit(library, hit))),
+      results: await rowsOf((await Promise.all(hits.map((hit) => seenHit(library, hit)))).flat()),
       total: result.total,
       next_offset: end < result.total && end <= DEEPEST ? end : undefined,
       note: caveat && (await redact(caveat)),
@@ -61,12 +62,13 @@ export async function searchHistory(
 }
 
 /** Excluded words match nothing, but they may be in a title, or open a chat that a filter alone has found. */
-function seenHit(library: Library, hit: FullHit): FullHit | [] {
-  if (!holdsExcluded(library.index, hit.id)) return hit;
-  const chat = visibleChat(library, hit.id);
+async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
+  const [, chat] = attempt(() => visibleChat(library, hit.id));
   if (!chat) return [];
+  const title = await titleWithoutSecrets(chat);
+  if (!holdsExcluded(library.index, hit.id)) return { ...hit, title };
   const shown = activePath(chat).filter(({ excluded }) => !excluded);
-  const row = { ...hit, title: chat.title, messages: shown.length };
+  const row = { ...hit, title, messages: shown.length };
   if (chat.messages.some(({ id, excluded }) => id === hit.message && !excluded)) return row;
   const text = shown[0] ? searchableText(shown[0]) : '';
   return {

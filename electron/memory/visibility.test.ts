@@ -251,3 +251,23 @@ test('an export of all leaves private chats out and counts them, unless they are
   expect((await exporting('whole', { includePrivate: true })).exported).toBe(4);
   expect((await exporting('named', { ids: [marked] })).exported).toBe(1);
 });
+
+test.each([
+  'Fix login\npassword: marmalade\nthen deploy',
+  'Log in\nuser,password\nann,marmalade7\nthanks',
+  `${'Please connect. '.repeat(2)}mysql://ann:marmalade-and-toast-for-two@db/shop`,
+])('a secret in a first prompt is not handed out in the title: %j', async (prompt) => {
+  const { library, chat } = await memoryLibrary();
+  const { title, messages, leaf } = chatFrom({ history: historyOf(prompt, 'Done.') });
+  const id = await chat({ title, messages, leaf });
+  const answers = [
+    await readChatPage(library, readInput.parse({ id })),
+    await searchHistory(library, searchInput.parse({ query: 'done' })),
+    await readPastChat(library, ASKING, { id }),
+    await wayBack(library, id),
+  ];
+  for (const answer of answers.map((each) => JSON.stringify(each))) {
+    expect(answer).toContain('Done.');
+    expect(answer).not.toContain('marmalade');
+  }
+});

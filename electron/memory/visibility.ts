@@ -22,6 +22,9 @@ import { sourcesOf } from './quotations';
  */
 export type Audience = 'provider' | 'page' | 'hand-over' | 'agent';
 
+/** More of a prompt than any title is made from. */
+const OPENING = 4000;
+
 /**
  * A chat as an audience may see it. A message that is withheld keeps its place and loses its words.
  * Finding secrets is slow, so for the last two `withoutSecrets` follows, on just the part that is handed out.
@@ -60,12 +63,24 @@ function withoutExcluded(chat: Chat): Chat {
   const seen = { ...chat, messages, summaries: undefined };
   if (!isTitleExcluded(chat, excluded)) return seen;
   const prompt = activePath(seen).find(({ role, content }) => role === 'user' && content);
-  // Cut at a word, since half of a secret is not recognised.
-  return { ...seen, title: titleFrom(prompt?.content ?? '').replace(/\S*…$/, '…') };
+  return { ...seen, title: titleFrom(prompt?.content ?? '') };
 }
 
 export async function withoutSecrets(text: string): Promise<string> {
   return (await import('../redaction/redact')).redact(text);
+}
+
+/** A title is a prompt on one line and cut short, where a secret may no longer look like one. The prompt tells. */
+export async function titleWithoutSecrets({ title, messages }: Chat): Promise<string> {
+  const { REDACTED, redact, secretRanges } = await import('../redaction/redact');
+  const prompts = messages.flatMap(({ role, content }) =>
+    role === 'user' && content ? content.trimStart().slice(0, OPENING) : [],
+  );
+  const source = prompts.find((each) => titleFrom(each) === title);
+  if (source) return redact(titleFrom(await redact(source)));
+  const [prompt = ''] = prompts;
+  const secrets = (await secretRanges(prompt)).map((range) => prompt.slice(...range));
+  return redact(secrets.reduce((text, secret) => text.replaceAll(secret, REDACTED), title));
 }
 
 /** The words of a message that an agent gets. As in search, reasoning and the arguments of calls are left out. */

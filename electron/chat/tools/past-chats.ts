@@ -1,9 +1,10 @@
 // A chat's model reads the other chats as any agent does. These put the answers in the form that it is given.
 import { messageLink } from '#shared/chat/message-link';
 import type { Library } from '../../library/library';
-import { label } from '../../mcp/bounded';
+import { shortLine } from '../../mcp/bounded';
 import { pageIn, visibleChat } from '../../mcp/read-chat';
 import { searchHistory } from '../../mcp/search-history';
+import { titleWithoutSecrets } from '../../memory/visibility';
 import type { Outcome } from './tool';
 
 const MOST_HITS = 8;
@@ -56,7 +57,7 @@ export async function readPastChat(
   const chat = visibleChat(library, id);
   if (!chat || chat.id === from) throw new Error('There is no such past chat. Use an id that a search gave.');
   const { rows, next } = await pageIn(chat, { message, offset, budget: Math.max(FRAME, longest - FRAME) });
-  const title = (await label(chat.title)).slice(0, LONGEST_TITLE);
+  const title = shortLine(await titleWithoutSecrets(chat)).slice(0, LONGEST_TITLE);
   const lines = [
     `# ${title} (${chat.updated.slice(0, 10)})`,
     ...rows.flatMap(({ role, content }) => (content ? `${role}: ${content}` : [])),

@@ -113,3 +113,15 @@ test('the download index says what to do', async () => {
   const { report } = await imported({ data_files: [{ export_url: 'https://example.com/1' }] });
   expect(report.failed[0].reason).toContain('import the zips');
 });
+
+test('a block of an unknown type keeps its words, or leaves a note', async () => {
+  const content = [
+    { type: 'callout', text: 'Mind the step.' },
+    { type: 'token_budget' },
+    { type: 'hologram', frames: 3 },
+  ];
+  const { said } = await imported({ uuid: 'c', chat_messages: [{ sender: 'assistant', content }] });
+  expect(said).toEqual([
+    'assistant: Mind the step.\n\n*[A block of type "hologram" that could not be read]*',
+  ]);
+});

@@ -1,7 +1,7 @@
 import { isRecord } from '#shared/json';
 import { asKeyword, asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
 import { fileBeside, jsonIn } from '../neighbours';
-import { leftOut, namedFile, speakerOf } from '../parts';
+import { leftOut, namedFile, speakerOf, wordsIn } from '../parts';
 import type { RecordReader, Source, SourceMessage } from '../reader';
 import { toChat } from '../to-chat';
 import { UnrecognisedError } from '../unrecognised';
@@ -11,6 +11,9 @@ import { Documents } from './documents';
 /** Stands in a reply for a block that some of Claude's apps cannot draw. */
 const PLACEHOLDER =
   /(```\s*)?(This block is not supported on your current device yet|Viewing artifacts [^\n.]{1,100} (isn.t|is not) yet supported on \w+)\.(\s*```)?\n*/g;
+
+/** Reasoning, tool traffic, injected prompts and bookkeeping. Pictures are listed among the message's files. */
+const UNSAID = /thinking|tool|injected|^(token_budget|image)$/;
 
 export const claude: RecordReader = {
   recognises: (record) => Array.isArray(record.chat_messages) || isDesignChat(record),
@@ -95,7 +98,12 @@ function readMessage(entry: Loose, documents: Documents, chatModel?: string): So
 }
 
 function blockText(block: Loose): string | undefined {
-  return /^(text|voice_note)$/.test(asKeyword(block.type) ?? '') ? asText(block.text) : undefined;
+  const type = asKeyword(block.type) ?? 'text';
+  if (/^(text|voice_note)$/.test(type)) return asText(block.text);
+  if (UNSAID.test(type)) return undefined;
+  return (
+    asText(block.text) ?? (wordsIn(block.content) || `*[A block of type "${type}" that could not be read]*`)
+  );
 }
 
 function citedIn(blocks: Loose[]): SourceMessage['sources'] {

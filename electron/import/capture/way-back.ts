@@ -7,7 +7,7 @@ import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import type { Library } from '../../library/library';
 import { readChat } from '../../library/save';
-import { seenBy, withoutSecrets } from '../../memory/visibility';
+import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../memory/visibility';
 import type { Home } from '../../system/home';
 import { powerShellWord, shellWord } from '../../system/shell';
 import { readCaptureSettings } from './settings';
@@ -15,7 +15,8 @@ import { rootOf, scanTool, TOOLS } from './tools';
 
 export async function wayBack(library: Library, id: string): Promise<WayBack> {
   const chat = await readChat(library, id);
-  const text = await withoutSecrets(handOver(seenBy(library, 'hand-over', chat)));
+  const seen = seenBy(library, 'hand-over', chat);
+  const text = await withoutSecrets(handOver({ ...seen, title: await titleWithoutSecrets(seen) }));
   return { resumeCommand: resumeCommand(library.home, chat), handOver: text };
 }
 

@@ -7,7 +7,7 @@ import { activePath } from '#shared/chat/tree';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
 import { loadChat } from '../../library/index-files';
 import type { Library } from '../../library/library';
-import { seenBy, withoutSecrets } from '../../memory/visibility';
+import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../memory/visibility';
 import { entriesOf, isLeftover, makeFolder, replaceFile } from '../../system/files';
 import type { Copy } from './ledger';
 import { listedIn, relist } from './session-index';
@@ -91,5 +91,5 @@ async function redacted(chat: Chat): Promise<Chat> {
       ...message,
       content: message.role === 'tool' ? '' : await withoutSecrets(message.content),
     });
-  return { ...chat, title: await withoutSecrets(chat.title), messages };
+  return { ...chat, title: await titleWithoutSecrets(chat), messages };
 }
