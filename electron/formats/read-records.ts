@@ -1,10 +1,10 @@
 import type { Problem } from '#shared/import-report';
 import { errorMessage, plural } from '#shared/text';
-import { bareMessages } from './apps/message-lists';
+import { bareMessages, LIST_AGENTS } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json/lines';
 import { isTurn, type JsonRecord, jsonRecords } from './json/records';
 import { asRecord, asText, type Loose } from './loose';
-import type { Found, PartReader, Source } from './reader';
+import type { Found, Misread, PartReader, Source } from './reader';
 import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
 import { hasLostCharacters, NOT_UNICODE, textOf } from './text-stream';
 import { speakersWithWords, UnreadError, unreadSourceOf } from './unread';
@@ -43,6 +43,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     problems.length < MOST_PROBLEMS ? problems.push(problem) : unlisted++;
   let parts: Parts | undefined;
   let isRecognised = false;
+  let isRefused = false;
   const strangeSpeakers = new Set<string>();
   let hasInvalidBytes = false;
   const text = textOf(source, () => {
@@ -69,6 +70,8 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     }
     const unread = unreadSourceOf(record);
     if (unread) {
+      if (!isRefused) yield misreadJson(source);
+      isRefused = true;
       // Messages on their own are pieces of the file's one conversation.
       if (!isRecognised || parts) throw new UnreadError(unread);
       yield { source: label, reason: new UnreadError(unread).message };
@@ -110,8 +113,28 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
 }
 
 async function* readParts({ reader, records }: Parts, source: Source): AsyncGenerator<Found> {
-  for await (const found of reader.read(records, source))
-    yield reader === bareMessages ? unlessMisread(found, records, source.path) : found;
+  if (reader !== bareMessages) return yield* reader.read(records, source);
+  let count = 0;
+  for await (const found of reader.read(records, source)) {
+    // One list used to be one chat.
+    if (++count === 2) yield misreadJson(source);
+    yield unlessMisread(found, records, source.path);
+  }
+}
+
+export function misreadJson(source: Source): Misread {
+  return {
+    takenFor: LIST_AGENTS,
+    async *texts() {
+      for await (const entry of entriesOf(source, textOf(source), () => true))
+        if ('value' in entry) yield* stringsIn(entry.value);
+    },
+  };
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** A chat that comes out empty, though the user spoke in it, only looked like its reader's format. */

@@ -1,11 +1,12 @@
+import { COPIED } from '../library/origin';
 import { decompressed } from './compressed';
 import { withoutWrapping } from './json/wrapping';
-import { isJson, isJsonLines, readRecords } from './read-records';
-import type { Found, Source, SourceFile } from './reader';
+import { isJson, isJsonLines, misreadJson, readRecords } from './read-records';
+import type { Found, Misread, Source, SourceFile } from './reader';
 import { FILE_READERS, SUPPORTED } from './readers';
 import { readText } from './text/transcript';
-import { textOf } from './text-stream';
-import { isNamedTable } from './unread';
+import { textOf, wholeText } from './text-stream';
+import { isNamedTable, unreadFile } from './unread';
 import { UnrecognisedError } from './unrecognised';
 
 const HEAD_CHARACTERS = 64 * 1024;
@@ -34,6 +35,7 @@ async function* readByFormat(
   const bare = withoutWrapping(source);
   if (bare) return yield* readByFormat(bare, neighbours, isChosen);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
+  if (fileReader === unreadFile && !isBinary(source.head)) yield misread(source);
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);
   else if (isBinary(source.head)) throw new UnrecognisedError(`It is not text, so it is not ${SUPPORTED}.`);
@@ -42,6 +44,19 @@ async function* readByFormat(
     throw new UnrecognisedError(`It is not what its name says, so it is not ${SUPPORTED}.`);
   else if (isNamedTable(source.path)) throw new UnrecognisedError(`It is a table, but not ${SUPPORTED}.`);
   else yield await readText(source);
+}
+
+function misread(source: Source): Misread {
+  if (isJsonLines(source) || isJson(source)) return misreadJson(source);
+  return {
+    takenFor: COPIED,
+    async *texts() {
+      const text = await wholeText(source);
+      yield text;
+      // A turn was stored without its speaker's label.
+      yield text.replace(/^[^:\n]{1,40}:\**/gm, '');
+    },
+  };
 }
 
 async function headOf(file: SourceFile): Promise<string> {

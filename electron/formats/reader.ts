@@ -96,7 +96,15 @@ export interface Task {
   run(library: Library, isWanted: IsWanted): Promise<number>;
 }
 
-export type Found = Reading | Task | Problem;
+/** A file that is not read as the first release read it, so that what that stored of it cannot be mended. */
+export interface Misread {
+  /** The agents that such chats were given. */
+  takenFor: string[];
+  /** All the text in the file. */
+  texts(): AsyncIterable<string>;
+}
+
+export type Found = Reading | Task | Misread | Problem;
 
 /** Reads a format in which each conversation is one JSON value. A throw fails that conversation alone. */
 export interface RecordReader {

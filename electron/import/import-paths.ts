@@ -37,6 +37,7 @@ export async function importPaths(
     for await (const { file, found } of walk(input, { scratch, ignored: report.ignored, onRead, signal })) {
       if ('reason' in found) report.failed.push(found);
       else if ('run' in found) await intake.run(found, file);
+      else if ('takenFor' in found) await intake.withhold(found, file);
       else await intake.add(found, file);
     }
     intake.endSource();

@@ -4,7 +4,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut } from '#shared/import-report';
 import { errorMessage } from '#shared/text';
-import type { Reading, Task } from '../formats/reader';
+import type { Misread, Reading, Task } from '../formats/reader';
 import { BATCH_SIZE } from '../library/batches';
 import { readChatFile } from '../library/chat-file';
 import { asPrivateAs, deletedRecordPath, readDeletedRecord } from '../library/deleted';
@@ -14,6 +14,7 @@ import { originOf } from '../library/origin';
 import { indexWritten, type Written, writeFiles } from '../library/save';
 import { restoreChats, trashPath } from '../library/trash';
 import { UnreadableError } from '../library/unreadable';
+import { makePrivate } from './capture/withhold';
 import { Identifier } from './identify';
 import { withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
@@ -96,6 +97,18 @@ export class Intake {
     }
   }
 
+  /** What an earlier reader made of the file may hold secrets and tools' output, so it becomes private. */
+  async withhold(misread: Misread, source: string): Promise<void> {
+    try {
+      const ids = await this.earlier.madeFrom(misread);
+      if (ids.length === 0) return;
+      await this.flush();
+      for (const id of await makePrivate(this.library, ids, this.report.failed)) this.countMadePrivate(id);
+    } catch (error) {
+      this.report.failed.push({ source, reason: errorMessage(error) });
+    }
+  }
+
   /** The next reading is from another source, even if that has the same name. */
   endSource(): void {
     this.current = undefined;
@@ -168,11 +181,13 @@ export class Intake {
       const before = revived.includes(chat.id) ? undefined : outcome.value.before;
       this.report[!after ? 'skipped' : !before ? 'added' : after === before ? 'unchanged' : 'updated']++;
       if (after && !before) this.addedIds.push(chat.id);
-      if (omitted && after?.private && before && !before.private) {
-        this.madePrivateIds.push(chat.id);
-        this.report.madePrivate = (this.report.madePrivate ?? 0) + 1;
-      }
+      if (omitted && after?.private && before && !before.private) this.countMadePrivate(chat.id);
     });
+  }
+
+  private countMadePrivate(id: string): void {
+    this.madePrivateIds.push(id);
+    this.report.madePrivate = (this.report.madePrivate ?? 0) + 1;
   }
 
   private staysDeleted(id: string): boolean {

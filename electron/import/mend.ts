@@ -118,10 +118,11 @@ function mend(stored: Chat, reading: Reading): { mended: Chat; offered: Chat; is
     const current = original && messages.get(original.id);
     if (current && !current.marked_at) messages.set(current.id, { ...current, ...pick(copy, MARKS) });
   }
-  const cleaned = removeMessages(
+  const kept = removeMessages(
     { ...stored, messages: [...messages.values()] },
     wrong.map(({ id }) => id),
   );
+  const cleaned = reading.isIdentified || stored.agent === chat.agent ? kept : inOrderOf(offered, kept);
   const lastImported = activePath(cleaned).findLast(({ source_hash }) => source_hash);
   const isBehind = lastImported && !matched.has(lastImported.id);
   return {
@@ -216,6 +217,21 @@ function matchesRedacted(text: string, redacted: string): boolean {
   });
 }
 
+/** A reader that did not know the source may have had its turns out of order. What followed them still does. */
+function inOrderOf(offered: Message[], chat: Chat): Chat {
+  const before = chat.messages.flatMap(({ id, source_hash }) => (source_hash ? id : []));
+  const ids = new Set(before);
+  const after = offered.flatMap(({ id }) => (ids.has(id) ? id : []));
+  if (after.length !== before.length || isEqual(after, before)) return chat;
+  const parents = new Map(after.map((id, at) => [id, after[at - 1] ?? null]));
+  const placeOf = (id: string | null): string | null => (id === before.at(-1) ? (after.at(-1) ?? id) : id);
+  const messages = chat.messages.map((each) => ({
+    ...each,
+    parent: parents.has(each.id) ? (parents.get(each.id) ?? null) : placeOf(each.parent),
+  }));
+  return { ...chat, messages: parentsFirst(messages), leaf: placeOf(chat.leaf) };
+}
+
 /** The messages that the earlier reader missed go in between those that it stored. */
 function withGapsFilled(chat: Chat, offered: Message[]): Message[] {
   const messages = new Map(chat.messages.map((message) => [message.id, message]));
@@ -276,7 +292,7 @@ function hasGrown(edited: Message, { content }: Message): boolean {
 const isWithin = (some: Set<string>, all: Set<string>): boolean => [...some].every((word) => all.has(word));
 const isSameTime = (old: Message, fresh: Message): boolean => !old.time || old.time === fresh.time;
 const isLog = ({ agent }: Chat): boolean => CODING_AGENTS.some((each) => each === agent);
-const isAsImported = ({ content, source_hash }: Message): boolean => source_hash === hashOf(content);
+export const isAsImported = ({ content, source_hash }: Message): boolean => source_hash === hashOf(content);
 const paragraphsOf = (text: string): string[] => uniq(text.split(/\n\s*\n/));
 const wordsIn = (text: string): Set<string> =>
   new Set(text.replaceAll(REDACTED, ' ').match(/[\p{L}\p{N}]+/gu));

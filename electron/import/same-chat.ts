@@ -1,7 +1,8 @@
 // An earlier reader may have stored a conversation under another id than the one that it is read with now.
-import { once, sumBy } from 'es-toolkit';
+import { attempt, maxBy, meanBy, memoize, once, sumBy, uniq } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import type { Reading } from '../formats/reader';
+import { LIST_AGENTS } from '../formats/apps/message-lists';
+import type { Misread, Reading } from '../formats/reader';
 import { readDeletedRecord } from '../library/deleted';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
@@ -10,12 +11,21 @@ import { changeChat } from '../library/save';
 import { deleteChats } from '../library/trash';
 import { REDACTED } from '../redaction/redact';
 import { listChats } from '../search/list';
-import { accountsFor, isStale } from './mend';
+import { hashOf } from '../system/hash';
+import { accountsFor, isAsImported, isStale } from './mend';
 
 /** The readers of these make a source id from the first prompt and its date. */
 const MADE_UP_IDS = ['aider', 'gemini'];
+const FORMER_LISTS = ['mistral', 'typingmind'];
 /** Thousands of chats may share a title. */
 const MOST_TRIED = 10;
+/** The share of a chat's messages that a file must hold to be its source. An agent rewrites some as it goes on. */
+const ENOUGH = 0.75;
+
+const linesOf = (text: string): string[] => text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+/** By message. */
+const importedLines = ({ messages }: Chat): string[][] =>
+  messages.filter((each) => isAsImported(each) && each.content.trim()).map(({ content }) => linesOf(content));
 
 const under = (id: string, reading: Reading): Reading => ({ ...reading, chat: { ...reading.chat, id } });
 
@@ -27,6 +37,14 @@ export class EarlierReadings {
     return { titled: Map.groupBy(rows, ({ title }) => title), dated: Map.groupBy(rows, ({ date }) => date) };
   });
   private readonly taken = new Set<string>();
+  /** The ids of an agent's chats from sources with no ids, by their keys. */
+  private readonly keyed = memoize((agent: string) => {
+    const chats = listChats(this.library.index, { agent }, 0, -1).flatMap(({ id }) => {
+      const [, chat] = attempt(() => loadChat(this.library, id)?.chat);
+      return chat && !chat.source_id ? { id, key: keyOf(chat) } : [];
+    });
+    return Map.groupBy(chats, ({ key }) => key);
+  });
 
   constructor(private readonly library: Library) {}
 
@@ -37,25 +55,53 @@ export class EarlierReadings {
     if (isStored) this.taken.add(chat.id);
     if (isStored || !omitted || (isIdentified && !MADE_UP_IDS.includes(chat.agent))) return reading;
     const { titled, dated } = this.rows();
-    const rows = [titled.get(chat.title), dated.get(chat.date)].flatMap((each = []) =>
-      each.slice(0, MOST_TRIED),
+    // A list of messages that has since been given a reader has another title and date too.
+    const lines = FORMER_LISTS.includes(chat.agent) ? importedLines(chat).flat() : [];
+    const rows = [titled.get(chat.title), dated.get(chat.date), this.holding(LIST_AGENTS, lines)].flatMap(
+      (each = []) => each.slice(0, MOST_TRIED),
     );
     for (const { id } of rows) {
       const stored = this.taken.has(id) ? undefined : loadChat(this.library, id)?.chat;
-      if (!stored || !isStale(stored) || !explainsNewId(reading, stored) || !accountsFor(reading, stored))
-        continue;
+      if (!stored || !explainsNewId(reading, stored) || !accountsFor(reading, stored)) continue;
       this.taken.add(id);
       return under(id, reading);
     }
     return reading;
   }
+
+  /** The ids of the chats that an earlier reader made of a file. They are known by their text. */
+  async madeFrom({ takenFor, texts }: Misread): Promise<string[]> {
+    if (takenFor.every((agent) => this.keyed(agent).size === 0)) return [];
+    const lines = new Set<string>();
+    for await (const text of texts()) for (const line of linesOf(text)) lines.add(line);
+    return this.holding(takenFor, [...lines]).flatMap(({ id }) => {
+      const chat = loadChat(this.library, id)?.chat;
+      const said = chat && isStale(chat) ? importedLines(chat) : [];
+      return meanBy(said, (each) => meanBy(each, (line) => Number(lines.has(line)))) >= ENOUGH ? id : [];
+    });
+  }
+
+  private holding(agents: string[], lines: string[]): { id: string }[] {
+    return uniq(lines).flatMap((line) =>
+      agents.flatMap((agent) => this.keyed(agent).get(hashOf(line)) ?? []),
+    );
+  }
+}
+
+/** The longest line of its opening, as the first may be a tag that every chat of its source has. */
+function keyOf(chat: Chat): string {
+  return hashOf(maxBy(importedLines(chat)[0] ?? [], ({ length }) => length) ?? '');
 }
 
 /** Without such a reason, two chats that are alike are two chats. */
-function explainsNewId({ chat, isIdentified }: Reading, stored: Chat): boolean {
+function explainsNewId({ chat, isIdentified, omitted = [] }: Reading, stored: Chat): boolean {
   if (isIdentified !== Boolean(stored.source_id)) return false;
+  // It keeps the agent that it was first given, so this holds after it is mended too.
+  if (FORMER_LISTS.includes(chat.agent) && LIST_AGENTS.includes(stored.agent)) return true;
+  if (!isStale(stored)) return false;
   // It was taken for plain text, before its format had a reader.
   if (stored.agent !== chat.agent) return stored.agent === 'text';
+  if (LIST_AGENTS.includes(chat.agent) && omitted.length > 0) return true;
   if (redactionsIn(chat) > redactionsIn(stored)) return true;
   if (isIdentified) return stored.source_id === chat.source_id || (isTimed(chat) && !isTimed(stored));
   return chat.agent === 'gemini-cli' || stored.messages.some(({ replaces }) => replaces);

@@ -17,6 +17,9 @@ import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '.
 import { isoTime } from '../times';
 import { toChat } from '../to-chat';
 
+/** What the first release took every list of messages for. */
+export const LIST_AGENTS = ['openai-messages', 'sharegpt'];
+
 const isShareGptTurn = (entry: Loose): boolean => typeof entry.from === 'string' && 'value' in entry;
 const isOpenAiMessage = (entry: Loose): boolean =>
   isKnownRole(entry.role) && ['content', 'parts', 'tool_calls'].some((key) => key in entry);
@@ -62,7 +65,11 @@ async function readList(entries: Loose[], chat: Loose, source: Source): Promise<
     title &&= await redact(title);
   }
   const date = asTime(chat.created_at ?? chat.createdAt);
-  return toChat({ agent: agentOf(entries, chat), title, date, messages }, source);
+  const results = entries.map(textOf).filter((text) => WRITTEN_RESULT.test(text));
+  return {
+    ...toChat({ agent: agentOf(entries, chat), title, date, messages }, source),
+    omitted: results.map((content) => ({ content })),
+  };
 }
 
 function agentOf(entries: Loose[], chat: Loose): string {
