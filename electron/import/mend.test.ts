@@ -10,7 +10,7 @@ import { toChat } from '../formats/to-chat';
 import { chatFileText } from '../library/codec';
 import { mergeChat, mergeCopies } from '../library/merge';
 import { createChat } from '../library/save';
-import { historyOf, scratchLibrary } from '../library/test-support';
+import { editByHand, historyOf, scratchLibrary } from '../library/test-support';
 import { hashOf } from '../system/hash';
 import { capturePass, takeMadePrivate } from './capture/pass';
 import { enableCapture } from './capture/switches';
@@ -320,4 +320,24 @@ test('a tool’s output that a list gave as a prompt is taken out', async () => 
   const texts = ['Look', 'Reading.', '<tool_response>Output</tool_response>', 'Done.'];
   const chat = await mended(listed(texts), historyOf(...texts), 'a.json');
   expect(chat.messages.map(({ content }) => content)).toEqual(['Look', 'Reading.', 'Done.']);
+});
+
+test('a title or project that was changed by hand outlasts a source that has only grown', async () => {
+  const scratch = await scratchLibrary();
+  const read = async (count, name) => {
+    const chat_messages = Array.from({ length: count }, (_, at) => ({
+      uuid: `m${at}`,
+      sender: at % 2 ? 'assistant' : 'human',
+      text: `Turn ${at}`,
+      created_at: `2026-01-02T03:04:0${at}Z`,
+    }));
+    await scratch.importing({ uuid: 'c', name, project: { name: 'Shed' }, chat_messages });
+    return (await scratch.chats())[0];
+  };
+  await read(2, 'Untitled');
+  const { id, title } = await read(4, 'Wood');
+  expect(title).toBe('Wood');
+  await editByHand(scratch, id, (chat) => Object.assign(chat, { title: 'Mine', project: undefined }));
+  const { project, ...chat } = await read(6, 'Wood');
+  expect([chat.title, project, chat.messages.length]).toEqual(['Mine', undefined, 6]);
 });

@@ -1,6 +1,6 @@
 // A better reader gives other text for the same source. To the merge that would be a second version to keep,
 // so a chat that an earlier reader stored is first brought into line with the new reading.
-import { isEqual, pick, uniq } from 'es-toolkit';
+import { isEqual, omit, pick, uniq } from 'es-toolkit';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat, Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
@@ -18,6 +18,7 @@ export const READER_VERSION = 2;
 
 /** These never reword a message, so a difference can only be in how it was read. */
 const NEVER_EDITED = ['chatgpt', 'claude', ...CODING_AGENTS];
+const LABELS = ['title', 'project', 'tags', 'pinned', 'archived'] as const;
 const MARKS = ['excluded', 'pinned', 'marked_at', 'set_at'] as const;
 
 /** What becomes of a chat, stored or not, when its source is read. Returns `stored` itself if nothing does. */
@@ -34,30 +35,45 @@ export function withReading(stored: Chat | undefined, reading: Reading): Chat {
       chat,
       omitted.flatMap(({ id }) => id ?? []),
     );
-    return isPartial
-      ? fresh
-      : { ...fresh, reader_version: READER_VERSION, last_read: recordOf(chat.messages) };
+    return isPartial ? fresh : { ...fresh, reader_version: READER_VERSION, last_read: recordOf(chat) };
   }
   if (!isStale(stored) && !isPartial) {
-    const merged = mergeChat(removeMessages(stored, removedByHand(stored, chat)), chat);
-    return isEqual(merged, stored) ? stored : { ...merged, last_read: recordOf(chat.messages) };
+    const merged = mergeChat(
+      removeMessages(stored, removedByHand(stored, chat)),
+      withNewLabels(stored, chat),
+    );
+    return isEqual(merged, stored) ? stored : { ...merged, last_read: recordOf(chat) };
   }
 
   const { mended, offered, isInLine } = mend(stored, reading);
   const merged = mergeChat(mended, offered);
   if (isEqual(merged, stored)) return stored;
-  return isInLine && !isPartial ? { ...merged, reader_version: READER_VERSION } : merged;
+  return isInLine && !isPartial
+    ? { ...merged, reader_version: READER_VERSION, last_read: recordOf(chat) }
+    : merged;
 }
 
-const recordOf = (messages: Message[]): Chat['last_read'] => ({
-  count: messages.length,
-  hash: hashOf(messages.map(({ id }) => id).join()),
+const hashOfIds = (messages: Message[]): string => hashOf(messages.map(({ id }) => id).join());
+const labelsOf = (chat: Chat): Record<string, string> =>
+  Object.fromEntries(LABELS.flatMap((key) => (chat[key] ? [[key, hashOf(String(chat[key]))]] : [])));
+
+const recordOf = (source: Chat): Chat['last_read'] => ({
+  count: source.messages.length,
+  hash: hashOfIds(source.messages),
+  labels: labelsOf(source),
 });
+
+/** A label that the source only repeats is no news, and must not undo a change by hand, which has no time. */
+function withNewLabels(stored: Chat, source: Chat): Chat {
+  const labels = labelsOf(source);
+  const repeated = LABELS.filter((key) => labels[key] === stored.last_read?.labels?.[key]);
+  return { ...omit(source, repeated), ...pick(stored, repeated) } as Chat;
+}
 
 /** The messages that an earlier reading gave, and that are no longer in the file. */
 function removedByHand({ last_read, messages, damaged }: Chat, source: Chat): string[] {
   const given = source.messages.slice(0, last_read?.count ?? 0);
-  if (damaged || !isEqual(recordOf(given), last_read)) return [];
+  if (damaged || hashOfIds(given) !== last_read?.hash) return [];
   const present = new Set(messages.map(lineageOf));
   return given.map(({ id }) => id).filter((id) => !present.has(id));
 }

@@ -146,8 +146,15 @@ export const chatFields = {
   cwd: z.string(),
   ...userFields,
   set_at: choiceTimes,
-  /** How many messages its source last gave, and a hash of their ids. Any that is missing was removed by hand. */
-  last_read: z.object({ count: z.int(), hash: z.string() }),
+  /**
+   * How many messages its source last gave, a hash of their ids, and one of each label, such as the title.
+   * What differs from those was changed by hand.
+   */
+  last_read: z.object({
+    count: z.int(),
+    hash: z.string(),
+    labels: z.record(z.string(), z.string()).optional(),
+  }),
   /** The ids of messages that were taken out, which no merge brings back. */
   removed: z.array(z.string()),
   /** The oldest first. */
