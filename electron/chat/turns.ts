@@ -23,7 +23,15 @@ export class Turns {
   }
 
   /** Resolves once the prompt is on disk. */
-  async send({ chat, text, files, replaces, temporary, settings }: Prompt): Promise<{ chat: string }> {
+  async send({
+    chat,
+    text,
+    files,
+    replaces,
+    withoutImages,
+    temporary,
+    settings,
+  }: Prompt): Promise<{ chat: string }> {
     const { store } = this.services;
     if (!text.trim() && files.length === 0) throw new Error('The prompt is empty.');
     const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
@@ -48,7 +56,7 @@ export class Turns {
     const edits: ChatEdit[] = [
       { type: 'default-model', model },
       { type: 'settings', settings },
-      { type: 'prompt', message: prompt, replaces },
+      { type: 'prompt', message: prompt, replaces, withoutImages },
     ];
     if (chat) await store.edit(chat, edits);
     else await store.create(edits.reduce((each, edit) => applyEdit(each, edit, now), fresh));

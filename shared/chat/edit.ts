@@ -1,8 +1,9 @@
+import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
 import { exchangesOf } from '../context/exchanges';
 import { withSummary, withSummaryChanged } from '../context/summaries';
 import { exchangesToRedo, exchangesToUndo } from '../context/undo';
-import { CHAT_CHOICES, choose, MARKS, timeAfter } from './choices';
+import { CHAT_CHOICES, choose, MARKS, timeAfter, timeOf } from './choices';
 import {
   type Chat,
   chatSettings,
@@ -12,7 +13,7 @@ import {
   type Summary,
   userFields,
 } from './schema';
-import { activePath, leafBelow } from './tree';
+import { activePath, idsBelow, leafBelow } from './tree';
 
 const { title, project, tags, pinned, archived, private: isPrivate } = userFields;
 
@@ -43,7 +44,7 @@ export type UserEdit = z.infer<typeof userEdit>;
 export type ChatEdit =
   | UserEdit
   /** Continues the active branch, wherever it ends by now, or stands beside the prompt that it replaces. */
-  | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string }
+  | { type: 'prompt'; message: Omit<Message, 'parent'>; replaces?: string; withoutImages?: number[] }
   /** A model's title, for a chat that is still called `before` and that the user has not named. */
   | { type: 'suggest-title'; title: string; before: string }
   /** For a chat that has no model yet. It is nobody's choice, so it loses any merge with one. */
@@ -67,7 +68,7 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       );
     case 'show-branch':
       if (activePath(chat).some(({ id }) => id === edit.message)) return chat;
-      return setByUser(chat, { leaf: leafBelow(chat.messages, idIn(chat, edit.message)) }, now);
+      return leaveBranch(chat, lastShownBelow(chat, idIn(chat, edit.message)), now);
     case 'mark':
       return markExchange(chat, edit.message, edit.marks, now);
     case 'undo':
@@ -77,16 +78,8 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       return withSummary(chat, edit.summary);
     case 'change-summary':
       return withSummaryChanged(chat, edit.summary, edit.change, now);
-    case 'prompt': {
-      const replaced = chat.messages.find(({ id }) => id === edit.replaces);
-      // A window never holds inline images, so a new version takes them from the old one.
-      const images = replaced?.images && { images: replaced.images };
-      return append(
-        chat,
-        { ...images, ...edit.message, parent: replaced ? replaced.parent : chat.leaf },
-        now,
-      );
-    }
+    case 'prompt':
+      return addPrompt(chat, edit, now);
     case 'suggest-title':
       if (chat.set_at?.title || chat.title !== edit.before) return chat;
       // Dated at the chat's start, it beats the old title in a merge and loses to any of the user's.
@@ -111,6 +104,16 @@ function setByUser(chat: Chat, fields: Partial<Chat>, now: string): Chat {
   return choose(CHAT_CHOICES, changed, { private: isPrivate }, isPrivate ? now : chat.date);
 }
 
+function addPrompt(chat: Chat, edit: Extract<ChatEdit, { type: 'prompt' }>, now: string): Chat {
+  const replaced = chat.messages.find(({ id }) => id === edit.replaces);
+  if (!replaced) return append(chat, { ...edit.message, parent: chat.leaf }, now);
+  // A window never holds inline images, so a new version takes them from the old one.
+  const images = replaced.images?.filter((_, position) => !edit.withoutImages?.includes(position)) ?? [];
+  const version = { ...(images.length > 0 && { images }), ...edit.message, parent: replaced.parent };
+  const grown = append(chat, version, now);
+  return replaced.pinned ? markExchange(grown, version.id, { pinned: true }, now) : grown;
+}
+
 function append(chat: Chat, message: Message, now: string): Chat {
   // A reply recovered from its checkpoint may have been saved already.
   if (chat.messages.some(({ id }) => id === message.id)) return chat;
@@ -118,7 +121,22 @@ function append(chat: Chat, message: Message, now: string): Chat {
   const hasParent = message.parent === null || chat.messages.some(({ id }) => id === message.parent);
   const placed = hasParent ? message : { ...message, parent: chat.leaf };
   const grown = { ...chat, messages: [...chat.messages, placed], updated: timeAfter(now, [chat.updated]) };
-  return setByUser(grown, { leaf: message.id }, now);
+  return (placed.parent === chat.leaf ? setLeaf : leaveBranch)(grown, message.id, now);
+}
+
+const setLeaf = (chat: Chat, leaf: string, now: string): Chat => setByUser(chat, { leaf }, now);
+
+/** Notes when the branch was left, so that coming back finds the versions that were chosen on it. */
+function leaveBranch(chat: Chat, leaf: string, now: string): Chat {
+  const moved = setLeaf(chat, leaf, now);
+  if (chat.leaf === null) return moved;
+  return { ...moved, set_at: { ...moved.set_at, [`leaf/${chat.leaf}`]: moved.set_at?.leaf ?? now } };
+}
+
+/** The end of the branch below a message that was shown last or, if none has been, added last. */
+function lastShownBelow({ messages, set_at }: Chat, id: string): string {
+  const last = maxBy(idsBelow(messages, id).reverse(), (each) => timeOf(set_at?.[`leaf/${each}`]));
+  return leafBelow(messages, last ?? id);
 }
 
 /** An exchange's marks are stored on its first message. */

@@ -32,16 +32,16 @@ export function splitBranches<Node extends Linked>(tree: {
   return { history, branches: tree.messages.filter((node) => !active.has(node)) };
 }
 
+/** `id` and all that follows from it, in the order in which they were added. */
+export function idsBelow(nodes: readonly Linked[], id: string): string[] {
+  const below = new Set([id]);
+  for (const node of nodes) if (node.parent !== null && below.has(node.parent)) below.add(node.id);
+  return [...below];
+}
+
 /** The end of the branch below `id` that was added last. */
 export function leafBelow(nodes: readonly Linked[], id: string): string {
-  const below = new Set([id]);
-  let leaf = id;
-  for (const node of nodes) {
-    if (node.parent === null || !below.has(node.parent)) continue;
-    below.add(node.id);
-    leaf = node.id;
-  }
-  return leaf;
+  return idsBelow(nodes, id).at(-1) ?? id;
 }
 
 /** Orders nodes parents first. A node whose parent is missing, or that closes a cycle, becomes a root. */

@@ -15,6 +15,8 @@ export const prompt = z.object({
   files: z.array(promptFile).default([]),
   /** An earlier prompt, of which this one is a new version. */
   replaces: z.string().optional(),
+  /** The positions of that prompt's inline images which this version leaves out. */
+  withoutImages: z.array(z.int()).optional(),
   /** For a chat that this prompt starts: keep it in memory alone. */
   temporary: z.boolean().optional(),
   /** Saved with the chat before the request is made. */
