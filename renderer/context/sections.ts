@@ -37,6 +37,8 @@ export function useFollowSections(): void {
   const settings = useSettings((all) => all.settings);
   const changes = useSections((all) => all.changes);
 
+  useEffect(() => on('servers.changed', refreshSections), []);
+
   // biome-ignore lint/correctness/useExhaustiveDependencies: the answer also depends on the settings and on files.
   useEffect(() => {
     let isCurrent = true;

@@ -66,7 +66,8 @@ async function outcomeOf(
   const input = JSON.parse(call.arguments);
   if (!isPlainObject(input)) throw new Error('The arguments must be a JSON object.');
 
-  const calling = { id: call.id, label: tool.label, arguments: call.arguments };
+  // Not the model's id, which some servers repeat: an answer to one call must never fit the next.
+  const calling = { id: randomId(), label: tool.label, arguments: call.arguments };
   if (tool.approval && !toolbox.isAllowed(tool.approval.key)) {
     reply.calling = { ...calling, question: tool.approval.question };
     const answer = await approval();

@@ -17,6 +17,13 @@ export interface Secrets {
   remove(name: string): void;
 }
 
+/** The tools that each server last listed. They are counted in a request's size before the server has started. */
+export interface Listings {
+  get(server: string): Server['tools'] | undefined;
+  set(server: string, tools: Server['tools']): unknown;
+  delete(server: string): unknown;
+}
+
 /** Secrets are filed under the server's address or program, so changing that cannot send them somewhere new. */
 const secretsName = ({ name, place }: Pick<ToolServer, 'name' | 'place'>): string =>
   `server ${name} ${'url' in place ? new URL(place.url).origin : place.command}`;
@@ -30,6 +37,7 @@ export class ToolServers implements ServerTools {
     private readonly keychain: Secrets,
     private readonly fetch: typeof globalThis.fetch,
     private readonly onChange: (servers: ServerStatus[]) => void,
+    private readonly listings: Listings = new Map(),
   ) {}
 
   list(): ServerStatus[] {
@@ -157,14 +165,18 @@ export class ToolServers implements ServerTools {
   private server(name: string): Server {
     const saved = this.saved(name);
     if (!saved) throw new Error(`There is no server named “${name}”.`);
-    const server =
-      this.servers.get(name) ??
-      new Server({
-        place: saved.place,
-        secrets: () => this.secretsOf(saved),
-        fetch: this.fetch,
-        onChange: () => this.onChange(this.list()),
-      });
+    const known = this.servers.get(name);
+    if (known) return known;
+    const server = new Server({
+      place: saved.place,
+      secrets: () => this.secretsOf(saved),
+      fetch: this.fetch,
+      onChange: () => {
+        if (!isEqual(server.tools, this.listings.get(name) ?? [])) this.listings.set(name, server.tools);
+        this.onChange(this.list());
+      },
+    });
+    server.tools = this.listings.get(name) ?? [];
     this.servers.set(name, server);
     return server;
   }
@@ -179,6 +191,7 @@ export class ToolServers implements ServerTools {
   private forget(saved: ToolServer, isSameProgram: boolean): void {
     this.stop(saved.name);
     this.servers.delete(saved.name);
+    this.listings.delete(saved.name);
     this.keychain.remove(secretsName(saved));
     const isItsTool = (key: string): boolean => key.startsWith(serverToolKey(saved.name));
     if (!isSameProgram)
