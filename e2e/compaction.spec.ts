@@ -2,6 +2,7 @@ import { GREETING, writeScriptedModel } from '../electron/embedded/test-support'
 import {
   ask,
   button,
+  chatList,
   composer,
   send,
   setContextSize,
@@ -34,6 +35,7 @@ test('a long chat shows what its summary costs, which can be stopped or done wit
   let isSilent = true;
   model.onMessage(/<conversation>/, () => (isSilent ? new Promise(() => {}) : { content: '' }));
   await button(question, 'Summarise').click();
+  await expect(page.getByRole('list', { name: 'Unsent prompts' })).toContainText('Go');
   await button(page, 'Stop summarising').click();
   await expect(composer(page)).toHaveValue('Go');
   isSilent = false;
@@ -47,7 +49,20 @@ test('a long chat shows what its summary costs, which can be stopped or done wit
   await slider(page).press('ArrowLeft');
   await setContextSize(page, '7000');
   await expect(page.getByText('of 7k tokens')).toBeVisible();
+  let answer: (summary: object) => void;
+  function keep(resolve) {
+    answer = resolve;
+  }
+  model.prependFixture({
+    match: { userMessage: /<conversation>/ },
+    response: () => (answer ? { content: '' } : new Promise(keep)),
+  });
   await send(page, 'More');
+  await expect.poll(() => answer).toBeDefined();
+  // The failure waits in its own chat.
+  await page.keyboard.press('ControlOrMeta+n');
+  answer({ content: '' });
+  await chatList(page).getByRole('img', { name: 'Waiting for you' }).click();
   await button(page.getByRole('dialog', { name: 'No summary was made' }), 'Send as it is').click();
   await expect.poll(() => textsSent(model, 'More')).toEqual([...texts.slice(-6), 'Go', 'Done.', 'More']);
   expect((await user.json('show', id)).summaries).toBeUndefined();

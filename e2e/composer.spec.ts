@@ -10,6 +10,7 @@ import {
   chatList,
   composer,
   dropFiles,
+  dropOnComposer,
   openFromList,
   openSettings,
   send,
@@ -21,11 +22,6 @@ import { expect, test } from './support/fixtures';
 const attachments = (page: Page) =>
   page.getByRole('list', { name: 'Attachments' }).getByRole('button', { name: 'Remove' });
 const title = (page: Page) => page.getByRole('heading', { level: 1 });
-
-async function dropOnComposer(page: Page, files: string[]) {
-  const { x, y } = await composer(page).boundingBox();
-  await dropFiles(page, files, { x: x + 100, y: y + 10 });
-}
 
 /** Through the system's clipboard, as a screenshot arrives. */
 async function pasteImage(page: Page, width: number, height: number) {

@@ -73,7 +73,10 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   await expect(memorySwitch).toBeChecked();
 
   await transcript(page).getByText('The beta ships Friday.').selectText();
-  await chooseFromMore(transcript(page).getByRole('article').last(), 'Promote to memory');
+  await chooseFromMore(
+    transcript(page).getByRole('article').filter({ hasText: 'The beta ships Friday.' }),
+    'Promote to memory',
+  );
   const preview = page.getByRole('region', { name: 'Preview' });
   await expect(preview.getByRole('definition')).toHaveText([
     'Launch',

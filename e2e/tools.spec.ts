@@ -46,7 +46,7 @@ test('servers are added, chosen and approved; a kill leaves a valid chat and no 
   await settings.getByLabel('Environment variables').fill('API_TOKEN=planted-token');
   await settings.getByRole('button', { name: 'Save and start' }).click();
   await expect(settings.getByText(/^Running, with/)).toHaveCount(2, { timeout: 30_000 });
-  await settings.getByText('Log', { exact: true }).last().click();
+  await settings.getByText('Log', { exact: true }).nth(1).click();
   await expect(settings.getByRole('region', { name: 'Log of unruly' })).toHaveText(
     'Signing in with [secret]',
   );
@@ -73,7 +73,13 @@ test('servers are added, chosen and approved; a kill leaves a valid chat and no 
 
   const { page: again } = await user.launch('--session', id);
   await expect(transcript(again)).toContainText('No result from get-sum');
-  await transcript(again).getByRole('button', { name: 'Answer again' }).last().click();
+  // No server has started yet, and their tools count all the same.
+  await button(again, 'Inspect').click();
+  await expect(again.getByRole('dialog')).toContainText('get-sum');
+  await expect(again.getByRole('dialog')).not.toContainText('not counted');
+  await again.keyboard.press('Escape');
+  const unanswered = transcript(again).getByRole('article').filter({ hasText: 'No result from get-sum' });
+  await button(unanswered, 'Answer again').click();
   await approval(again).getByRole('button', { name: 'Allow once' }).click({ timeout: 30_000 });
   await expect(transcript(again)).toContainText('It is five.');
   await expect

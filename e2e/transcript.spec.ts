@@ -63,7 +63,7 @@ test('Markdown is drawn as models write it, copies both ways, and fetches nothin
   await expectAccessible(page);
 
   const copied = () => app.evaluate(({ clipboard }) => clipboard.readText());
-  await button(reply, 'Copy code').last().click();
+  await button(reply.locator('div:has(> pre)', { hasText: 'return 1' }), 'Copy code').click();
   await expect.poll(copied).toBe('return 1');
   await button(reply, 'Copy as Markdown').click();
   await expect.poll(copied).toBe(answer);

@@ -5,8 +5,11 @@ import { App } from './app/App';
 import { isQuickAsk } from './app/window-kind';
 import { catchUpOnReplies } from './chat/live-replies';
 import './organise/news';
+import { countArrivals } from './app/layout';
+import { openFirstChat } from './chat/open-chat';
 import { QuickAsk } from './quick-ask/QuickAsk';
 import { Contained } from './ui/Contained';
+import { ignoreStrayInput } from './ui/stray-input';
 import { notify, Toasts } from './ui/Toasts';
 
 // No failure is silent: whatever a handler does not show in place is shown here.
@@ -16,10 +19,16 @@ window.addEventListener('unhandledrejection', ({ reason }) =>
 on('notice', (text) => notify(text, { isError: true }));
 
 async function start(): Promise<void> {
-  await call('window.ready');
+  try {
+    await openFirstChat();
+  } finally {
+    await call('window.ready');
+    countArrivals(-1);
+  }
   await catchUpOnReplies();
 }
 
+ignoreStrayInput();
 if (isQuickAsk) document.title = 'Quick ask';
 
 createRoot(document.getElementById('root') as HTMLElement).render(

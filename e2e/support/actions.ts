@@ -60,6 +60,11 @@ export async function dropFiles(page: Page, files: string[], at = { x: 120, y: 4
   }
 }
 
+export async function dropOnComposer(page: Page, files: string[]) {
+  const { x, y } = await composer(page).boundingBox();
+  await dropFiles(page, files, { x: x + 100, y: y + 10 });
+}
+
 /** The texts of the last request that ended with the given prompt. */
 export function textsSent(model: LLMock, prompt: string) {
   const requests = model

@@ -64,10 +64,8 @@ export class User {
     app.context().on('weberror', (error) => this.pageErrors.push(error.error()));
     const page = await app.firstWindow();
     await composer(page).waitFor();
-    // Only now does the page hear keys, and a chat that was asked for opens later still.
+    // Only now does the page hear keys.
     await expect(composer(page)).toBeFocused();
-    if (args.includes('--session') || args.includes('--chat'))
-      await page.getByRole('button', { name: 'Outline' }).waitFor();
     return { app, page };
   }
 

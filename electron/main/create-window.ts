@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
+import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
 import { COMMANDS } from '#shared/commands';
 import icon from '../../build/icons/window.png?asset';
 import { afterStart, notePageLoaded } from './after-start';
@@ -8,7 +8,10 @@ import { PAGE_URL } from './pages';
 
 const RELOAD_MS = 200;
 
-/** Every window shows the same page, sandboxed; the fragment says which of its faces. */
+/**
+ * Every window shows the same page, sandboxed; the fragment says which of its faces. Closing only hides it,
+ * because its page holds what must not be written down, such as a temporary chat's draft.
+ */
 export function createWindow(
   face: 'main' | 'quick-ask',
   options: BrowserWindowConstructorOptions,
@@ -23,6 +26,7 @@ export function createWindow(
       contextIsolation: true,
     },
   });
+  hideOnClose(window);
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit' || reason === 'launch-failed') return;
     // Reloading inside this event crashes the main process too.
@@ -32,6 +36,17 @@ export function createWindow(
   void afterStart().then(() => addContextMenu(window, face === 'main'));
   void window.loadURL(`${PAGE_URL}#${face}`);
   return window;
+}
+
+function hideOnClose(window: BrowserWindow): void {
+  function hide(event: Electron.Event): void {
+    event.preventDefault();
+    // macOS would leave an empty black screen behind.
+    if (window.isFullScreen()) window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
+    else window.hide();
+  }
+  window.on('close', hide);
+  app.once('before-quit', () => window.off('close', hide));
 }
 
 /** For text, links and images. */

@@ -25,14 +25,15 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
   if (flags.background) return;
   if (flags.quickAsk) return quickAsk.show();
   mainWindow.show();
+  const isNamed = (flags.chat ?? flags.session) !== undefined;
+  const hasSettings = flags.model !== undefined || flags.memory === false;
+  if (!isNamed && !hasSettings) return;
+  using _hold = mainWindow.holdForLaunch();
   try {
     const settings: ChatSettings = {
       ...(flags.model !== undefined && { model: await modelNamed(services, flags.model) }),
       ...(flags.memory === false && { memory: false }),
     };
-    const hasSettings = Object.keys(settings).length > 0;
-    // Most starts name no chat, and need not start the writer's thread yet.
-    const isNamed = (flags.chat ?? flags.session) !== undefined;
     const chat = isNamed ? await library.writer.chatToOpen(flags) : undefined;
     if (chat && hasSettings) await library.store.edit(chat, [{ type: 'settings', settings }]);
     if (chat || hasSettings) mainWindow.send('navigate', { chat, settings });

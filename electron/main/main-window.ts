@@ -23,6 +23,13 @@ export class MainWindow {
     sendTo(this.show().webContents, name, payload);
   }
 
+  /** Until the result is disposed of, the page takes no typing, which could only go to the wrong chat. */
+  holdForLaunch(): Disposable {
+    const { webContents } = this.show();
+    sendTo(webContents, 'launching', true);
+    return { [Symbol.dispose]: () => sendTo(webContents, 'launching', false) };
+  }
+
   private create(): BrowserWindow {
     const window = withRememberedBounds(this.home, (bounds) =>
       createWindow('main', {

@@ -13,13 +13,6 @@ export class QuickAsk {
   isRegistered = false;
   private accelerator = '';
   private window?: BrowserWindow;
-  private isQuitting = false;
-
-  constructor() {
-    app.on('before-quit', () => {
-      this.isQuitting = true;
-    });
-  }
 
   useShortcut(accelerator: string): void {
     if (accelerator === this.accelerator) return;
@@ -45,24 +38,25 @@ export class QuickAsk {
       frame: false,
       alwaysOnTop: true,
       skipTaskbar: true,
-    }).on('close', (event) => {
-      if (this.isQuitting) return;
-      event.preventDefault();
-      this.hide();
     });
     return this.window;
   }
 
   show(): void {
     const window = this.preload();
+    // It is still on screen, and whoever asks for it wants to go on with what it shows.
+    if (window.isVisible()) {
+      window.show();
+      return;
+    }
     const { x, y, width, height } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
     window.setBounds({
       ...SIZE,
       x: Math.round(x + (width - SIZE.width) / 2),
       y: Math.round(y + (height - SIZE.height) / 3),
     });
-    window.show();
     sendTo(window.webContents, 'quickAsk.shown', null);
+    window.show();
   }
 
   hide(): void {

@@ -1,19 +1,22 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { type Draft, EMPTY_DRAFT } from '#shared/chat/draft';
 import type { Chat } from '#shared/chat/schema';
-import type { Draft } from '#shared/ipc/composer';
 import { entriesOf, errorCode, isLeftover, writeDurably } from '../system/files';
 import type { Home } from '../system/home';
 
 const GATHER_MS = 400;
 
 const folderOf = (home: Home): string => join(home.state, 'drafts');
-// Apart, so that a keystroke does not rewrite the attachments.
-const pathsOf = (home: Home, key: string): Record<keyof Draft, string> => ({
-  text: join(folderOf(home), `${key}.txt`),
-  files: join(folderOf(home), `${key}.files`),
-});
+// A file for each part of a draft, so that a keystroke does not rewrite the attachments.
+const pathOf = (home: Home, key: string, part: string): string =>
+  join(folderOf(home), `${key}.${part === 'text' ? 'txt' : part}`);
+
+function encode(value: Draft[keyof Draft]): Buffer {
+  if (typeof value === 'string') return Buffer.from(value);
+  return Object.keys(value).length > 0 ? serialize(value) : Buffer.alloc(0);
+}
 
 /** What is typed or attached and not yet sent. Changes gather for a moment, and only the last is written. */
 export class Drafts {
@@ -28,15 +31,17 @@ export class Drafts {
   ) {}
 
   async get(key: string): Promise<Draft> {
-    const paths = pathsOf(this.home, key);
-    const [text, files] = await Promise.all([this.read(paths.text), this.read(paths.files)]);
-    return { text: text.toString(), files: files.length > 0 ? deserialize(files) : [] };
+    const parts = Object.entries(EMPTY_DRAFT).map(async ([part, empty]) => {
+      const bytes = await this.read(pathOf(this.home, key, part));
+      if (bytes.length === 0) return [part, empty];
+      return [part, part === 'text' ? bytes.toString() : deserialize(bytes)];
+    });
+    return Object.fromEntries(await Promise.all(parts));
   }
 
-  set(key: string, { text, files }: Partial<Draft>): void {
-    const paths = pathsOf(this.home, key);
-    if (text !== undefined) this.unwritten.set(paths.text, Buffer.from(text));
-    if (files) this.unwritten.set(paths.files, files.length > 0 ? serialize(files) : Buffer.alloc(0));
+  set(key: string, change: Partial<Draft>): void {
+    for (const [part, value] of Object.entries(change))
+      if (value !== undefined) this.unwritten.set(pathOf(this.home, key, part), encode(value));
     this.timer ??= setTimeout(() => this.flush(), GATHER_MS);
   }
 

@@ -69,12 +69,17 @@ test('the last draft is what a restart finds, attachments included', async () =>
   const { home } = (await scratchLibrary()).library;
   const files = [{ name: 'a.png', media_type: 'image/png', bytes: new Uint8Array([1, 2]) }];
   const drafts = new Drafts(home, fail);
-  drafts.set('new', { text: 'first', files });
+  const rest = {
+    setAside: [{ text: 'earlier', files }],
+    edits: { system: { text: 'Be brief' } },
+    settings: { memory: false },
+  };
+  drafts.set('new', { text: 'first', files, ...rest });
   void drafts.flush();
   drafts.set('new', { text: 'second' });
   expect((await drafts.get('new')).text).toBe('second');
   await drafts.flush();
-  expect(await new Drafts(home, fail).get('new')).toEqual({ text: 'second', files });
+  expect(await new Drafts(home, fail).get('new')).toEqual({ text: 'second', files, ...rest });
 });
 
 test('Empty Trash erases the prompts and the draft of its chats, and no others', async () => {

@@ -1,5 +1,6 @@
 import { type ComponentType, type ReactElement, useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
+import type { Destination } from '#shared/ipc/desktop';
 import { errorMessage } from '#shared/text';
 import { on } from '../api';
 import { ChatHeader } from '../chat/ChatHeader';
@@ -15,7 +16,7 @@ import { Sidebar } from '../sidebar/Sidebar';
 import { lazy } from '../ui/on-first-use';
 import { notify } from '../ui/Toasts';
 import { listenForCommands, runCommand } from './commands';
-import { closeDialog, type DialogName, useLayout } from './layout';
+import { closeDialog, countArrivals, type DialogName, useLayout } from './layout';
 
 // Search and the palette are not lazy: they must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
@@ -38,11 +39,17 @@ function giveUpOnDialog(error: unknown): void {
   notify(`That could not be shown. ${errorMessage(error)}`, { isError: true });
 }
 
+function arriveAt(destination: Destination): Promise<void> {
+  countArrivals(1);
+  return openChat(destination).finally(() => countArrivals(-1));
+}
+
 export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
   const OpenDialog = dialog && DIALOGS[dialog];
   useEffect(listenForCommands, []);
-  useEffect(() => on('navigate', openChat), []);
+  useEffect(() => on('navigate', arriveAt), []);
+  useEffect(() => on('launching', (isLaunching) => countArrivals(isLaunching ? 1 : -1)), []);
 
   return (
     <div className="flex h-full">

@@ -20,13 +20,22 @@ interface Layout {
   settingsPage?: string;
   isSidebarOpen: boolean;
   isRenaming: boolean;
+  /** The chats that the window has been sent to and has yet to show. At the start, that is its first. */
+  arrivals: number;
 }
 
 /** With less, as at 200% zoom, the list would leave too little for the chat. */
 const roomForSidebar = matchMedia('(width >= 700px)');
 
-export const useLayout = create<Layout>(() => ({ isSidebarOpen: roomForSidebar.matches, isRenaming: false }));
+export const useLayout = create<Layout>(() => ({
+  isSidebarOpen: roomForSidebar.matches,
+  isRenaming: false,
+  arrivals: 1,
+}));
 roomForSidebar.addEventListener('change', ({ matches }) => useLayout.setState({ isSidebarOpen: matches }));
+
+export const countArrivals = (change: 1 | -1): void =>
+  useLayout.setState(({ arrivals }) => ({ arrivals: Math.max(0, arrivals + change) }));
 
 export const showDialog = (dialog: DialogName): void =>
   useLayout.setState({ dialog, settingsPage: undefined });

@@ -1,9 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
+import { useLayout } from '../app/layout';
 import { Composer } from '../composer/Composer';
 import { ContextPanel } from '../context/ContextPanel';
 import { FocusSlider } from '../focus/FocusSlider';
 import { Contained } from '../ui/Contained';
 import { lazy } from '../ui/on-first-use';
+import { Problem } from '../ui/Problem';
 import { useOpenChat } from './open-chat';
 import { TemporaryWelcome } from './TemporaryWelcome';
 
@@ -23,9 +25,14 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
   const visit = useOpenChat((chat) => chat.visit);
   const hasMessages = useOpenChat(({ view }) => Boolean(view?.outline.messages.length));
   const startsTemporary = useOpenChat((chat) => chat.startsTemporary);
+  const unreadable = useOpenChat((chat) => chat.unreadable);
+  const isArriving = useLayout(({ arrivals }) => arrivals > 0);
+  // There is no message box until it is clear whose it would be.
+  if (isArriving) return <div aria-busy className="flex-1" />;
   const empty = startsTemporary ? <TemporaryWelcome /> : whenEmpty;
   return (
     <>
+      <Problem text={unreadable} className="border-b px-5 py-2" />
       <div className="relative min-h-0 flex-1">
         {hasMessages ? (
           <Contained key={visit}>

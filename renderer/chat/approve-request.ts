@@ -7,7 +7,7 @@ import { makeRoom } from '../context/compaction';
 import { requestChatOf } from '../context/sections';
 import { modelInfo } from '../settings/models';
 import { createAsker } from '../ui/asker';
-import type { useOpenChat } from './open-chat';
+import { openDraftOwner, type useOpenChat } from './open-chat';
 
 /** Asks whether to send a request that costs much more than the last. */
 export const dearRequest = createAsker<{ model: ModelInfo; tokens: number }, boolean>(false);
@@ -40,5 +40,8 @@ export async function approveRequest({
   if (overflows) throw new Error(describeOverflow(model, tokens));
   const last = view?.totals.last;
   const lastTokens = last && modelKey(last) === modelKey(choice) ? last.input : 0;
-  return !isUnusuallyDear(model, tokens, lastTokens) || dearRequest.ask({ model, tokens });
+  return (
+    !isUnusuallyDear(model, tokens, lastTokens) ||
+    dearRequest.ask(openDraftOwner(open).key, { model, tokens })
+  );
 }

@@ -1,18 +1,16 @@
 import { call } from '../api';
 import { closeDialog } from '../app/layout';
 import { isQuickAsk } from '../app/window-kind';
-import { draftOf, moveDraft, openDraftOwner, setDraft } from '../composer/drafts';
+import { draftOf, isSending, isStarted, setDraft, takeDraft } from '../composer/drafts';
 import { startErrand } from '../memory/errands';
 import { notify } from '../ui/Toasts';
-import { editOpenChat, openChat, refreshOpenChat, useOpenChat } from './open-chat';
+import { editOpenChat, openChat, openDraftOwner, refreshOpenChat, useOpenChat } from './open-chat';
 
 /** What was typed for a new chat comes along, and leaves the disk. */
 export async function startTemporaryChat(): Promise<void> {
-  const { view, newSettings } = useOpenChat.getState();
-  const before = openDraftOwner();
+  const draft = useOpenChat.getState().view ? undefined : takeDraft(openDraftOwner());
   closeDialog();
-  await openChat({ temporary: true, settings: view ? {} : newSettings });
-  if (!view) moveDraft(before, openDraftOwner());
+  await openChat({ temporary: true, draft });
 }
 
 /** Keeps a temporary chat, and names any chat. Titles need not be unique, so it replaces none. */
@@ -32,7 +30,13 @@ export async function saveChat(title: string, isTyped = false): Promise<void> {
 }
 
 // No list shows a temporary chat, so a stray click must not be the end of it.
-useOpenChat.subscribe(({ view }, { view: left }) => {
-  if (isQuickAsk || !left?.isTemporary || view?.head.id === left.head.id) return;
-  notify('Closed the temporary chat', { undo: () => openChat({ chat: left.head.id }) });
+useOpenChat.subscribe((open, left) => {
+  const owner = openDraftOwner(left);
+  if (!owner.isTemporary || openDraftOwner(open).key === owner.key) return;
+  const chat = left.view?.head.id;
+  // A first prompt that is on its way becomes the chat, and its sender speaks for it.
+  if (!chat && isSending(owner)) return;
+  const stays = isStarted(draftOf(owner)) || isSending(owner);
+  if (stays || (chat && !isQuickAsk))
+    notify('Closed the temporary chat', { undo: () => openChat({ chat, temporary: !chat }), stays });
 });

@@ -7,7 +7,8 @@ import { focusSaved } from '../focus/move-focus';
 import { defaultModel } from '../settings/models';
 import { approveRequest } from './approve-request';
 import { chatSettings, chatSettingsSaved } from './chat-model';
-import { openChat, useOpenChat } from './open-chat';
+import { useLiveReplies } from './live-replies';
+import { useOpenChat } from './open-chat';
 
 /** The chat's own model, which is how its text stays with the provider chosen for it. */
 export function chosenModel(chat = useOpenChat.getState()): ModelChoice | undefined {
@@ -22,30 +23,40 @@ async function settledChat(): Promise<ReturnType<typeof useOpenChat.getState>> {
   return settled.visit === asked.visit ? settled : asked;
 }
 
-/** Resolves once the prompt is safely on disk, and rejects if nothing was sent. */
+/** Resolves to its chat once the prompt is safely on disk, and rejects if nothing was sent. */
 export async function sendPrompt(
   text: string,
-  more: Partial<Pick<Prompt, 'files' | 'replaces' | 'temporary'>> = {},
-): Promise<void> {
+  more: Partial<Pick<Prompt, 'files' | 'replaces' | 'withoutImages' | 'temporary'>> = {},
+): Promise<string> {
   const open = await settledChat();
-  const { view, visit, newSettings } = open;
+  const { view, newSettings } = open;
   const settings = { ...(!view && newSettings), model: chosenModel(open) ?? (await defaultModel()) };
   const size = draftTokens(text, more.files);
   if (!(await approveRequest({ open, model: settings.model, at: more.replaces, promptTokens: size })))
     throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
   const { chat } = await call('reply.send', { chat: view?.head.id, text, settings, ...more });
-  if (!view && useOpenChat.getState().visit === visit) await openChat({ chat });
+  return chat;
 }
 
+/** The chats in which another answer has been asked for, and has not begun. */
+const answering = new Set<string>();
+
+/** A reply under way is stopped first, and kept as a version. */
 export async function answerAgain(prompt: string, model?: ModelChoice): Promise<void> {
-  const open = await settledChat();
-  const { view } = open;
-  if (!view) return;
-  const settings = { model: model ?? chosenModel(open) ?? (await defaultModel()) };
-  const promptTokens = view.outline.messages.find(({ id }) => id === prompt)?.tokens ?? 0;
-  if (!(await approveRequest({ open, model: settings.model, at: prompt, promptTokens }))) return;
-  focusComposer();
-  await call('reply.retry', { chat: view.head.id, prompt, settings });
+  const chat = useOpenChat.getState().view?.head.id;
+  if (!chat || answering.has(chat)) return;
+  answering.add(chat);
+  try {
+    const open = await settledChat();
+    if (chat in useLiveReplies.getState()) await call('reply.stop', { chat });
+    const settings = { model: model ?? chosenModel(open) ?? (await defaultModel()) };
+    const promptTokens = open.view?.outline.messages.find(({ id }) => id === prompt)?.tokens ?? 0;
+    if (!(await approveRequest({ open, model: settings.model, at: prompt, promptTokens }))) return;
+    if (useOpenChat.getState().visit === open.visit) focusComposer();
+    await call('reply.retry', { chat, prompt, settings });
+  } finally {
+    answering.delete(chat);
+  }
 }
 
 export async function stopReply(): Promise<void> {

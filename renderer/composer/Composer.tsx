@@ -1,10 +1,11 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { EMPTY_DRAFT } from '#shared/chat/draft';
 import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../app/commands';
 import { useIsReplying } from '../chat/live-replies';
-import { useOpenChat } from '../chat/open-chat';
+import { openDraftOwner, useOpenChat } from '../chat/open-chat';
 import { MemorySwitch } from '../memory/MemorySwitch';
 import { useSettings } from '../settings/settings';
 import { ToolButtons } from '../tools/ToolButtons';
@@ -12,15 +13,16 @@ import { IconButton } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 import { AttachedFiles } from './attachments/AttachedFiles';
 import { ChatTotals } from './ChatTotals';
-import { EMPTY_DRAFT, loadDraft, openDraftOwner, setDraft, useDrafts } from './drafts';
+import { setDraft, useDrafts, useSending } from './drafts';
 import { usePrompts } from './history/prompts';
 import { useRecall } from './history/use-recall';
 import { MessageBox } from './MessageBox';
 import { ModelPicker } from './ModelPicker';
 import { closeOutput } from './output/output';
-import { clearProblems, useProblems } from './problem';
-import { submit } from './submit';
+import { clearProblems, dropProblem, useProblems } from './problem';
+import { BUSY, submit } from './submit';
 import { TemporaryNote } from './TemporaryNote';
+import { UnsentPrompts } from './UnsentPrompts';
 
 export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
   const owner = useOpenChat(useShallow(openDraftOwner));
@@ -29,21 +31,26 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
   const recall = useRecall(draft.text, visit);
   const text = recall.recalled ?? draft.text;
   const isReplying = useIsReplying();
-  const problems = useProblems();
+  const isBusy = useSending((all) => all[owner.key] !== undefined) || isReplying;
+  const problems = useProblems((all) => all[owner.key]);
   const hasProvider = useSettings(({ providers }) => providers?.length !== 0);
   const input = useRef<HTMLTextAreaElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each visit to a chat starts ready for typing.
   useEffect(() => {
-    clearProblems();
     closeOutput();
-    void loadDraft(openDraftOwner());
     input.current?.focus();
+    // What went wrong in a chat waits there until it has been seen.
+    return () => clearProblems(owner.key);
   }, [visit]);
+
+  useEffect(() => {
+    if (!isBusy) dropProblem(owner.key, BUSY);
+  }, [isBusy, owner.key]);
 
   // “Connect a provider first” must not outlast the user's doing so.
   useEffect(() => {
-    if (hasProvider) clearProblems();
+    if (hasProvider) clearProblems(openDraftOwner().key);
   }, [hasProvider]);
 
   function change(typed: string): void {
@@ -56,6 +63,11 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
     input.current?.focus();
   }
 
+  function stop(): void {
+    void runCommand('stop');
+    input.current?.focus();
+  }
+
   function returnToTyping(taken?: string): void {
     usePrompts.setState({ isSearching: false });
     if (taken !== undefined) recall.show(taken);
@@ -64,7 +76,8 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
 
   return (
     <div className="flex flex-col">
-      <Problem text={problems.join('\n')} className="max-h-28 overflow-y-auto px-4 pt-3 short:max-h-14" />
+      <UnsentPrompts owner={owner} setAside={draft.setAside} />
+      <Problem text={problems?.join('\n')} className="max-h-28 overflow-y-auto px-4 pt-3 short:max-h-14" />
       <AttachedFiles owner={owner} files={draft.files} onRemoved={() => returnToTyping()} />
       <MessageBox
         ref={input}
@@ -84,11 +97,13 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         </div>
         {owner.isTemporary && <TemporaryNote />}
         <button
+          // Two buttons, so that a press which began on one cannot end on the other.
+          key={String(isReplying)}
           type="button"
           aria-label={isReplying ? 'Stop' : 'Send'}
           disabled={!isReplying && !text.trim() && draft.files.length === 0}
           className="grid size-7.5 shrink-0 place-items-center rounded-full bg-accent text-on-accent outline-offset-2 disabled:bg-hover disabled:text-muted"
-          onClick={isReplying ? () => runCommand('stop') : send}
+          onClick={isReplying ? stop : send}
         >
           {isReplying ? <Square size={11} fill="currentColor" /> : <ArrowUp size={16} />}
         </button>

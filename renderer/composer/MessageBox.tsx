@@ -65,8 +65,9 @@ export function MessageBox({
     else if (menu.selected && menu.onKeyDown(event)) return true;
     else if (suggestion && isKey(event, 'ArrowRight') && isCaretAtEnd(event.currentTarget))
       onChange(suggestion);
-    else if (isKey(event, ALWAYS_SENDS) || (enterSends && isKey(event, 'Enter'))) onSubmit();
-    else return recall.onKeyDown(event);
+    else if (isKey(event, ALWAYS_SENDS) || (enterSends && isKey(event, 'Enter'))) {
+      if (!event.repeat) onSubmit();
+    } else return recall.onKeyDown(event);
     return true;
   }
 

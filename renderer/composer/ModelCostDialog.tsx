@@ -2,11 +2,12 @@ import type { ReactElement } from 'react';
 import { priceOfSending } from '#shared/models/quote';
 import { compactNumber, dollars } from '#shared/text';
 import { dearRequest } from '../chat/approve-request';
+import { useDraftKey } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { Question } from '../ui/Question';
 
 export function ModelCostDialog(): ReactElement | null {
-  const request = dearRequest.useAsked();
+  const request = dearRequest.useAsked(useDraftKey());
   if (!request) return null;
   const { model, tokens, answer } = request;
   const price = priceOfSending(model, tokens);

@@ -1,14 +1,15 @@
 import { ChevronDown, SlidersHorizontal } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import type { ModelChoice } from '#shared/chat/schema';
 import { chatSettings, chooseModel, useChatModel } from '../chat/chat-model';
-import { useOpenChat } from '../chat/open-chat';
+import { useDraftKey, useOpenChat } from '../chat/open-chat';
 import { useSettings } from '../settings/settings';
 import { Button, IconButton } from '../ui/Button';
 import { lazy } from '../ui/on-first-use';
 import { Popover } from '../ui/Popover';
 import { ModelCostDialog } from './ModelCostDialog';
+import { useEdit } from './use-edit';
 
 const ModelList = lazy(() => import('./ModelList'));
 const ModelSettings = lazy(() => import('./ModelSettings'));
@@ -63,7 +64,8 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
 }
 
 function SettingsButton(): ReactElement {
-  const [isOpen, setOpen] = useState(false);
+  const [edit, setEdit] = useEdit('system');
+  const key = useDraftKey();
   const { system, temperature, effort } = useOpenChat(chatSettings) ?? {};
   const isChanged = Boolean(system || effort) || temperature !== undefined;
   return (
@@ -72,9 +74,16 @@ function SettingsButton(): ReactElement {
         icon={SlidersHorizontal}
         label="Chat settings"
         className={isChanged ? 'bg-accent-wash text-accent!' : undefined}
-        onClick={() => setOpen(true)}
+        onClick={() => setEdit({ text: system ?? '' })}
       />
-      {isOpen && <ModelSettings onClose={() => setOpen(false)} />}
+      {edit && (
+        <ModelSettings
+          key={key}
+          system={edit.text}
+          onSystemChange={(text) => setEdit({ text })}
+          onClose={() => setEdit()}
+        />
+      )}
     </>
   );
 }

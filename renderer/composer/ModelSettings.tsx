@@ -13,9 +13,14 @@ import { ModelPresets } from './ModelPresets';
 
 const EFFORTS = { '': 'The model’s default', none: 'None', low: 'Low', medium: 'Medium', high: 'High' };
 
-export default function ModelSettings({ onClose }: { onClose(): void }): ReactElement {
+interface ModelSettingsProps {
+  system: string;
+  onSystemChange(system: string): void;
+  onClose(): void;
+}
+
+export default function ModelSettings({ system, onSystemChange, onClose }: ModelSettingsProps): ReactElement {
   const [before] = useState(() => chatSettings() ?? {});
-  const [system, setSystem] = useState(before.system ?? '');
   const choice = useChatModel();
   const overrides = useSettings(({ settings }) => settings?.modelOverrides) ?? {};
 
@@ -57,10 +62,10 @@ export default function ModelSettings({ onClose }: { onClose(): void }): ReactEl
               placeholder="How the model should behave in this chat"
               className="field resize-none"
               value={system}
-              onChange={(event) => setSystem(event.target.value)}
+              onChange={(event) => onSystemChange(event.target.value)}
             />
           </Field>
-          <ModelPresets text={system} onUse={setSystem} />
+          <ModelPresets text={system} onUse={onSystemChange} />
         </div>
         <div className="grid grid-cols-2 gap-3">
           <Field label="Temperature">

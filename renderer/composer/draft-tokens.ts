@@ -1,8 +1,9 @@
+import { EMPTY_DRAFT } from '#shared/chat/draft';
 import { messageTokens } from '#shared/context/tokens';
 import type { PromptFile } from '#shared/ipc/replies';
 import { parseSlash } from '#shared/slash';
-import { useOpenChat } from '../chat/open-chat';
-import { EMPTY_DRAFT, openDraftOwner, useDrafts } from './drafts';
+import { useDraftKey } from '../chat/open-chat';
+import { useDrafts } from './drafts';
 
 /** What a prompt that is not saved yet will add to the request. */
 export function draftTokens(text: string, files: PromptFile[] = []): number {
@@ -12,7 +13,7 @@ export function draftTokens(text: string, files: PromptFile[] = []): number {
 }
 
 export function useDraftTokens(): number {
-  const key = useOpenChat((open) => openDraftOwner(open).key);
+  const key = useDraftKey();
   return useDrafts(({ [key]: { text, files } = EMPTY_DRAFT }) =>
     draftTokens(parseSlash(text) ? '' : text, files),
   );

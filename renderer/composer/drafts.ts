@@ -1,61 +1,85 @@
+// All that is typed for a chat and not yet sent or saved lives here, under the chat's key. No component
+// holds any of it, so it outlasts scrolling, switching and, unless the chat is temporary, quitting.
+import { omit } from 'es-toolkit';
 import { create } from 'zustand';
-import type { Draft } from '#shared/ipc/composer';
+import { type Draft, EMPTY_DRAFT, type TextEdit, type UnsentPrompt } from '#shared/chat/draft';
 import { parseSlash } from '#shared/slash';
 import { call } from '../api';
-import { isQuickAsk } from '../app/window-kind';
-import { isTemporary, useOpenChat } from '../chat/open-chat';
 
-export const EMPTY_DRAFT: Draft = { text: '', files: [] };
-
-/** What is typed or attached and not sent. */
 export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
-/** The keys of the drafts whose prompt is on its way. Their copy on disk still holds it. */
-export const sending = new Set<string>();
+/** By draft key, the prompt that has left the message box and is not in its chat yet. */
+export const useSending = create<Record<string, UnsentPrompt | undefined>>(() => ({}));
 
-/** Whose draft it is. A temporary chat's never leaves this page. */
+/** Whose draft it is. A temporary chat's never reaches the disk. */
 export interface DraftOwner {
   key: string;
   isTemporary: boolean;
 }
 
-export function openDraftOwner(open = useOpenChat.getState()): DraftOwner {
-  const newChat = open.startsTemporary ? `temporary-${open.visit}` : isQuickAsk ? 'quick-ask' : 'new';
-  return { key: open.view?.head.id ?? newChat, isTemporary: isTemporary(open) };
-}
-
 export const draftOf = ({ key }: DraftOwner): Draft => useDrafts.getState()[key] ?? EMPTY_DRAFT;
+export const isSending = ({ key }: DraftOwner): boolean => useSending.getState()[key] !== undefined;
 
-/** Changes what is shown, and leaves the copy on disk as it is. */
-export function showDraft(owner: DraftOwner, change: Partial<Draft>): void {
-  useDrafts.setState({ [owner.key]: { ...draftOf(owner), ...change } });
+export const hasContent = ({ text, files }: UnsentPrompt): boolean => text.trim() !== '' || files.length > 0;
+
+/** Whether it holds anything that was typed or attached. */
+export function isStarted(draft: Draft): boolean {
+  const { setAside, edits, settings } = draft;
+  return hasContent(draft) || setAside.length + Object.keys(edits).length > 0 || Boolean(settings.system);
 }
 
 export function setDraft(owner: DraftOwner, change: Partial<Draft>): void {
-  showDraft(owner, change);
-  if (owner.isTemporary) return;
+  const { key, isTemporary } = owner;
+  useDrafts.setState({ [key]: { ...draftOf(owner), ...change } });
+  if (isTemporary) return;
+  const saved = { ...change };
   // Whoever types on after /temp means that to stay off the disk too.
-  const isPrivate = parseSlash(change.text ?? '')?.id === 'temporary-chat';
-  void call('draft.set', { key: owner.key, change: isPrivate ? { ...change, text: '' } : change });
+  if (parseSlash(change.text ?? '')?.id === 'temporary-chat') saved.text = '';
+  // If the app ends before the prompt is in its chat, the next start finds it here.
+  const sending = useSending.getState()[key];
+  if (change.setAside && sending) saved.setAside = [...change.setAside, sending];
+  void call('draft.set', { key, change: saved });
 }
 
-export function joinDrafts(first: Draft, second: Draft): Draft {
-  return { text: first.text + second.text, files: [...first.files, ...second.files] };
+export function setSending(owner: DraftOwner, prompt: UnsentPrompt | undefined): void {
+  useSending.setState({ [owner.key]: prompt });
+  setDraft(owner, { setAside: draftOf(owner).setAside });
 }
 
-export function moveDraft(from: DraftOwner, to: DraftOwner): void {
-  const moved = draftOf(from);
-  setDraft(from, EMPTY_DRAFT);
-  setDraft(to, joinDrafts(draftOf(to), moved));
+/** Without an `edit`, ends the one of that name. */
+export function setEdit(owner: DraftOwner, name: string, edit?: TextEdit): void {
+  const { edits } = draftOf(owner);
+  setDraft(owner, { edits: edit ? { ...edits, [name]: edit } : omit(edits, [name]) });
+}
+
+/** Puts a prompt in the message box. What was there is set aside, so two prompts never run together. */
+export function putInBox(owner: DraftOwner, prompt: UnsentPrompt): void {
+  const { text, files, setAside } = draftOf(owner);
+  const kept = [...setAside, { text, files }].filter((each) => each !== prompt && hasContent(each));
+  setDraft(owner, { text: prompt.text, files: prompt.files, setAside: kept });
+}
+
+/** Takes in a draft from another chat or window, and loses nothing of its own. */
+export function addDraft(owner: DraftOwner, added: Draft): void {
+  const own = draftOf(owner);
+  setDraft(owner, {
+    setAside: [...own.setAside, ...added.setAside],
+    edits: { ...own.edits, ...added.edits },
+    settings: { ...own.settings, ...added.settings },
+  });
+  if (hasContent(added)) putInBox(owner, added);
+}
+
+export function takeDraft(owner: DraftOwner): Draft {
+  const taken = draftOf(owner);
+  setDraft(owner, EMPTY_DRAFT);
+  return taken;
 }
 
 /** On every visit, because the other window may have changed it. */
 export async function loadDraft(owner: DraftOwner): Promise<void> {
-  if (owner.isTemporary || sending.has(owner.key)) return;
-  const before = useDrafts.getState()[owner.key];
+  if (owner.isTemporary || isSending(owner)) return;
+  const before = draftOf(owner);
   const saved = await call('draft.get', { key: owner.key });
-  const now = useDrafts.getState()[owner.key];
-  if (now === before) showDraft(owner, saved);
-  // Typing began before the answer came.
-  else if (now && !before) setDraft(owner, joinDrafts(saved, now));
+  if (draftOf(owner) === before) useDrafts.setState({ [owner.key]: saved });
 }

@@ -1,24 +1,32 @@
-import type { Draft } from '#shared/ipc/composer';
+import { isEqual } from 'es-toolkit';
+import type { UnsentPrompt } from '#shared/chat/draft';
+import { CHAT_ID } from '#shared/chat/id';
 import { parseSlash, type SlashCall } from '#shared/slash';
 import { errorMessage } from '#shared/text';
 import { canRun, runCommand, WINDOW_COMMANDS } from '../app/commands';
+import { saveChatSettings } from '../chat/chat-model';
 import { useLiveReplies } from '../chat/live-replies';
-import { useOpenChat } from '../chat/open-chat';
+import { type OpenChat, openChat, openDraftOwner, setNewSettings, useOpenChat } from '../chat/open-chat';
 import { sendPrompt } from '../chat/turn';
+import { notify } from '../ui/Toasts';
 import { useReading } from './attachments/attach';
 import {
+  addDraft,
   type DraftOwner,
   draftOf,
-  joinDrafts,
-  moveDraft,
-  openDraftOwner,
-  sending,
+  hasContent,
+  isSending,
+  isStarted,
+  putInBox,
   setDraft,
-  showDraft,
+  setSending,
+  takeDraft,
 } from './drafts';
 import { rememberPrompt } from './history/prompts';
 import { closeOutput } from './output/output';
 import { addProblem, clearProblems } from './problem';
+
+export const BUSY = 'Not sent yet: the last prompt has not been answered. Wait for the reply, or stop it.';
 
 /**
  * Runs a slash command or sends a prompt. `recalled` is a text from the history that stands in front of the
@@ -31,25 +39,28 @@ export function submit(recalled?: string): boolean {
   const rest = { text: recalled === undefined ? '' : typed };
   const command = parseSlash(text);
   if (command) {
-    clearProblems();
+    clearProblems(owner.key);
     const refusal = refusalOf(command);
-    if (refusal) addProblem(refusal);
+    if (refusal) addProblem(owner.key, refusal);
     if (refusal) return false;
     setDraft(owner, rest);
     void run(command, text, owner);
     return true;
   }
-  const isBusy = sending.has(owner.key) || owner.key in useLiveReplies.getState();
-  if (isBusy || (!text.trim() && files.length === 0)) return false;
-  clearProblems();
-  if (useReading.getState().some(({ key }) => key === owner.key)) {
-    addProblem('Not sent. An attachment is still being read.');
-    return false;
-  }
-  // The draft stays on disk until the prompt is there.
-  showDraft(owner, { ...rest, files: [] });
+  if (!hasContent({ text, files })) return false;
+  clearProblems(owner.key);
+  const obstacle = obstacleFor(owner);
+  if (obstacle) addProblem(owner.key, obstacle);
+  if (obstacle) return false;
+  setDraft(owner, { ...rest, files: [] });
   void send({ text, files }, owner);
   return true;
+}
+
+function obstacleFor(owner: DraftOwner): string | undefined {
+  if (isSending(owner) || owner.key in useLiveReplies.getState()) return BUSY;
+  const isReading = useReading.getState().some(({ key }) => key === owner.key);
+  return isReading ? 'Not sent. An attachment is still being read.' : undefined;
 }
 
 function refusalOf({ id, name, problem }: SlashCall): string | undefined {
@@ -64,24 +75,47 @@ async function run({ id, argument }: SlashCall, text: string, owner: DraftOwner)
   try {
     await runCommand(id, argument);
   } catch (error) {
-    addProblem(errorMessage(error));
+    addProblem(owner.key, errorMessage(error));
   }
 }
 
-async function send(prompt: Draft, owner: DraftOwner): Promise<void> {
-  const { view, visit } = useOpenChat.getState();
-  sending.add(owner.key);
+async function send(prompt: UnsentPrompt, owner: DraftOwner): Promise<void> {
+  const asked = useOpenChat.getState();
+  setSending(owner, prompt);
   closeOutput();
   try {
-    await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary });
+    const chat = await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary });
     void rememberPrompt(prompt.text, owner);
-    // Whatever was typed while a new chat was being created belongs to it.
-    const isCreated = !view && useOpenChat.getState().visit === visit + 1;
-    if (isCreated && openDraftOwner().isTemporary === owner.isTemporary) moveDraft(owner, openDraftOwner());
-    else setDraft(owner, draftOf(owner));
+    // The prompt is in its chat, so a failure to show that must not be taken for a failure to send.
+    if (!asked.view)
+      await goOnIn(chat, owner, asked).catch((error) => notify(errorMessage(error), { isError: true }));
   } catch (error) {
-    setDraft(owner, joinDrafts(prompt, draftOf(owner)));
-    addProblem(`Not sent. ${errorMessage(error)}`);
+    giveBack(prompt, owner, errorMessage(error));
   }
-  sending.delete(owner.key);
+  setSending(owner, undefined);
+}
+
+/** After a first prompt, which has made the chat. */
+async function goOnIn(chat: string, owner: DraftOwner, { visit, newSettings }: OpenChat): Promise<void> {
+  if (useOpenChat.getState().visit === visit) await openChat({ chat });
+  const isShown = openDraftOwner().key === chat;
+  // Whatever was typed or switched while the chat was being made belongs to it.
+  if (isShown) {
+    const draft = takeDraft(owner);
+    addDraft(openDraftOwner(), { ...draft, settings: {} });
+    if (!isEqual(draft.settings, newSettings)) await saveChatSettings(draft.settings);
+  } else if (!isStarted({ ...draftOf(owner), settings: {} })) setNewSettings(owner, {});
+  if (!isShown && owner.isTemporary)
+    notify('Closed the temporary chat', { undo: () => openChat({ chat }), stays: true });
+}
+
+function giveBack(prompt: UnsentPrompt, owner: DraftOwner, reason: string): void {
+  const draft = draftOf(owner);
+  if (hasContent(draft)) setDraft(owner, { setAside: [...draft.setAside, prompt] });
+  else putInBox(owner, prompt);
+  clearProblems(owner.key);
+  addProblem(owner.key, `Not sent. ${reason}`);
+  // A saved chat's row in the list says so, but a new one has no row.
+  if (openDraftOwner().key !== owner.key && !CHAT_ID.test(owner.key))
+    notify(`The new chat’s prompt was not sent, and is waiting there. ${reason}`, { isError: true });
 }

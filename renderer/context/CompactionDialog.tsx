@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { compactNumber, dollars, plural } from '#shared/text';
+import { useDraftKey } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 import { Question } from '../ui/Question';
 import { compactionQuestion } from './compaction';
 
 export function CompactionDialog(): ReactNode {
-  const question = compactionQuestion.useAsked();
+  const question = compactionQuestion.useAsked(useDraftKey());
   if (!question) return null;
   const { model, messages, tokens, requests, cost, overflows, failure, canSend, canFocus, answer } = question;
   const price =

@@ -1,9 +1,10 @@
 import { ListCollapse } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { messagesIn } from '#shared/context/describe';
 import type { OutlineSummary } from '#shared/context/summaries';
 import { compactNumber, plural } from '#shared/text';
 import { call } from '../api';
+import { focusIfJustStarted, startEdit, useEdit } from '../composer/use-edit';
 import { Markdown } from '../markdown/Markdown';
 import { Button } from '../ui/Button';
 import { isKey } from '../ui/keys';
@@ -17,14 +18,16 @@ interface SummaryCardProps {
 
 /** It stands after the last message that it covers. */
 export function SummaryCard({ chat, summary, isSent }: SummaryCardProps): ReactElement {
-  const [edited, setEdited] = useState<string>();
+  const name = `summary ${summary.id}`;
+  const [edit, setEdit] = useEdit(name);
+  const edited = edit?.text;
   const change = (change: { text?: string; undone?: boolean }): Promise<void> =>
     call('chat.edit', { id: chat, edit: { type: 'change-summary', summary: summary.id, change } });
 
   async function save(): Promise<void> {
     if (!edited?.trim()) return;
     await change({ text: edited });
-    setEdited(undefined);
+    setEdit();
   }
 
   async function undo(): Promise<void> {
@@ -44,7 +47,7 @@ export function SummaryCard({ chat, summary, isSent }: SummaryCardProps): ReactE
             ? `sent in their place · ≈${compactNumber(summary.tokens)} tokens`
             : 'not sent while any of them is excluded or out of focus'}
         </p>
-        <Button look="link" aria-label="Edit the summary" onClick={() => setEdited(edited ?? summary.text)}>
+        <Button look="link" aria-label="Edit the summary" onClick={() => startEdit(name, summary.text)}>
           Edit
         </Button>
         <Button look="link" aria-label="Undo the summary" onClick={undo}>
@@ -58,20 +61,19 @@ export function SummaryCard({ chat, summary, isSent }: SummaryCardProps): ReactE
       ) : (
         <div className="flex flex-col gap-2 p-3">
           <textarea
-            // biome-ignore lint/a11y/noAutofocus: it appears because the user asked to type here.
-            autoFocus
+            ref={focusIfJustStarted}
             aria-label="Summary text"
             dir="auto"
             className="field field-sizing-content max-h-96 min-h-20 resize-none"
             value={edited}
-            onChange={({ target }) => setEdited(target.value)}
+            onChange={({ target }) => setEdit({ text: target.value })}
             onKeyDown={(event) => {
-              if (isKey(event, 'Escape')) setEdited(undefined);
+              if (isKey(event, 'Escape')) setEdit();
               else if (isKey(event, 'CmdOrCtrl+Enter')) void save();
             }}
           />
           <div className="flex justify-end gap-2">
-            <Button onClick={() => setEdited(undefined)}>Cancel</Button>
+            <Button onClick={() => setEdit()}>Cancel</Button>
             <Button look="primary" disabled={!edited.trim()} onClick={save}>
               Save
             </Button>

@@ -112,12 +112,12 @@ async function compact(job: Job, isSending: boolean): Promise<boolean> {
   // Whoever undid a summary wants no other unasked.
   const mustAsk = isDear || (isSending && outline.hasUndoneSummary);
 
-  let choice = mustAsk ? await compactionQuestion.ask(question) : 'summarise';
+  let choice = mustAsk ? await compactionQuestion.ask(view.head.id, question) : 'summarise';
   while (choice === 'summarise') {
     try {
       return await summarise(job);
     } catch (error) {
-      choice = await compactionQuestion.ask({ ...question, failure: errorMessage(error) });
+      choice = await compactionQuestion.ask(view.head.id, { ...question, failure: errorMessage(error) });
     }
   }
   if (choice === 'focus') await call('chat.edit', { id: view.head.id, edit: focusAt(outline, focus ?? 0) });

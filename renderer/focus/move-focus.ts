@@ -49,6 +49,14 @@ export function moveFocus(position: number): Promise<void> {
   return saved;
 }
 
+/** Puts everything in focus, and leaves the transcript where it is. */
+export function resetFocusInPlace(): Promise<void> {
+  const { target } = getState();
+  const saved = moveFocus(0);
+  setState({ target });
+  return saved;
+}
+
 /** A prompt waits for this, so that it is sent with the focus that the slider shows. */
 export function focusSaved(): Promise<void> {
   return saving;

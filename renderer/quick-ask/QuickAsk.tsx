@@ -3,22 +3,37 @@ import { call, on } from '../api';
 import { listenForCommands } from '../app/commands';
 import { Conversation } from '../chat/Conversation';
 import { useLiveReplies } from '../chat/live-replies';
-import { openChat, useOpenChat } from '../chat/open-chat';
+import { openChat, openDraftOwner, useOpenChat } from '../chat/open-chat';
+import { draftOf, isSending, isStarted, takeDraft } from '../composer/drafts';
+import { focusComposer } from '../composer/focus-composer';
+import { addProblem } from '../composer/problem';
 import { DropZone } from '../import/DropZone';
 import { Button } from '../ui/Button';
 import { isKey, shortcutLabel } from '../ui/keys';
 
 const CONTINUE_KEY = 'CmdOrCtrl+O';
 
-function continueInMainWindow(): Promise<void> {
+async function continueInMainWindow(): Promise<void> {
   const { view, startsTemporary } = useOpenChat.getState();
-  return call('quickAsk.continue', { chat: view?.head.id, temporary: startsTemporary });
+  const owner = openDraftOwner();
+  if (isSending(owner)) return addProblem(owner.key, 'Wait until the prompt has been sent.');
+  // A saved chat's draft is on disk, where both windows find it.
+  const draft = view && !owner.isTemporary ? undefined : takeDraft(owner);
+  await call('quickAsk.continue', {
+    chat: view?.head.id,
+    temporary: startsTemporary,
+    draft,
+  });
+  await openChat({});
 }
 
-/** Each opening is a new question, unless the last answer is still being written. */
+/** Each opening is a new question, unless the last one is unfinished, or is temporary and so in no list. */
 function startAfresh(): void {
-  const chat = useOpenChat.getState().view?.head.id;
-  void openChat({ chat: chat && chat in useLiveReplies.getState() ? chat : undefined });
+  const owner = openDraftOwner();
+  const isUnfinished =
+    isStarted(draftOf(owner)) || isSending(owner) || owner.key in useLiveReplies.getState();
+  if (isUnfinished || owner.isTemporary) focusComposer();
+  else void openChat({});
 }
 
 function onKeyDown(event: KeyboardEvent): void {

@@ -1,13 +1,16 @@
 import { clsx } from 'clsx';
-import { Circle, CircleCheck, Lock, Pencil } from 'lucide-react';
+import { Circle, CircleAlert, CircleCheck, Lock, Pencil } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
 import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import type { ListedChat } from '#shared/ipc/organise';
 import { call } from '../api';
+import { dearRequest } from '../chat/approve-request';
 import { useLiveReplies } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
+import { useProblems } from '../composer/problem';
+import { compactionQuestion } from '../context/compaction';
 import { ChatActions } from '../organise/ChatActions';
 import { useNews } from '../organise/news';
 import { shortDate } from '../ui/dates';
@@ -26,6 +29,7 @@ interface ChatListItemProps {
 export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatListItemProps): ReactElement {
   const isOpen = useOpenChat(({ view }) => view?.head.id === row.id);
   const isReplying = useLiveReplies((replies) => row.id in replies);
+  const isWaiting = useIsWaiting(row.id, isOpen);
   const isUnread = useNews(({ unread }) => unread.includes(row.id)) && !isOpen;
   const isSelecting = useList(({ selected }) => selected.size > 0);
   const isSelected = useList(({ selected }) => selected.has(row.id));
@@ -76,7 +80,12 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       {showsSource && (
         <span className="max-w-24 truncate text-xs text-muted max-sm:hidden">{agentLabel(row.agent)}</span>
       )}
-      {(isReplying || isUnread) && (
+      {isWaiting && (
+        <span title="Waiting for you">
+          <CircleAlert role="img" aria-label="Waiting for you" size={14} className="text-accent" />
+        </span>
+      )}
+      {!isWaiting && (isReplying || isUnread) && (
         <span
           role="img"
           aria-label={isReplying ? 'Replying' : 'Unread'}
@@ -93,6 +102,16 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       <RowActions row={row} />
     </ContextMenu>
   );
+}
+
+/** Whether the chat cannot go on until the user answers a question there, or reads why a prompt was not sent. */
+function useIsWaiting(chat: string, isOpen: boolean): boolean {
+  return [
+    useLiveReplies((replies) => replies[chat]?.calling?.question),
+    compactionQuestion.useAsked(chat),
+    dearRequest.useAsked(chat),
+    useProblems((problems) => !isOpen && problems[chat]?.length),
+  ].some(Boolean);
 }
 
 /** Drawn only while the menu is open, so a large selection is copied only then. */

@@ -1,16 +1,22 @@
 import { Clock } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { LiveReply } from '#shared/chat/reply';
+import type { HeardReply } from '../chat/live-replies';
+import { answerAgain } from '../chat/turn';
 import { ToolCall } from '../tools/ToolCall';
+import { Button } from '../ui/Button';
+
+const PATIENCE_SECONDS = 15;
+const NOTICE = 'flex items-center gap-3 rounded-xl border px-3.5 py-2.5 text-sm';
 
 /** Stands where a reply's actions will be. */
-export function LiveFooter({ reply }: { reply: LiveReply }): ReactElement {
+export function LiveFooter({ reply }: { reply: HeardReply }): ReactElement {
   const { chat, message, waiting, unsaved, calling } = reply;
   if (calling) return <ToolCall key={calling.id} chat={chat} calling={calling} />;
   const hasBegun = Boolean(message.content || message.reasoning);
   return (
     <>
       {waiting && !hasBegun && <Countdown key={waiting.until} {...waiting} />}
+      {!unsaved && <Silence reply={reply} />}
       {unsaved && (
         <p role="alert" className="text-sm text-danger">
           This reply is not saved yet, and Backscroll keeps trying. {unsaved}
@@ -29,15 +35,40 @@ export function LiveFooter({ reply }: { reply: LiveReply }): ReactElement {
   );
 }
 
-function Countdown({ reason, until }: { reason: string; until: string }): ReactElement {
+function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 250);
     return () => clearInterval(timer);
   }, []);
-  const seconds = Math.ceil((Date.parse(until) - now) / 1000);
+  return now;
+}
+
+/** Only the user knows whether this model is slow or stuck, so nothing is given up unasked. */
+function Silence({ reply: { heardAt, waiting, message } }: { reply: HeardReply }): ReactElement | null {
+  const since = Math.max(heardAt, waiting ? Date.parse(waiting.until) : 0);
+  const seconds = Math.floor((useNow() - since) / 1000);
+  const { parent, model = 'the model' } = message;
+  if (seconds < PATIENCE_SECONDS) return null;
   return (
-    <p className="flex items-center gap-3 rounded-xl border px-3.5 py-2.5 text-sm">
+    <div className={NOTICE}>
+      <Clock size={16} className="text-muted" />
+      <p className="min-w-0 flex-1 wrap-anywhere">
+        <span role="status">Nothing has come from {model}</span>{' '}
+        <span role="timer" className="tabular-nums">
+          for {seconds >= 60 && `${Math.floor(seconds / 60)} min `}
+          {seconds % 60} s.
+        </span>
+      </p>
+      {parent && <Button onClick={() => answerAgain(parent)}>Retry</Button>}
+    </div>
+  );
+}
+
+function Countdown({ reason, until }: { reason: string; until: string }): ReactElement {
+  const seconds = Math.ceil((Date.parse(until) - useNow()) / 1000);
+  return (
+    <p className={NOTICE}>
       <Clock size={16} className="text-muted" />
       <span role="status" className="min-w-0 flex-1 wrap-anywhere">
         {reason}

@@ -6,11 +6,11 @@ import { useIsReplying } from '../chat/live-replies';
 import { useOpenChat } from '../chat/open-chat';
 import { exchangeStart } from '../chat/positions';
 import { answerAgain } from '../chat/turn';
+import { startEdit } from '../composer/use-edit';
 import { ExchangeActions } from '../context/ExchangeActions';
 import { IconButton } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { MessageMenu } from './MessageMenu';
-import { startEditing } from './PromptEditor';
 
 /** The prompt that a reply answers, which tool calls may have left some way above it. */
 function promptBefore({ id, role }: ShownMessage, entries: OutlineEntry[] = []): string | undefined {
@@ -29,7 +29,9 @@ export function MessageActions({ chat, message }: { chat: string; message: Shown
       {content && (
         <CopyButton text={content} label={role === 'assistant' ? 'Copy as Markdown' : 'Copy text'} />
       )}
-      {role === 'user' && <IconButton icon={Pencil} label="Edit" onClick={() => startEditing(message)} />}
+      {role === 'user' && (
+        <IconButton icon={Pencil} label="Edit" onClick={() => startEdit(`prompt ${id}`, content)} />
+      )}
       {isUnanswered && !isReplying && (
         <IconButton icon={Play} label="Answer this" onClick={() => answerAgain(id)} />
       )}

@@ -1,18 +1,26 @@
-import { Paperclip } from 'lucide-react';
+import { Paperclip, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat/view';
 import { RemoteImage } from '../markdown/RemoteImage';
+import { IconButton } from '../ui/Button';
+
+interface MessageFilesProps {
+  chat: string;
+  message: ShownMessage;
+  /** For an editor. Positions count the images, and then the attachments. */
+  without?: number[];
+  onRemove?(position: number): void;
+}
 
 export function MessageFiles({
   chat,
   message,
-}: {
-  chat: string;
-  message: ShownMessage;
-}): ReactElement | null {
+  without = [],
+  onRemove,
+}: MessageFilesProps): ReactElement | null {
   const base = `picture://chats/${chat}`;
   const { images = [], attachments = [] } = message;
-  if (images.length + attachments.length === 0) return null;
+  if (images.length + attachments.length === without.length) return null;
   const drawn = [
     ...images.map(({ data, is_url }, position) => {
       const src = `${base}/${encodeURIComponent(message.id)}/${position}`;
@@ -28,7 +36,21 @@ export function MessageFiles({
       );
     }),
   ];
-  return <div className="flex max-w-full flex-wrap gap-2">{drawn}</div>;
+  const removable = (file: ReactElement, position: number): ReactElement => (
+    <div key={file.key} className="flex max-w-full items-start">
+      {file}
+      <IconButton
+        icon={X}
+        label={`Remove ${attachments[position - images.length]?.name ?? 'image'}`}
+        onClick={() => onRemove?.(position)}
+      />
+    </div>
+  );
+  return (
+    <div className="flex max-w-full flex-wrap gap-2">
+      {(onRemove ? drawn.map(removable) : drawn).filter((_, position) => !without.includes(position))}
+    </div>
+  );
 }
 
 /** Its height is fixed, so nothing moves when it loads. */

@@ -1,79 +1,110 @@
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
-import { create } from 'zustand';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useRef, useState } from 'react';
+import type { TextEdit } from '#shared/chat/draft';
 import type { ShownMessage } from '#shared/chat/view';
 import { useIsReplying } from '../chat/live-replies';
+import { useOpenChat } from '../chat/open-chat';
+import { positionIn } from '../chat/positions';
 import { sendPrompt } from '../chat/turn';
+import { focusIfJustStarted } from '../composer/use-edit';
+import { resetFocusInPlace } from '../focus/move-focus';
 import { useSettings } from '../settings/settings';
 import { Button } from '../ui/Button';
 import { isKey } from '../ui/keys';
 import { MessageFiles } from './MessageFiles';
 
-/** Edits under way, by prompt. They are kept here because a row is dropped when it scrolls out of sight. */
-export const useEdits = create<Record<string, string | undefined>>(() => ({}));
-
-/** Only a click on Edit takes the keyboard, not a row that scrolls back into sight. */
-let wantsFocus = false;
-
-export function startEditing({ id, content }: ShownMessage): void {
-  wantsFocus = true;
-  useEdits.setState({ [id]: content });
+interface PromptEditorProps {
+  chat: string;
+  prompt: ShownMessage;
+  edit: TextEdit;
+  /** Given nothing, it closes the editor. */
+  onChange(edit?: TextEdit): void;
 }
 
-export function PromptEditor({ chat, prompt }: { chat: string; prompt: ShownMessage }): ReactElement {
-  const text = useEdits((edits) => edits[prompt.id] ?? '');
+export function PromptEditor({ chat, prompt, edit, onChange }: PromptEditorProps): ReactElement {
+  const { text, without = [] } = edit;
   const [isSending, setSending] = useState(false);
   const isReplying = useIsReplying();
   const enterSends = useSettings(({ settings }) => settings?.enterSends ?? true);
-  const box = useRef<HTMLTextAreaElement>(null);
-  const files = prompt.attachments ?? [];
-  const canSend = !isSending && !isReplying && (text.trim() !== '' || files.length > 0);
+  const editor = useRef<HTMLDivElement>(null);
+  const { images = [], attachments = [] } = prompt;
+  const hasContent = text.trim() !== '' || attachments.some(isKept);
+  const canSend = !isSending && !isReplying && hasContent;
 
-  useEffect(() => {
-    if (!wantsFocus) return;
-    wantsFocus = false;
-    box.current?.focus();
-    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
-  }, []);
+  function isKept(_: unknown, position: number): boolean {
+    return !without.includes(images.length + position);
+  }
+
+  function remove(position: number): void {
+    onChange({ text, without: [...without, position] });
+    editor.current?.querySelector('textarea')?.focus();
+  }
 
   function close(): void {
-    box.current?.closest('section')?.focus({ preventScroll: true });
-    useEdits.setState({ [prompt.id]: undefined });
+    editor.current?.closest('section')?.focus({ preventScroll: true });
+    onChange();
   }
 
   async function send(): Promise<void> {
     if (!canSend) return;
     setSending(true);
-    await sendPrompt(text, { replaces: prompt.id, files }).finally(() => setSending(false));
+    const withoutImages = without.filter((position) => position < images.length);
+    const version = { replaces: prompt.id, files: attachments.filter(isKept), withoutImages };
+    await sendPrompt(text, version).finally(() => setSending(false));
     close();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isKey(event, 'Escape')) close();
-    else if (isKey(event, 'CmdOrCtrl+Enter') || (enterSends && isKey(event, 'Enter'))) void send();
-    else return;
+    else if (isKey(event, 'CmdOrCtrl+Enter') || (enterSends && isKey(event, 'Enter'))) {
+      if (!event.repeat) void send();
+    } else return;
     event.preventDefault();
     event.stopPropagation();
   }
 
   return (
-    <div className="mb-3 flex w-full flex-col gap-2 rounded-2xl border border-idle bg-raised p-3 text-text">
-      <MessageFiles chat={chat} message={prompt} />
+    <div
+      ref={editor}
+      className="mb-3 flex w-full flex-col gap-2 rounded-2xl border border-idle bg-raised p-3 text-text"
+    >
+      <MessageFiles chat={chat} message={prompt} without={without} onRemove={remove} />
       <textarea
-        ref={box}
+        ref={focusIfJustStarted}
+        readOnly={isSending}
         dir="auto"
         aria-label="Edit prompt"
         className="field-sizing-content max-h-[50vh] resize-none px-0.5 outline-none"
         value={text}
-        onChange={(event) => useEdits.setState({ [prompt.id]: event.target.value })}
+        onChange={(event) => onChange({ ...edit, text: event.target.value })}
         onKeyDown={onKeyDown}
       />
+      <OutOfFocus prompt={prompt.id} />
       <div className="flex items-center gap-2 text-sm select-none">
-        <span className="flex-1 px-0.5 text-xs text-muted">The earlier version is kept.</span>
+        <span className="flex-1 px-0.5 text-xs text-muted">
+          {isReplying ? 'It can be sent once the reply ends or is stopped.' : 'The earlier version is kept.'}
+        </span>
         <Button onClick={close}>Cancel</Button>
         <Button look="primary" disabled={!canSend} onClick={send}>
           Send new version
         </Button>
       </div>
     </div>
+  );
+}
+
+/** The line under the slider speaks of the chat's end, and would mislead about a prompt before the focus. */
+function OutOfFocus({ prompt }: { prompt: string }): ReactNode {
+  const hasNoHistory = useOpenChat(({ view, pendingFocus }) => {
+    const position = positionIn(view?.outline.messages ?? [], prompt);
+    return position > 0 && position <= (pendingFocus ?? view?.outline.focus ?? 0);
+  });
+  if (!hasNoHistory) return null;
+  return (
+    <p className="px-0.5 text-xs select-none">
+      The messages before this one are out of focus, so only those that are pinned go with it.{' '}
+      <Button look="link" onClick={resetFocusInPlace}>
+        Send them too
+      </Button>
+    </p>
   );
 }

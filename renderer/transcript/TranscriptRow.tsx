@@ -3,12 +3,13 @@ import { memo, type ReactElement, useEffect, useState } from 'react';
 import type { OutlineEntry } from '#shared/context/outline';
 import { useLiveReplies } from '../chat/live-replies';
 import { loadAround, useOpenChat } from '../chat/open-chat';
+import { useEdit } from '../composer/use-edit';
 import { NotedEntries } from '../memory/NotedEntries';
 import { LiveFooter } from './LiveFooter';
 import { MessageBody } from './MessageBody';
 import { MessageFooter } from './MessageFooter';
 import type { Match } from './matches';
-import { PromptEditor, useEdits } from './PromptEditor';
+import { PromptEditor } from './PromptEditor';
 
 const SPEAKERS = { user: 'You', assistant: 'Reply', tool: 'Tool result', system: 'Instructions' };
 
@@ -34,7 +35,7 @@ export const TranscriptRow = memo(function TranscriptRow({
     replies[chat]?.message.id === entry.id ? replies[chat] : undefined,
   );
   const isResult = useOpenChat(({ target }) => target?.message === entry.id && target.words !== undefined);
-  const isEditing = useEdits((edits) => edits[entry.id] !== undefined);
+  const [edit, setEdit] = useEdit(`prompt ${entry.id}`);
 
   // One version stays until the next has loaded, so that the row does not blink.
   const [lastSaved, setLastSaved] = useState(saved);
@@ -57,8 +58,8 @@ export const TranscriptRow = memo(function TranscriptRow({
         message.role === 'user' && 'items-end',
       )}
     >
-      {isEditing ? (
-        <PromptEditor chat={chat} prompt={message} />
+      {edit ? (
+        <PromptEditor chat={chat} prompt={message} edit={edit} onChange={setEdit} />
       ) : (
         <MessageBody
           key={message.id}
@@ -70,7 +71,7 @@ export const TranscriptRow = memo(function TranscriptRow({
       )}
       {message.noted && <NotedEntries entries={message.noted} />}
       {live && <LiveFooter reply={live} />}
-      {!live && !isEditing && <MessageFooter chat={chat} message={message} entry={entry} isLast={isLast} />}
+      {!live && !edit && <MessageFooter chat={chat} message={message} entry={entry} isLast={isLast} />}
     </article>
   );
 });

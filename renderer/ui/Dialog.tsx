@@ -13,20 +13,32 @@ interface DialogProps {
   children: ReactNode;
 }
 
+const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio])';
 /** Where a dialog's work starts. Left alone, the keyboard would start on Close. */
-const FIRST_STOP = '[role=tab][aria-selected=true], textarea, input:not([type=checkbox], [type=radio])';
+const FIRST_STOP = `[role=tab][aria-selected=true], ${TEXT_FIELD}`;
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, isBare, className = 'w-xl', children }: DialogProps): ReactElement {
   const popup = useRef<HTMLDivElement>(null);
   // Read now: once a field in it has taken the keyboard, the dialog can no longer tell where that was.
   const [opener] = useState(document.activeElement as HTMLElement);
+  const [typedIn] = useState(() => new Set<HTMLInputElement>());
+
+  /** A click that misses the dialog must not cost what was typed in it. A bare one holds only a query. */
+  function close(_isOpen: boolean, { reason }: { reason: string }): void {
+    const holdsText = [...typedIn].some(
+      (field) => field.isConnected && field.matches(TEXT_FIELD) && field.value,
+    );
+    if (reason !== 'outside-press' || isBare || !holdsText) onClose();
+  }
+
   return (
-    <Base.Root open onOpenChange={onClose}>
+    <Base.Root open onOpenChange={close}>
       <Base.Portal>
         <Base.Backdrop forceRender className="fixed inset-0 bg-scrim" />
         <Base.Popup
           ref={popup}
+          onInput={({ target }) => typedIn.add(target as HTMLInputElement)}
           initialFocus={() => popup.current?.querySelector<HTMLElement>(FIRST_STOP) ?? popup.current}
           finalFocus={() => (opener.isConnected && opener !== document.body ? opener : true)}
           className={clsx(

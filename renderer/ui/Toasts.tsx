@@ -9,14 +9,14 @@ const manager = Toast.createToastManager();
 /** Returns the function that dismisses it. */
 export function notify(
   text: string,
-  { undo, isError }: { undo?: () => unknown; isError?: boolean } = {},
+  { undo, isError, stays = isError }: { undo?: () => unknown; isError?: boolean; stays?: boolean } = {},
 ): () => void {
   const id: string = manager.add({
     // The same failure twice is one toast.
     id: isError ? text : undefined,
     title: text,
     type: isError ? 'error' : undefined,
-    timeout: isError ? 0 : LINGER_MS,
+    timeout: stays ? 0 : LINGER_MS,
     actionProps: undo && {
       children: 'Undo',
       onClick() {

@@ -1,14 +1,17 @@
 import { z } from 'zod';
-import { attachment, chatId } from '../chat/schema';
+import type { Draft } from '../chat/draft';
+import { attachment, chatId, chatSettings } from '../chat/schema';
 import { nothing, takes } from './call';
 
 const bytes = z.instanceof(Uint8Array);
-const draft = z.object({ text: z.string(), files: z.array(attachment.extend({ bytes })) });
+const unsent = z.object({ text: z.string(), files: z.array(attachment.extend({ bytes })) });
+export const draft = unsent.extend({
+  setAside: z.array(unsent),
+  edits: z.record(z.string(), z.object({ text: z.string(), without: z.array(z.int()).optional() })),
+  settings: chatSettings,
+});
 /** A chat, or the new one in either window. */
 const draftKey = z.union([chatId, z.enum(['new', 'quick-ask'])]);
-
-export type Draft = z.infer<typeof draft>;
-export type DraftFile = Draft['files'][number];
 
 export const documentKind = z.enum(['pdf', 'word', 'text']);
 export type DocumentKind = z.infer<typeof documentKind>;

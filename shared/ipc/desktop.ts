@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { Draft } from '../chat/draft';
 import { type ChatSettings, chatId } from '../chat/schema';
 import type { CommandId } from '../commands';
 import { type Settings, settings } from '../settings';
 import { nothing, takes } from './call';
+import { draft } from './composer';
 
 /** Where the main window should go. Without `chat`, to a new one. */
 export interface Destination {
@@ -11,6 +13,8 @@ export interface Destination {
   settings?: ChatSettings;
   /** For a new chat: keep it in memory alone. */
   temporary?: boolean;
+  /** What was typed for it somewhere else. */
+  draft?: Draft;
 }
 
 const { providers, toolServers, localModels, ...ownSettings } = settings.shape;
@@ -38,6 +42,7 @@ export const desktopCalls = {
     z.object({
       chat: chatId.optional(),
       temporary: z.boolean().optional(),
+      draft: draft.optional(),
       command: z.literal('settings').optional(),
     }),
   ).returns(),
@@ -46,6 +51,8 @@ export const desktopCalls = {
 export interface DesktopEvents {
   command: CommandId;
   navigate: Destination;
+  /** True while a launch is finding out where to `navigate`. */
+  launching: boolean;
   /** Something went wrong that no request from the page is waiting to hear about. */
   notice: string;
   'settings.changed': Settings;

@@ -1,7 +1,7 @@
 import { FileText, LoaderCircle, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import type { DraftFile } from '#shared/chat/draft';
 import { estimateTokens } from '#shared/context/tokens';
-import type { DraftFile } from '#shared/ipc/composer';
 import { plural } from '#shared/text';
 import { IconButton } from '../../ui/Button';
 import { type DraftOwner, setDraft } from '../drafts';
@@ -26,8 +26,9 @@ export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): 
     <ul aria-label="Attachments" className="flex max-h-32 flex-wrap gap-2 overflow-y-auto px-3 pt-3">
       {files.map((file, position) => (
         <Chip
-          // biome-ignore lint/suspicious/noArrayIndexKey: two files may have one name, and a chip keeps no state.
-          key={position}
+          // Two files may have one name. Removing one renews every chip, so no × passes to the next file.
+          // biome-ignore lint/suspicious/noArrayIndexKey: a chip keeps no state.
+          key={`${position} of ${files.length}`}
           name={file.name}
           icon={isImage(file) ? <Thumbnail file={file} /> : <FileText size={18} />}
           note={isImage(file) ? 'Image' : <Tokens text={file.text ?? ''} />}

@@ -1,9 +1,10 @@
 import { sumBy } from 'es-toolkit';
 import { create } from 'zustand';
 import { MAX_FILES_PER_PROMPT, MAX_IMAGE_BYTES_PER_PROMPT, megabytes } from '#shared/attachment-limits';
-import type { DraftFile } from '#shared/ipc/composer';
+import type { DraftFile } from '#shared/chat/draft';
 import { errorMessage } from '#shared/text';
-import { type DraftOwner, draftOf, openDraftOwner, setDraft } from '../drafts';
+import { openDraftOwner } from '../../chat/open-chat';
+import { type DraftOwner, draftOf, setDraft } from '../drafts';
 import { addProblem, clearProblems } from '../problem';
 import { readFile } from './read-file';
 
@@ -16,16 +17,19 @@ export const isImage = ({ media_type }: DraftFile): boolean => media_type.starts
 export async function attachFiles(files: File[]): Promise<void> {
   if (files.length === 0) return;
   const owner = openDraftOwner();
-  clearProblems();
+  clearProblems(owner.key);
   if (draftOf(owner).files.length + files.length > MAX_FILES_PER_PROMPT)
-    return addProblem(`Nothing was attached. A prompt takes at most ${MAX_FILES_PER_PROMPT} files.`);
+    return addProblem(
+      owner.key,
+      `Nothing was attached. A prompt takes at most ${MAX_FILES_PER_PROMPT} files.`,
+    );
   const waiting = files.map((file) => ({ id: crypto.randomUUID(), key: owner.key, file }));
   useReading.setState((reading) => [...reading, ...waiting], true);
   for (const entry of waiting) {
     try {
       add(owner, await readFile(entry.file));
     } catch (error) {
-      addProblem(`${entry.file.name} was not attached. ${errorMessage(error)}`);
+      addProblem(owner.key, `${entry.file.name} was not attached. ${errorMessage(error)}`);
     }
     useReading.setState((reading) => reading.filter((each) => each !== entry), true);
   }

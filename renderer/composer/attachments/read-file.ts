@@ -1,5 +1,6 @@
 import { MAX_FILE_BYTES, megabytes } from '#shared/attachment-limits';
-import type { DocumentKind, DraftFile } from '#shared/ipc/composer';
+import type { DraftFile } from '#shared/chat/draft';
+import type { DocumentKind } from '#shared/ipc/composer';
 import { call } from '../../api';
 import { kindOf } from './file-kind';
 
