@@ -25,8 +25,9 @@ export function ModelCostDialog(): ReactElement | null {
     >
       <p>
         It sends about {compactNumber(tokens)} tokens to {model.id}
-        {price === undefined && ', whose price is not known'}. The reply is billed on top, and each later
-        prompt sends this history again.
+        {price === undefined && ', whose price is not known'}
+        {model.isPriceEstimated && ', whose price is not known, so this is a cautious estimate'}. The reply is
+        billed on top, and each later prompt sends this history again.
       </p>
       <p className="text-muted">To send less, cancel and drag the history slider to the right.</p>
     </Question>

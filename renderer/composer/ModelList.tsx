@@ -102,8 +102,10 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
   );
 }
 
-function factsOf({ contextWindow, prices }: ModelInfo): string {
+function factsOf({ contextWindow, prices, isPriceEstimated }: ModelInfo): string {
   const { input = 0, output = 0 } = prices?.[0] ?? {};
-  const price = input + output > 0 && `${dollars(input)} in, ${dollars(output)} out`;
+  const price =
+    input + output > 0 &&
+    `${dollars(input)} in, ${dollars(output)} out${isPriceEstimated ? ' (estimated)' : ''}`;
   return [contextWindow && compactNumber(contextWindow), price].filter(Boolean).join(' · ');
 }

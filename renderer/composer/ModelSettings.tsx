@@ -103,7 +103,7 @@ export default function ModelSettings({ system, onSystemChange, onClose }: Model
 }
 
 function Overrides({ choice, override }: { choice: ModelChoice; override?: ModelOverride }): ReactElement {
-  const { contextWindow, prices } = useListedModel(choice) ?? {};
+  const { contextWindow, prices, isPriceEstimated, isSizeEstimated } = useListedModel(choice) ?? {};
   const fields = [
     { name: 'contextWindow', label: 'Context size', hint: 'Tokens', listed: contextWindow, min: 1, step: 1 },
     {
@@ -125,7 +125,10 @@ function Overrides({ choice, override }: { choice: ModelChoice; override?: Model
   ] as const;
   return (
     <fieldset className="grid min-w-0 grid-cols-3 gap-3 border-t pt-2">
-      <legend className="pr-2 text-xs text-muted">{choice.model}, in every chat</legend>
+      <legend className="pr-2 text-xs text-muted">
+        {choice.model}, in every chat
+        {(isPriceEstimated || isSizeEstimated) && '. Some of these are estimates'}
+      </legend>
       {fields.map(({ label, hint, listed, ...input }) => (
         <Field key={input.name} label={label} hint={hint}>
           <input

@@ -2,8 +2,8 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { SECTION_KINDS, type Section, tokensIn } from '#shared/context/sections';
 import type { InspectedMessage, Inspection } from '#shared/ipc/context';
-import { priceOfSending } from '#shared/models/quote';
-import { dollars, errorMessage, plural } from '#shared/text';
+import { describeCost, priceOfSending } from '#shared/models/quote';
+import { errorMessage, plural } from '#shared/text';
 import { call } from '../api';
 import { chatSettingsSaved, useChatModel } from '../chat/chat-model';
 import { openDraftOwner } from '../chat/open-chat';
@@ -57,7 +57,7 @@ export default function InspectDialog(): ReactElement {
               {price === undefined
                 ? 'price not known'
                 : price
-                  ? `about ${dollars(price)}, plus the reply`
+                  ? `about ${describeCost(price, model?.isPriceEstimated)}, plus the reply`
                   : 'free'}
             </p>
           </div>
