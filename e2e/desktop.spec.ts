@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ElectronApplication } from '@playwright/test';
-import { button, composer, openSettings, transcript } from './support/actions';
+import { composer, openSettings, transcript } from './support/actions';
 import { pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
 import type { Running } from './support/user';
@@ -133,16 +133,15 @@ test('a recorded shortcut works at once; the login entry, bounds and zoom outlas
 
 test('no dictionary is fetched unasked, and Help opens a log that holds no chat text', async ({ user }) => {
   const id = await user.haveChat('Zanzibar', ['Zanzibar?', 'Yes.']);
-  const { app, page } = await user.launch();
+  const { app, page } = await user.launch('--session', id);
   if (process.platform === 'linux')
     expect(await app.evaluate(({ session }) => session.defaultSession.getSpellCheckerLanguages())).toEqual(
       [],
     );
 
-  await user.json('delete', id);
-  user.write(`backscroll/library/trash/${id}.json`, 'Zanzibar, damaged');
-  await button(page, 'Trash').click();
-  await page.getByRole('button', { name: 'Restore all' }).click();
+  writeFileSync(user.filesUnder(join(user.library, 'chats'))[0], 'Zanzibar, damaged');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('cannot be read');
+  await page.getByRole('switch', { name: 'Memory in this chat' }).click();
   await expect(page.getByText(/is unreadable.*Zanzibar/).first()).toBeAttached();
   user.pageErrors.length = 0;
   const opened = await app.evaluate(
@@ -155,6 +154,6 @@ test('no dictionary is fetched unasked, and Help opens a log that holds no chat 
         Menu.getApplicationMenu().getMenuItemById('show-log').click();
       }),
   );
-  expect(readFileSync(opened, 'utf8')).toContain('trash.restoreAll: Error');
+  expect(readFileSync(opened, 'utf8')).toContain('chat.edit: Error');
   expect(readFileSync(opened, 'utf8')).not.toContain('Zanzibar');
 });

@@ -10,10 +10,11 @@ export function chatSettings({ view, newSettings } = useOpenChat.getState()): Ch
 
 let saving: Promise<unknown> = Promise.resolve();
 
-export function saveChatSettings(settings: ChatSettings): Promise<void> {
+export async function saveChatSettings(settings: ChatSettings): Promise<void> {
   const saved = changeSettings(settings).then(refreshOpenChat);
   saving = Promise.allSettled([saving, saved]);
-  return saved;
+  // `saved` counts as handled now. This function's own promise does not, so a failure is shown.
+  await saved;
 }
 
 /** For the open chat, and for new ones. */

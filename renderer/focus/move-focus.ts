@@ -30,7 +30,7 @@ export function previewFocus(position: number): void {
 }
 
 /** Shows the focus at once and saves it. Of moves that queue behind a save, only the last is written. */
-export function moveFocus(position: number): Promise<void> {
+export async function moveFocus(position: number): Promise<void> {
   const { view } = getState();
   if (!view) return saving;
   previewFocus(position);
@@ -46,7 +46,7 @@ export function moveFocus(position: number): Promise<void> {
     }
   });
   saving = saved.catch(() => {});
-  return saved;
+  await saved;
 }
 
 /** Puts everything in focus, and leaves the transcript where it is. */
