@@ -14,6 +14,9 @@ import { exportingLibrary, filesIn } from './test-support';
 
 const prompt = (content) => [{ type: 'prompt', message: { id: content, role: 'user', content } }];
 
+/** The marker holds a library's own id, which a restore does not take over. */
+const contentsOf = ({ library }) => ({ ...filesIn(library.root), 'library.json': undefined });
+
 test('a backup restores a library byte for byte, and a second time changes nothing', () =>
   fc.assert(
     fc.asyncProperty(fc.array(anyChat, { minLength: 4, maxLength: 10 }), async (chats) => {
@@ -42,9 +45,9 @@ test('a backup restores a library byte for byte, and a second time changes nothi
 
       const { path } = await backUp(from.library, from.out);
       expect(await to.importPath(path)).toMatchObject({ added: chats.length - 1, failed: [] });
-      expect(filesIn(to.library.root)).toEqual(filesIn(from.library.root));
+      expect(contentsOf(to)).toEqual(contentsOf(from));
       expect(await to.importPath(path)).toMatchObject({ added: 0, updated: 0, failed: [] });
-      expect(filesIn(to.library.root)).toEqual(filesIn(from.library.root));
+      expect(contentsOf(to)).toEqual(contentsOf(from));
     }),
     { numRuns: 3 },
   ));

@@ -121,6 +121,13 @@ describe('re-importing', () => {
     ]);
   });
 
+  test('a message added by hand stays in view as the source grows', () => {
+    const chat = source(1, 'T', 'Q', 'A');
+    chat.messages.push({ id: 'hand', parent: chat.leaf, role: 'user', content: 'Mine' });
+    const merged = mergeChat({ ...chat, leaf: 'hand' }, source(2, 'T', 'Q', 'A', 'More'));
+    expect(texts(activePath(merged))).toEqual(['Q', 'A', 'Mine']);
+  });
+
   test('a hand edit outlasts an unchanged source, and a changed one becomes another version', () => {
     const edited = source(1, 'T', 'Q', 'A');
     edited.messages[1].content = 'Corrected';

@@ -56,6 +56,12 @@ function unite(one: Chat, other: Chat, { areEquals, base }: { areEquals: boolean
     takesUntimed: ifFresher(isFresher),
   });
 
+  // A message that was added by hand has no time of choice, and is the user's continuation all the same.
+  const isImported = (id: string | null): boolean =>
+    messages.some((each) => each.id === id && each.source_hash);
+  if (stored.leaf && !merged.set_at?.leaf && !isImported(stored.leaf) && isImported(merged.leaf))
+    merged.leaf = stored.leaf;
+
   // A copy that stops short must not hide what followed.
   const leaves = age > 0 || areEquals || !stored.leaf ? [stored.leaf, offered.leaf] : [stored.leaf];
   for (const leaf of leaves)

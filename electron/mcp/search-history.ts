@@ -1,4 +1,3 @@
-import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { activePath } from '#shared/chat/tree';
 import type { SearchHit } from '#shared/search';
@@ -16,6 +15,8 @@ import { label, shortLine } from './bounded';
 import { visibleChat } from './read-chat';
 
 const DEEPEST = 500;
+/** Enough to hold the prompt that a title was made from. */
+const OPENING_MESSAGES = 6;
 /** A secret that a snippet cuts through is known by what surrounds it, such as a private key's first line. */
 const LONGEST_SECRET = 8192;
 const AFTER = 1024;
@@ -63,10 +64,13 @@ export async function searchHistory(
 
 /** Excluded words match nothing, but they may be in a title, or open a chat that a filter alone has found. */
 async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
-  const [, chat] = attempt(() => visibleChat(library, hit.id));
+  if (!holdsExcluded(library.index, hit.id)) {
+    const messages = library.index.messages(hit.id, 0, OPENING_MESSAGES);
+    return { ...hit, title: await titleWithoutSecrets({ title: hit.title, messages }) };
+  }
+  const chat = visibleChat(library, hit.id);
   if (!chat) return [];
   const title = await titleWithoutSecrets(chat);
-  if (!holdsExcluded(library.index, hit.id)) return { ...hit, title };
   const shown = activePath(chat).filter(({ excluded }) => !excluded);
   const row = { ...hit, title, messages: shown.length };
   if (chat.messages.some(({ id, excluded }) => id === hit.message && !excluded)) return row;

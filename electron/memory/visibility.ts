@@ -1,8 +1,10 @@
 // Who may see what. The user sees everything; every other way out of the library asks here.
+
 import { attempt } from 'es-toolkit';
 import type { Chat, Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { activePath } from '#shared/chat/tree';
+import type { ShownMessage } from '#shared/chat/view';
 import { excludedIn, isQuotation, isTitleExcluded, withoutQuotation } from '#shared/chat/withheld';
 import { projectSlug } from '#shared/memory';
 import type { SearchFilter } from '#shared/search';
@@ -71,7 +73,13 @@ export async function withoutSecrets(text: string): Promise<string> {
 }
 
 /** A title is a prompt on one line and cut short, where a secret may no longer look like one. The prompt tells. */
-export async function titleWithoutSecrets({ title, messages }: Chat): Promise<string> {
+export async function titleWithoutSecrets({
+  title,
+  messages,
+}: {
+  title: string;
+  messages: ShownMessage[];
+}): Promise<string> {
   const { REDACTED, redact, secretRanges } = await import('../redaction/redact');
   const prompts = messages.flatMap(({ role, content }) =>
     role === 'user' && content ? content.trimStart().slice(0, OPENING) : [],
