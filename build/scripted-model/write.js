@@ -1,5 +1,6 @@
-// `node write.js FOLDER` writes scripted.gguf and Ollama's Modelfile for it. The model's weights are set by hand,
-// so that a real engine recites a known reply. It reads about one token for each byte.
+// `node write.js FOLDER` writes scripted.gguf, Ollama's Modelfile for it, and scripted-tools.gguf, which takes tools.
+// The weights are set by hand, so that a real engine recites a known reply.
+// It reads about one token for each byte.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { flag, float, ggufFile, integer, list, signed, text } from './gguf.js';
@@ -12,6 +13,16 @@ const USUAL_REPLY = ['Scripted', ' greetings', ' to', ' you.', END];
 const CUED_REPLIES = Object.entries({
   '#think': ['<think>', 'Weighing', ' it up.', '</think>', 'It is', ' four.', END],
   '#long': [' and', ' on', ' and'],
+  '#note': [
+    '<tool_call>',
+    '\n{"name": "',
+    'remember',
+    '", "arguments": ',
+    '{"fact": "',
+    'Quinces like a wall',
+    '"}',
+  ],
+  '<tool_response>': ['That', ' is done.', END],
 });
 
 const WIDTH = 128;
@@ -39,7 +50,8 @@ function typeOf(token) {
   if (token === '<unk>') return types.unknown;
   if (['<s>', START, END].includes(token)) return types.control;
   if (bytes.includes(token)) return types.byte;
-  return /^[<#]/.test(token) ? types.unsplittable : types.normal;
+  // The engine writes the frame of a call itself, and the script goes on only from its own pieces.
+  return /^[<#]|"(name|arguments)"/.test(token) ? types.unsplittable : types.normal;
 }
 
 /** @param {number} rows */
@@ -102,6 +114,13 @@ function weights() {
 const JINJA = `{% for message in messages %}${START}{{ message.role }}
 {% if message.reasoning_content %}<think>{{ message.reasoning_content }}</think>{% endif %}{{ message.content }}${END}
 {% endfor %}{% if add_generation_prompt %}{{ '${START}assistant\\n' }}{% endif %}`;
+const JINJA_WITH_TOOLS = `{% if tools %}${START}system
+{% for tool in tools %}{{ tool | tojson }}{% endfor %}${END}
+{% endif %}{% for message in messages %}${START}{{ message.role }}
+{% if message.role == 'tool' %}<tool_response>{{ message.content }}</tool_response>{% elif message.content %}{{ message.content }}{% endif %}{% if message.tool_calls %}{% for call in message.tool_calls %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}{% endif %}${END}
+{% endfor %}{% if add_generation_prompt %}{{ '${START}assistant\\n' }}{% endif %}`;
 const MODELFILE = `FROM ./scripted.gguf
 PARAMETER num_thread 1
 TEMPLATE """{{ range .Messages }}${START}{{ .Role }}
@@ -126,7 +145,9 @@ const metadata = {
   'llama.rope.freq_base': float(1e12),
   'tokenizer.chat_template': text(JINJA),
   'tokenizer.ggml.model': text('llama'),
-  'tokenizer.ggml.tokens': list(tokens.map((token) => text(token.replaceAll(' ', '▁')))),
+  'tokenizer.ggml.tokens': list(
+    tokens.map((token) => text(token.includes('"') ? token : token.replaceAll(' ', '▁'))),
+  ),
   'tokenizer.ggml.token_type': list(tokens.map((token) => signed(typeOf(token)))),
   'tokenizer.ggml.scores': list(tokens.map(() => float(0))),
   'tokenizer.ggml.unknown_token_id': integer(tokens.indexOf('<unk>')),
@@ -138,4 +159,9 @@ const metadata = {
 
 const [folder = '.'] = process.argv.slice(2);
 writeFileSync(join(folder, 'scripted.gguf'), ggufFile(metadata, weights()));
+const withTools = {
+  'tokenizer.chat_template': text(JINJA_WITH_TOOLS),
+  'llama.context_length': integer(8192),
+};
+writeFileSync(join(folder, 'scripted-tools.gguf'), ggufFile({ ...metadata, ...withTools }, weights()));
 writeFileSync(join(folder, 'Modelfile'), MODELFILE);

@@ -1,18 +1,18 @@
 // The real llama.cpp, on the scripted model. Only its process is stood in for; e2e/embedded.spec.ts has that.
-import { EventEmitter } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { generateText, jsonSchema } from 'ai';
+import { generateText } from 'ai';
 import * as fc from 'fast-check';
+import { getLlama } from 'node-llama-cpp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { summarise } from '../chat/compaction/summarise';
 import { chatting, PNG } from '../chat/test-support';
 import { scratchLibrary } from '../library/test-support';
-import { Engine } from './engine';
 import { languageModel } from './language-model';
 import { LocalModels } from './local-models';
-import { serveEngine } from './serve-engine';
-import { GREETING, startHub, writeScriptedModel } from './test-support';
+import { engineInThisThread, GREETING, startHub, writeScriptedModel } from './test-support';
+
+import { grammarOf, withoutBlanks } from './tool-grammar';
 
 const SMALL = 'Qwen 3.5 0.8B';
 
@@ -22,36 +22,7 @@ async function computer({ memory = 16e9 } = {}) {
   const bytes = readFileSync(file);
   const hub = await startHub(bytes);
   onTestFinished(() => hub[Symbol.dispose]());
-  const processes = [];
-  const engine = new Engine(() => {
-    const { port1: ours, port2: its } = new MessageChannel();
-    const life = new EventEmitter();
-    const process = {
-      /** An answer that is held back until Stop, so that a reply is endless however quick the machine is. */
-      held: undefined,
-      post(data) {
-        if (data.m === 'stop') process.held?.resolve();
-        ours.postMessage(data);
-      },
-      on: (hear) =>
-        ours.on('message', async (data) => {
-          if (data.t === 's') await process.held?.promise;
-          hear(data);
-        }),
-      isAlive: true,
-      onExit: (listener) => life.once('exit', listener),
-      kill() {
-        // The runner shares this thread, so it has to be told to stop.
-        ours.postMessage({ t: 'q', m: 'stop', a: [] });
-        ours.close();
-        process.isAlive = false;
-        life.emit('exit');
-      },
-    };
-    serveEngine({ post: (data) => its.postMessage(data), on: (hear) => its.on('message', hear) });
-    processes.push(process);
-    return process;
-  });
+  const { engine, processes } = await engineInThisThread();
   let saved = [];
   const downloads = join(folder, 'models');
   const local = new LocalModels({
@@ -69,7 +40,7 @@ async function computer({ memory = 16e9 } = {}) {
 
 async function withModel(options) {
   const machine = await computer();
-  await machine.local.addFile(machine.file);
+  await machine.local.addFile(machine.file.replace('scripted.gguf', `${options?.model ?? 'scripted'}.gguf`));
   const chat = await chatting({
     kind: 'embedded',
     baseUrl: '',
@@ -185,7 +156,7 @@ describe('chatting', () => {
     expect((await ask('Hello')).error).toMatch(/^scripted is not on this computer/);
   });
 
-  test('answers an errand in words though tools are offered, then ends when idle', async () => {
+  test('answers an errand, then ends when idle', async () => {
     const { engine, file, processes } = await computer();
     expect(processes).toEqual([]);
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
@@ -194,7 +165,6 @@ describe('chatting', () => {
       model: languageModel(engine, 'scripted', { path: file, contextSize: 512 }),
       prompt: 'Add these',
       reasoning: 'none',
-      tools: { add: { inputSchema: jsonSchema({ type: 'object' }) } },
     });
     expect(text).toBe(GREETING);
     vi.advanceTimersByTime(4 * 60_000);
@@ -203,7 +173,7 @@ describe('chatting', () => {
     expect(processes).toMatchObject([{ isAlive: false }]);
   });
 
-  test('tool calls in the history reach it as text', async () => {
+  test('a model that was not trained for tools gets the calls in its history as text', async () => {
     const { ask, store, engine } = await withModel();
     const { chat, id } = await ask('Add');
     const tool_calls = [{ id: 'c', name: 'add', arguments: '{}' }];
@@ -219,10 +189,79 @@ describe('chatting', () => {
     ]);
     const generate = vi.spyOn(engine, 'generate');
     await ask('Thanks', { chat });
-    expect(generate.mock.calls[0][0].history.slice(1, 3)).toEqual([
+    expect(generate.mock.lastCall[0].history.slice(1, 3)).toEqual([
       { type: 'model', response: [`${GREETING}\n\n[Called the tool add with {}]`] },
       { type: 'user', text: '[Result of the tool add]\n5' },
     ]);
+  });
+});
+
+describe('tools', () => {
+  test('a call is made, and the model goes on from its result, then and in later turns', async () => {
+    const { ask, read, engine } = await withModel({ model: 'scripted-tools' });
+    const generate = vi.spyOn(engine, 'generate');
+    const { chat, content, status } = await ask('#note', { settings: { temperature: 0 } });
+    expect([content, status]).toEqual(['That is done.', undefined]);
+    expect((await read(chat)).messages.slice(1, 3)).toMatchObject([
+      { content: '', tool_calls: [{ name: 'remember', arguments: '{"fact":"Quinces like a wall"}' }] },
+      { role: 'tool', noted: [{ text: 'Quinces like a wall' }] },
+    ]);
+    await ask('Thanks', { chat });
+    expect(generate.mock.lastCall[0].history.slice(-3)).toMatchObject([
+      {
+        response: [{ name: 'remember', params: { fact: 'Quinces like a wall' }, result: 'Noted.' }, content],
+      },
+      { text: 'Thanks' },
+      { response: [] },
+    ]);
+  });
+
+  test('a call that needs approval waits for it, and a refusal goes back to the model', async () => {
+    const { start, until, turns, toolbox, replyIn, read } = await withModel({ model: 'scripted-tools' });
+    const run = vi.fn();
+    const schema = { type: 'object', properties: { fact: { type: 'string' } }, required: ['fact'] };
+    const tool = {
+      name: 'remember',
+      label: 'Keep',
+      schema,
+      approval: { key: 'k', question: 'May it?' },
+      run,
+    };
+    vi.spyOn(toolbox, 'offer').mockResolvedValue({ tools: [tool], problems: [] });
+    const chat = await start('#note');
+    await until(() => turns.live()[0].calling?.question);
+    turns.approve(chat, turns.live()[0].calling.id, 'deny');
+    expect((await replyIn(chat)).content).toBe('That is done.');
+    expect((await read(chat)).messages[2]).toMatchObject({ role: 'tool', status: expect.any(String) });
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  test('the grammar allows what the schema does, and what was left out stays out', async () => {
+    const llama = await getLlama({ build: 'never', skipDownload: true, gpu: false });
+    const schema = {
+      type: 'object',
+      $defs: {
+        node: {
+          properties: { name: { type: 'string' }, next: { $ref: '#/$defs/node' } },
+          required: ['name'],
+        },
+      },
+      properties: {
+        url: { type: 'string', format: 'uri', maxLength: 100_000 },
+        count: { anyOf: [{ type: 'integer' }, { type: 'null' }] },
+        nodes: { type: ['array', 'null'], items: { $ref: '#/$defs/node' } },
+        mode: { enum: ['a', 'b'] },
+        extra: { type: 'object' },
+        any: {},
+      },
+      required: ['url', 'count'],
+    };
+    const grammar = await llama.createGrammarForJsonSchema(grammarOf(schema));
+    const meant = { url: 'x', count: null, nodes: [{ name: 'n' }], extra: { a: null }, any: [1] };
+    const written = { ...meant, nodes: [{ name: 'n', next: null }], mode: null };
+    expect(withoutBlanks(grammar.parse(JSON.stringify(written)), schema)).toEqual(meant);
+    for (const wrong of [{ url: null }, { mode: 'c' }, { count: 'one' }])
+      expect(() => grammar.parse(JSON.stringify({ ...written, ...wrong }))).toThrow();
   });
 });
 

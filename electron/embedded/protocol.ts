@@ -1,10 +1,11 @@
 // What passes between the app and the engine's process.
-import type { ChatHistoryItem } from 'node-llama-cpp';
+import type { ChatHistoryItem, ChatModelFunctions } from 'node-llama-cpp';
 
 export interface Generation {
   path: string;
   contextSize: number;
   history: ChatHistoryItem[];
+  functions?: ChatModelFunctions;
   temperature?: number;
   maxTokens?: number;
   thoughtTokens?: number;
@@ -20,6 +21,8 @@ export interface Outcome {
   finish: 'stop' | 'length';
   input: number;
   output: number;
+  /** The tool that the model asks for, which ends its step. */
+  call?: { name: string; input: unknown };
 }
 
 export interface EngineFunctions {

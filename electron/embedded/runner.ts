@@ -37,10 +37,15 @@ export class Runner {
     hear: (piece: Piece) => void,
     signal: AbortSignal,
   ): Promise<Outcome> {
-    const { history, contextSize, thoughtTokens, maxTokens = contextSize } = generation;
+    const { history, functions, contextSize, thoughtTokens, maxTokens = contextSize } = generation;
     const chat = await this.load(generation);
+    // The library would teach any model a way to call them, but one that was not trained for it only gets confused.
+    if (functions && !/\btools\b/.test(templateOf(chat.model)))
+      throw new Error(`${basename(generation.path)} does not support tools.`);
     const { contextText } = chat.chatWrapper.generateContextState({
-      chatHistory: [...history, { type: 'model', response: [] }],
+      chatHistory: history,
+      availableFunctions: functions,
+      documentFunctionParams: true,
     });
     const input = contextText.tokenize(chat.model.tokenizer).length;
     const room = contextSize - input - MARGIN;
@@ -52,23 +57,26 @@ export class Runner {
 
     const { tokenMeter } = chat.sequence;
     const before = tokenMeter.getState();
-    const isCutShort = await chat
+    const response = await chat
       .generateResponse(history, {
         ...SAMPLING,
         temperature: generation.temperature ?? SAMPLING.temperature,
         maxTokens: Math.min(room, maxTokens),
         budgets: { thoughtTokens },
+        functions,
+        documentFunctionParams: true,
+        // Nothing else ends a row of calls, and a small model can repeat one until the window is full.
+        maxParallelFunctionCalls: 1,
         contextShift: NEVER_SHIFT,
         signal,
         onResponseChunk: ({ segmentType, text }) =>
           text && hear({ kind: segmentType === 'thought' ? 'reasoning' : 'text', text }),
       })
-      .then(
-        ({ metadata }) => metadata.stopReason === 'maxTokens',
-        (error) => error instanceof WindowFullError || Promise.reject(error),
-      );
+      .catch((error) => (error instanceof WindowFullError ? undefined : Promise.reject(error)));
+    const [call] = response?.functionCalls ?? [];
     return {
-      finish: isCutShort ? 'length' : 'stop',
+      finish: !response || response.metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
+      call: call && { name: call.functionName, input: call.params },
       input,
       output: tokenMeter.diff(before).usedOutputTokens,
     };
@@ -101,10 +109,12 @@ export class Runner {
   }
 }
 
+const templateOf = (model: LlamaModel): string => model.fileInfo.metadata.tokenizer.chat_template ?? '';
+
 /** The library prefers a built-in format that resembles the model's template, even one that knows no reasoning. */
 function wrapperFor(model: LlamaModel): ChatWrapper {
   const usual = resolveChatWrapper(model);
-  const reasons = model.fileInfo.metadata.tokenizer.chat_template?.includes('<think>');
+  const reasons = templateOf(model).includes('<think>');
   return reasons && !usual.settings.segments?.thought
     ? resolveChatWrapper(model, { type: 'jinjaTemplate' })
     : usual;

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Engine } from './engine';
 
 export const GREETING = 'Scripted greetings to you.';
 
@@ -50,4 +51,40 @@ export async function startHub(bytes) {
     cut: () => server.closeAllConnections(),
     [Symbol.dispose]: () => server.close().closeAllConnections(),
   });
+}
+
+/** The real llama.cpp, with only its process stood in for. */
+export async function engineInThisThread() {
+  const { serveEngine } = await import('./serve-engine');
+  const processes = [];
+  const engine = new Engine(() => {
+    const { port1: ours, port2: its } = new MessageChannel();
+    const life = new EventEmitter();
+    const process = {
+      /** An answer that is held back until Stop, so that a reply is endless however quick the machine is. */
+      held: undefined,
+      post(data) {
+        if (data.m === 'stop') process.held?.resolve();
+        ours.postMessage(data);
+      },
+      on: (hear) =>
+        ours.on('message', async (data) => {
+          if (data.t === 's') await process.held?.promise;
+          hear(data);
+        }),
+      isAlive: true,
+      onExit: (listener) => life.once('exit', listener),
+      kill() {
+        // The runner shares this thread, so it has to be told to stop.
+        ours.postMessage({ t: 'q', m: 'stop', a: [] });
+        ours.close();
+        process.isAlive = false;
+        life.emit('exit');
+      },
+    };
+    serveEngine({ post: (data) => its.postMessage(data), on: (hear) => its.on('message', hear) });
+    processes.push(process);
+    return process;
+  });
+  return { engine, processes };
 }

@@ -10,7 +10,6 @@ export const embedded: Adapter = {
       id,
       contextWindow: Math.min(trainedWindow, USUAL_WINDOW),
       seesImages: false,
-      usesTools: false,
     })),
   prepare({ local, info: { id, contextWindow = USUAL_WINDOW } }) {
     const { path } = local?.list().find((model) => model.id === id) ?? {};
