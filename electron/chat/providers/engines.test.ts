@@ -1,19 +1,8 @@
 // Real engines serving build/scripted-model. `.ci/with-engines` starts them and sets these addresses.
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { chatting, PNG, stallingAfter } from '../test-support';
 
 const { BACKSCROLL_TEST_LLAMA_SERVER, BACKSCROLL_TEST_OLLAMA } = process.env;
-
-// Ollama loses its one slot when a client leaves just as a token is ready (ollama/ollama#17131), which a model
-// this quick makes likely. Unloading gives it back, as `ollama stop` does.
-async function unload(baseUrl) {
-  const body = JSON.stringify({ model: 'scripted', keep_alive: 0 });
-  await fetch(`${baseUrl}/api/chat`, { method: 'POST', body });
-  await vi.waitFor(
-    async () => expect(await (await fetch(`${baseUrl}/api/ps`)).json()).toEqual({ models: [] }),
-    30_000,
-  );
-}
 
 for (const [name, kind, baseUrl] of [
   ['llama-server', 'compatible', BACKSCROLL_TEST_LLAMA_SERVER],
@@ -45,7 +34,6 @@ for (const [name, kind, baseUrl] of [
         status: 'stopped',
         content: expect.stringContaining('and on'),
       });
-      if (kind === 'ollama') await unload(baseUrl);
       expect((await ask('Hello')).content).toBe('Scripted greetings to you.');
     });
 

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import type { ModelInfo } from '#shared/models/model';
 import type { Connection } from '../calling/connection';
 import type { Adapter } from './adapter';
-import { accepted, bearer, fetchJson } from './http';
+import { bearer, fetchJson } from './http';
 import { USUAL_WINDOW } from './local-window';
+import { fetchChat } from './ollama-slot';
 
 const tags = z.object({ models: z.array(z.object({ name: z.string() })) });
 const details = z.object({
@@ -20,11 +21,12 @@ export const ollama: Adapter = {
     const described = models.map(({ name }) => describe(connection, name).catch(() => [{ id: name }]));
     return (await Promise.all(described)).flat();
   },
-  prepare({ provider, key, fetch, info }, { signal }) {
+  prepare(connection, { signal }) {
+    const { provider, key, info } = connection;
     // Unless told not to, Ollama drops the start of a long chat and reports success.
     const uncut: typeof fetch = async (url, init) => {
-      const body = JSON.stringify({ ...JSON.parse(String(init?.body)), truncate: false, shift: false });
-      return accepted(await fetch(url, { ...init, body, signal }));
+      const body = { ...JSON.parse(String(init?.body)), truncate: false, shift: false };
+      return fetchChat(connection, url, { ...init, signal }, body);
     };
     const server = createOllama({ baseURL: provider.baseUrl, apiKey: key, fetch: uncut });
     return { model: server(info.id, { think: info.reasons, options: { num_ctx: info.contextWindow } }) };
