@@ -5,6 +5,7 @@ import { complete } from './calling/complete';
 
 const EXCERPT = 1000;
 const LONGEST_ANSWER = 100;
+const MOST_WORDS = 12;
 const TIMEOUT_MS = 60_000;
 const ASK =
   'Give the conversation above a title of at most six words, in its own language. Write only the title.';
@@ -34,15 +35,21 @@ export async function nameChat(
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const title = titleIn(answer);
-  // A model that only repeats its reply has not understood.
-  if (title && answer.trim() !== reply.content.trim())
+  // A model that only repeats its reply, or starts to, has not understood.
+  const said = reply.content.trim();
+  if (title && ![said, said.split(/(?<=[.!?])\s/)[0]].includes(answer.trim()))
     await services.store.edit(chat, [{ type: 'suggest-title', title, before }]);
 }
 
 /** Without what models wrap it in. Undefined if the answer is something other than a title. */
 export function titleIn(answer: string): string | undefined {
-  const line = answer.replace(/^.*<\/think>/s, '').trim();
-  if (line.includes('\n') || line.length > LONGEST_ANSWER) return undefined;
+  const line = answer
+    .replace(/^.*<\/think>/s, '')
+    .trim()
+    // Small models first say what they were asked for.
+    .replace(/^.*\btitle\b.*:\s*\n/i, '');
+  const isProse = line.length > LONGEST_ANSWER || line.split(' ').length > MOST_WORDS;
+  if (isProse || /\n|:$|at most six words/.test(line)) return undefined;
   const bare = line
     .replace(/^#+ |\*\*/g, '')
     .replace(/^title: */i, '')

@@ -128,6 +128,12 @@ test.each([
   ['<think>\nHm.\n</think>\n# C# and F#', 'C# and F#'],
   ['Here are some ideas:\n1. One', undefined],
   ['""', undefined],
+  [
+    'Here is the conversation above a title in its own language:\n\nTitle: Reversing lists',
+    'Reversing lists',
+  ],
+  ['A title of at most six words', undefined],
+  ['I can help you with that, and I have a few ideas to start with.', undefined],
 ])('the answer %j gives the title %j', (answer, title) => {
   expect(titleIn(answer)).toBe(title);
 });

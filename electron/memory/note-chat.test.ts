@@ -104,6 +104,9 @@ test.each([
   ['The user keeps bees.', ['The user keeps bees.']],
   ['**NONE**.', []],
   ['- None', []],
+  ['You are a helpful AI named Smol, trained by its makers', []],
+  ['User: I keep bees.\nAssistant: How many hives?', []],
+  ['Your hives:\n```\n- 4 April\n```', []],
 ])('the facts in %j', (answer, facts) => {
-  expect(factsIn(answer)).toEqual(facts);
+  expect(factsIn(answer, 'User: I keep bees.\n\nAssistant: How many hives?')).toEqual(facts);
 });

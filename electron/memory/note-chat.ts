@@ -2,6 +2,8 @@ import { filterAsync } from 'es-toolkit';
 import type { LogEntry, Message } from '#shared/chat/schema';
 import { itemText } from '#shared/note-parts';
 import { type Summarising, summarise } from '../chat/compaction/summarise';
+import { isDrawnFrom } from '../chat/compaction/tidy-answer';
+import { transcriptOf } from '../chat/compaction/transcript-text';
 import type { MemoryServices } from './chat-memory';
 import { LONGEST_ENTRY } from './daily-log';
 
@@ -33,16 +35,22 @@ export async function noteWhatMatters(services: MemoryServices, noting: Noting):
     messages: [...messages, ...reminder],
     instruction: INSTRUCTION,
   });
-  const entries = await memory.addLogEntries({ chat, provider: model.provider, texts: factsIn(answer) });
+  const texts = factsIn(answer, transcriptOf(messages));
+  const entries = await memory.addLogEntries({ chat, provider: model.provider, texts });
   if (entries.length > 0) await store.edit(chat, [{ type: 'noted', message: last.id, entries }]);
   return entries;
 }
 
-/** The list in an answer. From a model that wrote no list, its lines. */
-export function factsIn(answer: string): string[] {
-  const lines = answer.split('\n');
+/**
+ * The list in an answer. A model that wrote no list has not followed its instructions, so its lines count only
+ * if they come from the conversation and are no copy of it.
+ */
+export function factsIn(answer: string, transcript: string): string[] {
+  const lines = answer.replace(/^```.*?(^```|(?!.))/gms, '').split('\n');
   const items = lines.filter((line) => /^\s*([-*+•]|\d+[.)])\s/.test(line));
-  return (items.length > 0 ? items : lines)
+  const isFact = (line: string): boolean =>
+    isDrawnFrom(line, transcript) && !/^(User:|Assistant:|[<[])|[:?]\s*$/.test(line);
+  return (items.length > 0 ? items : lines.filter(isFact))
     .map((line) => itemText(line.replace('•', '-')))
     .filter((text) => /[\p{L}\p{N}]/u.test(text) && !/^\W*(none|no_reply)\W*$/i.test(text))
     .filter(({ length }) => length <= LONGEST_ENTRY)

@@ -3,6 +3,7 @@ import { summaryRoom } from '#shared/context/summary-room';
 import type { ModelServices } from '../calling/billing';
 import { complete } from '../calling/complete';
 import { faultOf } from '../calling/fault';
+import { tidyAnswer } from './tidy-answer';
 import { lengthFor, transcriptOf } from './transcript-text';
 
 /** A server that refuses less than this has a fault that smaller pieces will not mend. */
@@ -43,6 +44,7 @@ export async function summarise(services: ModelServices, job: Summarising): Prom
         signal,
       });
       answer = written.replace(/^\s*<think>.*?<\/think>/s, '').trim();
+      answer = tidyAnswer(answer, promptFor(job.instruction, ' ', '', room.words));
       if (!answer) throw new Error(`${model.model} wrote nothing.`);
       read = end;
       job.onProgress?.(read / transcript.length);
