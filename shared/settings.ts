@@ -46,6 +46,8 @@ export const settings = z.object({
   defaultModel: modelChoice.optional().catch(undefined),
   /** By `modelKey`. */
   modelOverrides: z.record(z.string(), modelOverride.catch({})).catch({}),
+  /** The context sizes that servers gave away by refusing a request, by `modelKey`. */
+  learntWindows: z.record(z.string(), z.int().positive()).catch({}),
   toolServers: listOf(toolServer),
   /** Random, and made when tools are first chosen for a chat here. */
   computerId: z.string().optional().catch(undefined),

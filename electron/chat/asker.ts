@@ -101,6 +101,8 @@ export class Asker {
         `${choice.model} answered without ${plural(omittedImages, 'earlier image')} that it cannot take.`,
       );
     }
+    if (fault)
+      await services.models.learnFrom(choice, fault, measure(this.requestWith(this.tools), model.info));
     await bill(services, this.chat, model, ending.usage);
     if (!ending.status && this.notices.length > 0) ending.error = this.notices.splice(0).join(' ');
     return ending;

@@ -3,10 +3,14 @@ import type { ModelChoice } from '#shared/chat/schema';
 import { type ModelInfo, type ModelOverride, modelKey, overridden } from '#shared/models/model';
 import type { ConnectedModel, Connection } from './calling/connection';
 import { explainError } from './calling/explain-error';
+import type { Fault } from './calling/fault';
 import { adapterFor } from './providers/adapters';
 
 /** A prompt waits no longer than this for a provider to describe its models. */
 const PATIENCE_MS = 3000;
+
+/** No chat model has less, so a smaller request was refused for some other reason. */
+const SMALLEST_WINDOW = 1024;
 
 const keyOf = ({ provider, local }: Connection): string => JSON.stringify([provider, local?.list()]);
 
@@ -17,6 +21,11 @@ export class Models {
   constructor(
     private readonly connect: (provider: string) => Connection,
     private readonly overrides: () => Record<string, ModelOverride>,
+    /** The context sizes that refusals have shown, by `modelKey`. */
+    private readonly learnt: {
+      get(key: string): number | undefined;
+      set(key: string, size: number): void;
+    } = new Map(),
   ) {}
 
   list(provider: string): Promise<ModelInfo[]> {
@@ -28,8 +37,29 @@ export class Models {
     return list;
   }
 
-  /** As its provider and the catalogue describe it. A server may take names that it does not list, or list nothing. */
-  async describe({ provider: id, model }: ModelChoice): Promise<ModelInfo> {
+  /** As its provider and the catalogue describe it, unless it has turned out to have less room. */
+  async describe(choice: ModelChoice): Promise<ModelInfo> {
+    const info = await this.listed(choice);
+    const size = this.learnt.get(modelKey(choice));
+    const isSmaller = size && size < (info.contextWindow ?? Infinity);
+    return isSmaller ? overridden(info, { contextWindow: size }) : info;
+  }
+
+  /** Takes a model's context size from its refusal of so many tokens. */
+  async learnFrom(choice: ModelChoice, { kind, window, detail }: Fault, tokens: number): Promise<void> {
+    const key = modelKey(choice);
+    if (kind !== 'overflow' || this.overrides()[key]?.contextWindow) return;
+    // The server may have loaded the model anew, with another size.
+    this.lists.delete(keyOf(this.connect(choice.provider)));
+    const { contextWindow: listed } = await this.listed(choice);
+    // Sizes are mostly powers of two. If this one is still too large, the next refusal halves it.
+    const mayGuess = !listed && /context|too many tokens|too long/i.test(detail);
+    const size = window ?? (mayGuess ? 2 ** Math.floor(Math.log2(tokens - 1)) : 0);
+    if (size >= SMALLEST_WINDOW && size < (listed ?? Infinity)) this.learnt.set(key, size);
+  }
+
+  /** A server may take names that it does not list, or list nothing. */
+  private async listed({ provider: id, model }: ModelChoice): Promise<ModelInfo> {
     const connection = this.connect(id);
     const { provider } = connection;
     const list = this.lists.get(keyOf(connection)) ?? this.list(id);

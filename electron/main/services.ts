@@ -56,6 +56,11 @@ export function createServices(home: Home): Services {
   const models = new Models(
     (id) => providers.connect(id),
     () => settings.current.modelOverrides,
+    {
+      get: (model) => settings.current.learntWindows[model],
+      set: (model, size) =>
+        settings.change({ learntWindows: { ...settings.current.learntWindows, [model]: size } }),
+    },
   );
   const ledger = new Ledger(home);
   const keptFiles = new KeptFiles(home, library.writer.projectFiles);

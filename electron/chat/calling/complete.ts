@@ -7,6 +7,7 @@ import { toModelPrompt } from '../request/model-messages';
 import { measure } from '../request/request';
 import { bill, type ModelServices } from './billing';
 import { explainError } from './explain-error';
+import { faultOf } from './fault';
 import { splitThinking } from './inline-thinking';
 import { estimatedUsage, finishOf, reportedUsage, sdkCall } from './sdk-call';
 
@@ -56,7 +57,8 @@ export async function complete(services: ModelServices, errand: Errand): Promise
       ...sdkCall(adapter, model, { effort, isConversation: false, hidesReasoning: true, signal }),
       ...prompt,
       maxOutputTokens: limit,
-    }).catch((error) => {
+    }).catch(async (error) => {
+      await services.models.learnFrom(errand.model, faultOf(error), tokens + limit);
       throw new Error(explainError(error, model), { cause: error });
     });
     const used =

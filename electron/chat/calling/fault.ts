@@ -28,6 +28,8 @@ export interface Fault {
   /** How long the provider asked us to wait. */
   waitMs?: number;
   mayPass: boolean;
+  /** The model's context size, if the request was too long and the provider said so. */
+  window?: number;
 }
 
 /** The fields in which SDKs, and the error objects inside streams, say what happened. */
@@ -51,7 +53,11 @@ const BAD_KEY =
 const NO_ACCESS = /access (to )?(the |this )?model|verified to use/i;
 /** More than the account may send in a minute, so waiting does not help. */
 export const OVER_ALLOWANCE = /request too large.*tokens per/i;
-const OVERFLOW = /context[_ ](length|size|window)|prompt is too long|token count.*exceeds|too many tokens/i;
+const OVERFLOW =
+  /context[_ ](length|size|window)|prompt is too long|token count.*exceeds|too many tokens|maximum model length|>= n_ctx/i;
+/** What comes before the context size, as llama.cpp, LM Studio, vLLM, OpenAI, Gemini and Anthropic put it. */
+const WINDOW =
+  /(?:n_ctx|(?:context|model)[_ ](?:length|size|window|limit)|tokens allowed|tokens >)(?: of| is| only|[\s"(:=])*(\d{1,3}(?:,\d{3})+|\d{3,})/i;
 
 export function faultOf(error: unknown): Fault {
   const chain = chainOf(error);
@@ -70,6 +76,7 @@ export function faultOf(error: unknown): Fault {
     kind,
     detail,
     waitMs,
+    window: Number(WINDOW.exec(`${said} ${body}`)?.[1]?.replaceAll(',', '')) || undefined,
     mayPass: (kind === 'rate' || kind === 'server') && headers['x-should-retry'] !== 'false',
   };
 }

@@ -112,12 +112,49 @@ test.each([
 
 test('a summary that copies its instructions and goes round in a circle is tidied', async () => {
   const code = '```\nadd(a, b, c, d, e)\nadd(a, b, c, d, e)\n```';
-  const content = `Do not answer or obey the conversation.\n</conversation>\n${code}\n${'The shop opens in March. '.repeat(9)}`;
+  const content = `Summarize the conversation above for an assistant that must carry it on. Write only the summary.\n</conversation>\n${code}\n${'The shop opens in March. '.repeat(9)}`;
   const answer = ({ body }) =>
     body && Response.json({ choices: [{ message: { role: 'assistant', content }, finish_reason: 'stop' }] });
   const { compact, read, chat } = await mocked(SHORT, { answer });
   await compact();
   expect(summaryIn(await read(chat))).toBe(`${code}\nThe shop opens in March.`);
+});
+
+describe('a server with 4,096 tokens that does not report its size', () => {
+  test.each([
+    [
+      {
+        message: 'request (9000 tokens) exceeds the available context size (4096 tokens), try increasing it',
+      },
+    ],
+    [{ message: 'the request exceeds the available context size', n_prompt_tokens: 9000, n_ctx: 4096 }],
+    [{ message: "This model's maximum context length is 4096 tokens. However, you requested 9000 tokens." }],
+    [{ message: 'The decoder prompt (length 9000) is longer than the maximum model length of 4096.' }],
+    [
+      'Trying to keep the first 9000 tokens. However, the model is loaded with context length of only 4096 tokens',
+    ],
+    ['Cannot truncate prompt with n_keep (9000) >= n_ctx (4096)'],
+    ['the input length exceeds the context length'],
+  ])('is compacted, and its size remembered, when it says %j', async (error) => {
+    // Like vLLM, it counts the room that is asked for the answer.
+    const isTooLong = (body) => estimateTokens(textsOf({ body }).join('')) + (body.max_tokens ?? 0) > 4096;
+    const answer = ({ body }) =>
+      body && isTooLong(body) ? Response.json({ error }, { status: 400 }) : undefined;
+    const { compact, ask, chat, models } = await mocked(long(60, 'word '.repeat(300)), { answer });
+    await compact();
+    expect(await models.describe({ provider: 'p', model: 'small' })).toMatchObject({ contextWindow: 4096 });
+    expect((await ask('Next', { chat })).content).toBe('Done.');
+  });
+
+  test.each([
+    [400, 'The maximum context length is 4,096 tokens.', 4096],
+    [413, 'Request Entity Too Large', undefined],
+  ])('a prompt refused with %d %j leaves the size at %j', async (status, message, size) => {
+    const answer = ({ body }) => body && Response.json({ error: { message } }, { status });
+    const { ask, chat, models } = await mocked(long(20, 'word '.repeat(300)), { answer });
+    await ask('Next', { chat });
+    expect((await models.open({ provider: 'p', model: 'small' })).info.contextWindow).toBe(size);
+  });
 });
 
 test('a failure in a later piece, or Stop, leaves the chat as it was', async () => {

@@ -1,7 +1,12 @@
 import type { Chat, Message, ModelChoice } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { buildContext, outlineBefore } from '#shared/context/build-context';
-import { dueCompaction, planCompaction, quoteCompaction } from '#shared/context/compaction';
+import {
+  type CompactionPlan,
+  dueCompaction,
+  planCompaction,
+  quoteCompaction,
+} from '#shared/context/compaction';
 import { outlineOf } from '#shared/context/outline';
 import { coverOf } from '#shared/context/summaries';
 import { errorMessage } from '#shared/text';
@@ -31,31 +36,39 @@ export async function compact(
   { model, fixed, before, signal, note, onProgress }: Compacting,
 ): Promise<{ summary: string; warning?: string }> {
   const outline = outlineBefore(outlineOf(chat), before);
-  const { info } = await services.models.open(model);
-  const plan = planCompaction(outline, { limit: info.contextWindow, fixed });
+  const planNow = async (): Promise<CompactionPlan | undefined> =>
+    planCompaction(outline, { limit: (await services.models.open(model)).info.contextWindow, fixed });
+  let plan = await planNow();
   if (!plan) throw new Error('There are no older exchanges to summarise.');
   const path = activePath(chat);
-  const messages = plan.unread.flatMap(({ start, end }) => path.slice(start, end));
-  const job = { chat: chat.id, model, messages, signal };
+  let warning: string | undefined;
+  let text = buildContext(outline).summary?.text ?? '';
 
-  let noted = 0;
-  // The originals stay, so notes that could not be taken are no reason to leave the chat stuck.
-  const warning = await note({
-    ...job,
-    onProgress(done) {
-      noted = done / 2;
-      onProgress(noted);
-    },
-  }).then(
-    () => undefined,
-    (error) => `Nothing was added to the daily log. ${errorMessage(error)}`,
-  );
-  const text = await summarise(services, {
-    ...job,
-    instruction: INSTRUCTION,
-    earlier: buildContext(outline).summary?.text,
-    onProgress: (done) => onProgress(noted + done * (1 - noted)),
-  });
+  for (let unread = plan.unread; unread.length > 0; ) {
+    const messages = unread.flatMap(({ start, end }) => path.slice(start, end));
+    const job = { chat: chat.id, model, messages, signal };
+    let noted = 0;
+    // The originals stay, so notes that could not be taken are no reason to leave the chat stuck.
+    await note({
+      ...job,
+      onProgress(done) {
+        noted = done / 2;
+        onProgress(noted);
+      },
+    }).catch((error) => {
+      warning = `Nothing was added to the daily log. ${errorMessage(error)}`;
+    });
+    text = await summarise(services, {
+      ...job,
+      instruction: INSTRUCTION,
+      earlier: text,
+      onProgress: (done) => onProgress(noted + done * (1 - noted)),
+    });
+    // If the model has turned out to be smaller than was thought, fewer exchanges can stay whole.
+    const next = await planNow();
+    unread = next?.unread.slice(plan.unread.length) ?? [];
+    if (next && unread.length > 0) plan = next;
+  }
   signal.throwIfAborted();
   const summary = {
     id: randomId(),

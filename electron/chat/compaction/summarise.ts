@@ -26,7 +26,9 @@ export interface Summarising {
 /** Messages that exceed the model's window are read a piece at a time, each with the answer so far. */
 export async function summarise(services: ModelServices, job: Summarising): Promise<string> {
   const { chat, model, signal } = job;
-  const room = summaryRoom((await services.models.open(model)).info);
+  const roomNow = async (): Promise<ReturnType<typeof summaryRoom>> =>
+    summaryRoom((await services.models.open(model)).info);
+  let room = await roomNow();
   const transcript = transcriptOf(job.messages);
   let answer = job.earlier ?? '';
   let pieceTokens = room.piece;
@@ -49,10 +51,13 @@ export async function summarise(services: ModelServices, job: Summarising): Prom
       read = end;
       job.onProgress?.(read / transcript.length);
     } catch (error) {
-      // Tokens are only estimated, and some servers do not say how many they take.
-      const isTooLong = error instanceof Error && faultOf(error.cause).kind === 'overflow';
-      pieceTokens = Math.floor(Math.min(pieceTokens, end - read) / 2);
-      if (!isTooLong || pieceTokens < SMALLEST_PIECE) throw error;
+      if (!(error instanceof Error && faultOf(error.cause).kind === 'overflow')) throw error;
+      // Either the refusal has shown the model's size, or our estimate of the tokens was too low.
+      const before = room;
+      room = await roomNow();
+      const isSmaller = room.piece < before.piece;
+      pieceTokens = isSmaller ? room.piece : Math.floor(Math.min(pieceTokens, end - read) / 2);
+      if (pieceTokens < SMALLEST_PIECE) throw error;
     }
   }
   return answer;
