@@ -5,7 +5,7 @@ import { complete } from './calling/complete';
 
 const EXCERPT = 1000;
 const LONGEST_ANSWER = 100;
-const MOST_WORDS = 12;
+const MOST_WORDS = 10;
 const TIMEOUT_MS = 60_000;
 const ASK =
   'Give the conversation above a title of at most six words, in its own language. Write only the title.';

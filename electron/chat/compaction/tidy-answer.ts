@@ -1,10 +1,10 @@
 // Small models copy their instructions, go round in circles and make things up.
-import { uniq } from 'es-toolkit';
+import { uniq, windowed } from 'es-toolkit';
 
 const OUR_TAGS = /<\/?(conversation|notes-so-far)>/g;
 const FENCE = /^\s*(```|~~~)/;
 /** Shorter lines and sentences, such as headings, may well come twice. */
-const FEWEST_WORDS = 5;
+const FEWEST_WORDS = 4;
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
 const wordsIn = (text: string): string[] =>
@@ -33,7 +33,10 @@ export function tidyAnswer(answer: string, instructions: string): string {
     const count = (times.get(key) ?? 0) + (key === previous ? 2 : 1);
     times.set(key, count);
     previous = key;
-    return count < 3 && !told.includes(key);
+    // A copy may spell a word in its own way.
+    const pairs = windowed(words, 2);
+    const copied = pairs.filter((pair) => told.includes(pair.join(' ')));
+    return count < 3 && copied.length < pairs.length * 0.85;
   }
   return answer
     .split('\n')

@@ -13,7 +13,9 @@ for (const [name, kind, baseUrl] of [
 
     test('says its context size, streams a reply and counts it as free', async () => {
       const { models, ask, events } = await setUp();
-      expect(await models.list('p')).toMatchObject([{ contextWindow: 2048 }]);
+      expect(await models.describe({ provider: 'p', model: 'scripted' })).toMatchObject({
+        contextWindow: 2048,
+      });
       const reply = await ask('Hello');
       expect(reply).toMatchObject({ content: 'Scripted greetings to you.', usage: { output: 5, cost: 0 } });
       expect(reply.status).toBeUndefined();
