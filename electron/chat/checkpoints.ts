@@ -6,7 +6,7 @@ import { type LiveReply, stepEdits } from '#shared/chat/reply';
 import type { Chat } from '#shared/chat/schema';
 import { readChatFile } from '../library/chat-file';
 import { chatFileText } from '../library/codec';
-import { deletedRecordOf, deletedRecordPath } from '../library/deleted';
+import { amendDeletedRecord, deletedRecordOf, deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
 import { editChat, NoSuchChatError } from '../library/save';
 import { trashPath } from '../library/trash';
@@ -86,7 +86,7 @@ async function place(
     const now = new Date().toISOString();
     const chat = edits(file.chat).reduce((each, edit) => applyEdit(each, edit, now), file.chat);
     // Or sync would take the reply for a reason to bring the chat back.
-    if (existsSync(record)) await writeDurably(record, JSON.stringify(deletedRecordOf(chat)));
+    await amendDeletedRecord(library.root, id, deletedRecordOf(chat));
     await writeDurably(join(library.root, file.path), chatFileText(chat), file.stamp);
     return true;
   });

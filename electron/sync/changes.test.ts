@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { describeSync } from '#shared/sync';
+import { attachReply } from '../chat/checkpoints';
 import { chatgptConversation } from '../formats/test-support';
 import { chatFileText } from '../library/codec';
 import { emptyTrash } from '../library/erase';
@@ -192,6 +193,17 @@ test('a chat that was made private and deleted comes out of the other computerâ€
   await inTurn(a, b);
   await restoreChats(b.library, [id]);
   expect((await readChat(b.library, id)).private).toBe(true);
+});
+
+test('a reply that follows its chat into the Trash leaves the recordâ€™s private mark', async () => {
+  const { a, id } = await sharing();
+  await set(a, id, { private: true });
+  await deleteChats(a.library, [id]);
+  await attachReply(a.library, {
+    chat: id,
+    message: { id: 'late', parent: null, role: 'assistant', content: 'Late' },
+  });
+  expect(JSON.parse(a.read(`deleted/${id}.json`))).toMatchObject({ private: true, messages: { length: 4 } });
 });
 
 describe('erasing', () => {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { compactNumber, dollars, plural } from '#shared/text';
+import { describePrice } from '#shared/models/quote';
+import { compactNumber, plural } from '#shared/text';
 import { useDraftKey } from '../chat/open-chat';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
@@ -10,12 +11,7 @@ export function CompactionDialog(): ReactNode {
   const question = compactionQuestion.useAsked(useDraftKey());
   if (!question) return null;
   const { model, messages, tokens, requests, cost, overflows, failure, canSend, canFocus, answer } = question;
-  const price =
-    cost === undefined
-      ? 'Its price is not known.'
-      : cost
-        ? `That costs up to about ${dollars(cost)}.`
-        : 'That is free.';
+
   return (
     <Question
       title={failure ? 'No summary was made' : 'Summarise the older messages?'}
@@ -35,7 +31,7 @@ export function CompactionDialog(): ReactNode {
       <p>
         {overflows && 'This chat is too long for the model. '}To make a summary, {model.id} reads{' '}
         {plural(messages, 'message')} (≈{compactNumber(tokens)} tokens) in about {plural(requests, 'request')}
-        . {price}
+        . {describePrice(cost)}
       </p>
       <p className="text-muted">
         {failure

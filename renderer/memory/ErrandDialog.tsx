@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { compactNumber, dollars } from '#shared/text';
+import { describePrice } from '#shared/models/quote';
+import { compactNumber } from '#shared/text';
 import { call } from '../api';
 import { Button } from '../ui/Button';
 import { Question } from '../ui/Question';
@@ -42,9 +43,7 @@ export function ErrandDialog(): ReactElement | null {
         {model.model} reads about {compactNumber(tokens)} tokens{pieces > 1 && `, in ${pieces} pieces`}, and{' '}
         {outcome}.
       </p>
-      <p className="text-muted">
-        {cost === undefined ? 'Its price is not known.' : `It costs up to about ${dollars(cost)}.`}
-      </p>
+      <p className="text-muted">{describePrice(cost)}</p>
       {hasBegun && <progress aria-label="Read so far" value={done || undefined} />}
     </Question>
   );

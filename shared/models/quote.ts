@@ -39,3 +39,8 @@ export function describeOverflow(
 ): string {
   return `This is about ${compactNumber(tokens)} tokens, and ${id} has room for ${isSizeEstimated ? 'an estimated ' : ''}${compactNumber(contextWindow)}. ${MAKE_ROOM} If that size is wrong, change it in Chat settings.`;
 }
+
+export function describePrice(cost: number | undefined): string {
+  if (cost === undefined) return 'Its price is not known.';
+  return cost ? `That costs up to about ${dollars(cost)}.` : 'That is free.';
+}
