@@ -18,7 +18,7 @@ test('File > Import reads a YAICLI chat and names a file that it does not recogn
   await clickMenuItem(app, 'import');
   const report = page.getByRole('region', { name: 'Import' });
   await expect(report).toContainText('1 chat added, 1 failed');
-  await expect(report).toContainText('package.json: It holds no conversations');
+  await expect(report).toContainText('package.json: It is JSON, but not an export');
   await expect(chatList(page).getByRole('button', { name: 'Herbs' })).toContainText('YAICLI');
 });
 
