@@ -4,7 +4,7 @@ import { defineConfig } from 'electron-vite';
 import { bundledApart, confWithoutSchemas, languagesApart, programs } from './bundling';
 
 const workers = (...names: string[]): Record<string, string> =>
-  Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/workers/${name}-worker.ts`]));
+  Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/hosts/workers/${name}-worker.ts`]));
 
 export default defineConfig({
   main: {
@@ -12,23 +12,23 @@ export default defineConfig({
     plugins: [
       confWithoutSchemas(),
       languagesApart(),
-      bundledApart('cli', { cli: 'electron/cli/cli.ts' }),
+      bundledApart('cli', { cli: 'electron/hosts/cli/cli.ts' }),
       bundledApart('reader', workers('reader')),
       bundledApart('jobs', {
-        'engine-process': 'electron/embedded/engine-process.ts',
+        'engine-process': 'electron/hosts/workers/engine-process.ts',
         ...workers('writer', 'agents', 'document', 'export', 'import', 'index', 'capture', 'sync'),
       }),
     ],
     build: {
       // Everything else is bundled: one file loads faster than a walk through node_modules.
       externalizeDeps: false,
-      rolldownOptions: programs({ main: 'electron/main/entry.ts' }),
+      rolldownOptions: programs({ main: 'electron/hosts/main/entry.ts' }),
     },
   },
   preload: {
     build: {
       rolldownOptions: {
-        input: { preload: 'electron/preload/preload.ts' },
+        input: { preload: 'electron/hosts/preload/preload.ts' },
         // A sandboxed preload cannot be an ES module.
         output: { format: 'cjs', entryFileNames: '[name].cjs' },
       },

@@ -1,4 +1,4 @@
-import { GREETING, writeScriptedModel } from '../electron/embedded/test-support';
+import { GREETING, writeScriptedModel } from '../electron/models/embedded/test-support';
 import {
   ask,
   button,

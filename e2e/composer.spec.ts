@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { paragraph, pdfOf, wordOf } from '../electron/documents/test-support';
+import { paragraph, pdfOf, wordOf } from '../electron/features/documents/test-support';
 import { zipOf } from '../electron/formats/test-support';
 import { expectAccessible } from './support/accessibility';
 import {

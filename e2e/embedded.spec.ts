@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ElectronApplication } from '@playwright/test';
-import { GREETING, startHub, writeScriptedModel } from '../electron/embedded/test-support';
+import { GREETING, startHub, writeScriptedModel } from '../electron/models/embedded/test-support';
 import { expectAccessible } from './support/accessibility';
 import { ask, button, openSettings, send, transcript } from './support/actions';
 import { isRunning } from './support/app';

@@ -44,7 +44,7 @@ const DOINGS: Record<string, (day: Day) => Promise<unknown>> = {
     await expect.poll(() => call(page, 'reply.live')).toEqual([]);
   },
   note: async ({ page, chat, model }) => expect(await call(page, 'memory.note', { chat, model })).toBe(1),
-  compact: ({ page, chat, model }) => call(page, 'context.compact', { chat, model, fixed: 0 }),
+  compact: ({ page, chat, model }) => call(page, 'context.compact', { chat, model }),
   organise: ({ page, chat }) =>
     call(page, 'chat.edit', { id: chat, edit: { type: 'set', fields: { title: MARKER, tags: [MARKER] } } }),
   async search({ page }) {

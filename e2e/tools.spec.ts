@@ -8,7 +8,7 @@ import { expect, test } from './support/fixtures';
 import { checkout } from './support/user';
 
 const EVERYTHING = join(checkout, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
-const UNRULY = join(checkout, 'electron/chat/tools/mcp/unruly-server.js');
+const UNRULY = join(checkout, 'electron/features/chat/tool-servers/unruly-server.js');
 
 const approval = (page: Page) => page.getByRole('region', { name: 'Approval' });
 

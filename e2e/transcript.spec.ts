@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { ANSWERS } from '../renderer/markdown/test-support';
+import { ANSWERS } from '../renderer/features/markdown/test-support';
 import { expectAccessible } from './support/accessibility';
 import {
   ask,

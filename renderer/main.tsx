@@ -1,13 +1,13 @@
 import { createRoot } from 'react-dom/client';
-import { errorMessage } from '#shared/text';
-import { call, on } from './api';
+import { errorMessage } from '#shared/base/errors';
 import { App } from './app/App';
-import { isQuickAsk } from './app/window-kind';
-import { catchUpOnReplies } from './chat/live-replies';
-import './organise/news';
-import { countArrivals } from './app/layout';
-import { openFirstChat } from './chat/open-chat';
-import { QuickAsk } from './quick-ask/QuickAsk';
+import { followEverything } from './app/follow';
+import { QuickAsk } from './app/QuickAsk';
+import { call, on } from './state/api';
+import { countArrivals } from './state/layout';
+import { catchUpOnReplies } from './state/live-replies';
+import { openFirstChat } from './state/open-chat';
+import { isQuickAsk } from './state/window-kind';
 import { Contained } from './ui/Contained';
 import { ignoreStrayInput } from './ui/stray-input';
 import { notify, Toasts } from './ui/Toasts';
@@ -29,6 +29,7 @@ async function start(): Promise<void> {
 }
 
 ignoreStrayInput();
+followEverything();
 if (isQuickAsk) document.title = 'Quick ask';
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -1,6 +1,6 @@
+import { plural } from './base/text';
 import type { CODING_AGENTS } from './chat/agents';
 import type { Problem } from './import-report';
-import { plural } from './text';
 
 export type CaptureTool = (typeof CODING_AGENTS)[number];
 

@@ -1,5 +1,5 @@
+import { plural } from './base/text';
 import type { Problem } from './import-report';
-import { plural } from './text';
 
 /** PDF is missing here because only the window can draw one. */
 export const FILE_FORMATS = ['markdown', 'html', 'json', 'yaicli', 'aico', 'localgpt', 'dotaios'] as const;

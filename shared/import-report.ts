@@ -1,4 +1,4 @@
-import { plural } from './text';
+import { plural } from './base/text';
 
 export interface Problem {
   source: string;

@@ -1,6 +1,6 @@
+import { plural } from './base/text';
 import type { ChatHead } from './chat/schema';
 import type { Outline } from './context/outline';
-import { plural } from './text';
 
 export const LASTING_NOTE = 'memory/MEMORY.md';
 /** A line for each change, so that two computers' versions can be united. */

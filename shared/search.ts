@@ -1,4 +1,4 @@
-import type { ChatRow } from './chat/view';
+import type { ChatRow } from './chat-view';
 
 /** Narrows a list or a search. */
 export interface ChatFilter {

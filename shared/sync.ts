@@ -1,4 +1,4 @@
-import { plural } from './text';
+import { plural } from './base/text';
 
 export const HISTORY_NOTICE =
   'Deleting a chat removes it from the newest version on the remote, but it stays in git’s history there.';

@@ -50,6 +50,8 @@ jobs:
       - run: npm run build
       - run: npm run lint -- --error-on-warnings
       - run: npm run typecheck
+      - run: node build/layers.js
+      - run: npx knip --config build/knip.json
       - run: npm test
       - if: runner.os == 'Linux'
         run: npm run test:installs

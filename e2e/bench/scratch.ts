@@ -1,8 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { importPaths } from '../../electron/import/import-paths';
-import { Library } from '../../electron/library/library';
+import { importPaths } from '../../electron/features/import/import-paths';
+import { openLibraryAt } from '../../electron/hosts/library';
+import type { Library } from '../../electron/store/library/library';
 import { findHome } from '../../electron/system/home';
 
 /** Imports chats into a library of their own, as the product would, for as long as the work takes. */
@@ -11,7 +12,7 @@ export async function withLibraryOf<Result>(
   work: (library: Library) => Result,
 ): Promise<Awaited<Result>> {
   const folder = mkdtempSync(join(tmpdir(), 'backscroll-bench-'));
-  const library = await Library.open(findHome(folder));
+  const library = await openLibraryAt(findHome(folder));
   try {
     const source = join(folder, 'source');
     mkdirSync(source);

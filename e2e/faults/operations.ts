@@ -1,27 +1,29 @@
 // What a process may be doing when it is killed. Each runs over and over, on the real library code.
+
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attachReply, removeCheckpoint, writeCheckpoint } from '../../electron/chat/checkpoints';
-import { compact } from '../../electron/chat/compaction/compact';
-import { Ledger } from '../../electron/chat/ledger';
-import { Models } from '../../electron/chat/models';
+import { capturePass } from '../../electron/features/capture/pass';
+import { enableCapture } from '../../electron/features/capture/switches';
+import { compact } from '../../electron/features/chat/compact';
+import { importPaths } from '../../electron/features/import/import-paths';
+import { applyPromotion } from '../../electron/features/memory/promote';
+import { recordPrompt } from '../../electron/features/prompts/history';
+import { setRemote, sync } from '../../electron/features/sync/sync';
 import { claude, jsonl } from '../../electron/formats/agents/test-support';
 import { chatgptConversation } from '../../electron/formats/test-support';
-import { capturePass } from '../../electron/import/capture/pass';
-import { enableCapture } from '../../electron/import/capture/switches';
-import { importPaths } from '../../electron/import/import-paths';
-import { storeAttachment } from '../../electron/library/attachments';
-import { emptyTrash } from '../../electron/library/erase';
-import { Library } from '../../electron/library/library';
-import { moveLibrary } from '../../electron/library/move';
-import { newChat } from '../../electron/library/new-chat';
-import { createChat, editChat, readChat } from '../../electron/library/save';
-import { deleteChats, restoreChats, trashedIds } from '../../electron/library/trash';
-import { addLogEntries } from '../../electron/memory/daily-log';
-import { applyPromotion } from '../../electron/memory/promote';
-import { recordPrompt } from '../../electron/prompts/history';
-import { listChats } from '../../electron/search/list';
-import { setRemote, sync } from '../../electron/sync/sync';
+import { openLibraryAt } from '../../electron/hosts/library';
+import { Ledger } from '../../electron/models/ledger';
+import { Models } from '../../electron/models/models';
+import { newChat } from '../../electron/store/chats/new-chat';
+import { listChats } from '../../electron/store/index/list';
+import { storeAttachment } from '../../electron/store/library/attachments';
+import { emptyTrash } from '../../electron/store/library/erase';
+import type { Library } from '../../electron/store/library/library';
+import { moveLibrary } from '../../electron/store/library/move';
+import { createChat, editChat, readChat } from '../../electron/store/library/save';
+import { addLogEntries } from '../../electron/store/privacy/daily-log';
+import { attachReply, removeCheckpoint, writeCheckpoint } from '../../electron/store/replies/checkpoints';
+import { deleteChats, restoreChats, trashedIds } from '../../electron/store/trash/trash';
 import { randomId } from '../../electron/system/hash';
 import { findHome } from '../../electron/system/home';
 import type { Claim } from './claims';
@@ -186,7 +188,7 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
   },
 
   async syncing({ library, folder, word, claim }) {
-    const other = await Library.open(findHome(join(folder, 'other-machine')));
+    const other = await openLibraryAt(findHome(join(folder, 'other-machine')));
     const text = word();
     await start(other, text);
     for (const each of [other, library]) {

@@ -1,18 +1,19 @@
 // Starts as the window does and reports what its index holds. Then it does what it is told until it is killed.
+
 import { once } from 'node:events';
 import { homedir } from 'node:os';
-import { recoverReplies } from '../../electron/chat/checkpoints';
-import { Library } from '../../electron/library/library';
-import { tidyAfterMove } from '../../electron/library/move';
-import { reconcile } from '../../electron/library/reconcile';
-import { listChats } from '../../electron/search/list';
+import { openLibraryAt } from '../../electron/hosts/library';
 import { search } from '../../electron/search/search';
+import { listChats } from '../../electron/store/index/list';
+import { tidyAfterMove } from '../../electron/store/library/move';
+import { reconcile } from '../../electron/store/library/reconcile';
+import { recoverReplies } from '../../electron/store/replies/checkpoints';
 import { randomId } from '../../electron/system/hash';
 import { findHome } from '../../electron/system/home';
 import type { Indexed } from './claims';
 import { OPERATIONS } from './operations';
 
-const library = await Library.open(findHome());
+const library = await openLibraryAt(findHome());
 await recoverReplies(library);
 await tidyAfterMove(library);
 await reconcile(library);

@@ -1,14 +1,16 @@
+import { errorMessage } from '#shared/base/errors';
+import { asRecord, asText, type Loose } from '#shared/base/json';
+import { plural } from '#shared/base/text';
 import type { Problem } from '#shared/import-report';
-import { errorMessage, plural } from '#shared/text';
 import { bareMessages, LIST_AGENTS } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json/lines';
 import { isTurn, type JsonRecord, jsonRecords } from './json/records';
-import { asRecord, asText, type Loose } from './loose';
-import type { Found, Misread, PartReader, Source } from './reader';
-import { PART_READERS, RECORD_READERS, SUPPORTED } from './readers';
-import { hasLostCharacters, NOT_UNICODE, textOf } from './text-stream';
+import { PART_READERS, RECORD_READERS } from './readers';
+import type { Found, Misread, PartReader, Source } from './reading/reader';
+import { SUPPORTED } from './reading/reader';
+import { hasLostCharacters, NOT_UNICODE, textOf } from './reading/text-stream';
+import { UnrecognisedError } from './reading/unrecognised';
 import { speakersWithWords, UnreadError, unreadSourceOf } from './unread';
-import { UnrecognisedError } from './unrecognised';
 import { takeoutJson } from './web/takeout';
 
 /** After so many records that are not conversations, and none that is, the rest is not read. */

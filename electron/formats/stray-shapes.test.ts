@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imported, saidIn } from '../import/test-support';
+import { imported, saidIn } from '../features/import/test-support';
 import { claude, codex, fakeKey, jsonl } from './agents/test-support';
 import { chatgptConversation, chatgptNode as node, zipOf } from './test-support';
 

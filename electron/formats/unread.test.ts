@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imported } from '../import/test-support';
+import { imported } from '../features/import/test-support';
 import { fakeKey, jsonl } from './agents/test-support';
 import { zipOf } from './test-support';
 

@@ -1,10 +1,10 @@
 // Conversations that have no reader yet. They are refused by name, so that no reader takes them for its own.
-import { isRecord } from '#shared/json';
+import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { claudeCode } from './agents/claude-code';
 import { recordsInHead } from './json/lines';
-import { asKeyword, asRecord, asRecords, asText, type Loose } from './loose';
-import { speakerOf } from './parts';
-import type { FileReader, Source } from './reader';
+import { speakerOf } from './reading/parts';
+import type { FileReader, Source } from './reading/reader';
+import { asKeyword } from './reading/times';
 
 /** Unlike a file without conversations, such a file is a failure in a folder too. */
 export class UnreadError extends Error {

@@ -1,9 +1,9 @@
 // The first stage: every chat that matches, roughly scored from the index alone.
 import { sumBy } from 'es-toolkit';
+import type { Scope } from '../store/index/scope';
 import { holdersOf, holdingPhrase } from './lookup';
 import { nearness } from './periods';
 import type { Query, Term } from './query';
-import type { Scope } from './scope';
 import { WEIGHTS } from './scoring';
 import { scoresOf, type TermScores } from './term-scores';
 

@@ -2,8 +2,8 @@
 // Whole dates and counts are left to chrono, which is slow to start, and so is asked only about likely text.
 import type { Chrono } from 'chrono-node';
 import { escapeRegExp, memoize, range, uniq } from 'es-toolkit';
+import { fold, isUnspaced, LETTERS, wordsIn } from '../store/words/words';
 import { type Dated, type Period, periodBefore, periodsOn, type Unit } from './periods';
-import { fold, isUnspaced, LETTERS, wordsIn } from './words';
 
 const PARSERS: Record<string, () => { casual: Chrono }> = {
   ar: () => require('chrono-node/ar'),

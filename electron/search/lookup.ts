@@ -1,14 +1,15 @@
 // Asks the full-text tables which passages hold a term. They answer with keys alone, which is what keeps it fast.
+
 import { intersection, uniq } from 'es-toolkit';
-import { recalled } from './catalogue';
-import { formsOf, stemOf } from './english';
+import { recalled } from '../store/index/catalogue';
+import { passagesMatching, readPassage, searchableText } from '../store/index/passages';
+import { FREQUENCIES, TALLY } from '../store/index/postings';
+import type { Scope } from '../store/index/scope';
+import { formsOf, stemOf } from '../store/words/english';
+import { START_LENGTH } from '../store/words/runs';
+import { isUnspaced, pairsOf } from '../store/words/words';
 import { matcherFor } from './matches';
-import { readPassage, searchableText } from './passages';
-import { FREQUENCIES, TALLY } from './postings';
 import type { Term } from './query';
-import { START_LENGTH } from './runs';
-import type { Scope } from './scope';
-import { isUnspaced, pairsOf } from './words';
 
 /** Reading this many passages costs less than merging every word with a short start. */
 const FEW = 100;
@@ -45,9 +46,8 @@ function row(words: string[], isClosed = false): string {
   return `"${indexed.join(' ')}"`;
 }
 
-function keys({ index, catalogue }: Where, table: string, match: string): number[] {
-  const fetch = (): number[] => index.columns(['rowid'], `${table} WHERE ${table} MATCH ?`, match)[0] ?? [];
-  return recalled(catalogue.recentLookups, table + match, fetch);
+function keys({ index, catalogue }: Where, table: 'words' | 'tallies', match: string): number[] {
+  return recalled(catalogue.recentLookups, table + match, () => passagesMatching(index, table, match));
 }
 
 const tallied = (where: Where, tally: string): number[] => keys(where, 'tallies', `"${tally}"`);

@@ -1,9 +1,8 @@
 // Finds a term in text as it was written, without dividing all of it into words.
 import { escapeRegExp, once, uniqBy } from 'es-toolkit';
 import type { Range } from '#shared/search';
-import { beginningsOf, stemOf } from './english';
-import { stemsOf } from './languages';
-import type { Term } from './query';
+import { beginningsOf, stemOf } from '../store/words/english';
+import { stemsOf } from '../store/words/languages';
 import {
   closedUpIn,
   flagsIn,
@@ -16,7 +15,8 @@ import {
   MARKS,
   partsOf,
   wordsIn,
-} from './words';
+} from '../store/words/words';
+import type { Term } from './query';
 
 export interface Match {
   start: number;

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { reconcile } from '../library/reconcile';
-import { followLibrary } from '../library/watch';
+import { reconcile } from '../store/library/reconcile';
+import { followLibrary } from '../store/library/watch';
 import { libraryOf } from './test-support';
 
 test('memory notes are hits of their own kind, which a filter can choose or leave out', async () => {
@@ -32,9 +32,7 @@ test('memory notes are hits of their own kind, which a filter can choose or leav
 
 test('the watcher follows notes as they come, change and go', async () => {
   const { library, write, find } = await libraryOf({});
-  await new Promise((changed) =>
-    onTestFinished(followLibrary(library, { changed, indexing() {}, problem() {} })),
-  );
+  await new Promise((problem) => onTestFinished(followLibrary(library, { problem })));
   const path = write('library/memory/daily/2027-01-02.md', 'walrus');
   await expect.poll(() => find('walrus').total, { timeout: 10_000 }).toBe(1);
   write('library/memory/daily/2027-01-02.md', 'puffin');

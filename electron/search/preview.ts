@@ -1,11 +1,11 @@
 import type { Preview, PreviewMessage, PreviewRequest } from '#shared/search';
-import { catalogueOf } from './catalogue';
-import type { ChatIndex } from './chat-index';
+import { catalogueOf } from '../store/index/catalogue';
+import type { ChatIndex } from '../store/index/chat-index';
+import { passageKeysOf, readPassage, searchableText } from '../store/index/passages';
+import { problemWith } from '../store/index/scope';
 import { holdersOf } from './lookup';
 import { marksOf, matcherFor } from './matches';
-import { readPassage, searchableText } from './passages';
 import { parseQuery } from './query';
-import { problemWith } from './scope';
 import { bestOffset, excerptOf } from './snippet';
 
 const MARKS = 200;
@@ -18,13 +18,7 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
   const matchers = [...terms, ...(phrase ? [phrase] : [])].map(matcherFor);
 
   return index.snapshot(() => {
-    const all = index
-      .all<{ key: number }>(
-        `SELECT key FROM passages WHERE chat IN
-         (SELECT key FROM chats WHERE id = ?1 UNION ALL SELECT key FROM notes WHERE path = ?1) ORDER BY first`,
-        request.id,
-      )
-      .map(({ key }) => key);
+    const all = passageKeysOf(index, request.id);
     const holding = (): number[] => {
       const keys = new Set(
         terms.flatMap((term) => {

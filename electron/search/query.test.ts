@@ -1,8 +1,8 @@
 // How what was typed is understood: flags, key words, dates, spellings and other languages.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LANGUAGE_CODES, stemsOf } from './languages';
-import { labelsInUse } from './list';
+import { labelsInUse } from '../store/index/list';
+import { LANGUAGE_CODES, stemsOf } from '../store/words/languages';
 import { preview } from './preview';
 import { libraryOf, marked } from './test-support';
 

@@ -1,10 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import { type Operators, piecesOf } from '#shared/search-operators';
-import { CONVERSING, QUESTION_WORDS, STOP_WORDS, stemOf } from './english';
-import { stemsOf } from './languages';
+import { CONVERSING, QUESTION_WORDS, STOP_WORDS, stemOf } from '../store/words/english';
+import { stemsOf } from '../store/words/languages';
+import { closedUpIn, flagsIn, fold, isUnspaced, partsOf, wordsIn } from '../store/words/words';
 import { LATIN_DATE_LANGUAGES, withLocalDates } from './local-dates';
 import { type Period, takePeriods } from './periods';
-import { closedUpIn, flagsIn, fold, isUnspaced, partsOf, wordsIn } from './words';
 
 /** Each word costs a lookup, so a pasted page is refused. */
 const MOST_WORDS = 200;

@@ -1,12 +1,12 @@
 // The second stage: reads a candidate's best passage, to score it exactly and find the message to show.
 import { sum } from 'es-toolkit';
-import type { ShownMessage } from '#shared/chat/view';
+import type { ShownMessage } from '#shared/chat-view';
+import { recalled } from '../store/index/catalogue';
+import { readPassage, searchableText } from '../store/index/passages';
+import type { Scope } from '../store/index/scope';
 import type { WeighedTerm } from './candidates';
-import { recalled } from './catalogue';
 import { type Match, type Matcher, matcherFor } from './matches';
-import { readPassage, searchableText } from './passages';
 import type { Query } from './query';
-import type { Scope } from './scope';
 import { saturation, WEIGHTS } from './scoring';
 
 /** Characters between two terms that still count as together. */

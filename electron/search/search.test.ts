@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { emptyTrash } from '../library/erase';
-import { indexFile } from '../library/index-files';
-import { reconcile } from '../library/reconcile';
-import { editChat } from '../library/save';
-import { deleteChats } from '../library/trash';
-import { parseMoment } from './filter';
+import { parseMoment } from '../store/index/filter';
+import { emptyTrash } from '../store/library/erase';
+import { indexFile } from '../store/library/index-files';
+import { reconcile } from '../store/library/reconcile';
+import { editChat } from '../store/library/save';
+import { deleteChats } from '../store/trash/trash';
 import { preview } from './preview';
 import { libraryOf, marked } from './test-support';
 

@@ -1,16 +1,15 @@
-import type { ChatRow } from '#shared/chat/view';
 import type { Range, SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
-import { NOTE_AGENT } from '#shared/search-operators';
+import { catalogueOf } from '../store/index/catalogue';
+import type { ChatIndex } from '../store/index/chat-index';
+import { rowAt } from '../store/index/list';
+import { problemWith, type Scope, scopeOf } from '../store/index/scope';
+import { isUnspaced } from '../store/words/words';
 import { type Candidates, candidatesFor, firstOf } from './candidates';
-import { catalogueOf } from './catalogue';
-import type { ChatIndex } from './chat-index';
 import { marksOf } from './matches';
 import { type Interpretation, parseQuery, type Query } from './query';
 import { readerFor } from './reading';
-import { problemWith, type Scope, scopeOf } from './scope';
 import { snippetOf } from './snippet';
 import { corrected } from './spelling';
-import { isUnspaced } from './words';
 
 /** How many of the best are ordered again by their text. It is fixed, so that the limit never changes the order. */
 const SHORTLIST = 10;
@@ -105,15 +104,4 @@ function hitsOf(scope: Scope, query: Query, found: Candidates, limit: number, or
         titleMarks: marksOf(row.title, titleMatches),
       };
     });
-}
-
-/** With its first passage, to show when no word chose one. */
-function rowAt(index: ChatIndex, key: number): ChatRow & { passage: number } {
-  const passage = '(SELECT key FROM passages WHERE chat = ?1 ORDER BY first LIMIT 1) AS passage';
-  const sql =
-    key > 0
-      ? `SELECT id, title, date, updated, agent, project, messages, ${passage} FROM chats WHERE key = ?1`
-      : `SELECT path AS id, title, date, updated, '${NOTE_AGENT}' AS agent, project, 0 AS messages, ${passage}
-         FROM notes WHERE key = ?1`;
-  return index.get(sql, key) as ChatRow & { passage: number };
 }

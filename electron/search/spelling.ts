@@ -1,10 +1,12 @@
 // Corrects a word from the index's own vocabulary, so there is no second list of words to keep or to erase.
+
 import { maxBy, memoize } from 'es-toolkit';
 import { piecesOf } from '#shared/search-operators';
+import { firstWordFrom } from '../store/index/passages';
+import type { Scope } from '../store/index/scope';
+import { fold } from '../store/words/words';
 import type { WeighedTerm } from './candidates';
 import { holdingInRow } from './lookup';
-import type { Scope } from './scope';
-import { fold } from './words';
 
 /** Shorter words are one slip away from too many others, and codes are meant as typed. */
 const ALPHABETS = [
@@ -32,8 +34,7 @@ function neighboursOf(word: string, letters: string): string[] {
 function known({ index }: Scope, terms: string[]): string[] {
   let next: string | undefined = '';
   return [...new Set(terms)].sort().filter((term) => {
-    if (next !== undefined && next < term)
-      next = index.get<{ term: string }>('SELECT term FROM vocabulary WHERE term >= ? LIMIT 1', term)?.term;
+    if (next !== undefined && next < term) next = firstWordFrom(index, term);
     return next === term;
   });
 }

@@ -1,9 +1,15 @@
 // What one term is worth in each passage that holds it, from the index alone.
-import { recalled } from './catalogue';
+import { memoize } from 'es-toolkit';
+import type { Catalogue } from '../store/index/catalogue';
+import { recalled } from '../store/index/catalogue';
+import type { Scope } from '../store/index/scope';
 import { holdersOf, titled } from './lookup';
 import type { Term } from './query';
-import type { Scope } from './scope';
 import { rarity, saturation, WEIGHTS } from './scoring';
+
+const recentTerms = memoize((_: Catalogue) => new Map<string, TermScores>(), {
+  cache: new WeakMap() as never,
+});
 
 export interface TermScores {
   /** Higher for a rarer term. */
@@ -22,7 +28,7 @@ const SCORED = 128;
 
 export function scoresOf(scope: Scope, term: Term): TermScores {
   const name = JSON.stringify([term, scope.role]);
-  return recalled(scope.catalogue.recentTerms, name, () => score(scope, term));
+  return recalled(recentTerms(scope.catalogue), name, () => score(scope, term));
 }
 
 function score(scope: Scope, term: Term): TermScores {

@@ -1,4 +1,4 @@
-import { historyOf, scratchLibrary } from '../library/test-support';
+import { historyOf, scratchLibrary } from '../store/test-support';
 import { search } from './search';
 
 /** Chats by title: each is its messages' texts, or fields of a chat file with those as `texts`. */

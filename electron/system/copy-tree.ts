@@ -3,8 +3,11 @@ import { mkdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { chunk } from 'es-toolkit';
-import { entriesOf, errorCode, isLeftover, type Stamp, stampFrom, syncFolders } from './files';
+import { errorCode } from '#shared/base/errors';
+import { isLeftover, type Stamp, stampFrom, syncFolders } from './files';
 import { isWithin } from './is-inside';
+import type { Tree } from './walk-tree';
+import { wholeTree } from './walk-tree';
 
 const IN_FLIGHT = 32;
 
@@ -17,18 +20,10 @@ export function ownStampOf(path: string): Stamp | null {
   return stats ? stampFrom(stats) : null;
 }
 
-/** Relative paths with forward slashes, parents first. Links are not followed. */
-export function treeOf(root: string): { files: string[]; folders: string[] } {
-  const files: string[] = [];
-  const folders = [''];
-  for (const folder of folders) {
-    for (const entry of entriesOf(join(root, folder))) {
-      const path = folder ? `${folder}/${entry.name}` : entry.name;
-      if (entry.isDirectory()) folders.push(path);
-      else if (entry.isFile() || entry.isSymbolicLink()) files.push(path);
-    }
-  }
-  return { files, folders };
+/** Links are not followed. The first folder is the root. */
+export function treeOf(root: string): Tree {
+  const tree = wholeTree(root, { links: 'list' });
+  return { ...tree, folders: ['', ...tree.folders] };
 }
 
 /** Durably copies the files that are new or changed since `copied` was filled, and notes them there. */

@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { errorCode } from '#shared/base/errors';
 
 const flush = promisify(fsync);
 
@@ -105,9 +106,10 @@ export async function writeDurably(
   path: string,
   data: string | Uint8Array,
   expected?: Stamp | null,
+  mode?: number,
 ): Promise<void> {
   await makeFolder(dirname(path));
-  await replaceFile(path, data, expected);
+  await replaceFile(path, data, expected, mode);
   await syncFolders([dirname(path)]);
 }
 
@@ -121,6 +123,8 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
-export function errorCode(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+/** `path` is relative to the library, with forward slashes. */
+export interface StampedFile {
+  path: string;
+  stamp: Stamp;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -31,3 +32,8 @@ export function findHome(override = process.env.BACKSCROLL_HOME): Home {
   const state = process.platform === 'linux' ? log : join(data, 'state');
   return { defaultLibrary: join(data, 'library'), config, state, cache, models: join(data, 'models') };
 }
+
+export const settingsPath = (home: Home, name: string): string => join(home.config, `${name}.json`);
+
+/** Whether Markdown copies are kept, or were: they may still be waiting to be removed. It costs a command one look. */
+export const hasMirror = (home: Home): boolean => existsSync(settingsPath(home, 'mirror'));

@@ -3,10 +3,11 @@ import { dirname, isAbsolute, relative, sep } from 'node:path';
 
 /** Whether a path, which need not exist yet, is in a folder once links are followed. */
 export function isInside(folder: string, path: string): boolean {
-  let existing = path;
-  while (!existsSync(existing)) existing = dirname(existing);
-  return isWithin(realpathSync(folder), realpathSync(existing));
+  return isWithin(realpathSync(folder), realpathSync(nearestExisting(path)));
 }
+
+export const nearestExisting = (path: string): string =>
+  existsSync(path) ? path : nearestExisting(dirname(path));
 
 /** The same by their names alone. */
 export function isWithin(folder: string, path: string): boolean {

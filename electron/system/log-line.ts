@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from './files';
+import { errorCode } from '#shared/base/errors';
 
 const MOST_FRAMES = 8;
 

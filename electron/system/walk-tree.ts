@@ -1,10 +1,9 @@
 import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorMessage } from '#shared/text';
-import { entriesOf, errorCode } from './files';
+import { errorCode, errorMessage } from '#shared/base/errors';
+import { entriesOf } from './files';
 import { isWithin } from './is-inside';
-
-/** Paths are relative to the root, with forward slashes. */
+/** Paths are relative to the root, with forward slashes, and a folder comes before what it holds. */
 export interface Tree {
   files: string[];
   folders: string[];
@@ -12,30 +11,43 @@ export interface Tree {
   failures: Map<string, string>;
 }
 
-/**
- * All that is under some of a root's folders, through links too. A folder that can be reached in several ways
- * from one of them is listed once, by its own name if it has one there. What cannot be read stops nothing else.
- */
-export function walkTree(root: string, isSkipped: (name: string) => boolean, tops?: string[]): Tree {
-  const tree: Tree = { files: [], folders: [], failures: new Map() };
-  const realRoot = realpathSync(root);
+export interface Walk {
+  /** Of the root's entries, only these. */
+  tops?: string[];
+  skips?(entry: Dirent, path: string): boolean;
+  /** Whether a link is followed, listed as a file, or left out. A top is always followed. */
+  links?: 'follow' | 'list' | 'skip';
+  /** It stops once it has found more files than this. */
+  most?: number;
+}
 
-  function visit(path: string, entry: Dirent, visited: Set<string>, links: [string, Dirent][]): void {
+/**
+ * What cannot be read stops nothing else. A folder that can be reached in several ways from one of the root's
+ * entries is listed once, by its own name if it has one there.
+ */
+export function walkTree(root: string, { tops, skips, links = 'follow', most = Infinity }: Walk = {}): Tree {
+  const tree: Tree = { files: [], folders: [], failures: new Map() };
+
+  function visit(path: string, entry: Dirent, visited: Set<string>, waiting: [string, Dirent][]): void {
     try {
       const kind = entry.isSymbolicLink() ? statSync(join(root, path)) : entry;
       if (kind.isFile()) tree.files.push(path);
-      if (!kind.isDirectory()) return;
+      if (!kind.isDirectory() || tree.files.length > most) return;
       const real = realpathSync(join(root, path));
-      if ([realRoot, realpathSync(entry.parentPath)].some((inner) => isWithin(real, inner)))
+      if (
+        entry.isSymbolicLink() &&
+        [root, entry.parentPath].some((inner) => isWithin(real, realpathSync(inner)))
+      )
         throw new Error('It is a link to a folder that holds it.');
       if (visited.has(real)) return;
       visited.add(real);
       const entries = entriesOf(join(root, path));
       tree.folders.push(path);
-      for (const each of entries.filter(({ name }) => !isSkipped(name))) {
-        if (each.isFile()) tree.files.push(`${path}/${each.name}`);
-        else if (each.isSymbolicLink()) links.push([`${path}/${each.name}`, each]);
-        else visit(`${path}/${each.name}`, each, visited, links);
+      for (const each of entries) {
+        const inner = `${path}/${each.name}`;
+        if (!isFollowed(each, inner)) continue;
+        if (each.isSymbolicLink()) waiting.push([inner, each]);
+        else visit(inner, each, visited, waiting);
       }
     } catch (error) {
       if (errorCode(error) !== 'ENOENT') tree.failures.set(path, errorMessage(error));
@@ -43,10 +55,26 @@ export function walkTree(root: string, isSkipped: (name: string) => boolean, top
     }
   }
 
-  for (const top of entriesOf(root).filter(({ name }) => tops?.includes(name) ?? !isSkipped(name))) {
+  function isFollowed(entry: Dirent, path: string): boolean {
+    if (skips?.(entry, path)) return false;
+    if (entry.isSymbolicLink() && links === 'list') tree.files.push(path);
+    return !entry.isSymbolicLink() || links === 'follow';
+  }
+
+  for (const top of entriesOf(root).filter(
+    (each) => tops?.includes(each.name) ?? isFollowed(each, each.name),
+  )) {
     const visited = new Set<string>();
     const waiting: [string, Dirent][] = [[top.name, top]];
     for (const [path, entry] of waiting) visit(path, entry, visited, waiting);
   }
+  return tree;
+}
+
+/** For a job that would take what it could not see for something that is gone. */
+export function wholeTree(root: string, walk: Walk): Tree {
+  const tree = walkTree(root, walk);
+  for (const [path, reason] of tree.failures)
+    throw new Error(`${join(root, path)} cannot be read. ${reason}`);
   return tree;
 }

@@ -1,37 +1,38 @@
 import { type ComponentType, type ReactElement, useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
+import { errorMessage } from '#shared/base/errors';
 import type { Destination } from '#shared/ipc/desktop';
-import { errorMessage } from '#shared/text';
-import { on } from '../api';
-import { ChatHeader } from '../chat/ChatHeader';
-import { Conversation } from '../chat/Conversation';
-import { openChat } from '../chat/open-chat';
-import { Welcome } from '../chat/Welcome';
-import { CommandPalette } from '../commands/CommandPalette';
-import { DropZone } from '../import/DropZone';
-import { ImportPanel } from '../import/ImportPanel';
-import { LibraryProblem } from '../organise/LibraryProblem';
-import { SearchDialog } from '../search/SearchDialog';
-import { Sidebar } from '../sidebar/Sidebar';
+import { CommandPalette } from '../features/commands/CommandPalette';
+import { DropZone } from '../features/import/DropZone';
+import { ImportPanel } from '../features/import/ImportPanel';
+import { LibraryProblem } from '../features/organise/LibraryProblem';
+import { SearchDialog } from '../features/search/SearchDialog';
+import { Sidebar } from '../features/sidebar/Sidebar';
+import { on } from '../state/api';
+import { listenForCommands, runCommand } from '../state/commands';
+import { closeDialog, countArrivals, type DialogName, useLayout } from '../state/layout';
+import { openChat } from '../state/open-chat';
 import { lazy } from '../ui/on-first-use';
 import { notify } from '../ui/Toasts';
-import { listenForCommands, runCommand } from './commands';
-import { closeDialog, countArrivals, type DialogName, useLayout } from './layout';
+import { ACTIONS } from './actions';
+import { ChatHeader } from './ChatHeader';
+import { Conversation } from './Conversation';
+import { Welcome } from './Welcome';
 
 // Search and the palette are not lazy: they must be there to take the very next key.
 const DIALOGS: Record<DialogName, ComponentType> = {
   search: SearchDialog,
   palette: CommandPalette,
-  shortcuts: lazy(() => import('../commands/ShortcutSheet')),
-  memory: lazy(() => import('../memory/MemoryPage')),
-  promote: lazy(() => import('../memory/PromoteDialog')),
-  import: lazy(() => import('../import/ImportPage')),
-  export: lazy(() => import('../export/ExportDialog')),
-  settings: lazy(() => import('../settings/SettingsDialog')),
-  tags: lazy(() => import('../organise/LabelDialog')),
-  project: lazy(() => import('../organise/LabelDialog')),
-  trash: lazy(() => import('../trash/TrashDialog')),
-  unreadable: lazy(() => import('../sidebar/UnreadableDialog')),
+  shortcuts: lazy(() => import('../features/commands/ShortcutSheet')),
+  memory: lazy(() => import('../features/memory/MemoryPage')),
+  promote: lazy(() => import('../features/memory/PromoteDialog')),
+  import: lazy(() => import('../features/import/ImportPage')),
+  export: lazy(() => import('../features/export/ExportDialog')),
+  settings: lazy(() => import('./SettingsDialog')),
+  tags: lazy(() => import('../features/organise/LabelDialog')),
+  project: lazy(() => import('../features/organise/LabelDialog')),
+  trash: lazy(() => import('../features/trash/TrashDialog')),
+  unreadable: lazy(() => import('../features/sidebar/UnreadableDialog')),
 };
 
 function giveUpOnDialog(error: unknown): void {
@@ -47,7 +48,7 @@ function arriveAt(destination: Destination): Promise<void> {
 export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
   const OpenDialog = dialog && DIALOGS[dialog];
-  useEffect(listenForCommands, []);
+  useEffect(() => listenForCommands(ACTIONS), []);
   useEffect(() => on('navigate', arriveAt), []);
   useEffect(() => on('launching', (isLaunching) => countArrivals(isLaunching ? 1 : -1)), []);
 

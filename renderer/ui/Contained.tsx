@@ -1,7 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
-import { errorMessage } from '#shared/text';
+import { errorMessage } from '#shared/base/errors';
 import { Button } from './Button';
 
 /** If `children` cannot be drawn, says so in their place, and the rest of the window goes on. */

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { errorMessage } from '#shared/text';
+import { errorMessage } from '#shared/base/errors';
 
 /** What went wrong, in the place where it did. Without a text it draws nothing. */
 export function Problem({ text, className }: { text?: string; className?: string }): ReactNode {

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { type ReactElement, type Ref, useImperativeHandle, useMemo, useRef } from 'react';
 import { VList, type VListHandle } from 'virtua';
-import type { PagedRows } from './use-paged-rows';
+import type { ChatRow } from '#shared/chat-view';
 
 interface RowListProps<Row> {
   ref?: Ref<VListHandle | null>;
@@ -42,4 +42,14 @@ export function RowList<Row>(props: RowListProps<Row>): ReactElement {
       }}
     </VList>
   );
+}
+
+export interface PagedRows<Row = ChatRow> {
+  /** Undefined until the first answer. */
+  total?: number;
+  rowAt(position: number): Row | undefined;
+  /** Undefined unless it is among the rows held. */
+  positionOf(id?: string): number | undefined;
+  /** Says where the user has scrolled to. */
+  showFrom(position: number): void;
 }

@@ -1,7 +1,6 @@
 import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
-import { bridge } from '../api';
 
-const isMac = bridge.platform === 'darwin';
+export const isMac = navigator.userAgent.includes('Macintosh');
 
 /**
  * Whether a key press is the given combination, such as `Enter` or `CmdOrCtrl+K`. Never while an input

@@ -32,3 +32,7 @@ const LABELS = new Map([
 export function agentLabel(agent: string): string {
   return LABELS.get(agent) ?? agent;
 }
+
+/** What a chat can be marked as, one by one or many at once. */
+export const CHAT_MARKS = ['pinned', 'archived', 'private'] as const;
+export type ChatMarks = Partial<Record<(typeof CHAT_MARKS)[number], boolean>>;

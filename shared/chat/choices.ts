@@ -1,8 +1,8 @@
 // A choice is the smallest thing that a person sets: one tag, one setting, one mark. Each has a key, such as
 // `settings/memory`, under which `set_at` holds when it was last made. Those times settle merges.
 import { isEqual, union } from 'es-toolkit';
-import { isRecord } from '../json';
-import { nameKey } from '../text';
+import { isRecord } from '../base/json';
+import { nameKey } from '../base/text';
 import { type Chat, type KeptFile, type Message, type Summary, userFields } from './schema';
 
 interface Chosen {

@@ -1,9 +1,9 @@
 import { sumBy } from 'es-toolkit';
 import type { ModelInfo } from '../models/model';
-import { DEAR_DOLLARS } from '../models/quote';
 import { type Budget, buildContext, type Context, type Exchange } from './build-context';
 import { joinSpans, type Span } from './exchanges';
 import type { Outline } from './outline';
+import { DEAR_DOLLARS } from './quote';
 import { quoteSummary, summaryRoom } from './summary-room';
 
 const RECENT_EXCHANGES = 2;

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { plural } from '../text';
+import { plural } from '../base/text';
 import type { Context } from './build-context';
 import type { Span } from './exchanges';
 

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import type { z } from 'zod';
-import type { requestChat } from './request-chat';
+import type { requestChat } from './request';
 import { estimateTokens } from './tokens';
 
 /** In the order of a request. What changes least comes first, as providers cache a request's beginning. */

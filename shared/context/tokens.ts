@@ -1,4 +1,4 @@
-import type { Message } from '../chat/schema';
+import type { Attachment, Message } from '../chat/schema';
 
 const PER_MESSAGE = 4;
 const PER_IMAGE = 1100;
@@ -26,4 +26,11 @@ export function messageTokens(message: Message): number {
   }
   tokens += PER_IMAGE * (message.images?.length ?? 0);
   return tokens > 0 || message.role === 'tool' ? tokens + PER_MESSAGE : 0;
+}
+
+/** What a prompt that is not saved yet will add to the request. */
+export function draftTokens(text: string, files: (Attachment & { bytes?: unknown })[] = []): number {
+  // An image is counted as one only once it has a file.
+  const attachments = files.map(({ bytes, ...file }) => (bytes ? { ...file, file: 'unsaved' } : file));
+  return messageTokens({ id: '', parent: null, role: 'user', content: text, attachments });
 }

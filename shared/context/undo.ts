@@ -1,7 +1,7 @@
 import { orderBy } from 'es-toolkit';
+import { plural } from '../base/text';
 import type { Chat } from '../chat/schema';
 import { activePath } from '../chat/tree';
-import { plural } from '../text';
 import { buildContext } from './build-context';
 import type { Span } from './exchanges';
 import { outlineOf } from './outline';

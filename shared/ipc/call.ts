@@ -18,6 +18,6 @@ export const count = z.int().nonnegative();
 
 export type Handlers<Calls extends Record<string, Call<z.ZodType, unknown>>> = {
   [Name in keyof Calls]: Calls[Name] extends Call<infer Input, infer Result>
-    ? (input: z.output<Input>) => Result | Promise<Result>
+    ? (input: z.output<Input>, page: unknown) => Result | Promise<Result>
     : never;
 };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { chatId, type KeptFile, keptFile, modelChoice } from '../chat/schema';
-import { requestChat } from '../context/request-chat';
+import { requestChat } from '../context/request';
 import type { Section } from '../context/sections';
-import { count, nothing, takes } from './call';
+import { nothing, takes } from './call';
 import { prompt } from './replies';
 
 export type SectionSize = Omit<Section, 'text'>;
@@ -36,16 +36,8 @@ export const contextCalls = {
   'context.inspect': takes(
     z.object({ chat: requestChat, draft: prompt.pick({ text: true, files: true }) }),
   ).returns<Inspection>(),
-  'context.compact': takes(
-    z.object({
-      chat: chatId,
-      model: modelChoice,
-      /** The tokens that the request holds besides history. */
-      fixed: count,
-      /** The message whose place the next prompt takes, if it does not follow the last. */
-      before: z.string().optional(),
-    }),
-  ).returns<{ summary: string; warning?: string }>(),
+  /** Returns whether a summary was made, or the focus moved. */
+  'context.compact': takes(z.object({ chat: chatId, model: modelChoice })).returns<boolean>(),
   'context.stopCompacting': takes(z.object({ chat: chatId })).returns(),
   'context.exchange': takes(z.object({ id: chatId, message: z.string().nullable() })).returns<{
     title: string;
@@ -61,6 +53,14 @@ export const contextCalls = {
 };
 
 export interface ContextEvents {
-  /** `done` runs from 0 to 1. */
-  'context.compacting': { chat: string; done: number };
+  /** `done` runs from 0 to 1, and is absent at the end. */
+  'context.compacting': { chat: string; done?: number };
+  /** `tokens` are the request's before and after. */
+  'context.compacted': {
+    chat: string;
+    summary: string;
+    messages: number;
+    tokens: number[];
+    warning?: string;
+  };
 }

@@ -66,5 +66,4 @@ export interface Bridge {
   call(name: CallName, input: unknown): Promise<Answer>;
   listen(listener: (name: keyof Events, payload: unknown) => void): void;
   pathOf(file: File): string;
-  platform: string;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { userEdit } from '../chat/edit';
+import type { Json } from '../base/json';
 import { chatId } from '../chat/schema';
-import type { ChatRow, ChatView, ShownMessage } from '../chat/view';
-import type { Json } from '../json';
+import { userEdit } from '../chat-edit';
+import type { ChatRow, ChatView, ShownMessage } from '../chat-view';
 import type { Labels } from '../search';
 import { count, nothing, takes } from './call';
 
@@ -50,7 +50,12 @@ export const libraryCalls = {
 };
 
 export interface LibraryEvents {
-  /** Without `ids`, any chat may have changed. */
-  'library.changed': { ids?: string[] };
+  'library.changed': LibraryChange;
   'library.status': LibraryStatus;
 }
+
+export type LibraryChange =
+  | { type: 'chats'; ids: string[] }
+  /** No chat in use, but perhaps a note, the Trash or what the lists count. */
+  | { type: 'lists' }
+  | { type: 'everything' };

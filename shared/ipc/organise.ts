@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { ChatMarks } from '../chat/agents';
+import { CHAT_MARKS } from '../chat/agents';
 import { chatId } from '../chat/schema';
-import type { ChatRow } from '../chat/view';
+import type { ChatRow } from '../chat-view';
 import type { Label } from '../search';
 import { count, nothing, takes } from './call';
 import { chatFilter, type Page } from './library';
@@ -8,12 +10,6 @@ import { chatFilter, type Page } from './library';
 /** What the chat list shows. The archive is a list of its own. */
 const listView = chatFilter.extend({ archived: z.boolean().optional() });
 export type ListView = z.infer<typeof listView>;
-
-export interface ChatMarks {
-  pinned?: boolean;
-  archived?: boolean;
-  private?: boolean;
-}
 
 export interface ListedChat extends ChatRow, ChatMarks {}
 
@@ -33,7 +29,7 @@ export interface SelectionSummary extends ChatMarks {
 const name = z.string().trim();
 
 const organiseChange = z.union([
-  z.object({ mark: z.enum(['pinned', 'archived', 'private']), on: z.boolean() }),
+  z.object({ mark: z.enum(CHAT_MARKS), on: z.boolean() }),
   z.object({ tag: name.min(1), on: z.boolean() }),
   /** An empty name is no project. */
   z.object({ project: name }),

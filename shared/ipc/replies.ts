@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { APPROVALS, type LiveReply, type ReplyDelta } from '../chat/reply';
 import { attachment, chatId, chatSettings } from '../chat/schema';
+import type { ModelInfo } from '../models/model';
+import type { TurnReply } from '../reply';
+import { APPROVALS, type ReplyDelta } from '../reply';
 import { nothing, takes } from './call';
 
 /** An attachment as the composer holds it. One that the chat has already names its `file` and needs no bytes. */
@@ -22,21 +24,42 @@ export const prompt = z.object({
   /** Saved with the chat before the request is made. */
   settings: chatSettings,
 });
-
 export type Prompt = z.infer<typeof prompt>;
+
+/** What a turn asks the user before it spends much. */
+export type TurnQuestion = { model: ModelInfo; tokens: number } & (
+  | { kind: 'cost' }
+  | {
+      kind: 'compaction';
+      messages: number;
+      requests: number;
+      cost?: number;
+      overflows: boolean;
+      /** Why the last attempt failed. */
+      failure?: string;
+      canSend: boolean;
+      canFocus: boolean;
+    }
+);
+
+const turnAnswer = z.enum(['summarise', 'focus', 'send', 'cancel']);
+export type TurnAnswer = z.infer<typeof turnAnswer>;
 
 export const replyCalls = {
   /** Resolves once the prompt is on disk. The reply follows as events. */
-  'reply.send': takes(prompt).returns<{ chat: string }>(),
+  'reply.send': takes(prompt.extend({ draft: z.string().optional() })).returns<{ chat: string }>(),
   /** Answers the given prompt again, as another version. */
   'reply.retry': takes(z.object({ chat: chatId, prompt: z.string(), settings: chatSettings })).returns(),
   'reply.stop': takes(z.object({ chat: chatId })).returns(),
   'reply.approve': takes(z.object({ chat: chatId, call: z.string(), approval: z.enum(APPROVALS) })).returns(),
-  'reply.live': takes(nothing).returns<LiveReply[]>(),
+  'reply.live': takes(nothing).returns<TurnReply[]>(),
+  'reply.answer': takes(z.object({ id: z.string(), answer: turnAnswer })).returns(),
 };
 
 export interface ReplyEvents {
-  'reply.state': LiveReply;
+  'reply.state': TurnReply;
+  /** `draft` is the key of the chat, or of the new chat, that it is about. */
+  'reply.question': { id: string; draft: string; question: TurnQuestion };
   'reply.delta': ReplyDelta;
-  'reply.ended': { chat: string; message: string };
+  'reply.ended': { chat: string; turn: string };
 }

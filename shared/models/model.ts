@@ -1,6 +1,4 @@
-import type { z } from 'zod';
 import type { Message, ModelChoice } from '../chat/schema';
-import type { modelOverride } from '../settings';
 
 export type Usage = NonNullable<Message['usage']>;
 
@@ -33,7 +31,8 @@ export interface ModelInfo {
 
 export const FREE: Rates[] = [{ input: 0, output: 0 }];
 
-export type ModelOverride = z.infer<typeof modelOverride>;
+/** What the user has said of a model, in place of what its provider does. */
+export type ModelOverride = Partial<Record<'contextWindow' | 'input' | 'output', number>>;
 
 export const modelKey = ({ provider, model }: ModelChoice): string => `${provider}/${model}`;
 

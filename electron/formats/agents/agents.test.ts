@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
-import { importPaths } from '../../import/import-paths';
-import { scratchLibrary } from '../../library/test-support';
+import { importPaths } from '../../features/import/import-paths';
+import { scratchLibrary } from '../../store/test-support';
 import { claude, codex, fakeKey, gemini, jsonl } from './test-support';
 
 const textsOf = (chat) => activePath(chat).map(({ content }) => content);

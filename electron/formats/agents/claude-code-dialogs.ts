@@ -1,5 +1,5 @@
 // What the person types into one of Claude Code's dialogs is stored only as a tool's result.
-import { asRecord, asRecords, asText, type Loose } from '../loose';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { textsIn } from './message-text';
 
 const REFUSAL = /^The user doesn't want to proceed with this tool use\.[^\n]{0,200}? the user said:\s*/;

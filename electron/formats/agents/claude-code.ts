@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { isRecord } from '#shared/json';
-import { asKeyword, asRecord, asText, asTime, type Loose } from '../loose';
+import { asRecord, asText, isRecord, type Loose } from '#shared/base/json';
+import { asKeyword, asTime } from '../reading/times';
 import { typedInDialogs } from './claude-code-dialogs';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { isRecord } from '#shared/json';
-import { asKeyword, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { asKeyword, asTime } from '../reading/times';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';

@@ -1,9 +1,9 @@
 // What `/chat save` writes: the model's own history, with the context and the files that the CLI put in it.
 
-import { parseJson } from '../json/parse';
-import { asList, asRecord, asRecords } from '../loose';
-import type { FileReader } from '../reader';
-import { wholeText } from '../text-stream';
+import { asList, asRecord, asRecords } from '#shared/base/json';
+import { parseJson } from '../reading/parse-json';
+import type { FileReader } from '../reading/reader';
+import { wholeText } from '../reading/text-stream';
 import { geminiCli, utteranceIn } from './gemini-cli';
 import { opensPrivately, sessionChat } from './session';
 

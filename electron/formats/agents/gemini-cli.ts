@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { asKeyword, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import { asKeyword, asTime } from '../reading/times';
 import { joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, saysPrivate, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';

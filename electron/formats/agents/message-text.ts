@@ -1,4 +1,4 @@
-import { asList, asRecord, asText, type Loose } from '../loose';
+import { asList, asRecord, asText, type Loose } from '#shared/base/json';
 
 /** The texts of a message whose content is a string, or a list of strings and blocks. */
 export function textsIn(content: unknown, isText: (block: Loose) => boolean): string[] {

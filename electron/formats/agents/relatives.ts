@@ -1,11 +1,11 @@
 // A rewind, a fork or a move to the background starts a new transcript, which makes sense only with the earlier one.
 import { createReadStream, statSync } from 'node:fs';
 import { maxBy, memoize, minBy, noop, once } from 'es-toolkit';
-import { decompressed } from '../compressed';
+import { asText } from '#shared/base/json';
 import { jsonLines } from '../json/lines';
-import { asText } from '../loose';
-import type { SourceFile } from '../reader';
-import { textOf } from '../text-stream';
+import { decompressed } from '../reading/compressed';
+import type { SourceFile } from '../reading/reader';
+import { textOf } from '../reading/text-stream';
 import { opensPrivately, type Session } from './session';
 import type { AgentFormat } from './session-reader';
 

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
+import { asRecord, type Loose } from '#shared/base/json';
 import type { Problem } from '#shared/import-report';
-import { decompressed } from '../compressed';
 import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
 import { jsonRecords } from '../json/records';
-import { asRecord, type Loose } from '../loose';
-import type { FileReader, Source, SourceFile } from '../reader';
-import { textOf } from '../text-stream';
+import { decompressed } from '../reading/compressed';
+import type { FileReader, Source, SourceFile } from '../reading/reader';
+import { textOf } from '../reading/text-stream';
 import { Relatives, transcriptAt } from './relatives';
 import { type Session, type SessionLog, sessionChat } from './session';
 

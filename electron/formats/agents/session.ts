@@ -1,9 +1,9 @@
+import type { Loose } from '#shared/base/json';
 import { titleFrom } from '#shared/chat/title';
-import { redact } from '../../redaction/redact';
 import { hashOf } from '../../system/hash';
-import type { Loose } from '../loose';
-import type { Reading, SourceFile, SourceMessage, SourceTime } from '../reader';
-import { projectAt, toChat } from '../to-chat';
+import { redact } from '../../system/redaction/redact';
+import type { Reading, SourceFile, SourceMessage, SourceTime } from '../reading/reader';
+import { projectAt, toChat } from '../reading/to-chat';
 import { repositoryFolder } from './worktrees';
 
 /** A slash command or a shell command, as against a path. */

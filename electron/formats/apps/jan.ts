@@ -1,8 +1,9 @@
-import { asRecord, asText, asTime, type Loose } from '../loose';
-import { fileBeside, jsonIn } from '../neighbours';
-import { imagesIn, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
-import type { PartReader, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+import { asRecord, asText, type Loose } from '#shared/base/json';
+import { fileBeside, jsonIn } from '../reading/neighbours';
+import { imagesIn, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import type { PartReader, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 /** Jan lists a prompt's documents at the end of its text. */
 const FILE_LIST = /\n\[ATTACHED_FILES\]\n((?:- .*\n)*)\[\/ATTACHED_FILES\]\s*$/;

@@ -1,7 +1,8 @@
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { HIDDEN, namedFile, withoutThinking, wordsIn } from '../parts';
-import type { RecordReader, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import { HIDDEN, namedFile, withoutThinking, wordsIn } from '../reading/parts';
+import type { RecordReader, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 const entriesIn = (record: Loose): Loose[] => asRecords(record.messagesTree ?? record.messages);
 

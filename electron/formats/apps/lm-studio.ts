@@ -1,7 +1,8 @@
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
-import type { RecordReader, SourceMessage } from '../reader';
-import { idAtPosition, toChat } from '../to-chat';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import { leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import type { RecordReader, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { idAtPosition, toChat } from '../reading/to-chat';
 
 export const lmStudio: RecordReader = {
   recognises: (record) =>

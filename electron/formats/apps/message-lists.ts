@@ -1,7 +1,8 @@
 // The shapes in which programs and data sets keep chats. Their ids are not unique beyond one file.
-import { redact } from '../../redaction/redact';
-import { markdownFrom } from '../html';
-import { asKeyword, asRecords, asText, asTime, type Loose } from '../loose';
+
+import { asRecords, asText, type Loose } from '#shared/base/json';
+import { redact } from '../../system/redaction/redact';
+import { markdownFrom } from '../reading/html';
 import {
   documentBlock,
   HIDDEN,
@@ -12,10 +13,10 @@ import {
   speakerOf,
   withoutThinking,
   wordsIn,
-} from '../parts';
-import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reader';
-import { isoTime } from '../times';
-import { toChat } from '../to-chat';
+} from '../reading/parts';
+import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reading/reader';
+import { asKeyword, asTime, isoTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 /** What the first release took every list of messages for. */
 export const LIST_AGENTS = ['openai-messages', 'sharegpt'];

@@ -1,8 +1,8 @@
-import { isRecord } from '#shared/json';
-import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { imageAt, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../parts';
-import type { RecordReader, SourceAttachment, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { imageAt, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import type { RecordReader, SourceAttachment, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 const FOLDED = /<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:<\/details>\s*|$)/gs;
 

@@ -1,9 +1,9 @@
 import { compact } from 'es-toolkit';
 import { megabytes } from '#shared/attachment-limits';
-import { isRecord } from '#shared/json';
-import { LARGEST_RECORD } from '../limits';
-import type { Loose } from '../loose';
-import { parseJson } from './parse';
+import type { Loose } from '#shared/base/json';
+import { isRecord } from '#shared/base/json';
+import { LARGEST_RECORD } from '../reading/limits';
+import { parseJson } from '../reading/parse-json';
 
 /** `number` counts from 0 and includes blank lines. A line with neither a record nor a list is damaged. */
 export interface JsonLine {

@@ -1,8 +1,8 @@
 import { megabytes } from '#shared/attachment-limits';
-import { isRecord } from '#shared/json';
-import { errorMessage } from '#shared/text';
-import { DEEPEST_RECORD, LARGEST_RECORD } from '../limits';
-import { parseJson, TooDeepError } from './parse';
+import { errorMessage } from '#shared/base/errors';
+import { isRecord } from '#shared/base/json';
+import { DEEPEST_RECORD, LARGEST_RECORD } from '../reading/limits';
+import { parseJson, TooDeepError } from '../reading/parse-json';
 
 /** Values with the same `list` were in the same list. */
 export type JsonRecord = { value: unknown; list: number } | { problem: string };

@@ -1,5 +1,5 @@
-import type { Source, SourceFile } from '../reader';
-import { textOf } from '../text-stream';
+import type { Source, SourceFile } from '../reading/reader';
+import { textOf } from '../reading/text-stream';
 
 const JSON_START = /^[\s[]*\{\s*"/;
 const CHAT_KEYS = /"(role|from|sender|mapping|header|messages|sessionId|payload)"\s*:/;

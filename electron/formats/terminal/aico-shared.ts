@@ -1,13 +1,13 @@
 // aico's shared history: each view in `.aico/sessions/` lists lines of the shards in `.aico/history/`.
 
 import { posix } from 'node:path';
-import { plural } from '#shared/text';
+import { asList, asRecord, asText, type Loose } from '#shared/base/json';
+import { plural } from '#shared/base/text';
 import { jsonLines, recordsInHead } from '../json/lines';
-import { parseJson } from '../json/parse';
-import { asList, asRecord, asText, type Loose } from '../loose';
-import { fileBeside } from '../neighbours';
-import type { FileReader, Source, SourceFile } from '../reader';
-import { textOf, wholeText } from '../text-stream';
+import { fileBeside } from '../reading/neighbours';
+import { parseJson } from '../reading/parse-json';
+import type { FileReader, Source, SourceFile } from '../reading/reader';
+import { textOf, wholeText } from '../reading/text-stream';
 import { aicoChat, SHARD_SIZE } from './aico';
 
 const ADVICE = 'This is one part of an aico session. Import the project folder that holds the .aico folder.';

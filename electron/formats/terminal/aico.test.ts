@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { applyEdit } from '#shared/chat/edit';
-import { saidIn } from '../../import/test-support';
+import { applyEdit } from '#shared/chat-edit';
+import { saidIn } from '../../features/import/test-support';
 import { jsonl } from '../agents/test-support';
 import { folderLibrary, sent } from './test-support';
 

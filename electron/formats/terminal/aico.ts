@@ -1,10 +1,11 @@
 // aico's session in one file, and what its shared history has in common with that.
 import { dirname, resolve, sep } from 'node:path';
+import { asList, asRecord, asText, type Loose } from '#shared/base/json';
 import type { ChatSettings } from '#shared/chat/schema';
-import { asList, asRecord, asText, asTime, type Loose } from '../loose';
-import { leftOut } from '../parts';
-import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+import { leftOut } from '../reading/parts';
+import type { Reading, RecordReader, SourceChat, SourceFile, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 import { asNumber, roleOf, usageOf } from './fields';
 
 /** How many records each file of the shared history holds. */

@@ -1,5 +1,5 @@
 import type { Role } from '#shared/chat/schema';
-import type { SourceMessage } from '../reader';
+import type { SourceMessage } from '../reading/reader';
 import { type Line, linesOf, textFrom } from '../text/fences';
 import { MARKER_LINE, unshieldMarkers } from './dotaios-markers';
 import { roleOf } from './fields';

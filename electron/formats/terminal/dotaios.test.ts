@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { saidIn } from '../../import/test-support';
+import { saidIn } from '../../features/import/test-support';
 import { folderLibrary } from './test-support';
 
 function session(body, fields) {

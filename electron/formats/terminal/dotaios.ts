@@ -1,7 +1,7 @@
-import type { FileReader, SourceChat } from '../reader';
-import { wholeText } from '../text-stream';
-import { isoTime } from '../times';
-import { toChat } from '../to-chat';
+import type { FileReader, SourceChat } from '../reading/reader';
+import { wholeText } from '../reading/text-stream';
+import { isoTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 import { turnsOf } from './dotaios-turns';
 
 /** An editor may have put a blank line or a heading above it. */

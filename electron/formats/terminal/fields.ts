@@ -1,6 +1,6 @@
 import { mapValues, pickBy } from 'es-toolkit';
 import type { Message, Role } from '#shared/chat/schema';
-import { asKeyword } from '../loose';
+import { asKeyword } from '../reading/times';
 
 const ROLES = new Map<string | undefined, Role>([
   ['user', 'user'],

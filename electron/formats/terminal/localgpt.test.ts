@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { saidIn } from '../../import/test-support';
-import { attachmentPath } from '../../library/attachments';
-import { loadMemory } from '../../memory/load-memory';
+import { saidIn } from '../../features/import/test-support';
+import { loadMemory } from '../../features/memory/load-memory';
+import { attachmentPath } from '../../store/library/attachments';
 import { jsonl } from '../agents/test-support';
 import { folderLibrary } from './test-support';
 
@@ -57,9 +57,9 @@ test('a session loses its system prompt and housekeeping, and keeps tools and pi
     { name: 'lookup' },
     { model: 'tiny', usage: { input: 3, output: 1 } },
   ]);
-  expect(
-    readFileSync(attachmentPath(library.root, chat.id, chat.messages[1].attachments[0].file), 'utf8'),
-  ).toBe('GIF89a');
+  expect(readFileSync(attachmentPath(library, chat.id, chat.messages[1].attachments[0].file), 'utf8')).toBe(
+    'GIF89a',
+  );
 });
 
 test('the first format is read', async () => {

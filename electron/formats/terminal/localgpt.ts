@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { jsonLines, recordsInHead } from '../json/lines';
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { imageAt, leftOut } from '../parts';
-import type { FileReader, Source, SourceMessage } from '../reader';
-import { textOf } from '../text-stream';
-import { toChat } from '../to-chat';
+import { imageAt, leftOut } from '../reading/parts';
+import type { FileReader, Source, SourceMessage } from '../reading/reader';
+import { textOf } from '../reading/text-stream';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 import { roleOf, usageOf } from './fields';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
-import { importPaths } from '../../import/import-paths';
-import { scratchLibrary } from '../../library/test-support';
+import { importPaths } from '../../features/import/import-paths';
+import { scratchLibrary } from '../../store/test-support';
 
 /** The texts that the next prompt would take along. */
 export function sent(chat) {

@@ -1,12 +1,11 @@
 // What YAICLI's own files say besides the fields that they share with ours.
 import { posix } from 'node:path';
-import { isRecord } from '#shared/json';
-import { chatFile } from '../chat-file';
-import { asList, asText } from '../loose';
-import { finderBy } from '../neighbours';
-import type { FileReader, RecordReader } from '../reader';
-import { isoTime } from '../times';
-import { projectAt } from '../to-chat';
+import { asList, asText, isRecord } from '#shared/base/json';
+import { chatFile } from '../apps/chat-file';
+import { finderBy } from '../reading/neighbours';
+import type { FileReader, RecordReader } from '../reading/reader';
+import { isoTime } from '../reading/times';
+import { projectAt } from '../reading/to-chat';
 import { roleOf } from './fields';
 
 /** The local time of the last save, then the title, which may itself hold "-title-". */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { historyOf } from '../../library/test-support';
-import { readPrompts } from '../../prompts/history';
+import { readPrompts } from '../../features/prompts/history';
+import { historyOf } from '../../store/test-support';
 import { folderLibrary } from './test-support';
 
 const history = `

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { titleFrom } from '#shared/chat/title';
-import { redact } from '../../redaction/redact';
 import { hashOf } from '../../system/hash';
-import { withoutThinking } from '../parts';
-import type { FileReader, Reading, Source } from '../reader';
-import { wholeText } from '../text-stream';
-import { toChat } from '../to-chat';
+import { redact } from '../../system/redaction/redact';
+import { withoutThinking } from '../reading/parts';
+import type { FileReader, Reading, Source } from '../reading/reader';
+import { wholeText } from '../reading/text-stream';
+import { toChat } from '../reading/to-chat';
 import { type Line, linesOf, textFrom } from './fences';
 
 const HEADER = /^#\saider\schat\sstarted\sat\s(\d{4}-\d\d-\d\d)[\sT](\d\d:\d\d:\d\d)/i;

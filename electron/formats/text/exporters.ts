@@ -1,5 +1,5 @@
 // What exporters put around a chat: facts above it, a time under each label, and their own name below.
-import type { SourceMessage } from '../reader';
+import type { SourceMessage } from '../reading/reader';
 import { localisedTime } from '../web/localised-time';
 import type { Line } from './fences';
 import { isVague, labelOn } from './speakers';

@@ -1,6 +1,6 @@
 // What comes along when a chat is selected on its web page and copied.
 import { dropRightWhile, dropWhile } from 'es-toolkit';
-import { fenced } from '../parts';
+import { fenced } from '../reading/parts';
 import type { Line } from './fences';
 
 const PAGE_TOP =

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { previewText } from '../../import/preview';
-import { imported, saidIn } from '../../import/test-support';
+import { previewText } from '../../features/import/preview';
+import { imported, saidIn } from '../../features/import/test-support';
 import { zipOf } from '../test-support';
 
 const read = async (text) =>

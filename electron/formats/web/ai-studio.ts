@@ -1,8 +1,17 @@
-import { isRecord } from '#shared/json';
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { base64File, fenced, HIDDEN, joinRuns, leftOut, namedFile, speakerOf, wordsIn } from '../parts';
-import { type RecordReader, type SourceMessage, UNNAMED } from '../reader';
-import { toChat } from '../to-chat';
+import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import {
+  base64File,
+  fenced,
+  HIDDEN,
+  joinRuns,
+  leftOut,
+  namedFile,
+  speakerOf,
+  wordsIn,
+} from '../reading/parts';
+import { type RecordReader, type SourceMessage, UNNAMED } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 /** The folder, the extension, and the number that a browser gives a second download. */
 const AROUND_TITLE = /^.*\/|( ?\(\d{1,2}\))?(\.json|\.txt)?$/gi;

@@ -1,6 +1,5 @@
 // Chat sites draw some of a reply as a card or a widget, and export it as the data that they drew it from.
-import { isRecord } from '#shared/json';
-import { asText, type Loose } from '../loose';
+import { asText, isRecord, type Loose } from '#shared/base/json';
 
 const HEADING = /^(\w*title|label|name|question)$/;
 const PROSE = /^(body|content|text|description|narrative|notes?|summary)$/;

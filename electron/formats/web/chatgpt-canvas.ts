@@ -1,6 +1,6 @@
 import { attempt, compact } from 'es-toolkit';
 import type { RE2JS } from 're2js';
-import { asRecord, asRecords, asText, type Loose } from '../loose';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { type Documents, editShown, shown } from './documents';
 
 /** An edit's pattern comes from the file, so it is run by an engine that cannot backtrack. */

@@ -1,8 +1,8 @@
 import { attempt } from 'es-toolkit';
+import { asList, asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import type { Message } from '#shared/chat/schema';
-import { parseJson } from '../json/parse';
-import { asList, asRecord, asRecords, asText, type Loose } from '../loose';
-import { documentBlock } from '../parts';
+import { parseJson } from '../reading/parse-json';
+import { documentBlock } from '../reading/parts';
 import { cardText } from './cards';
 
 const OLD_MARKER =

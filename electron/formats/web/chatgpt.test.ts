@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
-import { imported } from '../../import/test-support';
-import { attachmentPath } from '../../library/attachments';
-import { scratchLibrary } from '../../library/test-support';
+import { imported } from '../../features/import/test-support';
+import { attachmentPath } from '../../store/library/attachments';
+import { scratchLibrary } from '../../store/test-support';
 import { chatgptConversation, chatgptNode as node, PNG, zipOf } from '../test-support';
 
 async function read(mapping, current_node) {
@@ -155,5 +155,5 @@ test('a split export inside the portal’s zip brings its pictures, projects and
     'image/png',
     'A heron.',
   ]);
-  expect(readFileSync(attachmentPath(library.root, chat.id, stored.file))).toEqual(PNG);
+  expect(readFileSync(attachmentPath(library, chat.id, stored.file))).toEqual(PNG);
 });

@@ -1,11 +1,11 @@
 import { attempt, uniqBy } from 'es-toolkit';
+import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { type Linked, parentsFirst } from '#shared/chat/tree';
-import { isRecord } from '#shared/json';
-import { asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { finderBy, loaderOf } from '../neighbours';
-import { HIDDEN, joinReplies, leftOut, namedFile, speakerOf } from '../parts';
-import type { RecordReader, Source, SourceAttachment, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+import { finderBy, loaderOf } from '../reading/neighbours';
+import { HIDDEN, joinReplies, leftOut, namedFile, speakerOf } from '../reading/parts';
+import type { RecordReader, Source, SourceAttachment, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 import { canvasText } from './chatgpt-canvas';
 import {
   citedSources,

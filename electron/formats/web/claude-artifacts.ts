@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { asRecord, asText, type Loose } from '../loose';
+import { asRecord, asText, type Loose } from '#shared/base/json';
 import { cardText } from './cards';
 import { type Document, type Documents, editShown, shown } from './documents';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imported } from '../../import/test-support';
+import { imported } from '../../features/import/test-support';
 import { zipOf } from '../test-support';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';

@@ -1,10 +1,10 @@
-import { isRecord } from '#shared/json';
-import { asKeyword, asList, asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { fileBeside, jsonIn } from '../neighbours';
-import { leftOut, namedFile, speakerOf, wordsIn } from '../parts';
-import type { RecordReader, Source, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
-import { UnrecognisedError } from '../unrecognised';
+import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { fileBeside, jsonIn } from '../reading/neighbours';
+import { leftOut, namedFile, speakerOf, wordsIn } from '../reading/parts';
+import type { RecordReader, Source, SourceMessage } from '../reading/reader';
+import { asKeyword, asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
+import { UnrecognisedError } from '../reading/unrecognised';
 import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
 import { Documents } from './documents';
 

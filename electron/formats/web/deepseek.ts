@@ -1,8 +1,10 @@
 // Its export has ChatGPT's file name and tree, but messages of its own.
-import { asRecord, asRecords, asText, asTime, type Loose } from '../loose';
-import { namedFile } from '../parts';
-import type { RecordReader, SourceMessage } from '../reader';
-import { toChat } from '../to-chat';
+
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import { namedFile } from '../reading/parts';
+import type { RecordReader, SourceMessage } from '../reading/reader';
+import { asTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 export const deepSeek: RecordReader = {
   recognises: (record) =>

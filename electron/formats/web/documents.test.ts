@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imported } from '../../import/test-support';
+import { imported } from '../../features/import/test-support';
 import { chatgptNode as node } from '../test-support';
 
 const call = (parent, body) =>

@@ -1,5 +1,5 @@
 // Canvases and artifacts. An export holds only their edits, so each version is worked out along its branch.
-import { documentBlock } from '../parts';
+import { documentBlock } from '../reading/parts';
 
 export interface Document {
   title: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { imported, saidIn } from '../../import/test-support';
+import { imported, saidIn } from '../../features/import/test-support';
 import { PNG, zipOf } from '../test-support';
 import { LOCALES, localisedTime } from './localised-time';
 

@@ -1,10 +1,10 @@
 import { megabytes } from '#shared/attachment-limits';
-import { plural } from '#shared/text';
-import { isPage } from '../html';
-import { LARGEST_RECORD } from '../limits';
-import type { FileReader } from '../reader';
-import { textOf } from '../text-stream';
-import { UnrecognisedError } from '../unrecognised';
+import { plural } from '#shared/base/text';
+import { isPage } from '../reading/html';
+import { LARGEST_RECORD } from '../reading/limits';
+import type { FileReader } from '../reading/reader';
+import { textOf } from '../reading/text-stream';
+import { UnrecognisedError } from '../reading/unrecognised';
 import { localisedTime } from './localised-time';
 import { type Activity, chatIdIn, GEMINI, readActivity } from './takeout';
 

@@ -1,15 +1,15 @@
 // Google Takeout logs Gemini as activity: one record for each prompt, newest first, with no titles.
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
-import { errorMessage } from '#shared/text';
+import { errorMessage } from '#shared/base/errors';
+import { asList, asRecords, asText, type Loose } from '#shared/base/json';
 import { hashOf } from '../../system/hash';
-import { markdownFrom } from '../html';
-import { asList, asRecords, asText, type Loose } from '../loose';
-import { fileBeside, loaderOf } from '../neighbours';
-import { documentBlock, namedFile } from '../parts';
-import type { Found, PartReader, Source, SourceAttachment, SourceMessage } from '../reader';
-import { isoTime } from '../times';
-import { toChat } from '../to-chat';
+import { markdownFrom } from '../reading/html';
+import { fileBeside, loaderOf } from '../reading/neighbours';
+import { documentBlock, namedFile } from '../reading/parts';
+import type { Found, PartReader, Source, SourceAttachment, SourceMessage } from '../reading/reader';
+import { isoTime } from '../reading/times';
+import { toChat } from '../reading/to-chat';
 
 export interface Activity {
   /** What the user did, in their language: "Prompted Name a fern". */

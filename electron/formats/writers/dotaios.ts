@@ -1,7 +1,7 @@
 import { omitBy } from 'es-toolkit';
+import { asText } from '#shared/base/json';
 import type { Chat, Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
-import { asText } from '../loose';
 import { shieldMarkers } from '../terminal/dotaios-markers';
 import { messagesOf, paragraphs } from './parts';
 

@@ -1,5 +1,5 @@
-import { encodeChat } from '../../library/codec';
-import { LARGEST_RECORD } from '../limits';
+import { encodeChat } from '../../store/chats/codec';
+import { LARGEST_RECORD } from '../reading/limits';
 import { titled } from './names';
 import { jsonText, singleFile } from './writer';
 

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
-import { fenced } from '../parts';
+import { fenced } from '../reading/parts';
 import { titled } from './names';
 import { openFenceIn } from './open-fence';
 import {

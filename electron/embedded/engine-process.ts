@@ -1,7 +1,0 @@
-// The entry of the utility process, and the only bundle that loads node-llama-cpp.
-import { serveEngine } from './serve-engine';
-
-serveEngine({
-  post: (message) => process.parentPort.postMessage(message),
-  on: (listener) => process.parentPort.on('message', ({ data }) => listener(data)),
-});

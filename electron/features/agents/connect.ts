@@ -1,0 +1,90 @@
+// What Settings does to other agents. Everything names the launcher, so that it survives an upgrade.
+import { existsSync, readFileSync } from 'node:fs';
+import { rm, rmdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { errorMessage } from '#shared/base/errors';
+import type { Access, AgentsStatus, ConnectLines, SkilledAgent, SkillStatus } from '#shared/ipc/agents';
+import type { Library } from '../../store/library/library';
+import { writeDurably } from '../../system/files';
+import type { Home } from '../../system/home';
+import { installLauncher, launcherCommand } from '../../system/launcher';
+import { powerShellWord, shellWord } from '../../system/shell';
+import { addHook, type Hook, hasHook, hookFile, removeHook } from '../capture/hook';
+import { readCaptureSettings } from '../capture/settings';
+import { rootOf } from '../capture/tools';
+import { mirrorFolder } from './mirror/folder';
+import { AUTHOR_LINE, saveSessionSkill } from './save-session-skill';
+
+const START_HOOK: Hook = { event: 'SessionStart', args: ['brief', '--compact', '--hook'], prints: true };
+const IS_WINDOWS = process.platform === 'win32';
+
+export function agentsStatus({ home }: Library): AgentsStatus {
+  const [hookError, hasStartHook] = attempt(() => hasHook(home, claudeRoot(home), START_HOOK));
+  const [mirrorError, mirror] = attempt(() => mirrorFolder(home));
+  return {
+    skills: { 'claude-code': skillStatus(home, 'claude-code'), codex: skillStatus(home, 'codex') },
+    hasStartHook: !!hasStartHook,
+    hookProblem: hookError ? hookProblem(home, hookError) : undefined,
+    mirror: mirror ?? undefined,
+    mirrorProblem: mirrorError ? errorMessage(mirrorError) : undefined,
+  };
+}
+
+export async function connectLines({ home }: Library, { readOnly, project }: Access): Promise<ConnectLines> {
+  await installLauncher(home);
+  const args = ['mcp', ...(readOnly ? ['--read-only'] : []), ...(project ? ['--project', project] : [])];
+  return {
+    'claude-code': `claude mcp add --scope user backscroll -- ${commandLine(home, args)}`,
+    codex: `codex mcp add backscroll -- ${commandLine(home, args)}`,
+    'claude-desktop': JSON.stringify({ mcpServers: { backscroll: launcherCommand(home, args) } }, null, 2),
+  };
+}
+
+/** Under the lock, as capture edits the same file. */
+export function setStartHook(library: Library, isOn: boolean): Promise<void> {
+  const { home } = library;
+  return library.locked(async () => {
+    try {
+      if (isOn) await addHook(home, claudeRoot(home), START_HOOK);
+      else await removeHook(home, claudeRoot(home), 0, START_HOOK);
+    } catch (error) {
+      throw new Error(hookProblem(home, error));
+    }
+  });
+}
+
+export async function setSkill({ home }: Library, agent: SkilledAgent, isOn: boolean): Promise<void> {
+  const { path, state } = skillStatus(home, agent);
+  if (state === 'taken') throw new Error(`${path} is another skill of the same name, so it was left alone.`);
+  if (isOn) {
+    await installLauncher(home);
+    const command = commandLine(home, ['capture', 'summary']);
+    await writeDurably(path, saveSessionSkill(command));
+  } else {
+    await rm(path, { force: true });
+    // It fails, as it should, if the user has put something else there.
+    await rmdir(dirname(path)).catch(() => {});
+  }
+}
+
+function skillStatus(home: Home, agent: SkilledAgent): SkillStatus {
+  const root = agent === 'codex' ? join(homedir(), '.agents') : claudeRoot(home);
+  const path = join(root, 'skills', 'save-session', 'SKILL.md');
+  if (!existsSync(path)) return { path, state: 'absent' };
+  const [, text] = attempt(() => readFileSync(path, 'utf8'));
+  return { path, state: text?.includes(AUTHOR_LINE) ? 'installed' : 'taken' };
+}
+
+const claudeRoot = (home: Home): string => rootOf(readCaptureSettings(home), 'claude-code');
+
+const hookProblem = (home: Home, error: unknown): string =>
+  `${hookFile(claudeRoot(home))}: ${errorMessage(error)}`;
+
+function commandLine(home: Home, words: string[]): string {
+  const { command, args } = launcherCommand(home, words);
+  return IS_WINDOWS
+    ? [command, ...args.map(powerShellWord)].join(' ')
+    : [command, ...args].map(shellWord).join(' ');
+}

@@ -1,0 +1,127 @@
+// Our entries in Claude Code's settings. Everything else in that file stays byte for byte.
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { attempt } from 'es-toolkit';
+import { findNodeAtLocation, getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { asList, asRecord } from '#shared/base/json';
+import { makeFolder, replaceFile, stampOf, syncFolders } from '../../system/files';
+import type { Home } from '../../system/home';
+import { installLauncher, launcherCommand, launcherPath } from '../../system/launcher';
+import { shellWord } from '../../system/shell';
+import { withAppended, withRemoved } from './json-edits';
+
+export interface Hook {
+  event: 'Stop' | 'SessionStart';
+  args: string[];
+  /** Its output is for the agent to read. */
+  prints?: boolean;
+}
+
+/** DotAIOS takes any command with the words "capture hook claude-code" for its own. */
+const CAPTURE_HOOK: Hook = { event: 'Stop', args: ['capture', 'notify'] };
+const TIMEOUT_SECONDS = 10;
+
+export const hookFile = (root: string): string => join(root, 'settings.json');
+
+function hookFor(home: Home, hook: Hook): object {
+  const { command, args } = launcherCommand(home, hook.args);
+  const ending = hook.prints ? '2>/dev/null' : '>/dev/null 2>&1';
+  // Windows has no one shell to quote for. Elsewhere, `|| true` keeps even an uninstalled Backscroll quiet.
+  const run =
+    process.platform === 'win32'
+      ? { command, args }
+      : { command: `${[command, ...args].map(shellWord).join(' ')} ${ending} || true` };
+  return { type: 'command', ...run, timeout: TIMEOUT_SECONDS };
+}
+
+/** Returns how many of `hooks` and its event's list were there before, or nothing if the hook was. */
+export async function addHook(home: Home, root: string, hook = CAPTURE_HOOK): Promise<number | undefined> {
+  await installLauncher(home);
+  let depth: number | undefined;
+  await editSettings(root, (text) => {
+    const { top, hooks, list } = placesIn(text, hook);
+    if (ourHook(home, text, hook)) return text;
+    const group = { hooks: [hookFor(home, hook)] };
+    depth = list ? 2 : hooks ? 1 : 0;
+    if (list) return withAppended(text, list, group);
+    return hooks
+      ? withAppended(text, hooks, [group], hook.event)
+      : withAppended(text, top, { [hook.event]: [group] }, 'hooks');
+  });
+  return depth;
+}
+
+/** Also removes what was made to hold the hook, unless something else has moved in. */
+export async function removeHook(home: Home, root: string, depth = 0, which = CAPTURE_HOOK): Promise<void> {
+  await editSettings(root, function without(text: string): string {
+    const hook = ourHook(home, text, which);
+    if (!hook) return text;
+    const { hooks, list } = placesIn(text, which);
+    const group = hook.parent?.parent?.parent;
+    const isAlone = (node?: Node): boolean => node?.children?.length === 1;
+    let doomed: Node | undefined = hook;
+    if (isAlone(hook.parent)) doomed = group;
+    if (doomed === group && isAlone(list) && depth < 2) doomed = list;
+    if (doomed === list && isAlone(hooks) && depth < 1) doomed = hooks;
+    return without(withRemoved(text, doomed ?? hook));
+  });
+}
+
+/** Throws if the settings cannot be understood. */
+export function hasHook(home: Home, root: string, hook = CAPTURE_HOOK): boolean {
+  return ourHook(home, readSettings(hookFile(root)), hook) !== undefined;
+}
+
+function ourHook(home: Home, text: string, hook: Hook): Node | undefined {
+  const launcher = launcherPath(home);
+  const isOurs = (node: Node): boolean => {
+    const { command, args } = asRecord(getNodeValue(node));
+    return (
+      String(command).includes([launcher, ...hook.args].map(shellWord).join(' ')) ||
+      [launcher, ...hook.args].every((word) => asList(args).includes(word))
+    );
+  };
+  const groups = placesIn(text, hook).list?.children ?? [];
+  return groups.flatMap((group) => findNodeAtLocation(group, ['hooks'])?.children ?? []).find(isOurs);
+}
+
+function placesIn(text: string, { event }: Hook): { top: Node; hooks?: Node; list?: Node } {
+  // Claude Code reads plain JSON. A byte-order mark becomes a space, which keeps the offsets.
+  const json = text.replace(/^\ufeff/, ' ');
+  const [error, value] = attempt<unknown, Error>(() => JSON.parse(json));
+  if (error) throw new Error('It is not valid JSON, so it was left alone.');
+  const top = parseTree(json);
+  const hooks = top && findNodeAtLocation(top, ['hooks']);
+  const list = hooks && findNodeAtLocation(hooks, [event]);
+  // With a key given twice, the two parsers would pick different ones.
+  const isUnambiguous =
+    JSON.stringify(hooks && getNodeValue(hooks)) === JSON.stringify(asRecord(value).hooks);
+  if (
+    top?.type !== 'object' ||
+    (hooks && hooks.type !== 'object') ||
+    (list && list.type !== 'array') ||
+    !isUnambiguous
+  )
+    throw new Error('Its hooks are not in the form that Claude Code documents, so it was left alone.');
+  return { top, hooks, list };
+}
+
+function readSettings(path: string): string {
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  const text = existsSync(path) ? decoder.decode(readFileSync(path)) : '';
+  return text.trim() ? text : '{}\n';
+}
+
+async function editSettings(root: string, edit: (text: string) => string): Promise<void> {
+  // Settings are often a link into a repository of dotfiles, which has to stay a link.
+  const path = lstatSync(hookFile(root), { throwIfNoEntry: false })
+    ? realpathSync(hookFile(root))
+    : hookFile(root);
+  const stamp = stampOf(path);
+  const before = readSettings(path);
+  const after = edit(before);
+  if (after === before) return;
+  await makeFolder(dirname(path));
+  await replaceFile(path, after, stamp, stamp ? statSync(path).mode & 0o777 : undefined);
+  await syncFolders([dirname(path)]);
+}

@@ -1,0 +1,254 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { memoize } from 'es-toolkit';
+import { errorCode, errorMessage } from '#shared/base/errors';
+import type { CaptureTool } from '#shared/capture';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Chat } from '#shared/chat/schema';
+import { emptyReport, type ImportReport, type Problem } from '#shared/import-report';
+import { Relatives, transcriptAt } from '../../formats/agents/relatives';
+import { chatIdOf, type Session, sessionChat } from '../../formats/agents/session';
+import type { Reading } from '../../formats/reading/reader';
+import { type Entry, Ledger } from '../../store/capture-ledger';
+import { batchesOf } from '../../store/library/batches';
+import { readDeletedRecord } from '../../store/library/deleted';
+import { loadChat } from '../../store/library/index-files';
+import type { Library } from '../../store/library/library';
+import { makePrivate } from '../../store/library/organise';
+import { writeChanges } from '../../store/library/save';
+import { stampFrom } from '../../system/files';
+import { hashOf } from '../../system/hash';
+import { Intake } from '../import/intake';
+import { isStale, READER_VERSION } from '../import/mend';
+import { Places } from './places';
+import { readTranscript } from './read-transcript';
+import { leftOutBy, readCaptureSettings } from './settings';
+import { rootOf, scanTool, TOOLS } from './tools';
+import { hasPrivateOpening, reviewChats } from './withhold';
+
+const UNKNOWN_OPENING =
+  'It was not saved, because it goes on from a session that is gone and may have been private. To save it, import it.';
+
+export interface Transcript {
+  tool: CaptureTool;
+  path: string;
+}
+
+/** Saves what is new in these transcripts, or in all those of the tools that are on. The index must be current. */
+export async function capturePass(library: Library, only?: Transcript[]): Promise<ImportReport> {
+  const report = emptyReport();
+  const transcripts = only ?? allTranscripts(library, report.failed);
+  const { tools } = readCaptureSettings(library.home);
+  if (Object.keys(tools).length === 0) return report;
+  using ledger = new Ledger(library.home);
+  await reviewChats(library, ledger, report.failed);
+  const pass = new Pass(library, ledger, report);
+  for (const batch of batchesOf(transcripts)) await pass.save(batch);
+  return report;
+}
+
+/** How many chats capture has made private since the user was last told. */
+export function takeMadePrivate({ home }: Library): number {
+  using ledger = new Ledger(home);
+  return ledger.takeUntold();
+}
+
+function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
+  const { tools } = readCaptureSettings(home);
+  return CODING_AGENTS.flatMap((tool) => {
+    const root = tools[tool]?.root;
+    if (!root) return [];
+    const { transcripts, unreadable } = scanTool(tool, root);
+    failed.push(...unreadable);
+    return transcripts.map((path) => ({ tool, path }));
+  });
+}
+
+interface News {
+  entry?: Entry;
+  reading?: Reading;
+  /** A chat that must be private, if it is in the library at all. */
+  withheld?: string;
+}
+
+class Pass {
+  private readonly intake: Intake;
+  private readonly places: Places;
+  private readonly relativesIn = memoize((tool: CaptureTool): Relatives => {
+    const { format } = TOOLS[tool];
+    const root = rootOf(readCaptureSettings(this.library.home), tool);
+    const read = async (path: string): Promise<Session> => {
+      const { session } = await readTranscript(format, path, this.trusted(this.ledger.get(path)).bookmark);
+      return { ...session, cwd: TOOLS[tool].folderOf?.(path).folder ?? session.cwd };
+    };
+    const paths = (): string[] => scanTool(tool, root).transcripts;
+    const titles = format.titlesFile && join(root, format.titlesFile);
+    return new Relatives({ format, paths, nameOf: basename, open: transcriptAt, read, titles });
+  });
+
+  constructor(
+    private readonly library: Library,
+    private readonly ledger: Ledger,
+    private readonly report: ImportReport,
+  ) {
+    this.intake = new Intake(library, report);
+    this.places = new Places(library.home);
+  }
+
+  /** The ledger hears of a transcript only once its chat is on disk. */
+  async save(transcripts: Transcript[]): Promise<void> {
+    const { failed } = this.report;
+    const failedBefore = failed.length;
+    const entries = new Map<string, Entry>();
+    const damage: Problem[] = [];
+    const renamed: Chat[] = [];
+    const secret: string[] = [];
+    for (const { tool, path } of transcripts) {
+      const known = this.trusted(this.ledger.get(path));
+      const { entry, reading, withheld } = await this.read(tool, path, known, damage).catch((error): News => {
+        if (errorCode(error) !== 'ENOENT') failed.push({ source: path, reason: errorMessage(error) });
+        return {};
+      });
+      if (entry) entries.set(path, entry);
+      if (withheld) secret.push(withheld);
+      if (reading) await this.intake.add(reading, path);
+      if (reading && known.title && known.title !== entry?.title) renamed.push(reading.chat);
+    }
+    await this.intake.flush();
+    this.ledger.noteMadePrivate([
+      ...this.intake.madePrivateIds.splice(0),
+      ...(await makePrivate(this.library, secret, failed)),
+    ]);
+    for (const chat of renamed) await this.retitle(chat);
+    for (const { source, reason } of failed.slice(failedBefore)) {
+      const path = transcripts.findLast((each) => source.startsWith(each.path))?.path;
+      if (path) entries.set(path, { stamp: undefined, problem: reason });
+    }
+    this.ledger.update(entries);
+    failed.push(...damage);
+  }
+
+  private async read(tool: CaptureTool, path: string, known: Entry, damage: Problem[]): Promise<News> {
+    const stats = statSync(path);
+    const stamp = stampFrom(stats);
+    const relatives = this.relativesIn(tool);
+    const nameOf = async (id?: string): Promise<string> => hashOf((await relatives.titleOf(id)) ?? '');
+    const isRenamed = known.name !== (await nameOf(known.session));
+    if (stamp === known.stamp && !isRenamed) return this.unchanged(known);
+    const { format, folderOf } = TOOLS[tool];
+    const placed = folderOf?.(path);
+    if (!this.isWanted(tool, placed?.folder ?? known.folder)) return {};
+
+    const {
+      session: own,
+      hasNews,
+      bookmark,
+      damage: damaged,
+    } = await readTranscript(format, path, known.bookmark);
+    const id = own.id ?? basename(path).replace(/\.json.*/, '');
+    const folder = placed?.folder ?? own.cwd;
+    if (!this.isWanted(tool, folder)) return { entry: { folder } };
+    const name = await nameOf(id);
+    const entry: Entry = {
+      ...known,
+      folder,
+      version: READER_VERSION,
+      session: id,
+      name,
+      stamp,
+      bookmark,
+      problem: undefined,
+    };
+    if (own.isSubagent) return { entry };
+
+    const cleared = hashOf(JSON.stringify([own.sources, own.lacksOpening]));
+    const isCleared = cleared === known.cleared;
+    const earlier = isCleared ? [] : (await relatives.lineageOf(own, path)).slice(1);
+    const refusal = await this.refusal(tool, [{ ...own, cwd: folder }, ...earlier], entry, isCleared);
+    if (refusal) return refusal;
+    damage.push(...damaged);
+    if (!hasNews && !isRenamed && known.stamp) return { ...this.unchanged(known), entry };
+
+    const cwd = placed?.isProject ? placed.folder : own.cwd;
+    const session = await relatives.whole({ ...own, id, cwd }, path, known.original);
+    const original = session.copyId && session.id;
+    const project = await this.places.folderOf(session);
+    const reading = await sessionChat(tool, session, { modified: stats.mtime }, project);
+    const { id: chat, title, messages } = reading.chat;
+    if (messages.length === 0) return { entry, reading };
+    const { library } = this;
+    const { index } = library;
+    const isDeleted = index.pathsOf(chat).length === 0 && readDeletedRecord(library, chat) !== undefined;
+    const savedAt = isDeleted ? known.savedAt : new Date().toISOString();
+    return {
+      entry: { ...entry, cleared, original, chat, title: hashOf(title), isDeleted, savedAt },
+      reading,
+    };
+  }
+
+  /** What becomes of a session that must not be saved, given with those that it goes on from. */
+  private async refusal(
+    tool: CaptureTool,
+    lineage: Session[],
+    entry: Entry,
+    isCleared: boolean,
+  ): Promise<News | undefined> {
+    const withheld = chatIdOf(tool, entry.session ?? '');
+    // The transcript that showed it to be private may have expired since.
+    const opening = entry.withheld === withheld ? 'private' : this.openingOf(tool, lineage);
+    if (opening === 'private') return { entry: { ...entry, chat: undefined, withheld }, withheld };
+    // These may be saved yet, so they are looked at again each time.
+    const waiting = { ...entry, stamp: undefined };
+    for (const each of lineage) {
+      if (this.isWanted(tool, each.cwd) && this.isWanted(tool, await this.places.folderOf(each))) continue;
+      // One that this version saved was wanted at the time, and stays as it is.
+      const stored = loadChat(this.library, withheld)?.chat;
+      return { entry: waiting, withheld: stored && isStale(stored) && !entry.cleared ? withheld : undefined };
+    }
+    const isUnknown = opening === 'unknown' && !isCleared;
+    return isUnknown ? { entry: { ...waiting, problem: UNKNOWN_OPENING }, withheld } : undefined;
+  }
+
+  /** How the conversation began that these sessions are parts of. A chat may tell of one that has expired. */
+  private openingOf(tool: CaptureTool, lineage: Session[]): 'private' | 'ordinary' | 'unknown' {
+    if (lineage.some(({ isPrivate }) => isPrivate)) return 'private';
+    if (lineage.some(({ lacksOpening, said }) => !lacksOpening && said.length > 0)) return 'ordinary';
+    const chats = lineage
+      .flatMap(
+        ({ id, sources }) => sources?.ids?.filter((each) => each !== id && each !== lineage[0]?.id) ?? [],
+      )
+      .flatMap((id) => loadChat(this.library, chatIdOf(tool, id))?.chat ?? []);
+    if (chats.some(hasPrivateOpening)) return 'private';
+    return chats.length > 0 || !lineage[0]?.lacksOpening ? 'ordinary' : 'unknown';
+  }
+
+  private unchanged({ chat, withheld }: Entry): News {
+    if (chat) this.report.unchanged++;
+    return { withheld };
+  }
+
+  /** A merge takes a title only along with new messages, but the tools name a session after its last reply. */
+  private async retitle({ id, title }: Chat): Promise<void> {
+    const apply = (chat?: Chat): Chat | undefined =>
+      chat && !chat.set_at?.title && chat.title !== title ? { ...chat, title } : undefined;
+    await this.library.locked((library) => writeChanges(library, [{ id, apply }]));
+  }
+
+  /** Asked afresh each time, so that turning a tool off or leaving a folder out stops a pass that is under way. */
+  private isWanted(tool: CaptureTool, folder: string | undefined): boolean {
+    const settings = readCaptureSettings(this.library.home);
+    return tool in settings.tools && !leftOutBy(settings, folder);
+  }
+
+  /** A transcript is read afresh if an earlier reader read it, or its chat was saved to another library, or has come back from the Trash. */
+  private trusted(entry: Entry): Entry {
+    if (entry.version !== READER_VERSION)
+      return { ...entry, stamp: undefined, bookmark: undefined, title: undefined };
+    if (!entry.chat) return entry;
+    const { library } = this;
+    const { index } = library;
+    const isStored = index.pathsOf(entry.chat).length > 0;
+    const isCurrent = isStored ? !entry.isDeleted : readDeletedRecord(library, entry.chat);
+    return isCurrent ? entry : { ...entry, stamp: undefined, bookmark: undefined, chat: undefined };
+  }
+}

@@ -1,0 +1,43 @@
+import { homedir } from 'node:os';
+import { dirname, sep } from 'node:path';
+import { z } from 'zod';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Home } from '../../system/home';
+import { readSettings, settingsFile } from '../../system/settings-file';
+
+const schema = z.object({
+  /** The tools that are on. */
+  tools: z
+    .partialRecord(
+      z.enum(CODING_AGENTS),
+      z.object({
+        /** Remembered, since an app started from the desktop lacks the shell's variables that move it. */
+        root: z.string(),
+        /** How many levels of the hook's place in the tool's settings were the user's own. */
+        hookDepth: z.number().optional(),
+      }),
+    )
+    .default({}),
+  /** Project folders whose sessions are never saved, in any tool. */
+  leftOut: z.array(z.string()).default([]),
+});
+
+export type CaptureSettings = z.infer<typeof schema>;
+
+export const readCaptureSettings = (home: Home): CaptureSettings =>
+  readSettings(home, 'capture', schema, 'Capture');
+
+/** The caller holds the library's lock. */
+export function writeCaptureSettings(home: Home, settings: CaptureSettings): void {
+  settingsFile(home, 'capture').store = settings;
+}
+
+export const holdsAll = (path: string): boolean => path === homedir() || path === dirname(path);
+
+/** Leaving out a folder leaves out those inside it, except for the home folder and the root, which hold all. */
+export function leftOutBy({ leftOut }: CaptureSettings, folder: string | undefined): string | undefined {
+  return (
+    leftOut.find((path) => !holdsAll(path) && folder?.startsWith(path + sep)) ??
+    leftOut.find((path) => path === folder)
+  );
+}

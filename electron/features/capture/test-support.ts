@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { activePath } from '#shared/chat/tree';
+import { scratchLibrary } from '../../store/test-support';
+
+/** A scratch library, with the three tools' folders beside it. */
+export async function scratchMachine() {
+  const scratch = await scratchLibrary();
+  vi.stubEnv('CLAUDE_CONFIG_DIR', join(scratch.folder, '.claude'));
+  vi.stubEnv('CODEX_HOME', join(scratch.folder, '.codex'));
+  vi.stubEnv('GEMINI_CLI_HOME', scratch.folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const texts = async () =>
+    (await scratch.chats()).map((chat) => activePath(chat).map(({ content }) => content));
+  return { ...scratch, texts };
+}

@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { errorMessage } from '#shared/base/errors';
+import type { KeptFile } from '#shared/chat/schema';
+import { type RequestChat, type Section, section } from '#shared/context/sections';
+import type { KeptFileState } from '#shared/ipc/context';
+import { writeDurably } from '../../../system/files';
+import { hashOf, randomId } from '../../../system/hash';
+import type { Home } from '../../../system/home';
+import { readKeptFile } from './read-kept-file';
+
+/**
+ * The files that chats and projects keep in context. The library names them, but only this machine knows which
+ * may be read. It confirms a path together with its entry's random key, so no other entry gains by naming it.
+ */
+export class KeptFiles {
+  private readonly folder: string;
+  /** For temporary chats. */
+  private readonly confirmedForNow = new Set<string>();
+
+  constructor(
+    home: Home,
+    private readonly ofProject: (project: string) => Promise<KeptFile[]> | KeptFile[],
+  ) {
+    this.folder = join(home.config, 'confirmed-files');
+  }
+
+  async confirm({ path: typed, key = randomId() }: KeptFile, isTemporary: boolean): Promise<KeptFile> {
+    const path = typed.replace(/^~(?=[\\/])/, () => homedir());
+    await readKeptFile(path).catch((error) => {
+      throw new Error(`${path} cannot be kept in context. ${errorMessage(error)}`);
+    });
+    if (isTemporary) this.confirmedForNow.add(hashOf(key, path));
+    else await writeDurably(join(this.folder, hashOf(key, path)), path);
+    return { path, key };
+  }
+
+  async list(chat: RequestChat): Promise<KeptFileState[]> {
+    return (await this.read(chat)).map(({ sent, ...file }) => ({ ...file, tokens: sent.tokens }));
+  }
+
+  async sections(chat: RequestChat): Promise<Section[]> {
+    const files = await this.read(chat);
+    // A file that both the chat and its project keep is sent once.
+    const best = new Map<string, Section>();
+    for (const { path, isConfirmed, sent } of files) if (isConfirmed || !best.has(path)) best.set(path, sent);
+    return [...best.values()];
+  }
+
+  private async read({ project, settings }: RequestChat): Promise<ReadFile[]> {
+    const shared = project ? await this.ofProject(project) : [];
+    return Promise.all([
+      ...shared.map((file) => this.readOne(file, 'project')),
+      ...(settings?.files ?? []).map((file) => this.readOne(file, 'chat')),
+    ]);
+  }
+
+  private async readOne({ path, key }: KeptFile, owner: KeptFileState['owner']): Promise<ReadFile> {
+    const file = { path, key, owner, isConfirmed: this.isConfirmed({ path, key }) };
+    if (!file.isConfirmed)
+      return { ...file, sent: section('file', path, '', 'Not read until you confirm it') };
+    try {
+      const text = `<file path=${JSON.stringify(path)}>\n${await readKeptFile(path)}\n</file>`;
+      return { ...file, sent: section('file', path, text) };
+    } catch (error) {
+      const cause = errorMessage(error);
+      const problem = `${path} is kept in context, and cannot be read. ${cause} Mend it, or remove it under /files.`;
+      return { ...file, problem: cause, sent: { ...section('file', path, ''), problem } };
+    }
+  }
+
+  private isConfirmed({ path, key }: KeptFile): boolean {
+    if (!key) return false;
+    return this.confirmedForNow.has(hashOf(key, path)) || existsSync(join(this.folder, hashOf(key, path)));
+  }
+}
+
+type ReadFile = Omit<KeptFileState, 'tokens'> & { sent: Section };

@@ -1,0 +1,68 @@
+import { keyBy, sortBy } from 'es-toolkit';
+import type { Message, ModelChoice } from '#shared/chat/schema';
+import { isQuotation } from '#shared/chat/withheld';
+import type { ChatRequest } from '#shared/context/request';
+import {
+  type RequestChat,
+  SECTION_KINDS,
+  type Section,
+  section,
+  systemPromptOf,
+} from '#shared/context/sections';
+import type { ModelInfo } from '#shared/models/model';
+import type { Models } from '../../../models/models';
+import type { ChatStore } from '../../../store/chat-store';
+
+/** The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen. */
+export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] | Promise<Section[]>;
+
+/** Adds to a chat's history all else that a request holds. The turn loop, the slider and Inspect all ask here. */
+export class Requests {
+  constructor(
+    private readonly chats: ChatStore,
+    private readonly models: Models,
+    private readonly sources: SectionSource[],
+    /** Takes the words out of those quotations whose source may no longer be shown. */
+    private readonly vet: (quotations: Message[]) => Promise<Message[]>,
+  ) {}
+
+  /** Whole, or refused. It is made for the turn's own model, whatever the chat has been switched to since. */
+  async forTurn(chat: string, prompt: string, model: ModelChoice): Promise<ChatRequest> {
+    const stored = await this.chats.request(chat, prompt);
+    const request = await this.whole({ ...stored, settings: { ...stored.settings, model } });
+    const problem = request.sections?.find((each) => each.problem)?.problem;
+    if (problem) throw new Error(problem);
+    return request;
+  }
+
+  readAttachment(chat: string, file: string): Promise<Uint8Array> {
+    return this.chats.readAttachment(chat, file);
+  }
+
+  /** Those that do not depend on the focus. They are read afresh each time. */
+  async sections(chat: RequestChat): Promise<Section[]> {
+    const { model, system } = chat.settings ?? {};
+    const info = model && (await this.models.open(model)).info;
+    const found = await Promise.all(this.sources.map((source) => source(chat, info)));
+    return [...(system?.trim() ? [section('system', 'System prompt', system)] : []), ...found.flat()];
+  }
+
+  async whole(request: ChatRequest, isTemporary = request.chat?.isTemporary): Promise<ChatRequest> {
+    const { chat: head, settings } = request;
+    const chat = { ...head, settings, isTemporary };
+    const sections = sortBy(
+      [...(await this.sections(chat)), ...(request.sections ?? [])],
+      [({ kind }) => SECTION_KINDS.indexOf(kind)],
+    );
+    const quotations = request.messages.filter(isQuotation);
+    const vetted = keyBy(quotations.length > 0 ? await this.vet(quotations) : [], ({ id }) => id);
+    const messages = request.messages.map((each) => (isQuotation(each) && vetted[each.id]) || each);
+    return {
+      ...request,
+      chat,
+      messages,
+      sections,
+      settings: { ...settings, system: systemPromptOf(sections) },
+    };
+  }
+}

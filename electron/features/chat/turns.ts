@@ -1,0 +1,132 @@
+import type { ChatSettings, Message, ModelChoice } from '#shared/chat/schema';
+import { titleFrom } from '#shared/chat/title';
+import { applyEdits, type ChatEdit } from '#shared/chat-edit';
+import { draftTokens } from '#shared/context/tokens';
+import type { Prompt } from '#shared/ipc/replies';
+import type { Approval, TurnReply } from '#shared/reply';
+import { newChat } from '../../store/chats/new-chat';
+import { randomId } from '../../system/hash';
+import { NOBODY } from './checks';
+import type { Untitled } from './titles';
+import { Turn, type TurnServices } from './turn';
+
+/** Takes a prompt to disk, then to the model, and the reply back to disk. */
+export class Turns {
+  /** By their ids. */
+  private readonly running = new Map<string, Turn>();
+  /** The chats whose prompt is on its way to disk. */
+  private readonly starting = new Set<string>();
+  private readonly untitled = new Map<string, Untitled>();
+  private isClosing = false;
+
+  constructor(private readonly services: TurnServices) {}
+
+  live(): TurnReply[] {
+    return [...this.running.values()].map(({ reply }) => reply);
+  }
+
+  /** Resolves once the prompt is on disk. */
+  async send(
+    { chat, text, files, replaces, withoutImages, temporary, settings }: Prompt,
+    caller = NOBODY,
+  ): Promise<{ chat: string }> {
+    const { store } = this.services;
+    if (!text.trim() && files.length === 0) throw new Error('The prompt is empty.');
+    const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
+    const id = chat ?? fresh.id;
+    const model = modelOf(settings);
+    using _place = this.reserve(id);
+    const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
+    if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, caller)))
+      throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
+    if (!chat && temporary) store.keepInMemory(id);
+
+    const attachments = await Promise.all(
+      files.map(async ({ bytes, ...file }) =>
+        bytes ? { ...file, file: await store.saveAttachment(id, file.name, bytes) } : file,
+      ),
+    );
+    const now = new Date().toISOString();
+    const prompt = {
+      id: randomId(),
+      role: 'user' as const,
+      content: text,
+      time: now,
+      ...(files.length > 0 && { attachments }),
+    };
+    const edits: ChatEdit[] = [
+      { type: 'default-model', model },
+      { type: 'settings', settings },
+      { type: 'prompt', message: prompt, replaces, withoutImages },
+    ];
+    if (chat) await store.edit(chat, edits);
+    else await store.create(applyEdits(fresh, edits, now));
+    if (!chat && !temporary) this.untitled.set(id, { title: fresh.title, prompt: text || fresh.title });
+    this.start(id, prompt.id, model);
+    return { chat: id };
+  }
+
+  /** Other answers to the same prompt may be under way. */
+  async retry(chat: string, prompt: string, settings: ChatSettings, caller = NOBODY): Promise<void> {
+    const model = modelOf(settings);
+    using _place = this.reserve(chat, prompt);
+    if (!(await this.services.checks.before({ chat, settings: { ...settings, model }, at: prompt }, caller)))
+      return;
+    await this.services.store.edit(chat, [{ type: 'settings', settings }]);
+    this.start(chat, prompt, model);
+  }
+
+  /** Resolves once what was written so far has been saved. */
+  async stop(chat: string): Promise<void> {
+    const turns = this.turnsIn(chat);
+    for (const turn of turns) turn.stop();
+    await Promise.all(turns.map((turn) => turn.reply.unsaved || turn.done));
+  }
+
+  approve(chat: string, call: string, approval: Approval): void {
+    for (const turn of this.turnsIn(chat)) turn.approve(call, approval);
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    for (const turn of this.running.values()) turn.isClosing = true;
+    await Promise.all([...this.running.values()].map(({ chat }) => this.stop(chat)));
+  }
+
+  private turnsIn(chat: string): Turn[] {
+    return [...this.running.values()].filter((turn) => turn.chat === chat);
+  }
+
+  private reserve(chat: string, prompt?: string): Disposable {
+    if (this.turnsIn(chat).some((turn) => turn.prompt !== prompt) || this.starting.has(chat))
+      throw new Error('Wait for the reply in this chat, or stop it.');
+    this.starting.add(chat);
+    return { [Symbol.dispose]: () => this.starting.delete(chat) };
+  }
+
+  private start(chat: string, prompt: string, model: ModelChoice): void {
+    const turn = new Turn(this.services, chat, prompt, model);
+    this.running.set(turn.id, turn);
+    turn.done = turn.run().then(() => {
+      const { message } = turn.reply;
+      this.running.delete(turn.id);
+      this.services.emit('reply.ended', { chat, turn: turn.id });
+      // Without a title the chat keeps the name of its first prompt, which is no cause to trouble the user.
+      if (!message.status && !this.isClosing)
+        this.name(chat, { ...message, content: turn.said }, model).catch(() => {});
+    });
+  }
+
+  private async name(chat: string, reply: Message, model: ModelChoice): Promise<void> {
+    const untitled = this.untitled.get(chat);
+    this.untitled.delete(chat);
+    if (untitled && this.services.wantsTitles())
+      await (await import('./titles')).nameChat(this.services, chat, untitled, reply, model);
+  }
+}
+
+/** Without any other fields that the chat's file has there, since these two go into each reply. */
+function modelOf({ model }: ChatSettings): ModelChoice {
+  if (!model) throw new Error('Choose a model first.');
+  return { provider: model.provider, model: model.model };
+}

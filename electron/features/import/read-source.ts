@@ -1,0 +1,110 @@
+import { claudeCode } from '../../formats/agents/claude-code';
+import { codex } from '../../formats/agents/codex';
+import { geminiCheckpoint } from '../../formats/agents/gemini-checkpoint';
+import { geminiCli } from '../../formats/agents/gemini-cli';
+import { sessionReader, spilledOutput } from '../../formats/agents/session-reader';
+import { withoutWrapping } from '../../formats/json/wrapping';
+import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
+import { decompressed } from '../../formats/reading/compressed';
+import type { FileReader, Found, Misread, Source, SourceFile } from '../../formats/reading/reader';
+import { SUPPORTED } from '../../formats/reading/reader';
+import { textOf, wholeText } from '../../formats/reading/text-stream';
+import { UnrecognisedError } from '../../formats/reading/unrecognised';
+import { aicoShared } from '../../formats/terminal/aico-shared';
+import { dotaios } from '../../formats/terminal/dotaios';
+import { localgpt } from '../../formats/terminal/localgpt';
+import { yaicliToolOutput } from '../../formats/terminal/yaicli-sessions';
+import { aider } from '../../formats/text/aider';
+import { readText } from '../../formats/text/transcript';
+import { isNamedTable, unreadFile, unreadLog } from '../../formats/unread';
+import { takeoutHtml } from '../../formats/web/takeout-html';
+import { COPIED } from '../../store/chats/origin';
+import { backup } from './backup';
+import { memoryNotes } from './memory-notes';
+import { yaicliPrompts } from './yaicli-prompts';
+
+const HEAD_CHARACTERS = 64 * 1024;
+
+/** Everything in a file, whatever its format, and every conversation that could not be read. */
+export async function* readSource(
+  given: SourceFile,
+  neighbours: SourceFile[],
+  isChosen = false,
+): AsyncGenerator<Found> {
+  for await (const found of readByFormat(given, neighbours, isChosen)) {
+    yield found;
+    if ('chat' in found && found.loss)
+      yield { source: `${given.path} ("${found.chat.title}")`, reason: found.loss };
+  }
+}
+
+async function* readByFormat(
+  given: SourceFile,
+  neighbours: SourceFile[],
+  isChosen: boolean,
+): AsyncGenerator<Found> {
+  const file = decompressed(given);
+  const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
+  if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
+  const bare = withoutWrapping(source);
+  if (bare) return yield* readByFormat(bare, neighbours, isChosen);
+  const fileReader = FILE_READERS.find((each) => each.recognises(source));
+  if (fileReader === unreadFile && !isBinary(source.head)) yield misread(source);
+  if (fileReader) yield* fileReader.read(source);
+  else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);
+  else if (isBinary(source.head)) throw new UnrecognisedError(`It is not text, so it is not ${SUPPORTED}.`);
+  // Such a name promises structure, so text under it is a failed download and not a note.
+  else if (/\.(jsonl?|ndjson|zip|tgz|tar)$/i.test(source.path))
+    throw new UnrecognisedError(`It is not what its name says, so it is not ${SUPPORTED}.`);
+  else if (isNamedTable(source.path)) throw new UnrecognisedError(`It is a table, but not ${SUPPORTED}.`);
+  else yield await readText(source);
+}
+
+function misread(source: Source): Misread {
+  if (isJsonLines(source) || isJson(source)) return misreadJson(source);
+  return {
+    takenFor: COPIED,
+    async *texts() {
+      const text = await wholeText(source);
+      yield text;
+      // A turn was stored without its speaker's label.
+      yield text.replace(/^[^:\n]{1,40}:\**/gm, '');
+    },
+  };
+}
+
+async function headOf(file: SourceFile): Promise<string> {
+  let head = '';
+  for await (const chunk of textOf(file)) {
+    head += chunk;
+    if (head.length >= HEAD_CHARACTERS) break;
+  }
+  return head;
+}
+
+/** Text may hold a stray control character, but not many. */
+function isBinary(head: string): boolean {
+  const start = head.slice(0, 4000);
+  const controls = start.match(/[^\P{Cc}\t\n\r\f]/gu)?.length ?? 0;
+  return start.startsWith('%PDF-') || controls > start.length / 20;
+}
+
+/** Asked before the record readers. */
+export const FILE_READERS: FileReader[] = [
+  backup,
+  spilledOutput,
+  unreadFile,
+  sessionReader(codex),
+  sessionReader(geminiCli),
+  unreadLog,
+  sessionReader(claudeCode),
+  geminiCheckpoint,
+  yaicliToolOutput,
+  aicoShared,
+  localgpt,
+  dotaios,
+  memoryNotes,
+  yaicliPrompts,
+  takeoutHtml,
+  aider,
+];

@@ -1,0 +1,20 @@
+import { asText } from '#shared/base/json';
+import type { SourceTime } from './reader';
+
+/** As seconds this is the year 5138, and as milliseconds 1973, so no real time is ambiguous. */
+const LARGEST_SECONDS = 1e11;
+
+export function isoTime(given: SourceTime): string | undefined {
+  if (!given) return undefined;
+  const time = /^\d{9,}(\.\d+)?$/.test(String(given)) ? Number(given) : given;
+  const date = new Date(typeof time === 'number' && time < LARGEST_SECONDS ? time * 1000 : time);
+  return date.getFullYear() >= 1970 && date.getFullYear() <= 9999 ? date.toISOString() : undefined;
+}
+
+// Sources are not contracts: a field of an unexpected type counts as absent.
+
+export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));
+
+/** A type or a role, however it was typed. */
+export const asKeyword = (value: unknown): string | undefined =>
+  asText(value)?.normalize('NFKC').trim().replace(/\.$/, '').toLowerCase();

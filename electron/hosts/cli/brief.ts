@@ -1,0 +1,26 @@
+import { basename } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { asRecord, asText } from '#shared/base/json';
+import { COMPACT_BUDGET, FULL_BUDGET, makeBrief } from '../../features/agents/brief';
+import { openLibrary } from './open-library';
+import { print, printResult, warn } from './output';
+
+export async function briefCommand(options: {
+  compact?: boolean;
+  project?: string;
+  hook?: boolean;
+  json?: boolean;
+}): Promise<void> {
+  const project = options.hook ? await projectOfSession() : options.project;
+  const budget = options.compact ? COMPACT_BUDGET : FULL_BUDGET;
+  const brief = await makeBrief(await openLibrary(), { project }, budget);
+  // A hook's standard error never reaches the agent.
+  if (!options.json) brief.notices.forEach(options.hook ? print : warn);
+  printResult(options, brief, () => brief.text);
+}
+
+/** Named after its folder, as a captured session's project is. */
+async function projectOfSession(): Promise<string> {
+  const { cwd } = asRecord(await json(process.stdin).catch(() => undefined));
+  return basename(asText(cwd) ?? process.cwd());
+}

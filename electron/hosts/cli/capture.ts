@@ -1,0 +1,88 @@
+import { plural } from '#shared/base/text';
+import {
+  type CaptureTool,
+  describeMadePrivate,
+  describeSupport,
+  isHookMissing,
+  type ToolStatus,
+} from '#shared/capture';
+import { agentLabel } from '#shared/chat/agents';
+import { describeImport } from '#shared/import-report';
+import { capturePass, takeMadePrivate } from '../../features/capture/pass';
+import { readCaptureSettings } from '../../features/capture/settings';
+import { captureStatus } from '../../features/capture/status';
+import { disableCapture, enableCapture, HookError, leaveOut } from '../../features/capture/switches';
+import type { Library } from '../../store/library/library';
+import { openLibrary } from './open-library';
+import { printResult, reportFailures, warn } from './output';
+
+interface Options {
+  json?: boolean;
+}
+
+export async function statusCommand(options: Options): Promise<void> {
+  const statuses = await captureStatus(await openLibrary());
+  printResult(options, statuses, () => statuses.map(describeTool).join('\n\n'));
+}
+
+export async function enableCommand(
+  tool: CaptureTool,
+  options: Options & { leaveOut?: string[]; include?: string[] },
+): Promise<void> {
+  const library = await openLibrary();
+  if (options.include) await leaveOut(library, options.include, false);
+  if (options.leaveOut) await leaveOut(library, options.leaveOut, true);
+  await enableCapture(library, tool).catch(warnOfHook);
+  await runPass(library, options, `Capture is on for ${agentLabel(tool)}: `);
+}
+
+export async function disableCommand(tool: CaptureTool, options: Options): Promise<void> {
+  await disableCapture(await openLibrary(), tool).catch(warnOfHook);
+  const describe = (): string => `Capture is off for ${agentLabel(tool)}. The chats that it saved are kept.`;
+  printResult(options, { tool, enabled: false }, describe);
+}
+
+export async function runCommand(options: Options): Promise<void> {
+  const library = await openLibrary();
+  if (Object.keys(readCaptureSettings(library.home).tools).length === 0)
+    warn('Capture is off for every tool. Turn it on with "backscroll capture enable TOOL".');
+  await runPass(library, options);
+}
+
+async function runPass(library: Library, options: Options, opening = ''): Promise<void> {
+  const report = await capturePass(library);
+  const madePrivate = takeMadePrivate(library);
+  if (madePrivate > 0) {
+    report.madePrivate = madePrivate;
+    warn(`${describeMadePrivate(madePrivate)}. See "backscroll capture status".`);
+  }
+  const { ignored, cancelled, ...counts } = report;
+  reportFailures(report.failed);
+  printResult(options, counts, () => `${opening}${describeImport(report)}.`);
+}
+
+function warnOfHook(error: unknown): void {
+  if (!(error instanceof HookError)) throw error;
+  warn(error.message);
+  process.exitCode = 1;
+}
+
+function describeTool(status: ToolStatus): string {
+  const { tool, found, enabled, path, sessions, chats, lastSaved, folders, problems, madePrivate } = status;
+  const heading = `${agentLabel(tool)} (${tool}): ${enabled ? 'on' : 'off'}`;
+  const last = lastSaved ? `, the last at ${new Date(lastSaved).toLocaleString()}` : '';
+  const lines = [
+    found ? `${plural(sessions, 'session')} in ${path}` : `Not found at ${path}`,
+    `${plural(chats, 'chat')} saved${last}`,
+    isHookMissing(status)
+      ? `Its hook is missing. Add it with "backscroll capture enable ${tool}"`
+      : describeSupport(status),
+    ...folders.map(
+      (each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`,
+    ),
+    ...(madePrivate.length > 0 ? [`${describeMadePrivate(madePrivate.length)}:`] : []),
+    ...madePrivate.map(({ id, title }) => `  ${id}  ${title}`),
+    ...problems.map(({ source, reason }) => `${source}: ${reason}`),
+  ];
+  return [heading, ...lines].join('\n  ');
+}

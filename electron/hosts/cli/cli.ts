@@ -1,0 +1,144 @@
+// Declares the commands. Each one's code is loaded only when it runs, which keeps them all quick to start.
+
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { errorMessage } from '#shared/base/errors';
+import { FILE_FORMATS } from '#shared/export';
+import { PLACES } from '#shared/memory';
+import { version } from '../../../package.json';
+import { parseMoment } from '../../store/index/filter';
+import { findHome } from '../../system/home';
+import { refreshLauncher } from '../../system/launcher';
+import { isSqliteError } from '../../system/sqlite';
+import { addAgentCommands } from './agent-commands';
+import { listCommand, searchCommand } from './browse';
+import { addCaptureCommands } from './capture-commands';
+import { discardIndex } from './open-library';
+import { warn } from './output';
+import { addSyncCommands } from './sync-commands';
+import { withWindowOptions } from './window-options';
+
+const program = new Command('backscroll')
+  .description('One home for every AI conversation. With no command, opens the window.')
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError('Run "backscroll --help" for the commands.');
+
+function command(name: string, description: string): Command {
+  return program.command(name).description(description).option('--json', 'print the result as JSON');
+}
+
+function withFilters(each: Command): Command {
+  return each
+    .option('--agent <name>', 'only chats from this source, such as chatgpt')
+    .option('--project <name>', 'only chats in this project')
+    .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) =>
+      parseMoment(text),
+    )
+    .option('--limit <count>', 'at most this many', (text) => {
+      if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+      return Number(text);
+    });
+}
+
+withFilters(withWindowOptions(program).option('--list-chats', 'the same as the list command'))
+  .addOption(new Option('--json').hideHelp())
+  // For Chromium. An AppImage adds the first by itself where the system has no sandbox to give.
+  .addOption(new Option('--no-sandbox').hideHelp())
+  .addOption(new Option('--disable-gpu').hideHelp())
+  .action(async (options) =>
+    options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options),
+  );
+// The filters are there for --list-chats, and are explained under list.
+for (const option of program.options)
+  option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
+
+command('import', 'import transcripts from files, folders or zips')
+  .argument('<path...>', '"-" reads standard input')
+  .option('--restore-deleted', 'also bring back chats that you had deleted')
+  .option('--bring-back <keys>', 'what a restore left out: its keys, or chat, line, file, preset, connection')
+  .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
+
+command('export', 'write chats to a folder, without overwriting anything')
+  .argument('[id...]', 'with none, every chat that is not private')
+  .option('--include-private', 'with no id, private chats too')
+  .addOption(
+    new Option('--format <format>', 'PDF is in the window').choices(FILE_FORMATS).default('markdown'),
+  )
+  .requiredOption('--out <folder>', 'created if need be')
+  .action(async (ids, options) => (await import('./export')).exportCommand(ids, options));
+
+command('backup', 'copy the library to one zip, which "import" restores')
+  .requiredOption('--out <folder>', 'created if need be')
+  .action(async (options) => (await import('./export')).backupCommand(options));
+
+withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
+
+withFilters(command('search', 'find chats by their titles and text, the best first'))
+  .argument('<query...>', 'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:')
+  .option('--newest', 'the most recently active first')
+  // A query may start with a minus.
+  .allowUnknownOption()
+  .action(searchCommand);
+
+command('show', 'print a chat')
+  .argument('<id>', 'a chat id, or enough of its start to be unique')
+  .action(async (id, options) => (await import('./show')).showCommand(id, options));
+
+command('delete', 'move chats to the Trash')
+  .argument('<id...>')
+  .action(async (ids, options) => (await import('./trash')).deleteCommand(ids, options));
+
+command('restore', 'bring chats back from the Trash')
+  .argument('<id...>')
+  .action(async (ids, options) => (await import('./trash')).restoreCommand(ids, options));
+
+command('history', 'see or set how much of a chat the next prompt uses')
+  .argument('<id>')
+  .addArgument(new Argument('[action]').choices(['view', 'set', 'reset']).default('view'))
+  .argument('[message]', 'for set: the first message to use, from 0; a negative one counts from the end')
+  .action(async (id, action, position, options) =>
+    (await import('./history')).historyCommand(id, action, position, options),
+  );
+
+program
+  .command('memory')
+  .description('keep something from a chat')
+  .command('promote')
+  .description('preview adding a fact to memory, and with --apply add it')
+  .argument('<id>', 'the chat that it comes from')
+  .addOption(new Option('--to <place>', 'where it goes').choices(PLACES).makeOptionMandatory())
+  .option('--project <name>', 'the chat’s own, unless given')
+  .requiredOption('--summary <text>', 'the text to add')
+  .option('--apply', 'write it, with a receipt')
+  .option('--json', 'print the result as JSON')
+  .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
+
+for (const [name, description] of [
+  ['undo', 'exclude the last active exchange from the next prompt'],
+  ['redo', 'include the exchange that was excluded last'],
+] as const) {
+  command(name, description)
+    .argument('<id>')
+    .argument('[count]', 'how many exchanges')
+    .action(async (id, count, options) => (await import('./history')).undoCommand(name, id, count, options));
+}
+
+addCaptureCommands(program);
+addAgentCommands(program);
+addSyncCommands(program);
+program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));
+
+// A reader that has had enough, such as `head`, is not a failure.
+process.stdout.on('error', () => process.exit());
+
+const run = (): Promise<unknown> => program.parseAsync(process.argv.slice(2), { from: 'user' });
+run()
+  .catch(async (error) => {
+    if (!isSqliteError(error, 'damaged')) throw error;
+    discardIndex();
+    return run();
+  })
+  .catch((error) => {
+    warn(errorMessage(error));
+    process.exitCode = 1;
+  });

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { appFolder, isPackaged } from '../../system/install';
+import { chatIdFor, openLibrary } from './open-library';
+import type { WindowFlags } from './window-options';
+
+interface ChromiumFlags {
+  sandbox?: boolean;
+  disableGpu?: boolean;
+}
+
+/** Starts the app, which passes the flags on and exits if it is running already. */
+export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<void> {
+  // A wrong id is reported here, where the user typed it.
+  if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
+
+  const electron = process.versions.electron
+    ? process.execPath
+    : (await import('../../../build/setup/runtime.js')).installElectron();
+  const args = [
+    !isPackaged && appFolder,
+    // Chromium refuses to run its sandbox as root.
+    (flags.sandbox === false || process.getuid?.() === 0) && '--no-sandbox',
+    // conda-forge's copy of Electron comes without its graphics libraries.
+    (flags.disableGpu ||
+      (process.platform === 'linux' && !existsSync(join(dirname(electron), 'libEGL.so')))) &&
+      '--disable-gpu',
+    flags.chat !== undefined && `--chat=${flags.chat}`,
+    flags.session !== undefined && `--session=${flags.session}`,
+    flags.model !== undefined && `--model=${flags.model}`,
+    flags.memory === false && '--no-memory',
+    flags.quickAsk && '--quick-ask',
+    flags.background && '--background',
+  ].filter((arg) => typeof arg === 'string');
+
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
+  const app = spawn(electron, args, { stdio: 'inherit', env });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal));
+  app.on('exit', (code) => process.exit(code ?? 1));
+}

@@ -1,0 +1,38 @@
+import { inert } from '#shared/base/text';
+import { agentLabel } from '#shared/chat/agents';
+import type { ChatRow } from '#shared/chat-view';
+import type { Problem } from '#shared/import-report';
+import { localTime } from '../../system/local-time';
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function warn(text: string): void {
+  console.error(inert(text));
+}
+
+/** Any failure, even of one file among many, fails the command. */
+export function reportFailures(failed: Problem[]): void {
+  for (const { source, reason } of failed) warn(`${source}: ${reason}`);
+  if (failed.length > 0) process.exitCode = 1;
+}
+
+/** Prints a result as JSON or for a person, as the user chose. */
+export function printResult({ json }: { json?: boolean }, value: unknown, describe: () => string): void {
+  const escaped = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  // JSON.stringify leaves the upper control characters as they are.
+  const text = json ? JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped) : describe();
+  if (text) print(text);
+}
+
+export function localDay(time: string): string {
+  return localTime(time).slice(0, 10);
+}
+
+export function rowLine({ id, updated, agent, title }: ChatRow): string {
+  return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title]
+    .join('  ')
+    .replaceAll('\n', ' ');
+}

@@ -1,0 +1,35 @@
+import { dialog } from 'electron';
+import type { Handlers } from '#shared/ipc/call';
+import type { contextCalls } from '#shared/ipc/context';
+import { exchangeText } from '../../../features/chat/exchange-text';
+import { newChat } from '../../../store/chats/new-chat';
+import type { Services } from '../services/services';
+import { callerAt } from './replies';
+
+export function contextHandlers(services: Services): Handlers<typeof contextCalls> {
+  const { library, requests, keptFiles, checks } = services;
+  return {
+    'context.sections': async (chat) => (await requests.sections(chat)).map(({ text, ...size }) => size),
+    async 'context.inspect'({ chat: { id, settings, isTemporary }, draft }) {
+      const [{ inspect }, chat] = await Promise.all([
+        import('../../../features/chat/request/inspect'),
+        id ? library.store.read(id) : newChat(''),
+      ]);
+      return inspect(services, { ...chat, settings }, draft, isTemporary);
+    },
+    'context.compact': ({ chat, model }, page) => checks.compactNow(chat, model, callerAt(page, chat)),
+    'context.stopCompacting': ({ chat }) => checks.stopSummarising(chat),
+    'context.exchange': async ({ id, message }) => exchangeText(await library.store.read(id), message),
+    'files.list': (chat) => keptFiles.list(chat),
+    'files.choose': async () =>
+      (
+        await dialog.showOpenDialog({
+          title: 'Keep files in context',
+          properties: ['openFile', 'multiSelections'],
+        })
+      ).filePaths,
+    'files.confirm': ({ file, isTemporary }) => keptFiles.confirm(file, isTemporary),
+    'files.setForProject': ({ project, file, isKept }) =>
+      library.writer.setProjectFile(project, file, isKept),
+  };
+}

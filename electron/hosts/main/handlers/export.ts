@@ -1,0 +1,48 @@
+import { dialog, shell } from 'electron';
+import type { ExportReport } from '#shared/export';
+import type { Handlers } from '#shared/ipc/call';
+import type { exportCalls } from '#shared/ipc/export';
+import type { ExportCallbacks, Exporter } from '../../workers/export-worker';
+import { broadcast } from '../desktop/ipc';
+import { PdfPrinter } from '../desktop/pdf-printer';
+import type { Services } from '../services/services';
+
+export function exportHandlers({ library, mainWindow }: Services): Handlers<typeof exportCalls> {
+  let printer: PdfPrinter | undefined;
+  const callbacks: ExportCallbacks = {
+    progress: (progress) => broadcast('export.progress', progress),
+    printToPdf: async (html) => (printer as PdfPrinter).print(html),
+  };
+  const worker = library.thread<Exporter>('export', { callbacks, idleMs: 0 });
+  let last: { folder: string; path: string } | undefined;
+
+  async function run(
+    buttonLabel: string,
+    work: (exporter: Exporter, folder: string) => Promise<ExportReport>,
+  ): Promise<ExportReport | undefined> {
+    const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {
+      title: 'Choose a folder',
+      buttonLabel,
+      defaultPath: last?.folder,
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    const [folder] = filePaths;
+    if (!folder) return undefined;
+    if (worker.isBusy()) throw new Error('An export is already running. Wait for it, or cancel it.');
+
+    using own = new PdfPrinter();
+    printer = own;
+    const report = await work(worker.call, folder);
+    last = { folder, path: report.path };
+    return report;
+  }
+
+  return {
+    'export.chats': (request) =>
+      run('Export here', (exporter, folder) => exporter.exportChats(request, folder)),
+    'export.countPrivate': ({ ids }) => library.reader.countPrivate(ids),
+    'export.backup': () => run('Back up here', (exporter, folder) => exporter.backUp(folder)),
+    'export.cancel': () => void (worker.isBusy() && worker.call.cancel()),
+    'export.reveal': () => last && shell.showItemInFolder(last.path),
+  };
+}

@@ -1,0 +1,40 @@
+import { dialog } from 'electron';
+import type { Handlers } from '#shared/ipc/call';
+import type { importCalls } from '#shared/ipc/import';
+import type { ImportCallbacks, Importer } from '../../workers/import-worker';
+import { broadcast } from '../desktop/ipc';
+import type { Services } from '../services/services';
+
+export function importHandlers({ library, mainWindow }: Services): Handlers<typeof importCalls> {
+  const callbacks: ImportCallbacks = { progress: (progress) => broadcast('import.progress', progress) };
+  const worker = library.thread<Importer>('import', { callbacks, idleMs: 0 });
+  const previewer = library.thread<Importer>('import', { idleMs: 0 });
+  let lastAdded: string[] = [];
+
+  function importer(): Importer {
+    if (worker.isBusy()) throw new Error('An import is already running. Wait for it, or cancel it.');
+    return worker.call;
+  }
+
+  return {
+    async 'import.choose'(kind) {
+      const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {
+        title: 'Import transcripts',
+        buttonLabel: 'Import',
+        properties: [kind === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
+      });
+      return filePaths;
+    },
+    async 'import.run'(request) {
+      const { report, addedIds } = await importer().run(request);
+      lastAdded = addedIds;
+      return report;
+    },
+    async 'import.undo'() {
+      await importer().undo(lastAdded);
+      lastAdded = [];
+    },
+    'import.preview': ({ text }) => previewer.call.preview(text),
+    'import.cancel': () => void (worker.isBusy() && worker.call.cancel()),
+  };
+}

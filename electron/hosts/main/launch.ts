@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { errorMessage } from '#shared/base/errors';
+import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
+import { EMBEDDED } from '#shared/models/local';
+import { type WindowFlags, withWindowOptions } from '../cli/window-options';
+import type { Services } from './services/services';
+
+const isModelFile = (model: string): boolean => /\.gguf$/i.test(model);
+
+export function launchFlags(): WindowFlags {
+  // Chromium's own switches are among the arguments.
+  const command = withWindowOptions(new Command())
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .helpOption(false);
+  const flags: WindowFlags = command.parse(process.argv.slice(1), { from: 'user' }).opts();
+  // The running app, which these may be passed to, was started in another folder.
+  return flags.model && isModelFile(flags.model) ? { ...flags, model: resolve(flags.model) } : flags;
+}
+
+/** Does what a launch asked for, whether it started this process or found it running. */
+export async function followFlags(services: Services, flags: WindowFlags): Promise<void> {
+  const { library, mainWindow, quickAsk } = services;
+  if (flags.background) return;
+  if (flags.quickAsk) return quickAsk.show();
+  mainWindow.show();
+  const isNamed = (flags.chat ?? flags.session) !== undefined;
+  const hasSettings = flags.model !== undefined || flags.memory === false;
+  if (!isNamed && !hasSettings) return;
+  using _hold = mainWindow.holdForLaunch();
+  try {
+    const settings: ChatSettings = {
+      ...(flags.model !== undefined && { model: await modelNamed(services, flags.model) }),
+      ...(flags.memory === false && { memory: false }),
+    };
+    const chat = isNamed ? await library.writer.chatToOpen(flags) : undefined;
+    if (chat && hasSettings) await library.store.edit(chat, [{ type: 'settings', settings }]);
+    if (chat || hasSettings) mainWindow.send('navigate', { chat, settings });
+  } catch (error) {
+    mainWindow.send('notice', errorMessage(error));
+  }
+}
+
+async function modelNamed(
+  { settings, providers, localModels }: Services,
+  model: string,
+): Promise<ModelChoice> {
+  if (isModelFile(model)) return { provider: EMBEDDED, model: (await localModels.addFile(model)).id };
+  if (localModels.list().some(({ id }) => id === model)) return { provider: EMBEDDED, model };
+  const provider = settings.current.defaultModel?.provider ?? providers.list()[0]?.id;
+  if (!provider) throw new Error(`To use ${model}, first connect a provider in Settings.`);
+  return { provider, model };
+}

@@ -1,0 +1,89 @@
+import { app, dialog, Menu, nativeTheme } from 'electron';
+import { errorMessage } from '#shared/base/errors';
+import { findHome } from '../../system/home';
+import { afterStart } from './desktop/after-start';
+import { broadcast } from './desktop/ipc';
+import { logCrashes } from './desktop/log';
+import { wasOpenedAtLogin } from './desktop/login-item';
+import { declareSchemes, servePages, servePictures } from './desktop/pages';
+import { answerCalls } from './handlers/handlers';
+import { becomeTheInstance, onAnotherStart } from './instance';
+import { followFlags, launchFlags } from './launch';
+import { setApplicationMenu } from './menu';
+import { lockDownPages } from './security';
+import { chatImage } from './services/chat-images';
+import { createServices, type Services } from './services/services';
+import { useSpellcheck } from './spellcheck';
+import { createTray } from './tray';
+
+/** Long enough that loading the quick-ask window does not slow the first look at the library. */
+const PRELOAD_DELAY_MS = 1000;
+
+const home = findHome();
+const flags = launchFlags();
+
+if (await becomeTheInstance(home, flags)) {
+  logCrashes();
+  declareSchemes();
+  Menu.setApplicationMenu(null);
+  app.whenReady().then(start).catch(fail);
+} else {
+  app.exit();
+}
+
+function start(): void {
+  const services = createServices(home);
+  const { settings, library, mainWindow, quickAsk } = services;
+  lockDownPages();
+  servePages();
+  servePictures((path) => chatImage(library, path));
+  answerCalls(services);
+  settings.follow((current) => {
+    nativeTheme.themeSource = current.theme;
+    useSpellcheck(current.spellcheck);
+    quickAsk.useShortcut(current.quickAskShortcut);
+    broadcast('settings.changed', current);
+  });
+  setApplicationMenu(mainWindow, quickAsk);
+  void followFlags(services, wasOpenedAtLogin() ? { background: true } : flags);
+  if (settings.setAside)
+    mainWindow.send(
+      'notice',
+      `Your settings could not be read, so they were put aside as ${settings.setAside}.`,
+    );
+  let isQuitting = false;
+  app.on('before-quit', () => {
+    isQuitting = true;
+  });
+  afterStart()
+    .then(() => isQuitting || startTheRest(services))
+    .catch(fail);
+  onAnotherStart((theirFlags) => followFlags(services, theirFlags));
+  app.on('activate', () => mainWindow.show());
+  app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
+  saveBeforeQuitting(services);
+}
+
+function startTheRest(services: Services): void {
+  const { library, mainWindow, quickAsk } = services;
+  library.follow();
+  services.capture.start((notice) => services.mainWindow.send('notice', notice));
+  services.sync.start();
+
+  const tray = createTray(mainWindow, quickAsk);
+  const preloading = setTimeout(() => quickAsk.preload(), PRELOAD_DELAY_MS);
+  app.on('before-quit', () => clearTimeout(preloading));
+  app.on('quit', () => tray.destroy());
+}
+
+function saveBeforeQuitting({ drafts, turns }: Services): void {
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void Promise.all([turns.close(), drafts.flush()]).then(() => setImmediate(() => app.quit()));
+  });
+}
+
+function fail(error: unknown): void {
+  dialog.showErrorBox('Backscroll could not start', errorMessage(error));
+  app.exit(1);
+}

@@ -1,0 +1,125 @@
+import { errorMessage } from '#shared/base/errors';
+import { Checks } from '../../../features/chat/checks';
+import { KeptFiles } from '../../../features/chat/request/kept-files';
+import { Requests } from '../../../features/chat/request/requests';
+import type { ToolServers } from '../../../features/chat/tool-servers/servers';
+import type { Toolbox } from '../../../features/chat/tools/toolbox';
+import { Turns } from '../../../features/chat/turns';
+import { memorySection } from '../../../features/memory/chat-memory';
+import { Drafts } from '../../../features/prompts/drafts';
+import type { LocalModels } from '../../../models/embedded/local-models';
+import { Ledger } from '../../../models/ledger';
+import { Models } from '../../../models/models';
+import type { Home } from '../../../system/home';
+import { broadcast } from '../desktop/ipc';
+import { Keychain } from '../desktop/keychain';
+import { MainWindow } from '../desktop/main-window';
+import { QuickAsk } from '../desktop/quick-ask';
+import { SettingsStore } from '../desktop/settings-store';
+import { Capture } from './capture';
+import { LibraryThreads } from './library-threads';
+import { createLocalModels } from './local-models';
+import { NewsStore } from './news';
+import { Providers } from './providers';
+import { Sync } from './sync';
+import { createTools } from './tools';
+
+/** The long-lived parts of the main process. */
+export interface Services {
+  home: Home;
+  settings: SettingsStore;
+  library: LibraryThreads;
+  providers: Providers;
+  localModels: LocalModels;
+  models: Models;
+  ledger: Ledger;
+  keptFiles: KeptFiles;
+  requests: Requests;
+  toolbox: Toolbox;
+  toolServers: ToolServers;
+  checks: Checks;
+  turns: Turns;
+  capture: Capture;
+  sync: Sync;
+  drafts: Drafts;
+  news: NewsStore;
+  mainWindow: MainWindow;
+  quickAsk: QuickAsk;
+}
+
+export function createServices(home: Home): Services {
+  const settings = new SettingsStore(home);
+  const library = new LibraryThreads(home);
+  const localModels = createLocalModels(home, settings);
+  const keychain = new Keychain(home);
+  const providers = new Providers(settings, localModels, keychain);
+  const models = new Models(
+    (id) => providers.connect(id),
+    () => settings.current.modelOverrides,
+    {
+      get: (model) => settings.current.learntWindows[model],
+      set: (model, size) =>
+        settings.change({ learntWindows: { ...settings.current.learntWindows, [model]: size } }),
+    },
+  );
+  const ledger = new Ledger(home);
+  const keptFiles = new KeptFiles(home, library.writer.projectFiles);
+  const { toolbox, toolServers } = createTools({ settings, library }, keychain);
+  // A section listed here reaches the request, the slider, Inspect and /status.
+  const requests = new Requests(
+    library.store,
+    models,
+    [
+      (chat, model) => toolbox.sections(chat, model),
+      memorySection(library.writer),
+      (chat) => keptFiles.sections(chat),
+    ],
+    library.writer.vetQuotations,
+  );
+  const calling = { store: library.store, models, ledger, memory: library.writer };
+  const checks = new Checks({
+    ...calling,
+    requests,
+    takesNotes: (chat) =>
+      library.writer.whyNoWritingIn(chat).then(
+        (reason) => !reason,
+        () => false,
+      ),
+    note: async (noting) =>
+      (await import('../../../features/memory/note-chat')).noteWhatMatters(calling, noting),
+  });
+  const turns = new Turns({
+    store: library.store,
+    checkpoints: library.checkpoints,
+    requests,
+    models,
+    ledger,
+    toolbox,
+    checks,
+    wantsTitles: () => settings.current.autoTitles,
+    emit: broadcast,
+  });
+  return {
+    home,
+    settings,
+    library,
+    providers,
+    localModels,
+    models,
+    ledger,
+    keptFiles,
+    requests,
+    toolbox,
+    toolServers,
+    checks,
+    turns,
+    capture: new Capture(home, library),
+    sync: new Sync(home, library),
+    drafts: new Drafts(home, (error) =>
+      broadcast('notice', `The draft was not saved. ${errorMessage(error)}`),
+    ),
+    news: new NewsStore(home),
+    mainWindow: new MainWindow(home),
+    quickAsk: new QuickAsk(),
+  };
+}

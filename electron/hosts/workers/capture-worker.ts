@@ -1,0 +1,49 @@
+// Lives while capture is on, and otherwise only to answer the status page.
+
+import { errorMessage } from '#shared/base/errors';
+import type { CaptureTool, ToolStatus } from '#shared/capture';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import { Follower } from '../../features/capture/follow';
+import type { CaptureSettings } from '../../features/capture/settings';
+import { captureStatus } from '../../features/capture/status';
+import { disableCapture, enableCapture, leaveOut } from '../../features/capture/switches';
+import { wayBack } from '../../features/capture/way-back';
+import type { Library } from '../../store/library/library';
+import type { Remote } from '../../system/thread';
+import { serve } from './serve';
+
+export interface CaptureCallbacks {
+  passed(madePrivate: number): void;
+}
+
+const followers = new Map<CaptureTool, Follower>();
+
+const functions = {
+  /** Starts afresh, with a full pass: a folder may have been let back in. */
+  async follow(library: Library, tools: CaptureSettings['tools']): Promise<void> {
+    const stopping = [...followers.values()].map((follower) => follower.stop());
+    followers.clear();
+    const onPass = (madePrivate: number): void => void main.passed(madePrivate);
+    for (const tool of CODING_AGENTS) {
+      const root = tools[tool]?.root;
+      if (root) followers.set(tool, new Follower(library, tool, root, onPass));
+    }
+    await Promise.all(stopping);
+  },
+  async status(library: Library): Promise<ToolStatus[]> {
+    const statuses = await captureStatus(library);
+    for (const { tool, path, problems } of statuses) {
+      const problem = followers.get(tool)?.problem;
+      if (problem) problems.unshift({ source: path, reason: errorMessage(problem) });
+    }
+    return statuses;
+  },
+  enable: enableCapture,
+  disable: disableCapture,
+  leaveOut,
+  wayBack,
+};
+
+export type Capturer = Remote<typeof functions>;
+
+const main = serve<CaptureCallbacks>(functions);

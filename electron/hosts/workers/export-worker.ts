@@ -1,0 +1,28 @@
+// Lives for one export or backup.
+
+import type { ExportProgress } from '#shared/export';
+import type { InputOf } from '#shared/ipc/contract';
+import { backUp } from '../../features/backup/backup';
+import { exportChats } from '../../features/export/export-chats';
+import type { Library } from '../../store/library/library';
+import type { Remote } from '../../system/thread';
+import { longJob, serve } from './serve';
+
+export interface ExportCallbacks {
+  progress(progress: ExportProgress): void;
+  printToPdf(html: string): Promise<Uint8Array>;
+}
+
+const { watch: options, cancel } = longJob((progress: ExportProgress): unknown => main.progress(progress));
+const pdf = { printToPdf: (html: string): Promise<Uint8Array> => main.printToPdf(html) };
+
+const functions = {
+  exportChats: (library: Library, { format, ...which }: InputOf<'export.chats'>, out: string) =>
+    exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, options),
+  backUp: (library: Library, out: string) => backUp(library, out, options),
+  cancel,
+};
+
+export type Exporter = Remote<typeof functions>;
+
+const main = serve<ExportCallbacks>(functions);

@@ -1,0 +1,84 @@
+// Reads and writes chat files for the window, and keeps the index following them.
+
+import { isEqual } from 'es-toolkit';
+import { errorMessage } from '#shared/base/errors';
+import type { LibraryStatus } from '#shared/ipc/library';
+import type { Organised, OrganiseStep } from '#shared/ipc/organise';
+import { chatToOpen } from '../../features/chat/chat-to-open';
+import { projectFiles, setProjectFile } from '../../features/chat/request/project-files';
+import { memoryFunctions } from '../../features/memory/worker-functions';
+import { promptFunctions } from '../../features/prompts/worker-functions';
+import { chatWrites } from '../../store/chat-store';
+import { discardUnreadable, emptyTrash } from '../../store/library/erase';
+import type { Library } from '../../store/library/library';
+import { adoptLibrary, moveLibrary, tidyAfterMove } from '../../store/library/move';
+import { organiseChats } from '../../store/library/organise';
+import { readChat } from '../../store/library/save';
+import { followLibrary } from '../../store/library/watch';
+import { mendPrivateProjects } from '../../store/notes/private-projects';
+import { passMarksOn } from '../../store/privacy/mark-private';
+import {
+  attachWaitingReplies,
+  recoverReplies,
+  removeCheckpoint,
+  writeCheckpoint,
+} from '../../store/replies/checkpoints';
+import { deleteChats, listTrash, restoreChats, trashedIds } from '../../store/trash/trash';
+import type { Remote } from '../../system/thread';
+import { serve } from './serve';
+
+export interface WriterCallbacks {
+  status(status: Partial<LibraryStatus>): void;
+  moving(copied: number, total: number): void;
+}
+
+const functions = {
+  follow(library: Library): void {
+    library.feed.on('change', (change) => {
+      if (change.type === 'lists') return;
+      // A chat's file or the whole library may have come back. What fails waits for the next time.
+      attachWaitingReplies(library, change.type === 'chats' ? change.ids : undefined).catch(() => {});
+      if (change.type === 'everything') mendPrivateProjects(library).catch(() => {});
+    });
+    followLibrary(library, {
+      indexing: (indexing) => main.status({ indexing }),
+      problem: (error) => main.status({ problem: error === undefined ? undefined : errorMessage(error) }),
+    });
+  },
+  recover: recoverReplies,
+  ...chatWrites,
+  projectFiles,
+  setProjectFile,
+  inlineImage: async (library: Library, id: string, message: string, position: number) =>
+    (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
+
+  ...promptFunctions,
+  ...memoryFunctions,
+
+  chatToOpen,
+  writeCheckpoint,
+  removeCheckpoint,
+  async organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
+    const organised = await organiseChats(library, steps);
+    const unmarking = steps.filter(({ change }) => isEqual(change, { mark: 'private', on: false }));
+    await passMarksOn(
+      library,
+      unmarking.flatMap(({ ids }) => ids),
+    );
+    return organised;
+  },
+  moveLibrary: (library: Library, folder: string): Promise<number> =>
+    moveLibrary(library, folder, (copied, total) => void main.moving(copied, total)),
+  adoptLibrary,
+  tidyAfterMove,
+  deleteChats,
+  restoreChats,
+  trashedIds,
+  listTrash,
+  emptyTrash,
+  discardUnreadable,
+};
+
+export type Writer = Remote<typeof functions>;
+
+const main = serve<WriterCallbacks>(functions);

@@ -1,0 +1,191 @@
+import type { SQLInputValue } from 'node:sqlite';
+import { type Json, toJson } from '#shared/base/json';
+import type { Chat, Message } from '#shared/chat/schema';
+import { excludedIn, isTitleExcluded } from '#shared/chat/withheld';
+import { type ChatView, shownMessage, viewOf } from '#shared/chat-view';
+import type { StampedFile } from '../../system/files';
+import { damagedError } from '../../system/sqlite';
+import { originOf } from '../chats/origin';
+import { type Body, bodyOf, messagesIn } from './body';
+import type { ChatIndex } from './chat-index';
+import { checksumOf, type Postings } from './full-text';
+import { type Link, linksOf, putLinks } from './links';
+import { passagesOf, passagesOfNote, readPassage } from './passages';
+import { postingsOf } from './postings';
+import { CHAT_COLUMNS } from './schema';
+
+export function putFile(
+  index: ChatIndex,
+  file: StampedFile,
+  holds: { chat?: string; problem?: string },
+): void {
+  index.run(
+    'REPLACE INTO files VALUES (?, ?, ?, ?)',
+    file.path,
+    file.stamp,
+    holds.chat ?? null,
+    holds.problem ?? null,
+  );
+}
+
+export function forgetFile(index: ChatIndex, path: string): void {
+  index.run('DELETE FROM files WHERE path = ?', path);
+}
+
+interface Passage extends Body {
+  title: string;
+  count: number;
+  opening: string;
+  excluded: 0 | 1;
+}
+
+/** A chat as the index stores it. Any thread can make one, and it is cheap to send to another. */
+export interface ChatEntry {
+  id: string;
+  row: SQLInputValue[];
+  view: Json<ChatView>;
+  passages: Passage[];
+  links: Link[];
+}
+
+export function entryOf(chat: Chat): ChatEntry {
+  const view = viewOf(chat);
+  const origin = originOf(chat);
+  const row = Object.values(CHAT_COLUMNS).map(([, read]) => read(chat, origin));
+  const excluded = excludedIn(chat);
+  const passages = stored(chat.title, passagesOf(chat, excluded), excluded, isTitleExcluded(chat, excluded));
+  return { id: chat.id, row, view: toJson(view), passages, links: linksOf(chat) };
+}
+
+function stored(
+  ownTitle: string,
+  passages: Message[][],
+  excluded = new Set<string>(),
+  hidesTitle = false,
+): Passage[] {
+  const isExcluded = ([first]: Message[]): boolean => !!first && excluded.has(first.id);
+  // The title goes with the first passage that is as widely shown.
+  const titled = Math.max(
+    0,
+    passages.findIndex((each) => isExcluded(each) === hidesTitle),
+  );
+  return passages.map((messages, number) => ({
+    // As SQLite will hand it back.
+    title: number === titled ? ownTitle.toWellFormed().replaceAll('\0', ' ') : '',
+    count: messages.length,
+    opening: messages[0]?.id ?? '',
+    excluded: isExcluded(messages) ? 1 : 0,
+    ...bodyOf(messages.map(shownMessage)),
+  }));
+}
+
+/** Indexes a chat. Passages that have not changed are left as they are. */
+export function putEntry(index: ChatIndex, { id, row, view, passages, links }: ChatEntry): void {
+  const key = index.run(`REPLACE INTO chats VALUES (?, ${row.map(() => '?')})`, keyOf(index, id), ...row);
+  index.run('REPLACE INTO views VALUES (?, ?)', key, view);
+  putPassages(index, key, passages);
+  putLinks(index, key, links);
+}
+
+export const putChat = (index: ChatIndex, chat: Chat): void => putEntry(index, entryOf(chat));
+
+export interface Note {
+  path: string;
+  title: string;
+  project: string | null;
+  date: string;
+  text: string;
+}
+
+export function putNote(index: ChatIndex, { path, title, project, date, text }: Note): void {
+  const key = index.run(
+    `REPLACE INTO notes VALUES (
+       coalesce((SELECT key FROM notes WHERE path = ?1), (SELECT min(key) FROM notes) - 1, -1), ?1, ?2, ?3, ?4, ?4)`,
+    path,
+    title,
+    project,
+    date,
+  );
+  putPassages(index, key, stored(title, passagesOfNote(text)));
+}
+
+export function forgetNote(index: ChatIndex, path: string): void {
+  const note = index.get<{ key: number }>('DELETE FROM notes WHERE path = ? RETURNING key', path);
+  if (note) putPassages(index, note.key, []);
+}
+
+function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void {
+  const outdated = new Map(passagesIn(index, owner).map((passage) => [passage.opening, passage]));
+  let first = 0;
+  for (const passage of passages) {
+    const old = outdated.get(passage.opening);
+    outdated.delete(passage.opening);
+    if (!old || !holds(index, old.key, passage)) putPassage(index, owner, first, passage, old?.key);
+    else if (old.first !== first) index.run('UPDATE passages SET first = ? WHERE key = ?', first, old.key);
+    first += passage.count;
+  }
+  for (const passage of outdated.values()) forgetPassage(index, passage.key);
+}
+
+function holds(index: ChatIndex, key: number, { title, json, text, excluded }: Passage): boolean {
+  const sql = `SELECT 1 FROM bodies JOIN passages ON key = passage
+    WHERE passage = ? AND title = ? AND json = ? AND text = ? AND excluded = ?`;
+  return index.get(sql, key, title, json, text, excluded) !== undefined;
+}
+
+function putPassage(index: ChatIndex, owner: number, first: number, passage: Passage, oldKey?: number): void {
+  const { title, json, text, count, opening } = passage;
+  const before = oldKey === undefined ? undefined : postingsAt(index, oldKey);
+  const { length, ...after } = postingsOf(title, messagesIn(passage));
+  if (oldKey !== undefined) removeRows(index, oldKey);
+  const key = index.run(
+    'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+    oldKey ?? null,
+    owner,
+    first,
+    count,
+    length,
+    opening,
+    checksumOf(after),
+    passage.excluded,
+  );
+  index.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, title, json, text);
+  index.post({ key, before, after });
+}
+
+/** What the full-text tables were given for a passage. */
+function postingsAt(index: ChatIndex, key: number): Postings {
+  const { title, messages } = readPassage(index, key);
+  const postings = postingsOf(title, messages);
+  // They differ if a newer Electron splits words in another way, and the old ones could never be removed.
+  if (!index.get('SELECT 1 FROM passages WHERE key = ? AND checksum = ?', key, checksumOf(postings)))
+    throw damagedError('The index holds other words than its text.');
+  return postings;
+}
+
+export function forgetChat(index: ChatIndex, id: string): void {
+  const key = keyOf(index, id);
+  if (key === null) return;
+  for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
+  putLinks(index, key, []);
+  index.run('DELETE FROM views WHERE chat = ?', key);
+  index.run('DELETE FROM chats WHERE key = ?', key);
+}
+
+function keyOf(index: ChatIndex, id: string): number | null {
+  return index.get<{ key: number }>('SELECT key FROM chats WHERE id = ?', id)?.key ?? null;
+}
+
+function passagesIn(index: ChatIndex, chat: number): { key: number; first: number; opening: string }[] {
+  return index.all('SELECT key, first, opening FROM passages WHERE chat = ?', chat);
+}
+
+function forgetPassage(index: ChatIndex, key: number): void {
+  index.post({ key, before: postingsAt(index, key) });
+  removeRows(index, key);
+}
+
+function removeRows(index: ChatIndex, key: number): void {
+  index.run('DELETE FROM bodies WHERE passage = ?', key);
+  index.run('DELETE FROM passages WHERE key = ?', key);
+}

@@ -1,0 +1,51 @@
+import type { ShownMessage } from '#shared/chat-view';
+import { ROLES } from '#shared/search-operators';
+import { languagesOf, stemsIn } from '../words/languages';
+import { TermCounter } from '../words/term-counter';
+import { searchableText } from './passages';
+
+/** Each word of the `tallies` table starts with a letter that says what the rest of it is. */
+export const TALLY = { start: 's', title: 't', titleStart: 'u', language: 'l', stemInLanguage: 'x' };
+/** The letters for a stem, by how often it occurs. */
+export const FREQUENCIES = [
+  { tally: 'a', atLeast: 1 },
+  { tally: 'b', atLeast: 3 },
+  { tally: 'c', atLeast: 8 },
+];
+
+let counter: TermCounter | undefined;
+
+/** A passage as the `words` and `tallies` tables take it, and its length in words. */
+export function postingsOf(
+  title: string,
+  messages: ShownMessage[],
+): { columns: string[]; tallies: string; length: number } {
+  if (!counter || counter.isFull) counter = new TermCounter();
+  const { counted, counts } = counter;
+  const { texts, startLengths } = counter.runs;
+  const columns = [counter.count([title])];
+  const inTitle = counted.map((term) => (startLengths[term] ? TALLY.titleStart : TALLY.title) + texts[term]);
+  for (const role of ROLES)
+    columns.push(counter.count(messages.filter((each) => each.role === role).map(searchableText)));
+
+  const starts = [''];
+  const steps = FREQUENCIES.map((step) => ({ ...step, stems: [''] })).reverse();
+  let length = 0;
+  for (const term of counted) {
+    const count = counts[term] ?? 0;
+    (startLengths[term] ? starts : steps.find(({ atLeast }) => count >= atLeast)?.stems)?.push(
+      texts[term] ?? '',
+    );
+    if (startLengths[term] === 1) length += count;
+  }
+  counter.reset();
+  const lettered = steps.map(({ tally, stems }) => stems.join(` ${tally}`));
+  const tallies = inTitle.join(' ') + starts.join(` ${TALLY.start}`) + lettered.join('');
+  return { columns, tallies: tallies + languageTallies([title, ...messages.map(searchableText)]), length };
+}
+
+function languageTallies(texts: string[]): string {
+  const languages = languagesOf(texts);
+  const stems = stemsIn(texts, languages);
+  return ['', ...languages].join(` ${TALLY.language}`) + ['', ...stems].join(` ${TALLY.stemInLanguage}`);
+}

@@ -1,0 +1,94 @@
+import type { SQLInputValue } from 'node:sqlite';
+import { CHAT_MARKS } from '#shared/chat/agents';
+import type { Chat } from '#shared/chat/schema';
+import { activePath } from '#shared/chat/tree';
+/** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
+export const INDEX_VERSION = 11;
+
+/** Passages are large, and larger pages mean fewer writes and checkpoints. */
+export const PAGE_SIZE = 16384;
+
+/** What the full-text tables take as part of a word, besides letters and digits. */
+export const WORD_SIGNS = '+#';
+
+const iso = (time: string): string => new Date(time).toISOString();
+
+/** What lists, filters and rules read of a chat without opening it: each column's type, and its value. */
+export const CHAT_COLUMNS: Record<string, [type: string, (chat: Chat, origin: string) => SQLInputValue]> = {
+  id: ['TEXT NOT NULL UNIQUE', ({ id }) => id],
+  kind: ['TEXT', ({ kind }) => kind],
+  title: ['TEXT', ({ title }) => title],
+  date: ['TEXT', ({ date }) => iso(date)],
+  updated: ['TEXT', ({ updated }) => iso(updated)],
+  agent: ['TEXT', ({ agent }) => agent],
+  project: ['TEXT', ({ project }) => project || null],
+  tags: ['TEXT', ({ tags = [] }) => JSON.stringify(tags)],
+  ...Object.fromEntries(CHAT_MARKS.map((mark) => [mark, ['INTEGER', (chat: Chat) => Number(!!chat[mark])]])),
+  messages: ['INTEGER', (chat) => activePath(chat).length],
+  origin: ['TEXT', (_, origin) => origin],
+  used: ['TEXT', ({ set_at }) => (set_at?.used ? iso(set_at.used) : null)],
+};
+
+export const INDEX_SCHEMA = `
+  CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, chat TEXT, problem TEXT) WITHOUT ROWID;
+  CREATE INDEX files_by_chat ON files (chat);
+  CREATE INDEX files_with_problems ON files (path) WHERE problem NOT NULL;
+
+  CREATE TABLE chats (
+    key INTEGER PRIMARY KEY,
+    ${Object.entries(CHAT_COLUMNS).map(([name, [type]]) => `${name} ${type}`)}
+  );
+  CREATE INDEX chats_by_use ON chats (used) WHERE used NOT NULL;
+  CREATE INDEX chats_by_time ON chats (updated);
+  CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
+  CREATE INDEX chats_by_origin ON chats (origin);
+
+  -- See links.ts.
+  CREATE TABLE links (chat INTEGER, kind TEXT, target TEXT, PRIMARY KEY (chat, kind, target)) WITHOUT ROWID;
+  CREATE INDEX links_by_target ON links (kind, target);
+
+  -- A note's key is negative, so that its passages can name it as their chat.
+  CREATE TABLE notes (
+    key INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    title TEXT NOT NULL,
+    project TEXT,
+    date TEXT NOT NULL,
+    updated TEXT NOT NULL
+  );
+
+  -- Large values have tables of their own, so that scanning chats or passages stays cheap.
+  CREATE TABLE views (chat INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+  -- "first" is a position in the chat's active branch followed by its other messages; "opening" is that message's id.
+  -- No key is used twice, since the full-text tables may still hold its struck-out words.
+  CREATE TABLE passages (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    opening TEXT NOT NULL,
+    checksum INTEGER NOT NULL,
+    excluded INTEGER NOT NULL
+  );
+  CREATE INDEX passages_excluded ON passages (chat) WHERE excluded;
+  CREATE INDEX passages_by_chat ON passages (chat, first);
+  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL, text BLOB NOT NULL);
+
+  -- Each passage's words in order, which postings.ts has made ready, by who wrote them.
+  CREATE VIRTUAL TABLE words USING fts5 (
+    title, user, assistant, tool, system,
+    content = '', tokenize = "ascii tokenchars '${WORD_SIGNS}'"
+  );
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, instance);
+  -- What would be slow to work out from the words: their stems, which recur or are in the title, and their starts.
+  CREATE VIRTUAL TABLE tallies USING fts5 (
+    tally, content = '', detail = none, tokenize = "ascii tokenchars '${WORD_SIGNS}'"
+  );
+  -- A row for each time that words were struck out of those two, and left in the file.
+  CREATE TABLE struck_out (key INTEGER PRIMARY KEY AUTOINCREMENT);
+  -- Merging segments less often takes a third off the cost of indexing, and adds little to a search.
+  INSERT INTO words (words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('secure-delete', 1);
+  INSERT INTO tallies (tallies, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('secure-delete', 1);
+`;

@@ -1,0 +1,93 @@
+// The window's list of chats: pinned first, the archive apart, and busy coding agents folded.
+import { CHAT_MARKS, CODING_AGENTS } from '#shared/chat/agents';
+import type { ListedChat, Listing, ListView, SelectionSummary } from '#shared/ipc/organise';
+import type { Label } from '#shared/search';
+import type { ChatIndex } from './chat-index';
+import { filterSql } from './filter';
+import { labelsInUse, ROW_COLUMNS } from './list';
+
+const FOLD_ABOVE = 10;
+const SHOWN_WHEN_FOLDED = 2;
+/** As the index `chats_listed` has them. */
+const ORDER = 'ORDER BY pinned DESC, updated DESC, agent DESC, key DESC';
+const LOOSE = 'archived = 0 AND pinned = 0';
+
+export function listPage(index: ChatIndex, view: ListView, offset: number, limit: number): Listing {
+  const { where, values, folded } = scopeOf(index, view);
+  const sql = `SELECT ${ROW_COLUMNS}, ${CHAT_MARKS} FROM chats WHERE ${where} ${ORDER} LIMIT ? OFFSET ?`;
+  return {
+    rows: index.all<ListedChat>(sql, ...values, limit, offset).map(withBooleanMarks),
+    total: countWhere(index, where, ...values),
+    folded,
+    inArchive: countWhere(index, 'archived = 1'),
+    inLibrary: countWhere(index, 'true'),
+  };
+}
+
+export function listIds(index: ChatIndex, view: ListView, offset: number, limit = -1): string[] {
+  const { where, values } = scopeOf(index, view);
+  const sql = `SELECT id FROM chats WHERE ${where} ${ORDER} LIMIT ? OFFSET ?`;
+  return index.all<{ id: string }>(sql, ...values, limit, offset).map(({ id }) => id);
+}
+
+export function unlisted(index: ChatIndex, view: ListView, ids: string[]): string[] {
+  const { where, values } = scopeOf(index, view);
+  const sql = `SELECT asked.value AS id FROM json_each(?) AS asked
+               WHERE NOT EXISTS (SELECT 1 FROM chats WHERE chats.id = asked.value AND ${where})`;
+  return index.all<{ id: string }>(sql, JSON.stringify(ids), ...values).map(({ id }) => id);
+}
+
+export function summarise(index: ChatIndex, ids: string[]): SelectionSummary {
+  const among = { where: 'chats.id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] };
+  const { projects, tags } = labelsInUse(index, among);
+  const marks = index.get<SelectionSummary>(
+    `SELECT ${CHAT_MARKS.map((mark) => `min(${mark}) AS ${mark}`)} FROM chats WHERE ${among.where}`,
+    ...among.values,
+  );
+  return withBooleanMarks({ ...marks, projects, tags });
+}
+
+/** The latest of each time that the cap goes by. */
+export function latestUse(index: ChatIndex): unknown[] {
+  const sql = 'SELECT (SELECT max(updated) FROM chats), (SELECT max(used) FROM chats WHERE used NOT NULL)';
+  return Object.values(index.get<object>(sql) ?? {});
+}
+
+/** The chats beyond the newest `cap`. Pinned and spared ones are neither counted nor returned. */
+export function idsOverCap(index: ChatIndex, cap: number, spared: string[]): string[] {
+  const sql = `SELECT id FROM chats WHERE pinned = 0 AND id NOT IN (SELECT value FROM json_each(?))
+               ORDER BY max(updated, coalesce(used, '')) DESC, key DESC LIMIT -1 OFFSET ?`;
+  return index.all<{ id: string }>(sql, JSON.stringify(spared), cap).map(({ id }) => id);
+}
+
+function scopeOf(
+  index: ChatIndex,
+  { archived, ...filter }: ListView,
+): { where: string; values: string[]; folded: Label[] } {
+  const { where, values } = filterSql(filter);
+  const folded = archived || values.length > 0 ? [] : busyAgents(index);
+  const latest = `SELECT key FROM chats WHERE ${LOOSE} AND agent = ? ${ORDER} LIMIT ${SHOWN_WHEN_FOLDED}`;
+  const conditions = folded.map(() => `(pinned OR agent <> ? OR key IN (${latest}))`);
+  return {
+    where: [`archived = ${archived ? 1 : 0}`, where, ...conditions].join(' AND '),
+    values: [...values, ...folded.flatMap(({ name }) => [name, name])],
+    folded,
+  };
+}
+
+function busyAgents(index: ChatIndex): Label[] {
+  return index.all(
+    `SELECT agent AS name, count(*) AS chats FROM chats
+     WHERE archived = 0 AND agent IN (${CODING_AGENTS.map(() => '?').join()})
+     GROUP BY agent HAVING count(*) > ${FOLD_ABOVE} ORDER BY agent`,
+    ...CODING_AGENTS,
+  );
+}
+
+function countWhere(index: ChatIndex, where: string, ...values: string[]): number {
+  return index.get<{ n: number }>(`SELECT count(*) AS n FROM chats WHERE ${where}`, ...values)?.n ?? 0;
+}
+
+function withBooleanMarks<Row extends ListedChat | SelectionSummary>(row: Row): Row {
+  return { ...row, ...Object.fromEntries(CHAT_MARKS.map((mark) => [mark, !!row[mark]])) };
+}

@@ -1,0 +1,52 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorMessage } from '#shared/base/errors';
+import type { Chat } from '#shared/chat/schema';
+import { decoderFor } from '../../system/decode-text';
+import type { StampedFile } from '../../system/files';
+import { stampFrom } from '../../system/files';
+import { hashOf } from '../../system/hash';
+import { decodeChat } from '../chats/codec';
+import type { Place } from './location';
+
+export type ReadableFile = StampedFile & { chat: Chat };
+export type ChatFile = ReadableFile | (StampedFile & { chat?: undefined; problem: string });
+
+/** The stamp of what the system would not let be read. No file has it, so it is always tried again. */
+export const UNREAD = 'unread';
+
+/** Undefined when there is no such file. A file that cannot be read is a result, not an error. */
+export function readChatFile({ root }: Place, path: string): ChatFile | undefined {
+  let stamp = UNREAD;
+  try {
+    const file = readStamped({ root }, path);
+    if (!file) return undefined;
+    stamp = file.stamp;
+    // Fatal, or the next save would make the replacement characters permanent.
+    const value: unknown = JSON.parse(decoderFor(file.bytes, { fatal: true }).decode(file.bytes));
+    return { path, stamp, chat: decodeChat(value, { id: hashOf('path', path), date: file.modified }) };
+  } catch (error) {
+    return { path, stamp, problem: errorMessage(error) };
+  }
+}
+
+export function readStamped(
+  { root }: Place,
+  path: string,
+): (StampedFile & { bytes: Buffer; modified: string }) | undefined {
+  // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.
+  const stats = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  const bytes = readFileSync(join(root, path));
+  return { path, stamp: stampFrom(stats), bytes, modified: stats.mtime.toISOString() };
+}
+
+/** Where a new chat goes. Every part is made safe, since an imported file chooses them. */
+export function newChatPath({ date, agent, id }: Chat): string {
+  const time = new Date(date).toISOString().slice(0, 16).replace(':', '-');
+  const source = agent
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 40);
+  return `chats/${time.slice(0, 7)}/${time}_${source}_${id}.json`;
+}

@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FileChangedError, type Stamp, stampOf, writeDurably } from '../../system/files';
+import { randomId } from '../../system/hash';
+import type { Home } from '../../system/home';
+import { FORMAT } from '../chats/codec';
+
+/** A library's folder, whether or not it is open. */
+export interface Place {
+  root: string;
+}
+
+export const MARKER = 'library.json';
+/** In the config folder. It records that a library was made, so that a missing one is never replaced by an empty one. */
+export const LOCATION_FILE = 'library-location.json';
+
+export const locationFile = (home: Home): string => join(home.config, LOCATION_FILE);
+
+/**
+ * Returns a function that says where the library is now, whichever process moved it last. Only the very
+ * first use creates the library.
+ */
+export async function locateLibrary(home: Home): Promise<() => string> {
+  const file = locationFile(home);
+  if (!existsSync(file)) {
+    await createOnce(join(home.defaultLibrary, MARKER), { format: FORMAT, id: randomId() });
+    await createOnce(file, {});
+  }
+  let known: { root: string; stamp?: Stamp } = { root: home.defaultLibrary };
+  return () => {
+    const stamp = stampOf(file);
+    if (stamp && stamp !== known.stamp) known = { root: pathIn(file) ?? home.defaultLibrary, stamp };
+    return known.root;
+  };
+}
+
+/** For code that has not opened the library. */
+export function libraryRootOf(home: Home): string {
+  return (existsSync(locationFile(home)) && pathIn(locationFile(home))) || home.defaultLibrary;
+}
+
+function pathIn(file: string): string | undefined {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8').trim()).path;
+  } catch (cause) {
+    throw new Error(`${file}, which says where the library is, cannot be read. Mend or remove it.`, {
+      cause,
+    });
+  }
+}
+
+/** Needs the lock. */
+export function recordLocation(home: Home, path: string): Promise<void> {
+  return writeDurably(locationFile(home), `${JSON.stringify({ path })}\n`);
+}
+
+export function assertLibrary({ root }: Place): void {
+  if (existsSync(join(root, MARKER))) return;
+  throw new Error(
+    `The library at ${root} is missing. Reconnect its drive or put the folder back, with its ${MARKER}.`,
+  );
+}
+
+/** Other programs have a library.json too, so the name alone does not tell. */
+export function isLibrary(folder: string): boolean {
+  try {
+    return typeof JSON.parse(readFileSync(join(folder, MARKER), 'utf8').trim()).format === 'number';
+  } catch {
+    return false;
+  }
+}
+
+async function createOnce(path: string, content: object): Promise<void> {
+  try {
+    await writeDurably(path, `${JSON.stringify(content)}\n`, null);
+  } catch (error) {
+    if (!(error instanceof FileChangedError)) throw error;
+  }
+}

@@ -1,0 +1,98 @@
+import { existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Chat } from '#shared/chat/schema';
+import { isLeftover, type Stamp, stampFrom, stampOf, syncFolders, writeDurably } from '../../system/files';
+import { hashOf } from '../../system/hash';
+import { isInside } from '../../system/is-inside';
+import type { Tree } from '../../system/walk-tree';
+import { walkTree } from '../../system/walk-tree';
+import { isBeingErased } from './leftovers';
+import type { Locked } from './library';
+import type { Place } from './location';
+
+/** Hidden names, which include `..` and `.git`, and names that some system reads as another. */
+const ODD_PART = /^$|^\.|^git~\d|[. ]$|[\\:\p{Cc}]/iu;
+
+const isPlain = (path: string): boolean => !path.split('/').some((part) => ODD_PART.test(part));
+
+export const isChatPath = (path: string): boolean => /^chats\/(.*\/)?[^./][^/]*\.json$/i.test(path);
+
+/** Notes and skills, which travel under their own paths. */
+export const isFilePath = (path: string): boolean => /^(memory|skills)\//.test(path) && isPlain(path);
+
+export const recordPath = (id: string): string => `deleted/${id}.json`;
+
+export const recordedId = (path: string): string | undefined =>
+  /^deleted\/([0-9a-f]{16})\.json$/.exec(path)?.[1];
+
+/** Throws if a link below the library's own folders would lead a read or a write elsewhere. */
+export function readOwnFile(
+  { root }: Place,
+  path: string,
+): { bytes: Buffer; stamp: Stamp; mode: number } | undefined {
+  const parts = path.split('/');
+  for (let depth = 2; depth <= parts.length; depth++) {
+    const stats = lstatSync(join(root, ...parts.slice(0, depth)), { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) throw new Error('It is behind a link here, and sync follows none.');
+    if (stats?.isFile() && depth === parts.length)
+      return { stamp: stampFrom(stats), mode: stats.mode & 0o777, bytes: readFileSync(join(root, path)) };
+  }
+  return undefined;
+}
+
+/** Paths in the library. A file that no message names does not travel. */
+export function attachmentsOf({ id, messages }: Chat): string[] {
+  const files = messages.flatMap(({ attachments = [] }) => attachments.flatMap(({ file }) => file ?? []));
+  return [...new Set(files)].map((file) => `attachments/${id}/${file}`);
+}
+
+/** For showing to the user, or to another program. */
+export const locationOf = ({ root }: Place, path = ''): string => join(root, path);
+
+export const stampIn = ({ root }: Place, path: string): Stamp | null => stampOf(join(root, path));
+
+export const statIn = ({ root }: Place, path: string): Stats | undefined =>
+  statSync(join(root, path), { throwIfNoEntry: false });
+
+/** What is written inside would be taken for chats and notes, and copied by the next backup. */
+export function assertOutside({ root }: Place, folder: string): void {
+  if (isInside(root, folder)) throw new Error('Choose a folder outside the library.');
+}
+
+export function writeOwnFile(
+  { root }: Locked,
+  path: string,
+  data: string | Uint8Array,
+  expected?: Stamp | null,
+  mode?: number,
+): Promise<void> {
+  return writeDurably(join(root, path), data, expected, mode);
+}
+
+export async function removeOwnFile({ root }: Locked, path: string): Promise<void> {
+  if (!existsSync(join(root, path))) return;
+  await rm(join(root, path));
+  await syncFolders([dirname(join(root, path))]);
+}
+
+/** All that a backup holds. Git's own data is left to git. */
+export function filesToBackUp({ root }: Place): Tree {
+  return walkTree(root, { skips: ({ name }) => name === '.git' || isLeftover(name) || isBeingErased(name) });
+}
+
+export function readToBackUp({ root }: Place, path: string): { bytes: Buffer; mtime: Date; mode: number } {
+  const { mtime, mode } = statSync(join(root, path));
+  return { bytes: readFileSync(join(root, path)), mtime, mode };
+}
+
+/** By their files' names alone, which is quick and nearly always right. */
+export function likelyIdsIn(library: Place): string[] {
+  return ownFilesIn(library, ['chats']).files.map(
+    (path) => /[0-9a-f]{16}(?=[^/]*$)/.exec(path)?.[0] ?? hashOf('path', path),
+  );
+}
+
+/** Hidden files and links are left out. */
+export const ownFilesIn = ({ root }: Place, tops: string[]): Tree =>
+  walkTree(root, { tops, links: 'skip', skips: ({ name }) => name.startsWith('.') });

@@ -1,0 +1,172 @@
+import { lstatSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { attempt, partition } from 'es-toolkit';
+import { errorMessage } from '#shared/base/errors';
+import { plural } from '#shared/base/text';
+import type { Chat } from '#shared/chat/schema';
+import { type ChatRow, rowOf } from '#shared/chat-view';
+import { makeFolder, replaceFile, syncFolders } from '../../system/files';
+import { chatFileText } from '../chats/codec';
+import { mergeChat } from '../chats/merge';
+import { forgetChat, forgetFile } from '../index/index-writer';
+import { batchesOf } from '../library/batches';
+import { readChatFile, UNREAD } from '../library/chat-file';
+import {
+  asPrivateAs,
+  type DeletedRecord,
+  deletedRecordOf,
+  deletedRecordPath,
+  readDeletedRecord,
+} from '../library/deleted';
+import { loadChat } from '../library/index-files';
+import type { Library, Locked } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { removeUnchanged, writeChanges } from '../library/save';
+import { filesInTrash, formerPath, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
+import { likelyId } from '../library/unreadable';
+import { isPrivateChat } from '../privacy/privacy';
+
+/**
+ * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
+ * `why` goes into each one's record, and is null where sync has brought the record already.
+ * Returns the ids of those that were there.
+ */
+export async function deleteChats(
+  library: Library,
+  ids: string[],
+  why: Pick<DeletedRecord, 'import_again' | 'capped'> | null = {},
+): Promise<string[]> {
+  const deleted: string[] = [];
+  // The index may still be filling.
+  if (ids.some((id) => library.index.pathsOf(id).length === 0)) await reconcile(library);
+  for (const batch of batchesOf([...new Set(ids)])) {
+    await library.locked(async (library) => {
+      const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
+      await Promise.all(folders.map(makeFolder));
+      const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
+      const writes = await Promise.allSettled(
+        stored.map(async ({ chat }) => {
+          const earlier = readChatFile(library, trashPath(chat.id));
+          if (earlier && !earlier.chat) await setAside(library, earlier.path);
+          await replaceFile(
+            join(library.root, trashPath(chat.id)),
+            chatFileText(earlier?.chat ? mergeChat(chat, earlier.chat) : chat),
+          );
+          if (!why) return;
+          const record: DeletedRecord = {
+            ...deletedRecordOf(chat),
+            ...why,
+            private: privacyOf(library, chat),
+          };
+          await replaceFile(deletedRecordPath(library, chat.id), JSON.stringify(record));
+        }),
+      );
+      for (const write of writes) if (write.status === 'rejected') throw write.reason;
+      await syncFolders(folders);
+      const files = stored.flatMap((each) => each.files);
+      await removeUnchanged(library, files);
+      library.index.transaction(() => {
+        for (const { path } of files) forgetFile(library.index, path);
+        for (const { chat } of stored) forgetChat(library.index, chat.id);
+      });
+      deleted.push(...stored.map(({ chat }) => chat.id));
+    });
+  }
+  library.announce({ type: 'chats', ids: deleted });
+  return deleted;
+}
+
+function privacyOf(library: Library, chat: Chat): DeletedRecord['private'] {
+  if (chat.private) return true;
+  const [cannotTell, isPrivate] = attempt(() => isPrivateChat(library, chat.id));
+  return cannotTell || isPrivate ? 'inherited' : undefined;
+}
+
+/** One that is back already is passed over, and one that cannot come back stops no other. */
+export async function restoreChats(library: Library, ids: string[]): Promise<void> {
+  const failures: string[] = [];
+  const unread: string[] = [];
+  const paths = ids.every((id) => isInTrash(library, id)) ? new Map<string, string>() : filesInTrash(library);
+  // Each other file is alone in its batch, since it may hold the same chat as another.
+  const [usual, others] = partition(
+    [...new Set(ids)],
+    (id) => !paths.has(id) || paths.get(id) === trashPath(id),
+  );
+  for (const batch of [...batchesOf(usual), ...others.map((id) => [id])]) {
+    await library.locked(async (library) => {
+      const chats: Chat[] = [];
+      const sources: string[] = [];
+      for (const listed of batch) {
+        const path = paths.get(listed) ?? trashPath(listed);
+        const file = readChatFile(library, path);
+        if (file?.chat) {
+          const id = path === trashPath(listed) ? listed : file.chat.id;
+          // Another computer may have marked it before deleting it. What it inherited, it inherits again.
+          const record = readDeletedRecord(library, id);
+          chats.push(asPrivateAs(record?.private === true ? record : undefined, { ...file.chat, id }));
+          sources.push(path);
+        } else if (file?.stamp === UNREAD && path === trashPath(listed))
+          failures.push(`${path} is unreadable. ${file.problem}`);
+        else if (lstatSync(join(library.root, path), { throwIfNoEntry: false }))
+          unread.push(await restoreAsItIs(library, path));
+        else if (library.index.pathsOf(listed).length === 0) failures.push(`${listed} is not in the Trash.`);
+      }
+      const outcomes = await writeChanges(
+        library,
+        chats.map((chat) => ({ id: chat.id, apply: (live) => (live ? mergeChat(live, chat) : chat) })),
+      );
+      for (const outcome of outcomes)
+        if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
+      const isBack = (_: unknown, at: number): boolean => outcomes[at]?.status === 'fulfilled';
+      await Promise.all(
+        chats.filter(isBack).map(({ id }) => rm(deletedRecordPath(library, id), { force: true })),
+      );
+      await Promise.all(sources.filter(isBack).map((path) => rm(join(library.root, path))));
+    });
+  }
+  if (unread.length > 0) await reconcile(library, { only: unread });
+  if (ids.length > 0) library.announce({ type: 'lists' });
+  if (failures.length === 0) return;
+  throw new Error(
+    ids.length === 1
+      ? failures[0]
+      : `${plural(failures.length, 'chat')} could not be restored. ${failures[0]}`,
+  );
+}
+
+/** What cannot be read goes back among the chats, where it is listed as unreadable and can be mended. */
+async function restoreAsItIs(library: Locked, path: string): Promise<string> {
+  const id = likelyId(library, path);
+  const to = await putBack(library, path);
+  if (id && !isInTrash(library, id)) await rm(deletedRecordPath(library, id), { force: true });
+  return to;
+}
+
+export const trashedIds = (library: Library): string[] => [...filesInTrash(library).keys()];
+
+/** The most recently deleted first. Only the files on the page are read. */
+export function listTrash(
+  library: Library,
+  offset: number,
+  limit: number,
+): { rows: ChatRow[]; total: number } {
+  const all = [...filesInTrash(library)]
+    .map(([id, path]) => ({ id, path, deleted: lstatSync(join(library.root, path)).mtime }))
+    .sort((a, b) => b.deleted.getTime() - a.deleted.getTime());
+  const rows = all.slice(offset, offset + limit).map(({ id, path, deleted }) => {
+    const chat = readChatFile(library, path)?.chat;
+    if (chat) return { ...rowOf(chat), id };
+    const date = deleted.toISOString();
+    return {
+      id,
+      title: `Unreadable file ${basename(formerPath(path))}`,
+      date,
+      updated: date,
+      agent: '',
+      project: null,
+      messages: 0,
+    };
+  });
+  return { rows, total: all.length };
+}

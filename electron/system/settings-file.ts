@@ -1,0 +1,59 @@
+// The one way to keep settings: a JSON file in the config folder, which any thread, command or editor may change.
+
+import { mkdirSync } from 'node:fs';
+import Conf, { type Options } from 'conf';
+import type { z } from 'zod';
+import type { Home } from './home';
+import { settingsPath } from './home';
+import { Watcher } from './watcher';
+
+type Content = Record<string, unknown>;
+
+const SETTLE_MS = 50;
+
+export function settingsOptions<Saved extends Content>(home: Home): Options<Saved> {
+  return {
+    cwd: home.config,
+    configFileMode: 0o600,
+    accessPropertiesByDotNotation: false,
+    // Trimming drops the byte-order mark that some editors add.
+    deserialize: (text) => JSON.parse(text.trim()),
+  };
+}
+
+/** It throws while the file is unreadable, and leaves the file as it is. */
+export function settingsFile(home: Home, name: string): Conf<Content> {
+  return new Conf({ ...settingsOptions(home), configName: name });
+}
+
+/** Falling back to defaults could undo a choice that protects something, so a damaged file pauses its `feature`. */
+export function readSettings<Settings>(
+  home: Home,
+  name: string,
+  schema: z.ZodType<Settings>,
+  feature: string,
+): Settings {
+  try {
+    return schema.parse(settingsFile(home, name).store);
+  } catch (cause) {
+    throw new Error(
+      `${feature} is paused because ${settingsPath(home, name)} cannot be read. Repair it, or delete it.`,
+      { cause },
+    );
+  }
+}
+
+/** Calls `onChange` now, and whenever the file may have changed. */
+export function watchSettings(home: Home, name: string, onChange: () => void): void {
+  mkdirSync(home.config, { recursive: true, mode: 0o700 });
+  const watcher: Watcher = new Watcher({
+    settleMs: SETTLE_MS,
+    folders: () => [home.config],
+    heard: (_folder, file) => file === `${name}.json` && watcher.note(file),
+    async catchUp() {
+      onChange();
+      return SETTLE_MS;
+    },
+    failed: () => 60_000,
+  });
+}

@@ -1,9 +1,0 @@
-// Lives only while a sync, or a change to its settings, is under way.
-import { setAutomatic, setRemote, settleFindings, sync } from '../sync/sync';
-import { type Remote, serve } from './serve';
-
-const functions = { sync, setRemote, setAutomatic, settleFindings };
-
-export type Syncer = Remote<typeof functions>;
-
-serve(functions);

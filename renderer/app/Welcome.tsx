@@ -1,0 +1,55 @@
+import { Download, Laptop, Plug } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ProviderKind } from '#shared/models/kinds';
+import { runCommand } from '../state/commands';
+import { useNewProvider } from '../state/new-provider';
+import { useSettings } from '../state/settings';
+import { Button } from '../ui/Button';
+import { lazy } from '../ui/on-first-use';
+
+const LocalModelDialog = lazy(() => import('../features/embedded/LocalModelDialog'));
+
+function setUp(kind?: ProviderKind): void {
+  useNewProvider.setState({ kind });
+  runCommand('settings');
+}
+
+export function Welcome(): ReactElement {
+  const needsProvider = useSettings(({ providers }) => providers?.length === 0);
+  const [isChoosingModel, setChoosingModel] = useState(false);
+
+  function connectServer(): void {
+    setChoosingModel(false);
+    setUp('ollama');
+  }
+
+  return (
+    <div className="column flex h-full flex-col items-center justify-center-safe gap-3 overflow-y-auto py-3 text-center">
+      <h2 className="text-xl font-semibold">One home for every AI conversation</h2>
+      <p className="max-w-sm text-muted">
+        {needsProvider
+          ? 'There is no account to make. Reading and searching your old chats works without a model.'
+          : 'Ask something below, or drop an export on this window to search and continue your old chats.'}
+      </p>
+      <div className="mt-2 flex flex-wrap justify-center gap-2">
+        {needsProvider && (
+          <>
+            <Button look="primary" onClick={() => setUp()}>
+              <Plug size={15} /> Connect a provider
+            </Button>
+            <Button onClick={() => setChoosingModel(true)}>
+              <Laptop size={15} /> Use a local model
+            </Button>
+          </>
+        )}
+        <Button onClick={() => runCommand('import-page')}>
+          <Download size={15} /> Import history
+        </Button>
+      </div>
+
+      {isChoosingModel && (
+        <LocalModelDialog onClose={() => setChoosingModel(false)} onConnectServer={connectServer} />
+      )}
+    </div>
+  );
+}

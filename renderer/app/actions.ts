@@ -1,0 +1,91 @@
+import { parseCount } from '#shared/context/undo';
+import { deleteNumbered, listChats, loadNumbered } from '../features/composer/output/numbered-chats';
+import { addCommand, dropCommand } from '../features/context/kept-files';
+import { chooseAndImport } from '../features/import/run-import';
+import { toggleMemory } from '../features/memory/MemorySwitch';
+import { openModelPicker } from '../features/models/ModelPicker';
+import { showFind, toggleOutline } from '../features/transcript/panels';
+import { call } from '../state/api';
+import { chooseFiles } from '../state/attach';
+import { clearContext } from '../state/clear-context';
+import { showOutput } from '../state/command-output';
+import type { Actions } from '../state/commands';
+import { compactOpenChat } from '../state/compaction';
+import { showInspect, showKeptFiles } from '../state/context-dialog';
+import { deleteChats } from '../state/delete-chats';
+import { startErrand } from '../state/errands';
+import { exportChats, exportOpenChat } from '../state/export-chats';
+import { focusComposer } from '../state/focus-composer';
+import { closeDialog, showDialog, useLayout } from '../state/layout';
+import { focusList, showArchive } from '../state/list-state';
+import { moveFocus } from '../state/move-focus';
+import { editChat, openChat, openChatNow } from '../state/open-chat';
+import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
+import { startPromotion } from '../state/promotion';
+import { searchPrompts } from '../state/prompts';
+import { searchMemory } from '../state/search-memory';
+import { saveChat, startTemporaryChat } from '../state/temporary';
+import { stopReply } from '../state/turn';
+import { isQuickAsk } from '../state/window-kind';
+
+export const ACTIONS: Actions = {
+  'new-chat'() {
+    closeDialog();
+    return openChat({});
+  },
+  'temporary-chat': startTemporaryChat,
+  save: saveChat,
+  'close-chat': () => (isQuickAsk ? call('quickAsk.hide') : openChat({})),
+  model: () => openModelPicker(),
+  stop: stopReply,
+  status: () => showOutput('status'),
+  exchanges: () => showOutput('exchanges'),
+  'clear-context': clearContext,
+  palette: () => showDialog('palette'),
+  attach: chooseFiles,
+  'search-prompts': searchPrompts,
+  'list-chats': listChats,
+  'load-numbered': loadNumbered,
+  'delete-numbered': deleteNumbered,
+  shortcuts: () => showDialog('shortcuts'),
+  help: () => showOutput('help'),
+  search: () => showDialog('search'),
+  import: () => chooseAndImport('files'),
+  'import-folder': () => chooseAndImport('folder'),
+  'import-page': () => showDialog('import'),
+  export: exportOpenChat,
+  backup: () => exportChats([], 'backup'),
+  find: showFind,
+  outline: toggleOutline,
+  rename: () => useLayout.setState({ isRenaming: true }),
+  delete() {
+    const { view } = openChatNow();
+    return view && deleteChats([view.head]);
+  },
+  undo: (count) => editChat({ type: 'undo', count: parseCount(count) }),
+  redo: (count) => editChat({ type: 'redo', count: parseCount(count) }),
+  compact: compactOpenChat,
+  inspect: showInspect,
+  'kept-files': showKeptFiles,
+  'keep-file': addCommand,
+  'drop-file': dropCommand,
+  'reset-focus': () => moveFocus(0),
+  'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
+  'toggle-memory': toggleMemory,
+  'note-chat': () => startErrand('note'),
+  promote: () => startPromotion(),
+  summarise: () => startErrand('summarise'),
+  memory: searchMemory,
+  pin: () => toggleOpenChat('pinned'),
+  archive: () => toggleOpenChat('archived'),
+  private: () => toggleOpenChat('private'),
+  tags: () => labelOpenChat('tags'),
+  project: () => labelOpenChat('project'),
+  'focus-list': focusList,
+  'focus-composer': focusComposer,
+  'show-archive': showArchive,
+  'show-library': () => call('folder.show'),
+  'show-log': () => call('log.show'),
+  trash: () => showDialog('trash'),
+  settings: () => showDialog('settings'),
+};

@@ -1,0 +1,33 @@
+import { followImport } from '../features/import/run-import';
+import { saveNotesOnLeaving } from '../features/memory/note-drafts';
+import { followServers } from '../features/tools/servers';
+import { listenToMain } from '../state/api';
+import { followCompaction } from '../state/compaction';
+import { followErrands } from '../state/errands';
+import { followExport } from '../state/export-chats';
+import { followWindowWidth } from '../state/layout';
+import { followLibraryStatus } from '../state/library-status';
+import { followReplies } from '../state/live-replies';
+import { followNews } from '../state/news';
+import { followChats, useOpened } from '../state/open-chat';
+import { followSections } from '../state/sections';
+import { followSettings } from '../state/settings';
+import { offerWayBack } from '../state/temporary';
+/** Has the window's stores follow the main process. Nothing else starts when it is imported. */
+export function followEverything(): void {
+  listenToMain();
+  followChats();
+  followReplies();
+  followCompaction();
+  useOpened.subscribe(({ chat }, left) => offerWayBack(chat.getState(), left.chat.getState()));
+  followServers();
+  followImport();
+  saveNotesOnLeaving();
+  followExport();
+  followSettings();
+  followLibraryStatus();
+  followSections();
+  followNews();
+  followWindowWidth();
+  followErrands();
+}

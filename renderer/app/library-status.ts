@@ -1,9 +1,0 @@
-import { create } from 'zustand';
-import type { LibraryStatus } from '#shared/ipc/library';
-import { call, on } from '../api';
-
-export const useLibraryStatus = create<LibraryStatus>(() => ({ indexing: 0 }));
-
-const replace = (status: LibraryStatus): void => useLibraryStatus.setState(status, true);
-on('library.status', replace);
-on('library.changed', ({ ids }) => ids ?? call('library.status').then(replace));

@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react';
+import { useOutcome } from '../../state/use-answer';
+import { Problem } from '../../ui/Problem';
+import { ToolCard } from './ToolCard';
+
+export function CaptureSection(): ReactElement {
+  // The counts also move during a long first pass, and when the hook saves.
+  const { value: statuses, problem } = useOutcome(
+    'capture.status',
+    undefined,
+    'capture.changed',
+    'library.changed',
+  );
+
+  return (
+    <section aria-label="Capture" className="flex flex-col gap-3">
+      <div>
+        <h3 className="font-semibold">Capture coding agents</h3>
+        <p className="text-muted">
+          Saves your prompts and the replies, with keys and passwords redacted. Tool calls, file contents and
+          thinking are never saved.
+        </p>
+      </div>
+      <Problem text={problem} />
+      {!statuses && !problem && <p className="text-muted">Looking for coding agents…</p>}
+      {statuses && (
+        <div className="divide-y rounded-xl border">
+          {statuses.map((status) => (
+            <ToolCard key={status.tool} status={status} />
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,133 @@
+import { type ClipboardEvent, type KeyboardEvent, type ReactElement, type Ref, useState } from 'react';
+import { needsArgument, type SlashName, slashCompletions } from '#shared/slash';
+import { attachFiles } from '../../state/attach';
+import { closeOutput, useOutput } from '../../state/command-output';
+import { canRun, WINDOW_COMMANDS } from '../../state/commands';
+import { loadPrompts, usePrompts } from '../../state/prompts';
+import { useSettings } from '../../state/settings';
+import { isKey, shortcutLabel } from '../../ui/keys';
+import { useOptionList } from '../../ui/use-option-list';
+import { PromptSearch } from './history/PromptSearch';
+import { Suggestion } from './history/Suggestion';
+import type { Recall } from './history/use-recall';
+import { CommandOutput } from './output/CommandOutput';
+import { SlashMenu } from './SlashMenu';
+
+const ALWAYS_SENDS = 'CmdOrCtrl+Enter';
+
+interface MessageBoxProps {
+  ref: Ref<HTMLTextAreaElement>;
+  text: string;
+  recall: Recall;
+  onChange(text: string): void;
+  onSubmit(): void;
+  /** The user is done with what opened above, and may have taken an earlier prompt there. */
+  onReturn(text?: string): void;
+}
+
+/** The text box, and what opens above it: the slash menu, the history search or a command's output. */
+export function MessageBox({
+  ref,
+  text,
+  recall,
+  onChange,
+  onSubmit,
+  onReturn,
+}: MessageBoxProps): ReactElement {
+  const { enterSends = true, suggestsPrompts = false } = useSettings().settings ?? {};
+  const { texts, isSearching } = usePrompts();
+  const output = useOutput((state) => state.output);
+  const [isDismissed, setDismissed] = useState(false);
+  const [isAtEnd, setAtEnd] = useState(false);
+  const [isComposing, setComposing] = useState(false);
+
+  const isTyping = recall.recalled === undefined && !isDismissed && !isComposing && !isSearching;
+  const names = isTyping
+    ? slashCompletions(text).filter(({ id }) => WINDOW_COMMANDS.includes(id) && canRun(id))
+    : [];
+  const menu = useOptionList(names, choose);
+  const suggestion =
+    suggestsPrompts && isTyping && isAtEnd && text.trim() && names.length === 0
+      ? texts.find((each) => each.length > text.length && each.startsWith(text))
+      : undefined;
+
+  function choose({ id, name }: SlashName): void {
+    onChange(`/${name} `);
+    if (!needsArgument(id)) onSubmit();
+  }
+
+  /** Whether the key was ours. */
+  function act(event: KeyboardEvent<HTMLTextAreaElement>): boolean {
+    if (isKey(event, 'Escape') && (menu.selected || output))
+      menu.selected ? setDismissed(true) : closeOutput();
+    else if (menu.selected && isKey(event, 'Tab')) onChange(`/${menu.selected.name} `);
+    else if (menu.selected && menu.onKeyDown(event)) return true;
+    else if (suggestion && isKey(event, 'ArrowRight') && isCaretAtEnd(event.currentTarget))
+      onChange(suggestion);
+    else if (isKey(event, ALWAYS_SENDS) || (enterSends && isKey(event, 'Enter'))) {
+      if (!event.repeat) onSubmit();
+    } else return recall.onKeyDown(event);
+    return true;
+  }
+
+  const trackCaret = (input: HTMLTextAreaElement): void =>
+    setAtEnd(isCaretAtEnd(input) && input.scrollHeight <= input.clientHeight);
+
+  return (
+    <>
+      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden">
+        {isSearching ? (
+          <PromptSearch onDone={onReturn} />
+        ) : names.length > 0 ? (
+          <SlashMenu names={names} list={menu} />
+        ) : (
+          output && <CommandOutput output={output} onClose={() => onReturn()} />
+        )}
+      </div>
+      <div className="relative flex flex-col">
+        <textarea
+          ref={ref}
+          aria-label="Message"
+          aria-autocomplete="list"
+          aria-controls={menu.selected && menu.inputProps['aria-controls']}
+          aria-activedescendant={menu.inputProps['aria-activedescendant']}
+          dir="auto"
+          rows={1}
+          placeholder={
+            enterSends
+              ? 'Ask, or type / for commands. Shift+Enter adds a line.'
+              : `Ask, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
+          }
+          className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate"
+          value={text}
+          onChange={({ target }) => {
+            onChange(target.value);
+            setDismissed(false);
+            trackCaret(target);
+            menu.selectFirst();
+          }}
+          onKeyDown={(event) => act(event) && event.preventDefault()}
+          onSelect={({ currentTarget }) => trackCaret(currentTarget)}
+          onCompositionStart={() => setComposing(true)}
+          onCompositionEnd={() => setComposing(false)}
+          onFocus={loadPrompts}
+          onBlur={() => setAtEnd(false)}
+          onPaste={attachPasted}
+        />
+        {suggestion && <Suggestion typed={text} whole={suggestion} />}
+      </div>
+    </>
+  );
+}
+
+const isCaretAtEnd = ({ selectionStart, value }: HTMLTextAreaElement): boolean =>
+  selectionStart === value.length;
+
+function attachPasted(event: ClipboardEvent): void {
+  const files = [...event.clipboardData.files];
+  // Office programs copy a picture of the selection along with its text, and the text is what was meant.
+  const isText = event.clipboardData.getData('text/plain') !== '' && !files.some(window.backscroll.pathOf);
+  if (files.length === 0 || isText) return;
+  event.preventDefault();
+  void attachFiles(files);
+}

@@ -1,0 +1,76 @@
+import { clsx } from 'clsx';
+import { FileText, LoaderCircle } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { compactNumber, plural } from '#shared/base/text';
+import { tokensIn } from '#shared/context/sections';
+import { call } from '../../state/api';
+import { useCompacting } from '../../state/compaction';
+import { showKeptFiles, useContextDialog } from '../../state/context-dialog';
+import { useChat } from '../../state/open-chat';
+import { useFollowSections, useSections } from '../../state/sections';
+import { Button } from '../../ui/Button';
+import { lazy } from '../../ui/on-first-use';
+import { CompactionDialog } from './CompactionDialog';
+
+const DIALOGS = {
+  inspect: lazy(() => import('./InspectDialog')),
+  files: lazy(() => import('./KeptFilesDialog')),
+};
+const ROW = 'flex items-center gap-2 border-b px-4 py-1.5 text-xs text-muted';
+
+/** Above the message box: kept files and a summary under way. It holds their dialogs too. */
+export function ContextPanel(): ReactElement {
+  useFollowSections();
+  const OpenDialog = useContextDialog(({ dialog }) => dialog && DIALOGS[dialog]);
+  return (
+    <>
+      <Progress />
+      <KeptFilesLine />
+      <CompactionDialog />
+      {OpenDialog && <OpenDialog />}
+    </>
+  );
+}
+
+function Progress(): ReactNode {
+  const chat = useChat(({ view }) => view?.head.id ?? '');
+  const done = useCompacting((all) => all[chat]);
+  if (done === undefined) return null;
+  return (
+    <div className={ROW}>
+      <LoaderCircle size={14} className="motion-safe:animate-spin" />
+      <p role="status" className="flex-1">
+        Summarising older messages to make room…{done > 0 && ` ${Math.floor(done * 100)}%`}
+      </p>
+      <Button look="link" onClick={() => call('context.stopCompacting', { chat })}>
+        Stop summarising
+      </Button>
+    </div>
+  );
+}
+
+function KeptFilesLine(): ReactNode {
+  const files = useSections(({ sections }) => sections).filter(({ kind }) => kind === 'file');
+  if (files.length === 0) return null;
+  const read = files.filter(({ tokens }) => tokens > 0);
+  const broken = files.filter(({ problem }) => problem).length;
+  const waiting = files.length - read.length - broken;
+  const facts = [
+    broken > 0 && `${plural(broken, 'file')} cannot be read`,
+    waiting > 0 && `${plural(waiting, 'file')} not read until you confirm`,
+    read.length > 0 && `≈${compactNumber(tokensIn(read))} tokens from ${read.map(nameOf).join(', ')}`,
+  ];
+  return (
+    <div className={ROW}>
+      <FileText size={14} className="shrink-0" />
+      <p className={clsx('flex-1 truncate', broken > 0 && 'text-danger')}>
+        {facts.filter(Boolean).join(' · ')}
+      </p>
+      <Button look="link" onClick={showKeptFiles}>
+        Files in context
+      </Button>
+    </div>
+  );
+}
+
+const nameOf = ({ label }: { label: string }): string => label.replace(/^.*[\\/]/, '');

@@ -1,0 +1,121 @@
+import { CircleAlert, CircleCheck, Lock } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { plural } from '#shared/base/text';
+import type { ExportProgress, ExportReport } from '#shared/export';
+import { call } from '../../state/api';
+import { runExport, useExport } from '../../state/export-chats';
+import { closeDialog } from '../../state/layout';
+import { useAnswer } from '../../state/use-answer';
+import { Button } from '../../ui/Button';
+import { Checkbox } from '../../ui/Checkbox';
+import { Dialog } from '../../ui/Dialog';
+import { FileProblems, Problem } from '../../ui/Problem';
+import { ExportChoices } from './ExportChoices';
+
+export default function ExportDialog(): ReactElement {
+  const { isRunning, progress, result, error } = useExport();
+  // One button serves all three steps, so the keyboard's focus stays where it is.
+  const [label, act] = result
+    ? ['Done', closeDialog]
+    : isRunning
+      ? ['Cancel', () => call('export.cancel')]
+      : ['Choose a folder…', runExport];
+  return (
+    <Dialog title="Export" onClose={closeDialog}>
+      <form
+        className="flex min-h-0 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.currentTarget.querySelector<HTMLElement>('[type=submit]')?.focus();
+          void act();
+        }}
+      >
+        <div className="flex flex-col gap-4 overflow-y-auto px-5 py-4">
+          {!result &&
+            (isRunning && progress ? (
+              <Progress {...progress} />
+            ) : (
+              <>
+                <ExportChoices />
+                <PrivateChats />
+              </>
+            ))}
+          <div role="status" className="empty:absolute">
+            {result && <Result {...result} />}
+          </div>
+        </div>
+        <div className="flex items-center justify-end gap-2 border-t px-5 py-3">
+          {error ? (
+            <Problem text={error} className="min-w-0 flex-1" />
+          ) : (
+            !result && <p className="flex-1 text-xs text-muted">No file is ever overwritten.</p>
+          )}
+          {result && result.exported > 0 && (
+            <Button onClick={() => call('export.reveal')}>Show in folder</Button>
+          )}
+          <Button type="submit" look={isRunning ? 'plain' : 'primary'}>
+            {label}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+function PrivateChats(): ReactElement | null {
+  const { ids, scope, includePrivate } = useExport();
+  const ofAll = useAnswer('export.countPrivate', {}, 'library.changed');
+  const ofChosen = useAnswer('export.countPrivate', { ids }, 'library.changed');
+  const count = scope === 'chosen' ? ofChosen : ofAll;
+  if (!count) return null;
+  const chats = plural(count, 'private chat');
+  if (scope === 'all')
+    return (
+      <Checkbox
+        label="Include private chats"
+        hint={`${chats} will be ${includePrivate ? 'exported' : 'left out'}.`}
+        checked={includePrivate}
+        onChange={(checked) => useExport.setState({ includePrivate: checked })}
+      />
+    );
+  return (
+    <p className="flex items-center gap-2">
+      <Lock size={14} />
+      {scope === 'chosen' && ids.length === 1 ? 'This chat is private.' : `This includes ${chats}.`}
+    </p>
+  );
+}
+
+function Progress({ done, total }: ExportProgress): ReactElement {
+  return (
+    <div>
+      <p>
+        Writing {(done + 1).toLocaleString('en')} of {total.toLocaleString('en')}…
+      </p>
+      <progress aria-label="Export progress" value={done} max={total} className="mt-1.5" />
+    </div>
+  );
+}
+
+function Result({
+  summary,
+  path,
+  exported,
+  failed,
+  cancelled,
+}: ExportReport & { summary: string }): ReactElement {
+  return (
+    <div className="flex gap-2">
+      {failed.length > 0 || cancelled ? (
+        <CircleAlert size={16} className="mt-0.5 text-danger" />
+      ) : (
+        <CircleCheck size={16} className="mt-0.5 text-accent" />
+      )}
+      <div className="min-w-0 wrap-anywhere select-text">
+        <p>{summary}</p>
+        {exported > 0 && <p className="text-xs/5 text-muted">{path}</p>}
+        <FileProblems problems={failed} />
+      </div>
+    </div>
+  );
+}

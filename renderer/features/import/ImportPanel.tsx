@@ -1,0 +1,75 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { plural } from '#shared/base/text';
+import { describeImport, type ImportReport } from '#shared/import-report';
+import { call } from '../../state/api';
+import { Button, IconButton } from '../../ui/Button';
+import { Folded } from '../../ui/Folded';
+import { FileProblems } from '../../ui/Problem';
+import { LeftOutList } from './LeftOutList';
+import { bringBackDeleted, dismissReport, undoImport, useImport } from './run-import';
+
+export function ImportPanel(): ReactElement | null {
+  const { isRunning, progress, report } = useImport();
+  if (!isRunning && !report) return null;
+  return (
+    <section
+      aria-label="Import"
+      className="max-h-[40vh] shrink-0 overflow-y-auto border-b bg-raised py-2 pr-3 pl-4.5"
+    >
+      {report ? (
+        <Report report={report} />
+      ) : (
+        <div className="flex items-center gap-4">
+          <div className="min-w-0 flex-1">
+            <p className="truncate">
+              Importing {progress?.current}…{' '}
+              <span className="text-muted">{progress && describeImport(progress)}</span>
+            </p>
+            <progress aria-label="Import progress" value={progress?.fraction ?? 0} className="mt-1.5" />
+          </div>
+          <Button onClick={() => call('import.cancel')}>Cancel</Button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Report({ report }: { report: ImportReport }): ReactElement {
+  const { added, skipped, failed, ignored, cancelled, leftOut } = report;
+  return (
+    <>
+      <div className="flex items-center gap-2">
+        {failed.length > 0 ? (
+          <CircleAlert size={16} className="text-danger" />
+        ) : (
+          <CircleCheck size={16} className="text-accent" />
+        )}
+        <p role="status" className="flex-1">
+          {cancelled && 'Cancelled: '}
+          {describeImport(report)}
+        </p>
+        {skipped > 0 && !leftOut?.some(({ kind }) => kind === 'chat') && (
+          <Button look="link" className="px-1" onClick={bringBackDeleted}>
+            Bring back {plural(skipped, 'deleted chat')}
+          </Button>
+        )}
+        {added > 0 && (
+          <Button look="link" className="px-1" onClick={() => undoImport(added)}>
+            Undo import
+          </Button>
+        )}
+        <IconButton icon={X} label="Dismiss" onClick={dismissReport} />
+      </div>
+      <FileProblems problems={failed} className="ml-6" />
+      {leftOut && <LeftOutList items={leftOut} />}
+      {ignored.length > 0 && (
+        <div className="ml-6">
+          <Folded label={`${plural(ignored.length, 'file')} held no conversations`}>
+            <FileProblems problems={ignored} />
+          </Folded>
+        </div>
+      )}
+    </>
+  );
+}

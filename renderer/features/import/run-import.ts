@@ -1,0 +1,52 @@
+import { create } from 'zustand';
+import { plural } from '#shared/base/text';
+import type { ImportProgress, ImportReport } from '#shared/import-report';
+import type { ImportRequest } from '#shared/ipc/import';
+import { call, on } from '../../state/api';
+import { notify } from '../../ui/Toasts';
+
+interface ImportState {
+  isRunning: boolean;
+  request?: ImportRequest;
+  progress?: ImportProgress;
+  report?: ImportReport;
+}
+
+export const useImport = create<ImportState>(() => ({ isRunning: false }));
+
+export async function startImport(request: ImportRequest): Promise<void> {
+  if (useImport.getState().isRunning)
+    throw new Error('An import is already running. Wait for it, or cancel it.');
+  useImport.setState({ isRunning: true, request }, true);
+  try {
+    useImport.setState({ report: await call('import.run', request) });
+  } finally {
+    useImport.setState({ isRunning: false });
+  }
+}
+
+export async function runImport(paths: string[]): Promise<void> {
+  if (paths.length > 0) await startImport({ paths });
+}
+
+export const bringBackDeleted = (): Promise<void> =>
+  startImport({ ...useImport.getState().request, restoreDeleted: true });
+
+export const bringBack = (keys: string[]): Promise<void> =>
+  startImport({ ...useImport.getState().request, bringBack: keys });
+
+export const dismissReport = (): void => useImport.setState({ report: undefined, request: undefined });
+
+export async function undoImport(added: number): Promise<void> {
+  dismissReport();
+  await call('import.undo');
+  notify(`Moved ${plural(added, 'imported chat')} to the Trash`);
+}
+
+export async function chooseAndImport(kind: 'files' | 'folder'): Promise<void> {
+  await runImport(await call('import.choose', kind));
+}
+
+export function followImport(): void {
+  on('import.progress', (progress) => useImport.setState({ progress }));
+}

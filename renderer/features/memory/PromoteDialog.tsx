@@ -1,0 +1,129 @@
+import { type FormEvent, type ReactElement, useEffect, useId, useState } from 'react';
+import { errorMessage } from '#shared/base/errors';
+import type { Promotion, PromotionPreview } from '#shared/ipc/memory';
+import { call } from '../../state/api';
+import { closeDialog } from '../../state/layout';
+import { usePromotion } from '../../state/promotion';
+import { useOutcome } from '../../state/use-answer';
+import { Button } from '../../ui/Button';
+import { Choice } from '../../ui/Choice';
+import { Dialog } from '../../ui/Dialog';
+import { Field } from '../../ui/Field';
+import { notify } from '../../ui/Toasts';
+
+const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
+  memory: ['Lasting memory', 'For every chat and provider'],
+  project: ['A project’s note', 'For that project’s chats'],
+  signal: ['Signal', 'In other agents’ brief for two days'],
+  'session-only': ['Session only', 'A receipt, and no note'],
+};
+
+export default function PromoteDialog(): ReactElement {
+  const promotion = usePromotion();
+  const projects = useOutcome('memory.contents', undefined, 'library.changed').value?.projects;
+  const [ownProject] = useState(promotion.project);
+  const listId = useId();
+  const [shown, setShown] = useState<{ of: Promotion; preview?: PromotionPreview; problem?: string }>();
+  const [refusal, setRefusal] = useState<string>();
+  const [isApplying, setApplying] = useState(false);
+
+  useEffect(() => {
+    let isCurrent = true;
+    call('memory.preview', promotion).then(
+      (preview) => isCurrent && setShown({ of: promotion, preview }),
+      (error) => isCurrent && setShown({ of: promotion, problem: errorMessage(error) }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [promotion]);
+
+  async function apply(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    if (!shown?.preview) return;
+    setApplying(true);
+    try {
+      const { destination } = await call('memory.promote', { promotion, version: shown.preview.version });
+      closeDialog();
+      notify(destination ? `Promoted to ${destination}` : 'Kept as a receipt only');
+    } catch (error) {
+      setRefusal(errorMessage(error));
+      // A new object, so that the preview is taken afresh.
+      usePromotion.setState({ ...promotion });
+      setApplying(false);
+    }
+  }
+
+  return (
+    <Dialog title="Promote to memory" onClose={closeDialog}>
+      <form className="flex min-h-0 flex-col" onSubmit={apply}>
+        <div className="flex flex-col gap-4 overflow-y-auto p-5">
+          <Field label="What to remember">
+            <textarea
+              dir="auto"
+              rows={3}
+              className="field shrink-0 resize-none"
+              value={promotion.summary}
+              onChange={(event) => usePromotion.setState({ summary: event.target.value })}
+            />
+          </Field>
+          <Choice
+            legend="Where"
+            options={PLACES}
+            value={promotion.to}
+            onChange={(to) => usePromotion.setState({ to, project: ownProject })}
+            layout="grid-cols-2"
+          />
+          {promotion.to === 'project' && (
+            <Field label="Project">
+              <input
+                list={listId}
+                className="field"
+                value={promotion.project ?? ''}
+                onChange={(event) => usePromotion.setState({ project: event.target.value })}
+              />
+            </Field>
+          )}
+          <datalist id={listId}>
+            {projects?.map(({ name }) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+          {shown?.preview && <Preview preview={shown.preview} />}
+        </div>
+        <div className="flex items-center gap-2 border-t px-5 py-3">
+          <p role="alert" className="flex-1 text-danger">
+            {shown?.of.summary.trim() && (shown.problem ?? refusal)}
+          </p>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button
+            look="primary"
+            type="submit"
+            disabled={isApplying || !shown?.preview || shown.of !== promotion}
+          >
+            Apply
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+function Preview({ preview: { source, destination, text } }: { preview: PromotionPreview }): ReactElement {
+  return (
+    <section aria-label="Preview" className="rounded-xl border bg-code px-3.5 py-2.5 select-text">
+      <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1">
+        <dt className="text-muted">From</dt>
+        <dd className="truncate">{source.title}</dd>
+        <dt className="text-muted">To</dt>
+        <dd className="truncate">{destination ?? 'Only a receipt in memory/events.jsonl'}</dd>
+        {destination && <dt className="text-muted">Adds</dt>}
+        {destination && (
+          <dd dir="auto" className={text && 'font-mono text-[13px] wrap-anywhere whitespace-pre-wrap'}>
+            {text.trim() || 'Nothing, as it is there already'}
+          </dd>
+        )}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+// Notes save as they are typed. A draft outlives the page, so a failed save loses nothing.
+import { debounce } from 'es-toolkit';
+import { create } from 'zustand';
+import { errorMessage } from '#shared/base/errors';
+import { call } from '../../state/api';
+import { notify } from '../../ui/Toasts';
+
+const PAUSE_MS = 400;
+
+interface NoteDraft {
+  text: string;
+  /** The text that was edited to make it. When the two are equal, nothing is unsaved. */
+  base: string;
+}
+
+export const useNoteDrafts = create<Record<string, NoteDraft | undefined>>(() => ({}));
+const { getState, setState } = useNoteDrafts;
+
+let queue: Promise<unknown> = Promise.resolve();
+/** One after another, or a read could put back the text from before a save. */
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const turn = queue.then(work);
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+/** Shows the file as it is now, unless there is typing that it lacks. */
+export function reloadNote(path: string): Promise<void> {
+  return inTurn(async () => {
+    const text = await call('memory.read', { path });
+    const draft = getState()[path];
+    if (!draft || draft.text === draft.base) setState({ [path]: { text, base: text } });
+  });
+}
+
+export function typeNote(path: string, text: string): void {
+  setState({ [path]: { text, base: getState()[path]?.base ?? '' } });
+  saveSoon();
+}
+
+export function saveNotes(): Promise<void> {
+  return inTurn(async () => {
+    for (const [path, draft] of Object.entries(getState())) {
+      if (!draft || draft.text === draft.base) continue;
+      try {
+        const saved = await call('memory.save', { path, ...draft });
+        const text = getState()[path]?.text ?? draft.text;
+        // Typing that went on meanwhile is an edit of what was sent, and the next save merges it.
+        setState({ [path]: text === draft.text ? { text: saved, base: saved } : { text, base: draft.text } });
+      } catch (error) {
+        notify(`${path} was not saved. ${errorMessage(error)}`, { isError: true });
+      }
+    }
+  });
+}
+
+const saveSoon = debounce(saveNotes, PAUSE_MS);
+
+export function saveNotesOnLeaving(): void {
+  window.addEventListener('beforeunload', saveNotes);
+}

@@ -1,0 +1,89 @@
+import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { create } from 'zustand';
+import type { ModelChoice } from '#shared/chat/schema';
+import { chatSettings, chooseModel, useChatModel } from '../../state/chat-model';
+import { useChat, useDraftKey } from '../../state/open-chat';
+import { useSettings } from '../../state/settings';
+import { useEdit } from '../../state/use-edit';
+import { Button, IconButton } from '../../ui/Button';
+import { lazy } from '../../ui/on-first-use';
+import { Popover } from '../../ui/Popover';
+import { ModelCostDialog } from './ModelCostDialog';
+
+const ModelList = lazy(() => import('./ModelList'));
+const ModelSettings = lazy(() => import('./ModelSettings'));
+
+const usePicker = create(() => ({ isOpen: false }));
+const setOpen = (isOpen: boolean): void => usePicker.setState({ isOpen });
+
+export const openModelPicker = (): void => setOpen(useSettings.getState().providers?.length !== 0);
+
+export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
+  const providers = useSettings((state) => state.providers);
+  const choice = useChatModel();
+  const { isOpen } = usePicker();
+
+  async function choose(model: ModelChoice): Promise<void> {
+    setOpen(false);
+    await chooseModel(model);
+  }
+
+  if (providers?.length === 0) {
+    return (
+      <Button look="link" className="px-1.5 text-[13px]" onClick={onSetUp}>
+        Connect a provider to chat
+      </Button>
+    );
+  }
+  return (
+    <div className="flex min-w-0 items-center">
+      <Popover
+        label="Models"
+        isOpen={isOpen}
+        onOpenChange={setOpen}
+        side="top"
+        className="w-lg"
+        trigger={
+          <button
+            type="button"
+            className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover"
+          >
+            <span className="sr-only">Model: </span>
+            <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
+            <ChevronDown size={13} />
+          </button>
+        }
+      >
+        <ModelList providers={providers ?? []} onChoose={choose} />
+      </Popover>
+      <SettingsButton />
+      <ModelCostDialog />
+    </div>
+  );
+}
+
+function SettingsButton(): ReactElement {
+  const [edit, setEdit] = useEdit('system');
+  const key = useDraftKey();
+  const { system, temperature, effort } = useChat(chatSettings) ?? {};
+  const isChanged = Boolean(system || effort) || temperature !== undefined;
+  return (
+    <>
+      <IconButton
+        icon={SlidersHorizontal}
+        label="Chat settings"
+        className={isChanged ? 'bg-accent-wash text-accent!' : undefined}
+        onClick={() => setEdit({ text: system ?? '' })}
+      />
+      {edit && (
+        <ModelSettings
+          key={key}
+          system={edit.text}
+          onSystemChange={(text) => setEdit({ text })}
+          onClose={() => setEdit()}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { agentLabel } from '#shared/chat/agents';
+import type { Labels } from '#shared/search';
+import { NOTE_AGENT, type Operator, operatorText } from '#shared/search-operators';
+import { useAnswer } from '../../state/use-answer';
+import { Menu, MenuItem } from '../../ui/Menu';
+import { setChip, setOrder, useSearchState } from './search-state';
+
+const CHIP = 'flex h-6 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs';
+const IDLE = `${CHIP} text-muted hover:bg-hover hover:text-text`;
+
+type Choice = [label: string, operator: Operator, value: string];
+
+const TIMES: Choice[] = [
+  ['Past day', 'since', '1d'],
+  ['Past week', 'since', '7d'],
+  ['Past month', 'since', '30d'],
+  ['Past year', 'since', '1y'],
+  ['Over a month ago', 'before', '30d'],
+  ['Over a year ago', 'before', '1y'],
+];
+const WRITERS: Choice[] = [
+  ['You', 'role', 'user'],
+  ['The model', 'role', 'assistant'],
+  ['A tool', 'role', 'tool'],
+];
+
+function menusOf({ agents, projects, tags }: Labels): Record<string, Choice[]> {
+  return {
+    Source: [
+      ...agents.map(({ name }): Choice => [agentLabel(name), 'agent', name]),
+      ['Memory', 'agent', NOTE_AGENT],
+    ],
+    Project: projects.map(({ name }) => [name, 'project', name]),
+    Tag: tags.map(({ name }) => [name, 'tag', name]),
+    Date: TIMES,
+    From: WRITERS,
+  };
+}
+
+/** The filters in force, menus for the others, and the order. `onChange` follows any change. */
+export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
+  const chips = useSearchState((state) => state.chips);
+  const order = useSearchState((state) => state.order);
+  const labels = useAnswer('library.labels', undefined) ?? { agents: [], projects: [], tags: [] };
+  const change = (operator: Operator, value?: string): void => {
+    setChip(operator, value);
+    onChange();
+  };
+
+  return (
+    <div className="flex max-w-[72%] flex-wrap items-center justify-end gap-1.5 py-2">
+      {Object.entries(chips).map(([operator, value]) => (
+        <button
+          key={operator}
+          type="button"
+          aria-label={`Remove ${operatorText(operator, value)}`}
+          className={`${CHIP} border-transparent bg-accent-wash pr-1.5 text-accent`}
+          onClick={() => change(operator as Operator)}
+        >
+          <span className="max-w-44 truncate">{operatorText(operator, value)}</span>
+          <X size={12} />
+        </button>
+      ))}
+      {Object.entries(menusOf(labels))
+        .filter(([, choices]) => choices.some(([, operator]) => !chips[operator]))
+        .map(([name, choices]) => (
+          <Menu
+            key={name}
+            trigger={
+              <button type="button" className={IDLE}>
+                {name}
+              </button>
+            }
+          >
+            {choices.map(([label, operator, value]) => (
+              <MenuItem key={label + value} onClick={() => change(operator, value)}>
+                {label}
+              </MenuItem>
+            ))}
+          </Menu>
+        ))}
+      <button
+        type="button"
+        title={order === 'best' ? 'Sort by newest' : 'Sort by best match'}
+        className={IDLE}
+        onClick={() => {
+          setOrder(order === 'best' ? 'newest' : 'best');
+          onChange();
+        }}
+      >
+        {order === 'best' ? 'Best match' : 'Newest'}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { useEffect, useState } from 'react';
+import type { Preview, SearchHit } from '#shared/search';
+import { call } from '../../state/api';
+import type { Answered } from './use-search';
+
+/** Searches and previews share a thread, so the first hit's preview waits for a pause in the typing. */
+const PAUSE_MS = 150;
+
+export interface Previewing {
+  /** The last to arrive, which stays up until the next does. */
+  shown?: Preview & { hit: SearchHit };
+  /** The match that the user stepped to in the selected hit. */
+  steppedTo(): Promise<Preview | undefined>;
+  move(by: number): void;
+}
+
+export function usePreview(hit: SearchHit | undefined, answered: Answered | undefined): Previewing {
+  const [shown, setShown] = useState<Previewing['shown']>();
+  const [moved, setMoved] = useState({ hit, step: 0 });
+  const step = moved.hit === hit ? moved.step : 0;
+  const query = answered?.correction ?? answered?.query ?? '';
+  const fetchFor = ({ id, message }: SearchHit): Promise<Preview> =>
+    call('search.preview', { id, message, query, isPartial: answered?.isPartial, step });
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each answer brings new hits, so they stand for its query.
+  useEffect(() => {
+    if (!hit) return;
+    let isCurrent = true;
+    const load = async (): Promise<void> => {
+      const preview = await fetchFor(hit);
+      if (isCurrent) setShown({ ...preview, hit });
+    };
+    const timer = setTimeout(load, step === 0 && hit === answered?.hits[0] ? PAUSE_MS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [hit, step]);
+
+  return {
+    shown: hit && shown,
+    steppedTo: async () => (hit && step !== 0 ? fetchFor(hit) : undefined),
+    move: (by) => setMoved({ hit, step: step + by }),
+  };
+}

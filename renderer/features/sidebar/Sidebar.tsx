@@ -1,0 +1,89 @@
+import { Brain, Download, type LucideIcon, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import { agentLabel } from '#shared/chat/agents';
+import { COMMANDS, type CommandId } from '#shared/commands';
+import { runCommand } from '../../state/commands';
+import { useLibraryStatus } from '../../state/library-status';
+import { loadRows, showView, useList } from '../../state/list-state';
+import { usePagedRows } from '../../state/use-paged-rows';
+import { Button } from '../../ui/Button';
+import { shortcutLabel } from '../../ui/keys';
+import { ChatList } from './ChatList';
+import { FilterChips } from './FilterChips';
+import { SelectionBar } from './SelectionBar';
+import { SidebarFooter } from './SidebarFooter';
+import { SidebarRow } from './SidebarRow';
+
+const TOP_ROWS: [CommandId, LucideIcon][] = [
+  ['new-chat', SquarePen],
+  ['search', Search],
+  ['memory', Brain],
+  ['import-page', Download],
+];
+
+export function Sidebar(): ReactElement {
+  const view = useList((list) => list.view);
+  const isSelecting = useList(({ selected }) => selected.size > 0);
+  const rows = usePagedRows(
+    useCallback((offset: number, limit: number) => loadRows(view, offset, limit), [view]),
+  );
+  const listing = rows.page;
+  return (
+    <aside className="flex w-68 max-w-[40vw] shrink-0 flex-col border-r bg-sidebar">
+      {/* In a low window these shrink to a row of icons, which leaves room for the list. */}
+      <div className="p-2.5 pb-1 short:flex short:*:flex-1 short:*:justify-center short:[&_span]:sr-only">
+        {TOP_ROWS.map(([id, icon]) => {
+          const { label, shortcut } = COMMANDS[id];
+          return (
+            <SidebarRow
+              key={id}
+              icon={icon}
+              label={label.replace(/…$/, '')}
+              note={!!shortcut && <span aria-hidden>{shortcutLabel(shortcut)}</span>}
+              onClick={() => runCommand(id)}
+            />
+          );
+        })}
+      </div>
+      {!!listing?.inLibrary && <FilterChips />}
+      <nav aria-label="Chats" className="flex min-h-0 flex-1 flex-col">
+        <div className="px-2.5">
+          {listing?.folded.map(({ name, chats }) => (
+            <SidebarRow
+              key={name}
+              icon={SquareTerminal}
+              label={agentLabel(name)}
+              note={<span>{chats.toLocaleString('en')} chats</span>}
+              onClick={() => showView({ agent: name })}
+            />
+          ))}
+        </div>
+        <div className="min-h-0 flex-1">
+          {listing?.total === 0 ? <NoChats inLibrary={listing.inLibrary} /> : <ChatList rows={rows} />}
+        </div>
+      </nav>
+      {isSelecting && <SelectionBar total={rows.total ?? 0} />}
+      <SidebarFooter listing={listing} />
+    </aside>
+  );
+}
+
+function NoChats({ inLibrary }: { inLibrary: number }): ReactElement | null {
+  const { indexing, problem } = useLibraryStatus();
+  const { archived, ...filter } = useList((list) => list.view);
+  const isFiltered = Object.values(filter).some(Boolean);
+  if (indexing || problem) return null;
+  if (inLibrary === 0) return <p className="px-5 py-4 text-muted">Your chats will be listed here.</p>;
+  const [sentence, action, view] =
+    isFiltered || archived
+      ? [isFiltered ? 'No chats match these filters.' : 'The archive is empty.', 'Show all chats', {}]
+      : ['Every chat is archived.', 'Show the archive', { archived: true }];
+  return (
+    <div className="px-5 py-4">
+      <p className="text-muted">{sentence}</p>
+      <Button look="link" onClick={() => showView(view)}>
+        {action}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { clsx } from 'clsx';
+import { CirclePlay, CircleStop, Pencil } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-servers';
+import { call } from '../../state/api';
+import { IconButton } from '../../ui/Button';
+import { Folded } from '../../ui/Folded';
+import { RemoveButton } from '../../ui/RemoveButton';
+import { AllowedBox } from './AllowedBox';
+import { describeState } from './servers';
+
+const LOG_REFRESH_MS = 1000;
+const LONGEST_HINT = 200;
+
+export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit(): void }): ReactElement {
+  const { name, place, state, tools, forgetsSecrets } = server;
+  const isOn = state === 'running' || state === 'starting';
+  return (
+    <li className="py-2.5 pr-2 pl-4">
+      <div className="flex items-start gap-1">
+        <div className="min-w-0 flex-1">
+          <p className="truncate font-medium">{name}</p>
+          <p className="truncate text-xs text-muted">{describePlace(place)}</p>
+          <p
+            role="status"
+            className={clsx('text-xs wrap-anywhere', state === 'failed' ? 'text-danger' : 'text-muted')}
+          >
+            {describeState(server)}
+          </p>
+          {forgetsSecrets && (
+            <p className="text-xs text-muted">
+              This system has no keychain, so you will have to enter its secrets again after you quit
+            </p>
+          )}
+        </div>
+        <IconButton
+          icon={isOn ? CircleStop : CirclePlay}
+          label={`${isOn ? 'Stop' : 'Start'} ${name}`}
+          onClick={() => call(isOn ? 'servers.stop' : 'servers.start', { name })}
+        />
+        <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
+        <RemoveButton
+          name={name}
+          loss="Its settings and secrets are forgotten."
+          onRemove={() => call('servers.remove', { name })}
+        />
+      </div>
+      {tools.length > 0 && (
+        <Folded label="Tools">
+          <fieldset className="flex flex-col gap-2 pr-2 text-text wrap-anywhere">
+            <legend className="mb-1.5 text-xs text-muted">Those that are ticked run without asking.</legend>
+            {tools.map((tool) => (
+              <AllowedBox
+                key={tool.name}
+                label={tool.name}
+                hint={tool.description?.slice(0, LONGEST_HINT)}
+                toolKey={serverToolKey(name, tool.name)}
+              />
+            ))}
+          </fieldset>
+        </Folded>
+      )}
+      <Folded label="Log">
+        <Log name={name} />
+      </Folded>
+    </li>
+  );
+}
+
+function Log({ name }: { name: string }): ReactElement {
+  const [text, setText] = useState('');
+  useEffect(() => {
+    const refresh = (): void => void call('servers.log', { name }).then(setText);
+    refresh();
+    const timer = setInterval(refresh, LOG_REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [name]);
+  return (
+    <section
+      aria-label={`Log of ${name}`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
+      className="flex max-h-48 flex-col-reverse overflow-y-auto font-mono text-xs wrap-anywhere whitespace-pre-wrap select-text"
+    >
+      {text || 'Nothing yet.'}
+    </section>
+  );
+}

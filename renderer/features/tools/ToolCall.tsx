@@ -1,0 +1,54 @@
+import { ShieldQuestion } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Approval, Calling } from '#shared/reply';
+import { call } from '../../state/api';
+import { focusComposer } from '../../state/focus-composer';
+import { Button } from '../../ui/Button';
+
+export const APPROVAL_ID = 'approval';
+
+/** The call that a reply has come to. It never takes the keyboard, or a key meant for the prompt could allow it. */
+export function ToolCall({ chat, calling }: { chat: string; calling: Calling }): ReactElement {
+  const { id, label, question } = calling;
+  if (!question) {
+    return (
+      <p role="status" className="flex h-7 items-center gap-2.5 text-xs text-muted">
+        <span className="size-2.5 rounded-full bg-accent motion-safe:animate-pulse" />
+        {label}…
+      </p>
+    );
+  }
+  const answer = (approval: Approval) => (): Promise<void> => {
+    focusComposer();
+    return call('reply.approve', { chat, call: id, approval });
+  };
+  return (
+    <section
+      id={APPROVAL_ID}
+      tabIndex={-1}
+      aria-label="Approval"
+      className="mt-1 mb-3 flex flex-col gap-2.5 rounded-xl border bg-raised p-3.5 text-sm"
+    >
+      <div role="alert" className="grid grid-cols-[auto_1fr] items-center gap-x-2">
+        <ShieldQuestion size={16} className="text-accent" />
+        <p className="font-medium wrap-anywhere">{label}?</p>
+        <p className="col-start-2 text-xs text-muted">{question}</p>
+      </div>
+      <section
+        aria-label="Arguments"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+        tabIndex={0}
+        className="max-h-44 overflow-y-auto rounded-lg bg-code px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
+      >
+        {JSON.stringify(JSON.parse(calling.arguments), null, 2)}
+      </section>
+      <div className="flex flex-wrap gap-2 select-none">
+        <Button look="primary" onClick={answer('once')}>
+          Allow once
+        </Button>
+        <Button onClick={answer('always')}>Always allow</Button>
+        <Button onClick={answer('deny')}>Deny</Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import { clsx } from 'clsx';
+import { ChevronLeft, ChevronRight, CircleAlert } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { plural } from '#shared/base/text';
+import type { ShownMessage } from '#shared/chat-view';
+import type { OutlineEntry } from '#shared/context/outline';
+import { describeCost } from '#shared/context/quote';
+import { useIsReplying } from '../../state/live-replies';
+import { editChat, useChatState } from '../../state/open-chat';
+import { answerAgain } from '../../state/turn';
+import { Button, IconButton } from '../../ui/Button';
+import { MessageActions } from './MessageActions';
+
+const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
+
+interface MessageFooterProps {
+  chat: string;
+  message: ShownMessage;
+  entry: OutlineEntry;
+  isLast: boolean;
+}
+
+export function MessageFooter({ chat, message, entry, isLast }: MessageFooterProps): ReactElement | null {
+  const state = useChatState();
+  const { parent, role, status, error, model, usage } = message;
+  const isReplying = useIsReplying();
+  const isToolTraffic = role === 'tool' || (message.tool_calls && !message.content);
+  if (isToolTraffic && !isLast && !error && !entry.versions) return null;
+  // After a tool's result the model goes on, and the call is not made again.
+  const resumeAt = role === 'tool' ? message.id : parent;
+  const retry = (status || role === 'tool') && isLast && resumeAt && !isReplying && (
+    <Button onClick={() => answerAgain(state, resumeAt)}>Retry</Button>
+  );
+  const facts = [
+    status && ENDINGS[status],
+    model,
+    usage?.output && plural(usage.output, 'token'),
+    usage?.cost && describeCost(usage.cost, usage.estimated),
+  ].filter(Boolean);
+  const tokens = [
+    usage?.input && `${plural(usage.input, 'token')} sent`,
+    usage?.cached && `${usage.cached.toLocaleString('en')} of them cached`,
+  ].filter(Boolean);
+  const onHover =
+    !isLast &&
+    'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-data-popup-open:opacity-100';
+  return (
+    <>
+      {(error || retry) && (
+        <div
+          role={error ? 'alert' : undefined}
+          className="flex items-center gap-3 rounded-xl border py-2 pr-2 pl-3.5 text-sm"
+        >
+          {error && <CircleAlert size={16} className="text-danger" />}
+          <p className="min-w-0 flex-1 wrap-anywhere">{error ?? 'This reply is incomplete.'}</p>
+          {retry}
+        </div>
+      )}
+      <div className="-mx-1.5 flex h-7 items-center text-xs text-muted select-none">
+        <div className={clsx('flex', onHover)}>
+          <MessageActions chat={chat} message={message} />
+        </div>
+        {entry.versions && <Versions versions={entry.versions} current={entry.versions.indexOf(entry.id)} />}
+        {role === 'assistant' && (
+          <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && onHover)}>
+            {facts.join(' · ')}
+          </span>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Versions({ versions, current }: { versions: string[]; current: number }): ReactElement {
+  const state = useChatState();
+  const isReplying = useIsReplying();
+  const step = (message?: string) => ({
+    disabled: !message || isReplying,
+    onClick: () => message && editChat({ type: 'show-branch', message }, state),
+  });
+  return (
+    <div className="flex shrink-0 items-center tabular-nums">
+      <IconButton icon={ChevronLeft} label="Previous version" {...step(versions[current - 1])} />
+      {current + 1} / {versions.length}
+      <IconButton icon={ChevronRight} label="Next version" {...step(versions[current + 1])} />
+    </div>
+  );
+}

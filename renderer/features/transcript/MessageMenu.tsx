@@ -1,0 +1,88 @@
+import { Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ShownMessage } from '#shared/chat-view';
+import { call } from '../../state/api';
+import { moveFocus } from '../../state/move-focus';
+import type { ChatState } from '../../state/open-chat';
+import { isTemporary, openChat, useChat, useChatState } from '../../state/open-chat';
+import { positionIn } from '../../state/positions';
+import { startPromotion } from '../../state/promotion';
+import { useSettings } from '../../state/settings';
+import { answerAgain } from '../../state/turn';
+import { isQuickAsk } from '../../state/window-kind';
+import { IconButton } from '../../ui/Button';
+import { Dialog } from '../../ui/Dialog';
+import { Menu, MenuItem } from '../../ui/Menu';
+import { lazy } from '../../ui/on-first-use';
+import { notify } from '../../ui/Toasts';
+
+const ModelList = lazy(() => import('../models/ModelList'));
+
+async function copyRichText(markdown: string): Promise<void> {
+  const { richText } = await import('../markdown/rich-text');
+  await navigator.clipboard.write([
+    new ClipboardItem({ 'text/plain': markdown, 'text/html': richText(markdown) }),
+  ]);
+  notify('Copied as rich text');
+}
+
+function focusFrom(state: ChatState, id: string): Promise<void> {
+  return moveFocus(positionIn(state.getState().view?.outline.messages ?? [], id), state);
+}
+
+interface MessageMenuProps {
+  chat: string;
+  message: ShownMessage;
+  /** The prompt that the message answers, if that can be answered again now. */
+  prompt?: string;
+}
+
+/** The actions that are wanted less often. */
+export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactElement {
+  const state = useChatState();
+  const { id, role, content } = message;
+  const providers = useSettings((settings) => settings.providers);
+  const canPromote = useChat((open) => !isQuickAsk && !isTemporary(open));
+  const [isChoosingModel, setChoosingModel] = useState(false);
+  const fork = async (): Promise<void> => openChat(await call('chat.fork', { id: chat, message: id }));
+  return (
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+        {role === 'assistant' && content && (
+          <MenuItem icon={ClipboardType} onClick={() => copyRichText(content)}>
+            Copy as rich text
+          </MenuItem>
+        )}
+        {prompt && !!providers?.length && (
+          <MenuItem icon={Shuffle} onClick={() => setChoosingModel(true)}>
+            Answer with another model…
+          </MenuItem>
+        )}
+        {role === 'user' && (
+          <MenuItem icon={Focus} onClick={() => focusFrom(state, id)}>
+            Focus from here
+          </MenuItem>
+        )}
+        <MenuItem icon={GitFork} onClick={fork}>
+          Fork from here
+        </MenuItem>
+        {canPromote && content && (
+          <MenuItem icon={Brain} onClick={() => startPromotion(message, state)}>
+            Promote to memory…
+          </MenuItem>
+        )}
+      </Menu>
+      {isChoosingModel && prompt && providers && (
+        <Dialog title="Answer with another model" onClose={() => setChoosingModel(false)} className="w-lg">
+          <ModelList
+            providers={providers}
+            onChoose={(model) => {
+              setChoosingModel(false);
+              void answerAgain(state, prompt, model);
+            }}
+          />
+        </Dialog>
+      )}
+    </>
+  );
+}

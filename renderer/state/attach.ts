@@ -1,0 +1,51 @@
+import { sumBy } from 'es-toolkit';
+import { create } from 'zustand';
+import { MAX_FILES_PER_PROMPT, MAX_IMAGE_BYTES_PER_PROMPT, megabytes } from '#shared/attachment-limits';
+import { errorMessage } from '#shared/base/errors';
+import type { DraftFile } from '#shared/chat/draft';
+import { type DraftOwner, draftOf, setDraft } from './drafts';
+import { openDraftOwner } from './open-chat';
+import { addProblem, clearProblems } from './problem';
+import { readFile } from './read-file';
+
+/** The files that are still being read, each with its draft's key. */
+export const useReading = create<{ id: string; key: string; file: File }[]>(() => []);
+
+export const isImage = ({ media_type }: DraftFile): boolean => media_type.startsWith('image/');
+
+/** Adds files to the open chat's draft. One that is refused does not stop the others. */
+export async function attachFiles(files: File[]): Promise<void> {
+  if (files.length === 0) return;
+  const owner = openDraftOwner();
+  clearProblems(owner.key);
+  if (draftOf(owner).files.length + files.length > MAX_FILES_PER_PROMPT)
+    return addProblem(
+      owner.key,
+      `Nothing was attached. A prompt takes at most ${MAX_FILES_PER_PROMPT} files.`,
+    );
+  const waiting = files.map((file) => ({ id: crypto.randomUUID(), key: owner.key, file }));
+  useReading.setState((reading) => [...reading, ...waiting], true);
+  for (const entry of waiting) {
+    try {
+      add(owner, await readFile(entry.file));
+    } catch (error) {
+      addProblem(owner.key, `${entry.file.name} was not attached. ${errorMessage(error)}`);
+    }
+    useReading.setState((reading) => reading.filter((each) => each !== entry), true);
+  }
+}
+
+function add(owner: DraftOwner, file: DraftFile): void {
+  const files = [...draftOf(owner).files, file];
+  if (files.length > MAX_FILES_PER_PROMPT)
+    throw new Error(`A prompt takes at most ${MAX_FILES_PER_PROMPT} files.`);
+  if (sumBy(files.filter(isImage), ({ bytes }) => bytes.length) > MAX_IMAGE_BYTES_PER_PROMPT)
+    throw new Error(`A prompt takes at most ${megabytes(MAX_IMAGE_BYTES_PER_PROMPT)} of images.`);
+  setDraft(owner, { files });
+}
+
+export function chooseFiles(): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  input.onchange = () => attachFiles([...(input.files ?? [])]);
+  input.click();
+}

@@ -1,0 +1,47 @@
+import { create } from 'zustand';
+
+export type DialogName =
+  | 'search'
+  | 'palette'
+  | 'shortcuts'
+  | 'memory'
+  | 'promote'
+  | 'import'
+  | 'export'
+  | 'settings'
+  | 'tags'
+  | 'project'
+  | 'trash'
+  | 'unreadable';
+
+interface Layout {
+  dialog?: DialogName;
+  /** The one that Settings opens at. */
+  settingsPage?: string;
+  isSidebarOpen: boolean;
+  isRenaming: boolean;
+  /** The chats that the window has been sent to and has yet to show. At the start, that is its first. */
+  arrivals: number;
+}
+
+/** With less, as at 200% zoom, the list would leave too little for the chat. */
+const roomForSidebar = matchMedia('(width >= 700px)');
+
+export const useLayout = create<Layout>(() => ({
+  isSidebarOpen: roomForSidebar.matches,
+  isRenaming: false,
+  arrivals: 1,
+}));
+
+export const countArrivals = (change: 1 | -1): void =>
+  useLayout.setState(({ arrivals }) => ({ arrivals: Math.max(0, arrivals + change) }));
+
+export const showDialog = (dialog: DialogName): void =>
+  useLayout.setState({ dialog, settingsPage: undefined });
+export const showSettings = (settingsPage: string): void =>
+  useLayout.setState({ dialog: 'settings', settingsPage });
+export const closeDialog = (): void => useLayout.setState({ dialog: undefined });
+
+export function followWindowWidth(): void {
+  roomForSidebar.addEventListener('change', ({ matches }) => useLayout.setState({ isSidebarOpen: matches }));
+}

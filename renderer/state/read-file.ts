@@ -1,0 +1,40 @@
+import { MAX_FILE_BYTES, megabytes } from '#shared/attachment-limits';
+import type { DraftFile } from '#shared/chat/draft';
+import type { DocumentKind } from '#shared/ipc/composer';
+import { call } from './api';
+import { kindOf } from './file-kind';
+
+const MEDIA_TYPES: Record<DocumentKind, string> = {
+  pdf: 'application/pdf',
+  word: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
+  text: 'text/plain',
+};
+
+/** A file as a model can take it. A failure's message says why, to follow the file's name. */
+export async function readFile(file: File): Promise<DraftFile> {
+  const kind = await kindOf(file);
+  if (!kind) throw new Error('Only images, PDF, Word (.docx), text and code files can be attached.');
+  if (file.size > MAX_FILE_BYTES[kind])
+    throw new Error(`It is larger than ${megabytes(MAX_FILE_BYTES[kind])}.`);
+  if (kind === 'image') return readImage(file);
+  const bytes = await bytesOf(file);
+  const text = await call('document.text', { kind, bytes });
+  return { name: file.name, media_type: MEDIA_TYPES[kind], bytes, text };
+}
+
+async function readImage(file: File): Promise<DraftFile> {
+  const worker = new Worker(new URL('./image-worker.ts', import.meta.url), { type: 'module' });
+  const image = await new Promise<Blob | null | undefined>((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = () => resolve(null);
+    worker.postMessage(file);
+  });
+  worker.terminate();
+  if (!image) throw new Error('It is damaged, or is not a PNG, JPEG, WebP, GIF, AVIF or BMP image.');
+  const extension = image.type === 'image/png' ? '.png' : '.jpg';
+  const name = image.type === file.type ? file.name : file.name.replace(/(\.\w+)?$/, extension);
+  return { name, media_type: image.type, bytes: await bytesOf(image) };
+}
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> =>
+  new Uint8Array(await blob.arrayBuffer());

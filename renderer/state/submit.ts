@@ -1,0 +1,121 @@
+import { isEqual } from 'es-toolkit';
+import { errorMessage } from '#shared/base/errors';
+import type { UnsentPrompt } from '#shared/chat/draft';
+import { CHAT_ID } from '#shared/chat/id';
+import { parseSlash, type SlashCall } from '#shared/slash';
+import { notify } from '../ui/Toasts';
+import { useReading } from './attach';
+import { saveChatSettings } from './chat-model';
+import { closeOutput } from './command-output';
+import { canRun, runCommand, WINDOW_COMMANDS } from './commands';
+import {
+  addDraft,
+  type DraftOwner,
+  draftOf,
+  hasContent,
+  isSending,
+  isStarted,
+  putInBox,
+  setDraft,
+  setSending,
+  takeDraft,
+} from './drafts';
+import { isReplying } from './live-replies';
+import { type OpenChat, openChat, openChatNow, openDraftOwner, setNewSettings } from './open-chat';
+import { addProblem, clearProblems } from './problem';
+import { rememberPrompt } from './prompts';
+import { sendPrompt } from './turn';
+
+export const BUSY = 'Not sent yet: the last prompt has not been answered. Wait for the reply, or stop it.';
+
+/**
+ * Runs a slash command or sends a prompt. `recalled` is a text from the history that stands in front of the
+ * draft's own. Returns false if it was not taken, which leaves the composer as it is.
+ */
+export function submit(recalled?: string): boolean {
+  const owner = openDraftOwner();
+  const { text: typed, files } = draftOf(owner);
+  const text = recalled ?? typed;
+  const rest = { text: recalled === undefined ? '' : typed };
+  const command = parseSlash(text);
+  if (command) {
+    clearProblems(owner.key);
+    const refusal = refusalOf(command);
+    if (refusal) addProblem(owner.key, refusal);
+    if (refusal) return false;
+    setDraft(owner, rest);
+    void run(command, text, owner);
+    return true;
+  }
+  if (!hasContent({ text, files })) return false;
+  clearProblems(owner.key);
+  const obstacle = obstacleFor(owner);
+  if (obstacle) addProblem(owner.key, obstacle);
+  if (obstacle) return false;
+  setDraft(owner, { ...rest, files: [] });
+  void send({ text, files }, owner);
+  return true;
+}
+
+function obstacleFor(owner: DraftOwner): string | undefined {
+  if (isSending(owner) || isReplying(owner.key)) return BUSY;
+  const isReading = useReading.getState().some(({ key }) => key === owner.key);
+  return isReading ? 'Not sent. An attachment is still being read.' : undefined;
+}
+
+function refusalOf({ id, name, problem }: SlashCall): string | undefined {
+  if (!WINDOW_COMMANDS.includes(id)) return `/${name} works in the main window.`;
+  return canRun(id)
+    ? problem
+    : `/${name} needs a chat that has ${openChatNow().view ? 'been saved' : 'started'}.`;
+}
+
+async function run({ id, argument }: SlashCall, text: string, owner: DraftOwner): Promise<void> {
+  void rememberPrompt(text, owner);
+  try {
+    await runCommand(id, argument);
+  } catch (error) {
+    addProblem(owner.key, errorMessage(error));
+  }
+}
+
+async function send(prompt: UnsentPrompt, owner: DraftOwner): Promise<void> {
+  const asked = openChatNow();
+  setSending(owner, prompt);
+  closeOutput();
+  try {
+    const chat = await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary });
+    void rememberPrompt(prompt.text, owner);
+    // The prompt is in its chat, so a failure to show that must not be taken for a failure to send.
+    if (!asked.view)
+      await goOnIn(chat, owner, asked).catch((error) => notify(errorMessage(error), { isError: true }));
+  } catch (error) {
+    giveBack(prompt, owner, errorMessage(error));
+  }
+  setSending(owner, undefined);
+}
+
+/** After a first prompt, which has made the chat. */
+async function goOnIn(chat: string, owner: DraftOwner, { visit, newSettings }: OpenChat): Promise<void> {
+  if (openChatNow().visit === visit) await openChat({ chat });
+  const isShown = openDraftOwner().key === chat;
+  // Whatever was typed or switched while the chat was being made belongs to it.
+  if (isShown) {
+    const draft = takeDraft(owner);
+    addDraft(openDraftOwner(), { ...draft, settings: {} });
+    if (!isEqual(draft.settings, newSettings)) await saveChatSettings(draft.settings);
+  } else if (!isStarted({ ...draftOf(owner), settings: {} })) setNewSettings(owner, {});
+  if (!isShown && owner.isTemporary)
+    notify('Closed the temporary chat', { undo: () => openChat({ chat }), stays: true });
+}
+
+function giveBack(prompt: UnsentPrompt, owner: DraftOwner, reason: string): void {
+  const draft = draftOf(owner);
+  if (hasContent(draft)) setDraft(owner, { setAside: [...draft.setAside, prompt] });
+  else putInBox(owner, prompt);
+  clearProblems(owner.key);
+  addProblem(owner.key, `Not sent. ${reason}`);
+  // A saved chat's row in the list says so, but a new one has no row.
+  if (openDraftOwner().key !== owner.key && !CHAT_ID.test(owner.key))
+    notify(`The new chat’s prompt was not sent, and is waiting there. ${reason}`, { isError: true });
+}

@@ -1,0 +1,28 @@
+export function plural(count: number, noun: string): string {
+  // By hand, since the first use of Intl adds a tenth to a search from the command line.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** 3140 as "3.1k". */
+export function compactNumber(value: number): string {
+  return value.toLocaleString('en', { notation: 'compact' }).replace('K', 'k');
+}
+
+/** With more decimals below a cent, where most prompts fall. */
+export function dollars(amount: number): string {
+  if (amount > 0 && amount < 0.0001) return '<$0.0001';
+  const maximumFractionDigits = amount < 0.01 ? 4 : 2;
+  return amount.toLocaleString('en', { style: 'currency', currency: 'USD', maximumFractionDigits });
+}
+
+export const nameKey = (name: string): string => name.normalize().toLowerCase();
+
+/** Whether two tags or projects are one, as "Work" and "work" are. */
+export function isSameName(a: string, b: string): boolean {
+  return nameKey(a) === nameKey(b);
+}
+
+/** Transcripts are anyone's text: without this, one could move the cursor or retitle the terminal. */
+export function inert(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}

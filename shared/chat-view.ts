@@ -1,0 +1,56 @@
+import type { Chat, ChatHead, Message } from './chat/schema';
+import { type Totals, totalsOf } from './chat/totals';
+import { activePath } from './chat/tree';
+import { type Outline, outlineOf } from './context/outline';
+
+/** Everything that a window needs to open a chat, except the text, which it fetches a page at a time. */
+export interface ChatView {
+  head: ChatHead;
+  outline: Outline;
+  totals: Totals;
+  /** It is in memory alone, and nothing about it may be written anywhere. */
+  isTemporary?: true;
+}
+
+/** A message as the index stores it and a window shows it. An inline image's `data` is left empty. */
+export type ShownMessage = Omit<
+  Message,
+  'extra' | 'provider_state' | 'source_hash' | 'marked_at' | 'set_at' | 'replaces'
+>;
+
+/** One line of a list of chats. */
+export interface ChatRow {
+  id: string;
+  title: string;
+  date: string;
+  updated: string;
+  agent: string;
+  project: string | null;
+  /** On the active branch. */
+  messages: number;
+}
+
+export function viewOf(chat: Chat): ChatView {
+  const { messages, leaf, damaged, extra, summaries, removed, ...head } = chat;
+  return { head, outline: outlineOf(chat), totals: totalsOf(messages) };
+}
+
+export function rowOf(chat: Chat): ChatRow {
+  const { id, title, date, updated, agent } = chat;
+  return {
+    id,
+    title,
+    date,
+    updated,
+    agent,
+    project: chat.project || null,
+    messages: activePath(chat).length,
+  };
+}
+
+export function shownMessage(message: Message): ShownMessage {
+  const { extra, provider_state, source_hash, marked_at, set_at, replaces, ...shown } = message;
+  if (shown.images)
+    shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
+  return shown;
+}
