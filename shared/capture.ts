@@ -33,7 +33,7 @@ export interface ToolStatus {
 }
 
 /** The ways back from a captured chat to its tool. */
-export interface WayBack {
+export interface Resumption {
   /** Absent when the tool no longer has the session. */
   resumeCommand?: string;
   /** The part in focus, as a prompt for a new session. */

@@ -1,5 +1,5 @@
+import { sumBy } from 'es-toolkit';
 import type { Chat, ChatHead, Message } from './chat/schema';
-import { type Totals, totalsOf } from './chat/totals';
 import { activePath } from './chat/tree';
 import { type Outline, outlineOf } from './context/outline';
 
@@ -53,4 +53,22 @@ export function shownMessage(message: Message): ShownMessage {
   if (shown.images)
     shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
   return shown;
+}
+
+/** What a chat's replies have used, on every branch. */
+export interface Totals {
+  tokens: number;
+  /** In US dollars. */
+  cost: number;
+  /** The size of the latest request, and where it went. */
+  last?: { provider: string; model: string; input: number };
+}
+
+export function totalsOf(messages: Message[]): Totals {
+  const { provider, model, usage } = messages.findLast((message) => message.usage?.input) ?? {};
+  return {
+    tokens: sumBy(messages, (message) => (message.usage?.input ?? 0) + (message.usage?.output ?? 0)),
+    cost: sumBy(messages, (message) => message.usage?.cost ?? 0),
+    ...(provider && model && usage?.input && { last: { provider, model, input: usage.input } }),
+  };
 }

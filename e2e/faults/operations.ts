@@ -12,8 +12,8 @@ import { setRemote, sync } from '../../electron/features/sync/sync';
 import { claude, jsonl } from '../../electron/formats/agents/test-support';
 import { chatgptConversation } from '../../electron/formats/test-support';
 import { openLibraryAt } from '../../electron/hosts/library';
-import { Ledger } from '../../electron/models/ledger';
 import { Models } from '../../electron/models/models';
+import { SpendLog } from '../../electron/models/spend-log';
 import { newChat } from '../../electron/store/chats/new-chat';
 import { listChats } from '../../electron/store/index/list';
 import { storeAttachment } from '../../electron/store/library/attachments';
@@ -142,7 +142,7 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
     const text = word();
     const store = { isTemporary: () => false, edit: (chat, edits) => editChat(library, chat, edits) };
     await compact(
-      { store, models: modelSaying(text), ledger: new Ledger(library.home) },
+      { store, models: modelSaying(text), ledger: new SpendLog(library.home) },
       await readChat(library, id),
       {
         model: { provider: 'local', model: 'small' },

@@ -6,15 +6,15 @@ import { bareMessages, LIST_AGENTS } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json/lines';
 import { isTurn, type JsonRecord, jsonRecords } from './json/records';
 import { PART_READERS, RECORD_READERS } from './readers';
+import { UnrecognisedError } from './reading/limits';
 import type { Found, Misread, PartReader, Source } from './reading/reader';
 import { SUPPORTED } from './reading/reader';
 import { hasLostCharacters, NOT_UNICODE, textOf } from './reading/text-stream';
-import { UnrecognisedError } from './reading/unrecognised';
 import { speakersWithWords, UnreadError, unreadSourceOf } from './unread';
 import { takeoutJson } from './web/takeout';
 
 /** After so many records that are not conversations, and none that is, the rest is not read. */
-const PATIENCE = 10_000;
+const MOST_UNKNOWN_RECORDS = 10_000;
 const MOST_PROBLEMS = 1000;
 const CHAT_KEYS = /"(mapping|chat_messages|chunkedPrompt|conversations?|conversationId|history|role)"\s*:/;
 
@@ -58,7 +58,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     [...RECORD_READERS, parts?.reader ?? firstPart].some((each) => each.recognises(asRecord(value)));
 
   for await (const { place, ...entry } of entriesOf(source, text, isWhole)) {
-    if (!isRecognised && unlisted > PATIENCE) break;
+    if (!isRecognised && unlisted > MOST_UNKNOWN_RECORDS) break;
     if ('problem' in entry) {
       hold(damaged, { source: place, reason: entry.problem });
       continue;

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { isUnusuallyDear } from '#shared/context/quote';
+import { costsMoreThanUsual } from '#shared/context/quote';
 import { baseUrlFrom, kindOfKey } from '#shared/models/kinds';
 import { costOf, overridden } from '#shared/models/model';
 import { listModels } from './models';
 import { withCatalogue } from './providers/catalogue';
-import { fromEnvironment } from './providers/environment';
+import { fromEnvironment } from './providers/set-up';
 
 /** Lists from a server that exists only as this function of a request's address. */
 const listed = (kind, pageAt) =>
@@ -120,7 +120,7 @@ test.each([
 test('a model like no other gets a cost check, unless its server is nearby', async () => {
   const [paid] = await listed('openai', () => ({ data: [{ id: 'quince-1' }] }));
   expect(paid).toMatchObject({ contextWindow: 128_000, isPriceEstimated: true });
-  expect(isUnusuallyDear(paid, 60_000)).toBe(true);
+  expect(costsMoreThanUsual(paid, 60_000)).toBe(true);
   const on = (baseUrl) => withCatalogue({ id: 'quince-1' }, { kind: 'compatible', baseUrl });
   expect(on('https://models.test/v1')).toMatchObject({ contextWindow: undefined, isPriceEstimated: true });
   expect(on('http://localhost:8080/v1').prices).toBeUndefined();
@@ -184,10 +184,10 @@ test('a server on another host is another provider, and one on another port is n
 
 test('a dear request asks once, an unpriced one asks if large, and a free one never', () => {
   const priced = (input) => ({ id: 'm', prices: [{ input, output: 0 }] });
-  expect(isUnusuallyDear(priced(5), 99_000)).toBe(false);
-  expect(isUnusuallyDear(priced(5), 100_000)).toBe(true);
-  expect(isUnusuallyDear(priced(5), 110_000, 100_000)).toBe(false);
-  expect(isUnusuallyDear(priced(5), 110_000, 2000)).toBe(true);
-  expect(isUnusuallyDear({ id: 'm' }, 100_000)).toBe(true);
-  expect(isUnusuallyDear(priced(0), 1e6)).toBe(false);
+  expect(costsMoreThanUsual(priced(5), 99_000)).toBe(false);
+  expect(costsMoreThanUsual(priced(5), 100_000)).toBe(true);
+  expect(costsMoreThanUsual(priced(5), 110_000, 100_000)).toBe(false);
+  expect(costsMoreThanUsual(priced(5), 110_000, 2000)).toBe(true);
+  expect(costsMoreThanUsual({ id: 'm' }, 100_000)).toBe(true);
+  expect(costsMoreThanUsual(priced(0), 1e6)).toBe(false);
 });

@@ -7,7 +7,7 @@ import { isUnspaced } from '../store/words/words';
 import { type Candidates, candidatesFor, firstOf } from './candidates';
 import { marksOf } from './matches';
 import { type Interpretation, parseQuery, type Query } from './query';
-import { readerFor } from './reading';
+import { readerFor } from './reread';
 import { snippetOf } from './snippet';
 import { corrected } from './spelling';
 

@@ -7,7 +7,7 @@ import { isSqliteError, openDatabase } from '../system/sqlite';
 
 const BUSY_TIMEOUT_MS = 30_000;
 
-export interface Entry {
+export interface TranscriptNotes {
   /** The `READER_VERSION` that read it. What an earlier one noted is not trusted. */
   version?: number;
   /** Where the session ran. */
@@ -35,7 +35,7 @@ export interface Entry {
 }
 
 /** What capture knows of each transcript, by its path. It holds no text, and losing it only costs a re-read. */
-export class Ledger implements Disposable {
+export class CaptureLedger implements Disposable {
   private readonly database: DatabaseSync;
 
   constructor(home: Home) {
@@ -49,7 +49,7 @@ export class Ledger implements Disposable {
     }
   }
 
-  get(path: string): Entry {
+  get(path: string): TranscriptNotes {
     const row = this.database
       .prepare("SELECT json_patch('{}', entry) AS entry FROM transcripts WHERE path = ?")
       .get(path);
@@ -62,7 +62,7 @@ export class Ledger implements Disposable {
   }
 
   /** Changes only the fields given. An undefined one is removed. */
-  update(entries: Map<string, Entry>): void {
+  update(entries: Map<string, TranscriptNotes>): void {
     if (entries.size === 0) return;
     const patches = JSON.stringify(Object.fromEntries(entries), (_key, value) => value ?? null);
     const sql = `INSERT INTO transcripts SELECT key, value FROM json_each(?) WHERE true

@@ -4,8 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { chunk } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
-import { isLeftover, type Stamp, stampFrom, syncFolders } from './files';
-import { isWithin } from './is-inside';
+import { isLeftover, isWithin, type Stamp, stampFrom, syncFolders } from './files';
 import type { Tree } from './walk-tree';
 import { wholeTree } from './walk-tree';
 

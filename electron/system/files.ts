@@ -6,14 +6,16 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  realpathSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorCode } from '#shared/base/errors';
 
 const flush = promisify(fsync);
@@ -127,4 +129,23 @@ export function entriesOf(folder: string): Dirent[] {
 export interface StampedFile {
   path: string;
   stamp: Stamp;
+}
+
+/** Whether a path, which need not exist yet, is in a folder once links are followed. */
+export function isInside(folder: string, path: string): boolean {
+  return isWithin(realpathSync(folder), realpathSync(nearestExisting(path)));
+}
+
+export const nearestExisting = (path: string): string =>
+  existsSync(path) ? path : nearestExisting(dirname(path));
+
+/** The same by their names alone. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** A decoder for a file that starts with these bytes: UTF-8, or what its byte-order mark says. */
+export function decoderFor(start: Uint8Array, options?: { fatal: boolean }): TextDecoder {
+  return new TextDecoder(getBOMEncoding(start) ?? 'utf-8', options);
 }

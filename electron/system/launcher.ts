@@ -4,7 +4,6 @@ import { dirname, join, resolve } from 'node:path';
 import { makeFolder, replaceFile } from './files';
 import type { Home } from './home';
 import { appFolder, isPackaged, ownCommand } from './install';
-import { shellWord } from './shell';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** What decides the home. The program that runs the launcher may have other values. */
@@ -68,4 +67,14 @@ function launcherScript(): string {
   );
   const attempts = tried.map((words) => `[ -x ${shellWord(words[0] ?? '')} ] && ${run(words)}`);
   return ['#!/bin/sh', ...settings, ...attempts, run(lastResort), ''].join('\n');
+}
+
+/** One word of a POSIX shell's command, whatever it holds. */
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** PowerShell also ends a string at a curly quote. */
+export function powerShellWord(text: string): string {
+  return `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
 }

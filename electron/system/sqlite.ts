@@ -1,14 +1,20 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
+import { once } from 'es-toolkit';
 
-// Loading node:sqlite prints a warning that is meant for programmers, not for users.
-process.removeAllListeners('warning');
-const sqlite = process.getBuiltinModule('node:sqlite');
+const loadSqlite = once(() => {
+  // Loading it prints a warning that is meant for programmers, so that one call has none.
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  const sqlite = process.getBuiltinModule('node:sqlite');
+  process.emitWarning = emitWarning;
+  return sqlite;
+});
 
 export function openDatabase(path: string, timeout: number): DatabaseSync {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const database = new sqlite.DatabaseSync(path, { timeout });
+  const database = new (loadSqlite().DatabaseSync)(path, { timeout });
   // SQLite lets everyone read a new file, and gives the files beside it the same mode.
   if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
   database.function('unicode_caseless', { deterministic: true }, (text) =>

@@ -1,8 +1,7 @@
 import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage } from '#shared/base/errors';
-import { entriesOf } from './files';
-import { isWithin } from './is-inside';
+import { entriesOf, isWithin } from './files';
 /** Paths are relative to the root, with forward slashes, and a folder comes before what it holds. */
 export interface Tree {
   files: string[];

@@ -1,18 +1,21 @@
-import { type ComponentType, type ReactElement, useEffect } from 'react';
+import type { ReactElement } from 'react';
+import { type ComponentType, useEffect } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { errorMessage } from '#shared/base/errors';
 import type { Destination } from '#shared/ipc/desktop';
 import { CommandPalette } from '../features/commands/CommandPalette';
 import { DropZone } from '../features/import/DropZone';
 import { ImportPanel } from '../features/import/ImportPanel';
-import { LibraryProblem } from '../features/organise/LibraryProblem';
 import { SearchDialog } from '../features/search/SearchDialog';
 import { Sidebar } from '../features/sidebar/Sidebar';
-import { on } from '../state/api';
+import { call, on } from '../state/api';
 import { listenForCommands, runCommand } from '../state/commands';
 import { closeDialog, countArrivals, type DialogName, useLayout } from '../state/layout';
+import { useLibraryStatus } from '../state/news';
 import { openChat } from '../state/open-chat';
+import { Button } from '../ui/Button';
 import { lazy } from '../ui/on-first-use';
+import { Problem } from '../ui/Problem';
 import { notify } from '../ui/Toasts';
 import { ACTIONS } from './actions';
 import { ChatHeader } from './ChatHeader';
@@ -68,6 +71,17 @@ export function App(): ReactElement {
       <ErrorBoundary fallback={null} resetKeys={[dialog]} onError={giveUpOnDialog}>
         {OpenDialog && <OpenDialog />}
       </ErrorBoundary>
+    </div>
+  );
+}
+
+export function LibraryProblem(): ReactElement | null {
+  const problem = useLibraryStatus((status) => status.problem);
+  if (!problem) return null;
+  return (
+    <div className="flex items-center gap-3 border-b px-5 py-2">
+      <Problem text={problem} className="min-w-0 flex-1" />
+      <Button onClick={() => call('folder.adopt')}>Locate the library…</Button>
     </div>
   );
 }

@@ -1,14 +1,25 @@
-import { Ellipsis, ListChecks, PanelLeft, Pencil, Share } from 'lucide-react';
+import {
+  Archive,
+  Ellipsis,
+  Folder,
+  ListChecks,
+  Lock,
+  type LucideIcon,
+  PanelLeft,
+  Pencil,
+  Share,
+  Tag,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
+import { agentLabel, OWN_AGENT } from '#shared/chat/agents';
+import type { ChatHead } from '#shared/chat/schema';
 import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import { ResumeButton } from '../features/capture/ResumeButton';
 import { ChatActions } from '../features/organise/ChatActions';
-import { ChatLabels } from '../features/organise/ChatLabels';
 import { OutlineButton } from '../features/transcript/OutlineButton';
 import { runCommand } from '../state/commands';
-import { focusComposer } from '../state/focus-composer';
-import { useLayout } from '../state/layout';
+import { focusComposer, useLayout } from '../state/layout';
 import { editChat, isTemporary, useChat } from '../state/open-chat';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -64,5 +75,34 @@ export function ChatHeader(): ReactElement {
         )}
       </div>
     </header>
+  );
+}
+
+const MOST_TAGS = 3;
+
+/** A chat's source, project, tags and marks, beside its title. */
+export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
+  const tags = [...new Set(head.tags)];
+  return (
+    // Those that do not fit wrap out of sight. The empty item in front lets even the first do so.
+    <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden before:-mr-1.5 before:h-6 empty:hidden">
+      {head.private && <Pill icon={Lock} text="Private" />}
+      {head.archived && <Pill icon={Archive} text="Archived" />}
+      {head.agent !== OWN_AGENT && <Pill text={agentLabel(head.agent)} />}
+      {head.project && <Pill icon={Folder} text={head.project} />}
+      {tags.slice(0, MOST_TAGS).map((tag) => (
+        <Pill key={tag} icon={Tag} text={tag} />
+      ))}
+      {tags.length > MOST_TAGS && <Pill text={`+${tags.length - MOST_TAGS}`} />}
+    </div>
+  );
+}
+
+function Pill({ icon: Icon, text }: { icon?: LucideIcon; text: string }): ReactElement {
+  return (
+    <span className="flex h-6 max-w-40 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs text-muted">
+      {Icon && <Icon size={11} />}
+      <span className="truncate">{text}</span>
+    </span>
   );
 }

@@ -8,7 +8,7 @@ import { ChatScope, useChat, useChatState } from '../state/open-chat';
 import { Contained } from '../ui/Contained';
 import { lazy } from '../ui/on-first-use';
 import { Problem } from '../ui/Problem';
-import { TemporaryWelcome } from './TemporaryWelcome';
+import { TemporaryWelcome } from './Welcome';
 
 // The Markdown renderer is most of the page's code, and the first paint does not need it.
 const Transcript = lazy(() => import('../features/transcript/Transcript'));

@@ -1,9 +1,9 @@
-import { Download, Laptop, Plug } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { Download, Laptop, MessageSquareDashed, Plug } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
 import type { ProviderKind } from '#shared/models/kinds';
 import { runCommand } from '../state/commands';
-import { useNewProvider } from '../state/new-provider';
-import { useSettings } from '../state/settings';
+import { useNewProvider, useSettings } from '../state/settings';
 import { Button } from '../ui/Button';
 import { lazy } from '../ui/on-first-use';
 
@@ -50,6 +50,19 @@ export function Welcome(): ReactElement {
       {isChoosingModel && (
         <LocalModelDialog onClose={() => setChoosingModel(false)} onConnectServer={connectServer} />
       )}
+    </div>
+  );
+}
+
+export function TemporaryWelcome(): ReactElement {
+  return (
+    <div className="column flex h-full flex-col items-center justify-center-safe gap-2 overflow-y-auto py-3 text-center text-muted">
+      <MessageSquareDashed size={28} />
+      <h2 className="text-lg font-semibold text-text">Temporary chat</h2>
+      <p className="max-w-sm">
+        Nothing here is written to this computer unless you type /save. The provider still receives what you
+        send.
+      </p>
     </div>
   );
 }

@@ -5,28 +5,30 @@ import { chooseAndImport } from '../features/import/run-import';
 import { toggleMemory } from '../features/memory/MemorySwitch';
 import { openModelPicker } from '../features/models/ModelPicker';
 import { showFind, toggleOutline } from '../features/transcript/panels';
-import { call } from '../state/api';
+import { call, isQuickAsk } from '../state/api';
 import { chooseFiles } from '../state/attach';
-import { clearContext } from '../state/clear-context';
-import { showOutput } from '../state/command-output';
 import type { Actions } from '../state/commands';
 import { compactOpenChat } from '../state/compaction';
-import { showInspect, showKeptFiles } from '../state/context-dialog';
-import { deleteChats } from '../state/delete-chats';
 import { startErrand } from '../state/errands';
 import { exportChats, exportOpenChat } from '../state/export-chats';
-import { focusComposer } from '../state/focus-composer';
-import { closeDialog, showDialog, useLayout } from '../state/layout';
-import { focusList, showArchive } from '../state/list-state';
-import { moveFocus } from '../state/move-focus';
+import {
+  closeDialog,
+  focusComposer,
+  showDialog,
+  showInspect,
+  showKeptFiles,
+  showOutput,
+  useLayout,
+} from '../state/layout';
+import { deleteChats, focusList, showArchive } from '../state/list-state';
+import { clearContext, moveFocus } from '../state/move-focus';
 import { editChat, openChat, openChatNow } from '../state/open-chat';
+import { searchMemory } from '../state/open-memory';
 import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
 import { startPromotion } from '../state/promotion';
 import { searchPrompts } from '../state/prompts';
-import { searchMemory } from '../state/search-memory';
 import { saveChat, startTemporaryChat } from '../state/temporary';
 import { stopReply } from '../state/turn';
-import { isQuickAsk } from '../state/window-kind';
 
 export const ACTIONS: Actions = {
   'new-chat'() {

@@ -3,9 +3,9 @@ import { create } from 'zustand';
 import { MAX_FILES_PER_PROMPT, MAX_IMAGE_BYTES_PER_PROMPT, megabytes } from '#shared/attachment-limits';
 import { errorMessage } from '#shared/base/errors';
 import type { DraftFile } from '#shared/chat/draft';
-import { type DraftOwner, draftOf, setDraft } from './drafts';
+import { call } from './api';
+import { addProblem, clearProblems, type DraftOwner, draftOf, setDraft } from './drafts';
 import { openDraftOwner } from './open-chat';
-import { addProblem, clearProblems } from './problem';
 import { readFile } from './read-file';
 
 /** The files that are still being read, each with its draft's key. */
@@ -48,4 +48,10 @@ export function chooseFiles(): void {
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
   input.onchange = () => attachFiles([...(input.files ?? [])]);
   input.click();
+}
+
+/** Attaches a past exchange, or a chat's last, to the draft. There the user sees it, and can still remove it. */
+export async function addExchange(id: string, message: string | null): Promise<void> {
+  const { title, text } = await call('context.exchange', { id, message });
+  await attachFiles([new File([text], `${title}.txt`, { type: 'text/plain' })]);
 }

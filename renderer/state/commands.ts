@@ -1,9 +1,8 @@
 import type { CommandId } from '#shared/commands';
 import { COMMAND_IDS, COMMANDS } from '#shared/commands';
 import { isKey } from '../ui/keys';
-import { on } from './api';
+import { isQuickAsk, on } from './api';
 import { openChatNow } from './open-chat';
-import { isQuickAsk } from './window-kind';
 /** `argument` is what was typed after a slash command, and otherwise empty. */
 export type Actions = Record<CommandId, (argument: string, isTyped: boolean) => unknown>;
 

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { plural } from '#shared/base/text';
 import type { ModelChoice } from '#shared/chat/schema';
 import { buildContext } from '#shared/context/build-context';
-import { isUnusuallyDear } from '#shared/context/quote';
+import { costsMoreThanUsual } from '#shared/context/quote';
 import { quoteSummary } from '#shared/context/summary-room';
 import { wholeOutline } from '#shared/memory';
 import { notify } from '../ui/Toasts';
@@ -42,7 +42,7 @@ export async function startErrand(kind: Errand['kind']): Promise<void> {
   const info = await modelInfo(model);
   const { tokens } = buildContext(kind === 'note' ? view.outline : wholeOutline(view.outline));
   const errand = { kind, chat, model, tokens, ...quoteSummary(info, tokens) };
-  if (kind === 'summarise' || !own || errand.pieces > 1 || isUnusuallyDear(info, tokens)) {
+  if (kind === 'summarise' || !own || errand.pieces > 1 || costsMoreThanUsual(info, tokens)) {
     useErrand.setState({ errand });
     return;
   }

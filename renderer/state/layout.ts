@@ -45,3 +45,23 @@ export const closeDialog = (): void => useLayout.setState({ dialog: undefined })
 export function followWindowWidth(): void {
   roomForSidebar.addEventListener('change', ({ matches }) => useLayout.setState({ isSidebarOpen: matches }));
 }
+
+export type OutputName = 'help' | 'list' | 'memory' | 'exchanges' | 'status';
+
+/** What a command is showing above the composer. */
+export const useOutput = create<{ output?: OutputName }>(() => ({}));
+
+export const showOutput = (output: OutputName): void => useOutput.setState({ output });
+export const closeOutput = (): void => useOutput.setState({ output: undefined });
+
+/** These dialogs belong to a conversation, so that quick-ask has them too. */
+export const useContextDialog = create<{ dialog?: 'inspect' | 'files' }>(() => ({}));
+
+export const showInspect = (): void => useContextDialog.setState({ dialog: 'inspect' });
+export const showKeptFiles = (): void => useContextDialog.setState({ dialog: 'files' });
+export const closeContextDialog = (): void => useContextDialog.setState({ dialog: undefined });
+
+/** For whatever removes the control that has the keyboard. */
+export function focusComposer(): void {
+  document.querySelector<HTMLElement>('#composer textarea')?.focus();
+}

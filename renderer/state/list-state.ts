@@ -3,10 +3,12 @@ import { create } from 'zustand';
 import type { Listing, ListView } from '#shared/ipc/organise';
 import { call } from './api';
 import { useLayout } from './layout';
-import { openChatNow } from './open-chat';
+import { openChat, openChatNow } from './open-chat';
+import { idsOf, nameOf, type Target } from './organise-chats';
+import { ifSlowSay, offerUndo } from './undo';
 
 /** A row of the list. The id keeps it on the same chat when the list reorders. */
-export interface Place {
+export interface ListPosition {
   position: number;
   id?: string;
 }
@@ -15,9 +17,9 @@ interface ListState {
   view: ListView;
   selected: ReadonlySet<string>;
   /** The row that the arrow keys are on. */
-  cursor: Place;
+  cursor: ListPosition;
   /** Where a range that is chosen with Shift begins. */
-  anchor?: Place;
+  anchor?: ListPosition;
   /** Whether the cursor's row should take the focus as soon as it is drawn. */
   hasFocus: boolean;
   renaming?: string;
@@ -80,4 +82,14 @@ export function focusList(): void {
 export function showArchive(): void {
   useLayout.setState({ isSidebarOpen: true });
   showView({ archived: true });
+}
+
+export async function deleteChats(chats: Target[]): Promise<void> {
+  const open = openChatNow().view?.head.id;
+  const ids = await ifSlowSay('Moving to the Trash…', call('trash.add', { ids: idsOf(chats) }));
+  if (ids.length === 0) return;
+  offerUndo(`Moved ${nameOf(chats, ids.length)} to the Trash`, async () => {
+    await ifSlowSay('Restoring…', call('trash.restore', { ids }));
+    if (open && ids.includes(open)) await openChat({ chat: open });
+  });
 }

@@ -1,7 +1,9 @@
 import { debounce } from 'es-toolkit';
 import { focusAt } from '#shared/context/build-context';
+import { notify } from '../ui/Toasts';
+import { call } from './api';
 import type { ChatState } from './open-chat';
-import { editChat, opened, refreshChat } from './open-chat';
+import { editChat, openChatNow, opened, refreshChat } from './open-chat';
 
 const REST_MS = 100;
 /** After a longer step, in messages, the transcript would have a whole new screenful to draw. */
@@ -65,3 +67,25 @@ export function resetFocusInPlace(chat: ChatState): Promise<void> {
 
 /** A prompt waits for this, so that it is sent with the focus that the slider shows. */
 export const focusSaved = (): Promise<void> => saving;
+
+/** Leaves the next prompt with no history, pinned or not. Every message stays. */
+export async function clearContext(): Promise<void> {
+  const { view } = openChatNow();
+  if (!view) return;
+  const { id, focus } = view.head;
+  const pins = view.outline.messages.filter(({ pinned }) => pinned);
+  async function setPins(pinned: boolean): Promise<void> {
+    const mark = (message: string): Promise<void> =>
+      call('chat.edit', { id, edit: { type: 'mark', message, marks: { pinned } } });
+    await Promise.all(pins.map((pin) => mark(pin.id)));
+  }
+
+  // Asked for first, so that a prompt, which waits for the focus, finds the pins gone too.
+  await Promise.all([setPins(false), moveFocus(view.outline.messages.length)]);
+  notify('Cleared the context. Nothing was deleted.', {
+    async undo() {
+      await setPins(true);
+      await call('chat.edit', { id, edit: { type: 'focus', after: focus?.after ?? null } });
+    },
+  });
+}

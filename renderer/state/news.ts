@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { LibraryStatus } from '#shared/ipc/library';
 import type { News } from '#shared/ipc/organise';
 import { call, on } from './api';
 import { openChatNow, useOpened } from './open-chat';
@@ -16,4 +17,13 @@ export function followNews(): void {
   useNews.subscribe(markOpenChatRead);
   useOpened.subscribe(markOpenChatRead);
   document.addEventListener('visibilitychange', markOpenChatRead);
+}
+
+export const useLibraryStatus = create<LibraryStatus>(() => ({ indexing: 0 }));
+
+const replace = (status: LibraryStatus): void => useLibraryStatus.setState(status, true);
+
+export function followLibraryStatus(): void {
+  on('library.status', replace);
+  on('library.changed', ({ type }) => type === 'everything' && call('library.status').then(replace));
 }

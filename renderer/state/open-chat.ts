@@ -8,9 +8,8 @@ import type { UserEdit } from '#shared/chat-edit';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import type { Destination } from '#shared/ipc/desktop';
 import { notify } from '../ui/Toasts';
-import { call, on } from './api';
+import { call, isQuickAsk, on } from './api';
 import { addDraft, type DraftOwner, draftOf, isStarted, loadDraft, setDraft } from './drafts';
-import { isQuickAsk } from './window-kind';
 
 const PAGE = 20;
 

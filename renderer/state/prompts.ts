@@ -3,7 +3,7 @@ import { CHAT_ID } from '#shared/chat/id';
 import { call } from './api';
 import type { DraftOwner } from './drafts';
 import { useLayout } from './layout';
-import { useLibraryStatus } from './library-status';
+import { useLibraryStatus } from './news';
 
 /** `texts` has the newest first. */
 export const usePrompts = create<{ texts: string[]; isSearching: boolean }>(() => ({

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { ProviderKind } from '#shared/models/kinds';
 import type { ProviderStatus, Settings } from '#shared/settings';
 import { call, on } from './api';
 
@@ -25,3 +26,6 @@ export function followSettings(): void {
   on('settings.changed', adopt);
   void call('settings.get').then(adopt);
 }
+
+/** The kind that the form for a new provider starts with. */
+export const useNewProvider = create<{ kind?: ProviderKind }>(() => ({}));

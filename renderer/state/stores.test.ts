@@ -39,7 +39,7 @@ async function start() {
     ...(await import('./turn')),
     ...(await import('./temporary')),
     ...(await import('./drafts')),
-    ...(await import('./problem')),
+    ...(await import('./drafts')),
     ...(await import('./submit')),
   };
   (await import('./api')).listenToMain();

@@ -6,10 +6,11 @@ import { parseSlash, type SlashCall } from '#shared/slash';
 import { notify } from '../ui/Toasts';
 import { useReading } from './attach';
 import { saveChatSettings } from './chat-model';
-import { closeOutput } from './command-output';
 import { canRun, runCommand, WINDOW_COMMANDS } from './commands';
 import {
   addDraft,
+  addProblem,
+  clearProblems,
   type DraftOwner,
   draftOf,
   hasContent,
@@ -20,9 +21,9 @@ import {
   setSending,
   takeDraft,
 } from './drafts';
+import { closeOutput } from './layout';
 import { isReplying } from './live-replies';
 import { type OpenChat, openChat, openChatNow, openDraftOwner, setNewSettings } from './open-chat';
-import { addProblem, clearProblems } from './problem';
 import { rememberPrompt } from './prompts';
 import { sendPrompt } from './turn';
 

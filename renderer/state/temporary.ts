@@ -1,11 +1,10 @@
 import { notify } from '../ui/Toasts';
-import { call } from './api';
+import { call, isQuickAsk } from './api';
 import { draftOf, isSending, isStarted, setDraft, takeDraft } from './drafts';
 import { startErrand } from './errands';
 import { closeDialog } from './layout';
 import type { OpenChat } from './open-chat';
 import { editChat, openChat, openChatNow, openDraftOwner, refreshChat } from './open-chat';
-import { isQuickAsk } from './window-kind';
 
 /** What was typed for a new chat comes along, and leaves the disk. */
 export async function startTemporaryChat(): Promise<void> {

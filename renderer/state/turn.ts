@@ -2,7 +2,7 @@ import type { ModelChoice } from '#shared/chat/schema';
 import type { Prompt } from '#shared/ipc/replies';
 import { call } from './api';
 import { chatSettings, chatSettingsSaved } from './chat-model';
-import { focusComposer } from './focus-composer';
+import { focusComposer } from './layout';
 import { isReplying } from './live-replies';
 import { defaultModel } from './models';
 import { focusSaved } from './move-focus';

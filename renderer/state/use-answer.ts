@@ -2,14 +2,15 @@ import { isEqual, throttle } from 'es-toolkit';
 import { useEffect, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import type { CallName, Events, InputOf, ResultOf } from '#shared/ipc/contract';
+import type { Page } from '#shared/ipc/library';
+import type { PagedRows } from '../ui/RowList';
 import { notify } from '../ui/Toasts';
 import { call, on } from './api';
-import { oneAtATime } from './one-at-a-time';
 
 /** A bulk change is reported many times a second. */
 const LIBRARY_REFRESH_MS = 200;
 
-interface Outcome<Value> {
+interface CallState<Value> {
   /** Undefined until the first answer. The last one stays while the next is on its way. */
   value?: Value;
   problem?: string;
@@ -20,9 +21,9 @@ export function useOutcome<Name extends CallName>(
   name: Name,
   input: InputOf<Name>,
   ...events: (keyof Events)[]
-): Outcome<ResultOf<Name>> {
+): CallState<ResultOf<Name>> {
   const key = JSON.stringify([input, events]);
-  const [outcome, setOutcome] = useState<Outcome<ResultOf<Name>>>({});
+  const [outcome, setOutcome] = useState<CallState<ResultOf<Name>>>({});
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the input and the events.
   useEffect(() => {
     let isCurrent = true;
@@ -56,4 +57,56 @@ export function useAnswer<Name extends CallName>(
     if (problem) notify(problem, { isError: true });
   }, [problem]);
   return value;
+}
+
+/** Calls that come while `work` runs become one more run after it, so slow work never queues up. */
+export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
+  let isRunning = false;
+  let isWanted = false;
+  return async function run() {
+    isWanted = isRunning;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      await work();
+    } finally {
+      isRunning = false;
+      if (isWanted) void run();
+    }
+  };
+}
+
+const STEP = 50;
+
+/** Holds only the rows around the visible ones, and fetches them again when the library changes. */
+export function usePagedRows<Loaded extends Page>(
+  load: (offset: number, limit: number) => Promise<Loaded>,
+): PagedRows<Loaded['rows'][number]> & { page?: Loaded } {
+  const [wanted, setWanted] = useState(0);
+  const [loaded, setLoaded] = useState<Loaded & { offset: number }>();
+
+  useEffect(() => {
+    let isCurrent = true;
+    const refresh = oneAtATime(async () => {
+      const page = await load(wanted, STEP * 4);
+      if (isCurrent) setLoaded({ ...page, offset: wanted });
+    });
+    void refresh();
+    const stopListening = on('library.changed', refresh);
+    return () => {
+      isCurrent = false;
+      stopListening();
+    };
+  }, [load, wanted]);
+
+  return {
+    page: loaded,
+    total: loaded?.total,
+    rowAt: (position) => loaded?.rows[position - loaded.offset],
+    positionOf(id) {
+      const place = loaded?.rows.findIndex((row) => row.id === id) ?? -1;
+      return loaded && place >= 0 ? loaded.offset + place : undefined;
+    },
+    showFrom: (position) => setWanted(Math.max(0, Math.floor(position / STEP) - 1) * STEP),
+  };
 }

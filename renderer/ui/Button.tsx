@@ -1,6 +1,8 @@
 import { clsx } from 'clsx';
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactElement } from 'react';
+import { Check, Copy } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { type ReactElement, useState } from 'react';
 
 const LOOKS = {
   plain: 'rounded-lg border border-idle bg-raised px-3 py-1.5 hover:bg-hover',
@@ -48,4 +50,16 @@ export function IconButton({
       <Icon size={16} />
     </button>
   );
+}
+
+const CONFIRM_MS = 1500;
+
+export function CopyButton({ text, label }: { text: string; label: string }): ReactElement {
+  const [isCopied, setCopied] = useState(false);
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), CONFIRM_MS);
+  }
+  return <IconButton icon={isCopied ? Check : Copy} label={isCopied ? 'Copied' : label} onClick={copy} />;
 }

@@ -1,6 +1,5 @@
 export function plural(count: number, noun: string): string {
-  // By hand, since the first use of Intl adds a tenth to a search from the command line.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** 3140 as "3.1k". */
@@ -25,4 +24,10 @@ export function isSameName(a: string, b: string): boolean {
 /** Transcripts are anyone's text: without this, one could move the cursor or retitle the terminal. */
 export function inert(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+/** The time on this machine's clock, as ISO text with no offset. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, -1);
 }

@@ -1,5 +1,7 @@
 import { sumBy } from 'es-toolkit';
-import { exchangesOf, type Span } from './exchanges';
+import { plural } from '../base/text';
+import type { Span } from './exchanges';
+import { exchangesOf } from './exchanges';
 import type { Outline } from './outline';
 import type { OutlineSummary } from './summaries';
 
@@ -88,4 +90,15 @@ export function outlineBefore(outline: Outline, message?: string): Outline {
   // A reply that goes on from a tool's result needs its own exchange whole, so no summary or focus may take that.
   if (last && outline.messages[end]?.role === 'tool') messages[end - 1] = { ...last, pinned: true };
   return { ...outline, messages };
+}
+
+export const messagesIn = (spans: Span[]): number => sumBy(spans, ({ start, end }) => end - start);
+
+/** The sentence under the slider, in three parts so that a window can stress the middle one. */
+export function describeContext({ send, total, start, summary }: Context): [string, string, string] {
+  const share = `${send.length.toLocaleString('en')} of ${plural(total, 'message')}`;
+  const rest = summary
+    ? ` and a summary of ${messagesIn(summary.covers).toLocaleString('en')}`
+    : start < total && `, from message ${start.toLocaleString('en')}`;
+  return ['Next prompt uses ', share, rest || ''];
 }

@@ -25,7 +25,7 @@ export function describeCost(cost: number, isEstimated?: boolean): string {
 }
 
 /** Dear, and unlike the chat's last request to this model, so that a long chat asks once and not every time. */
-export function isUnusuallyDear(model: ModelInfo, tokens: number, lastTokens = 0): boolean {
+export function costsMoreThanUsual(model: ModelInfo, tokens: number, lastTokens = 0): boolean {
   const price = priceOfSending(model, tokens);
   return (price === undefined ? tokens >= DEAR_TOKENS : price >= DEAR_DOLLARS) && tokens > 2 * lastTokens;
 }

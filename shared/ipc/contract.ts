@@ -2,30 +2,22 @@
 
 import type { z } from 'zod';
 import { agentsCalls } from './agents';
-import { type CaptureEvents, captureCalls } from './capture';
 import { composerCalls } from './composer';
 import { type ContextEvents, contextCalls } from './context';
 import { type DesktopEvents, desktopCalls } from './desktop';
-import { type EmbeddedEvents, embeddedCalls } from './embedded';
-import { type ExportEvents, exportCalls } from './export';
-import { type ImportEvents, importCalls } from './import';
+import { type ExportEvents, exportCalls, type SyncEvents } from './export';
+import { type CaptureEvents, type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
 import { type MemoryEvents, memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
-import { providerCalls } from './providers';
+import { type EmbeddedEvents, providerCalls, type ToolEvents } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
-import { searchCalls } from './search';
-import { type SyncEvents, syncCalls } from './sync';
-import { type ToolEvents, toolCalls } from './tools';
-import { transcriptCalls } from './transcript';
 
 export const calls = {
   ...agentsCalls,
-  ...captureCalls,
   ...composerCalls,
   ...contextCalls,
   ...desktopCalls,
-  ...embeddedCalls,
   ...exportCalls,
   ...importCalls,
   ...libraryCalls,
@@ -33,10 +25,6 @@ export const calls = {
   ...organiseCalls,
   ...providerCalls,
   ...replyCalls,
-  ...searchCalls,
-  ...syncCalls,
-  ...toolCalls,
-  ...transcriptCalls,
 };
 
 export interface Events

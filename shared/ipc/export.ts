@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { chatId } from '../chat/schema';
 import { EXPORT_FORMATS, type ExportProgress, type ExportReport } from '../export';
+import type { SyncStatus } from '../sync';
 import { nothing, takes } from './call';
+
+export interface ExportEvents {
+  'export.progress': ExportProgress;
+}
+
+export interface SyncEvents {
+  /** The status may be different now. */
+  'sync.changed': null;
+}
 
 /** Main asks the user where to write, so a page never names a path. No report means that they chose none. */
 export const exportCalls = {
@@ -19,8 +29,11 @@ export const exportCalls = {
   'export.cancel': takes(nothing).returns(),
   /** Shows the last export in the file manager. */
   'export.reveal': takes(nothing).returns(),
-};
 
-export interface ExportEvents {
-  'export.progress': ExportProgress;
-}
+  'sync.status': takes(nothing).returns<SyncStatus & { isRunning: boolean }>(),
+  /** Null turns sync off. */
+  'sync.setRemote': takes(z.string().nullable()).returns(),
+  'sync.setAutomatic': takes(z.boolean()).returns(),
+  'sync.run': takes(nothing).returns(),
+  'sync.settle': takes(z.object({ ids: z.array(z.string()), choice: z.enum(['erase', 'allow']) })).returns(),
+};

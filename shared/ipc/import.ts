@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { Resumption, ToolStatus } from '../capture';
+import { CODING_AGENTS } from '../chat/agents';
+import { chatId } from '../chat/schema';
 import type { ImportPreview, ImportProgress, ImportReport } from '../import-report';
 import { nothing, takes } from './call';
 
@@ -11,6 +14,17 @@ const request = z.object({
 
 export type ImportRequest = z.input<typeof request>;
 
+export interface ImportEvents {
+  'import.progress': ImportProgress;
+}
+
+const tool = z.enum(CODING_AGENTS);
+
+export interface CaptureEvents {
+  /** The status may be different now. */
+  'capture.changed': null;
+}
+
 export const importCalls = {
   'import.choose': takes(z.enum(['files', 'folder'])).returns<string[]>(),
   'import.run': takes(request).returns<ImportReport>(),
@@ -18,8 +32,10 @@ export const importCalls = {
   /** Moves the chats that the last import added to the Trash. */
   'import.undo': takes(nothing).returns(),
   'import.cancel': takes(nothing).returns(),
-};
 
-export interface ImportEvents {
-  'import.progress': ImportProgress;
-}
+  'capture.status': takes(nothing).returns<ToolStatus[]>(),
+  'capture.enable': takes(tool).returns(),
+  'capture.disable': takes(tool).returns(),
+  'capture.leaveOut': takes(z.object({ folder: z.string().min(1), isLeftOut: z.boolean() })).returns(),
+  'capture.resumption': takes(chatId).returns<Resumption>(),
+};

@@ -3,7 +3,7 @@ import type { Json } from '../base/json';
 import { chatId } from '../chat/schema';
 import { userEdit } from '../chat-edit';
 import type { ChatRow, ChatView, ShownMessage } from '../chat-view';
-import type { Labels } from '../search';
+import type { Labels, Preview, SearchResult } from '../search';
 import { count, nothing, takes } from './call';
 
 export const chatFilter = z
@@ -30,6 +30,19 @@ export interface UnreadableFile {
 const page = { offset: count, limit: count.max(1000) };
 const path = z.object({ path: z.string() });
 
+export interface LibraryEvents {
+  'library.changed': LibraryChange;
+  'library.status': LibraryStatus;
+}
+
+export type LibraryChange =
+  | { type: 'chats'; ids: string[] }
+  /** No chat in use, but perhaps a note, the Trash or what the lists count. */
+  | { type: 'lists' }
+  | { type: 'everything' };
+
+const filter = chatFilter.extend({ notes: z.enum(['only', 'none']).optional() });
+
 export const libraryCalls = {
   'library.status': takes(nothing).returns<LibraryStatus>(),
   'library.list': takes(z.object({ filter: chatFilter, ...page })).returns<Page>(),
@@ -47,15 +60,23 @@ export const libraryCalls = {
   'trash.restore': takes(z.object({ ids: z.array(chatId) })).returns(),
   'trash.restoreAll': takes(nothing).returns(),
   'trash.empty': takes(nothing).returns(),
+
+  search: takes(
+    z.object({ query: z.string(), filter, limit: count, order: z.enum(['best', 'newest']).optional() }),
+  ).returns<SearchResult>(),
+  'search.preview': takes(
+    z.object({
+      id: z.string(),
+      message: z.string().nullable(),
+      query: z.string(),
+      isPartial: z.boolean().optional(),
+      step: z.int(),
+    }),
+  ).returns<Preview>(),
+  /** Starts a chat with everything up to and including a message. */
+  'chat.fork': takes(z.object({ id: chatId, message: z.string() })).returns<{ chat: string }>(),
+  /** A picture on the web that the user asked to see, as a `data:` address. */
+  'image.fetch': takes(
+    z.object({ url: z.url({ protocol: /^https?$/, error: 'That is not a web address.' }) }),
+  ).returns<string>(),
 };
-
-export interface LibraryEvents {
-  'library.changed': LibraryChange;
-  'library.status': LibraryStatus;
-}
-
-export type LibraryChange =
-  | { type: 'chats'; ids: string[] }
-  /** No chat in use, but perhaps a note, the Trash or what the lists count. */
-  | { type: 'lists' }
-  | { type: 'everything' };

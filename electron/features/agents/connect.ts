@@ -9,13 +9,12 @@ import type { Access, AgentsStatus, ConnectLines, SkilledAgent, SkillStatus } fr
 import type { Library } from '../../store/library/library';
 import { writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
-import { installLauncher, launcherCommand } from '../../system/launcher';
-import { powerShellWord, shellWord } from '../../system/shell';
+import { installLauncher, launcherCommand, powerShellWord, shellWord } from '../../system/launcher';
 import { addHook, type Hook, hasHook, hookFile, removeHook } from '../capture/hook';
 import { readCaptureSettings } from '../capture/settings';
 import { rootOf } from '../capture/tools';
 import { mirrorFolder } from './mirror/folder';
-import { AUTHOR_LINE, saveSessionSkill } from './save-session-skill';
+import { AUTHOR_LINE, saveSessionSkill } from './resolve-skill';
 
 const START_HOOK: Hook = { event: 'SessionStart', args: ['brief', '--compact', '--hook'], prints: true };
 const IS_WINDOWS = process.platform === 'win32';

@@ -9,8 +9,7 @@ import { anyChat, historyOf } from '../../store/test-support';
 import { deleteChats, trashedIds } from '../../store/trash/trash';
 import { exportingLibrary, filesIn } from '../export/test-support';
 import { saidIn } from '../import/test-support';
-import { backUp } from './backup';
-import { BACKUP_MARKER } from './backup-marker';
+import { BACKUP_MARKER, backUp } from './backup';
 
 const prompt = (content) => [{ type: 'prompt', message: { id: content, role: 'user', content } }];
 

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { attempt, noop } from 'es-toolkit';
 import ZipStream, { type FileDataInput } from 'zip-stream';
 import { errorCode, errorMessage } from '#shared/base/errors';
+import { localTime } from '#shared/base/text';
 import type { ExportReport } from '#shared/export';
 import { BACKED_UP, keysOf, listAsBackedUp } from '../../store/backups/removed-since';
 import { FORMAT } from '../../store/chats/codec';
@@ -14,11 +15,12 @@ import { filesToBackUp, readToBackUp } from '../../store/library/own-files';
 import { reconcile } from '../../store/library/reconcile';
 import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { syncFolders } from '../../system/files';
-import { localTime } from '../../system/local-time';
 import type { ExportOptions } from '../export/export-chats';
 import { OutputFolder } from '../export/output-folder';
-import { BACKUP_MARKER } from './backup-marker';
 import { settingKeys, settingsToBackUp } from './backup-settings';
+
+/** The file by which a zip, or the folder that it was unpacked to, is known for a backup. */
+export const BACKUP_MARKER = 'backscroll-backup.json';
 
 /** Compressing these again would gain nothing. */
 const PACKED = /\.(png|jpe?g|gif|webp|zip)$/i;

@@ -22,10 +22,10 @@ import { deleteChats, restoreChats } from '../../store/trash/trash';
 import { Follower } from './follow';
 import { capturePass } from './pass';
 import { readTranscript } from './read-transcript';
+import { resumption } from './resume';
 import { captureStatus } from './status';
 import { disableCapture, enableCapture, leaveOut } from './switches';
 import { scratchMachine } from './test-support';
-import { wayBack } from './way-back';
 
 vi.mock('./read-transcript', { spy: true });
 
@@ -253,11 +253,11 @@ test('offers the resume command while the tool has the session, and the part in 
   const { library, path, chats } = await capturing(exchange('Old', 'Past', { cwd }) + exchange('New', 'Now'));
   const [{ id, messages }] = await chats();
   await editChat(library, id, [{ type: 'focus', after: messages[1].id }]);
-  expect((await wayBack(library, id)).resumeCommand).toBe(
+  expect((await resumption(library, id)).resumeCommand).toBe(
     `cd '/work/it'\\''s $(here)' && claude --resume session-a`,
   );
   rmSync(path);
-  const { resumeCommand, handOver } = await wayBack(library, id);
+  const { resumeCommand, handOver } = await resumption(library, id);
   expect(resumeCommand).toBeUndefined();
   expect(handOver).toMatch(/ends\.\n\n## User\n\nNew\n\n## Assistant\n\nNow$/);
 });

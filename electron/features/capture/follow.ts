@@ -4,7 +4,7 @@ import { clamp } from 'es-toolkit';
 import type { CaptureTool } from '#shared/capture';
 import type { Library } from '../../store/library/library';
 import { reconcile } from '../../store/library/reconcile';
-import { isWithin, nearestExisting } from '../../system/is-inside';
+import { isWithin, nearestExisting } from '../../system/files';
 import { Watcher } from '../../system/watcher';
 import { capturePass, takeMadePrivate } from './pass';
 import { scanTool, TOOLS } from './tools';

@@ -2,13 +2,12 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { findNodeAtLocation, getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
 import { asList, asRecord } from '#shared/base/json';
 import { makeFolder, replaceFile, stampOf, syncFolders } from '../../system/files';
 import type { Home } from '../../system/home';
-import { installLauncher, launcherCommand, launcherPath } from '../../system/launcher';
-import { shellWord } from '../../system/shell';
-import { withAppended, withRemoved } from './json-edits';
+import { installLauncher, launcherCommand, launcherPath, shellWord } from '../../system/launcher';
 
 export interface Hook {
   event: 'Stop' | 'SessionStart';
@@ -124,4 +123,34 @@ async function editSettings(root: string, edit: (text: string) => string): Promi
   await makeFolder(dirname(path));
   await replaceFile(path, after, stamp, stamp ? statSync(path).mode & 0o777 : undefined);
   await syncFolders([dirname(path)]);
+}
+
+// jsonc-parser finds the places. Its own edits would reformat the user's neighbouring lines.
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+
+/** Adds a last item to an array or, with a key, to an object, in the indentation of the text around it. */
+export function withAppended(text: string, parent: Node, value: unknown, key?: string): string {
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const last = parent.children?.at(-1);
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? (text.trim() === '{}' ? '  ' : '');
+  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', parent.offset) + 1))?.[0] ?? '';
+  const lineStart = step && newline + outer + step;
+  const label = key === undefined ? '' : `${JSON.stringify(key)}:${step && ' '}`;
+  const item = lineStart + label + JSON.stringify(value, null, step).replaceAll('\n', lineStart);
+  if (last) return `${text.slice(0, endOf(last))},${item}${text.slice(endOf(last))}`;
+  const closing = step && parent.length === 2 ? newline + outer : '';
+  return text.slice(0, parent.offset + 1) + item + closing + text.slice(parent.offset + 1);
+}
+
+/** Removes an array's item or an object's member, with the comma and the space that set it apart. */
+export function withRemoved(text: string, value: Node): string {
+  const node = value.parent?.type === 'property' ? value.parent : value;
+  const { parent = node } = node;
+  const siblings = parent.children ?? [];
+  const previous = siblings[siblings.indexOf(node) - 1];
+  const next = siblings[siblings.indexOf(node) + 1];
+  if (previous) return text.slice(0, endOf(previous)) + text.slice(endOf(node));
+  if (next) return text.slice(0, node.offset) + text.slice(next.offset);
+  return text.slice(0, parent.offset + 1) + text.slice(endOf(parent) - 1);
 }

@@ -1,15 +1,18 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { memoize } from 'es-toolkit';
+import { attempt, memoize } from 'es-toolkit';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
-import { emptyReport, type ImportReport, type Problem } from '#shared/import-report';
+import { activePath } from '#shared/chat/tree';
+import type { Problem } from '#shared/import-report';
+import { emptyReport, type ImportReport } from '#shared/import-report';
 import { Relatives, transcriptAt } from '../../formats/agents/relatives';
-import { chatIdOf, type Session, sessionChat } from '../../formats/agents/session';
+import { chatIdOf, opensPrivately, type Session, sessionChat } from '../../formats/agents/session';
 import type { Reading } from '../../formats/reading/reader';
-import { type Entry, Ledger } from '../../store/capture-ledger';
+import { CaptureLedger, type TranscriptNotes } from '../../store/capture-ledger';
+import { listChats } from '../../store/index/list';
 import { batchesOf } from '../../store/library/batches';
 import { readDeletedRecord } from '../../store/library/deleted';
 import { loadChat } from '../../store/library/index-files';
@@ -24,7 +27,6 @@ import { Places } from './places';
 import { readTranscript } from './read-transcript';
 import { leftOutBy, readCaptureSettings } from './settings';
 import { rootOf, scanTool, TOOLS } from './tools';
-import { hasPrivateOpening, reviewChats } from './withhold';
 
 const UNKNOWN_OPENING =
   'It was not saved, because it goes on from a session that is gone and may have been private. To save it, import it.';
@@ -40,7 +42,7 @@ export async function capturePass(library: Library, only?: Transcript[]): Promis
   const transcripts = only ?? allTranscripts(library, report.failed);
   const { tools } = readCaptureSettings(library.home);
   if (Object.keys(tools).length === 0) return report;
-  using ledger = new Ledger(library.home);
+  using ledger = new CaptureLedger(library.home);
   await reviewChats(library, ledger, report.failed);
   const pass = new Pass(library, ledger, report);
   for (const batch of batchesOf(transcripts)) await pass.save(batch);
@@ -49,7 +51,7 @@ export async function capturePass(library: Library, only?: Transcript[]): Promis
 
 /** How many chats capture has made private since the user was last told. */
 export function takeMadePrivate({ home }: Library): number {
-  using ledger = new Ledger(home);
+  using ledger = new CaptureLedger(home);
   return ledger.takeUntold();
 }
 
@@ -65,7 +67,7 @@ function allTranscripts({ home }: Library, failed: Problem[]): Transcript[] {
 }
 
 interface News {
-  entry?: Entry;
+  entry?: TranscriptNotes;
   reading?: Reading;
   /** A chat that must be private, if it is in the library at all. */
   withheld?: string;
@@ -88,7 +90,7 @@ class Pass {
 
   constructor(
     private readonly library: Library,
-    private readonly ledger: Ledger,
+    private readonly ledger: CaptureLedger,
     private readonly report: ImportReport,
   ) {
     this.intake = new Intake(library, report);
@@ -99,7 +101,7 @@ class Pass {
   async save(transcripts: Transcript[]): Promise<void> {
     const { failed } = this.report;
     const failedBefore = failed.length;
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, TranscriptNotes>();
     const damage: Problem[] = [];
     const renamed: Chat[] = [];
     const secret: string[] = [];
@@ -128,7 +130,12 @@ class Pass {
     failed.push(...damage);
   }
 
-  private async read(tool: CaptureTool, path: string, known: Entry, damage: Problem[]): Promise<News> {
+  private async read(
+    tool: CaptureTool,
+    path: string,
+    known: TranscriptNotes,
+    damage: Problem[],
+  ): Promise<News> {
     const stats = statSync(path);
     const stamp = stampFrom(stats);
     const relatives = this.relativesIn(tool);
@@ -149,7 +156,7 @@ class Pass {
     const folder = placed?.folder ?? own.cwd;
     if (!this.isWanted(tool, folder)) return { entry: { folder } };
     const name = await nameOf(id);
-    const entry: Entry = {
+    const entry: TranscriptNotes = {
       ...known,
       folder,
       version: READER_VERSION,
@@ -190,7 +197,7 @@ class Pass {
   private async refusal(
     tool: CaptureTool,
     lineage: Session[],
-    entry: Entry,
+    entry: TranscriptNotes,
     isCleared: boolean,
   ): Promise<News | undefined> {
     const withheld = chatIdOf(tool, entry.session ?? '');
@@ -222,7 +229,7 @@ class Pass {
     return chats.length > 0 || !lineage[0]?.lacksOpening ? 'ordinary' : 'unknown';
   }
 
-  private unchanged({ chat, withheld }: Entry): News {
+  private unchanged({ chat, withheld }: TranscriptNotes): News {
     if (chat) this.report.unchanged++;
     return { withheld };
   }
@@ -241,7 +248,7 @@ class Pass {
   }
 
   /** A transcript is read afresh if an earlier reader read it, or its chat was saved to another library, or has come back from the Trash. */
-  private trusted(entry: Entry): Entry {
+  private trusted(entry: TranscriptNotes): TranscriptNotes {
     if (entry.version !== READER_VERSION)
       return { ...entry, stamp: undefined, bookmark: undefined, title: undefined };
     if (!entry.chat) return entry;
@@ -251,4 +258,27 @@ class Pass {
     const isCurrent = isStored ? !entry.isDeleted : readDeletedRecord(library, entry.chat);
     return isCurrent ? entry : { ...entry, stamp: undefined, bookmark: undefined, chat: undefined };
   }
+}
+
+// A session that should not have been saved may be in the library all the same: an earlier version let it
+// through, or it came in a backup, or it said "private chat" only after a command had had its reply.
+
+export function hasPrivateOpening(chat: Chat): boolean {
+  return [chat.messages, activePath(chat)].some((messages) =>
+    opensPrivately(messages.map(({ role, content }) => ({ role, text: content }))),
+  );
+}
+
+/** Once for each version of the readers, finds those whose transcripts may have expired since. */
+export async function reviewChats(library: Library, ledger: CaptureLedger, failed: Problem[]): Promise<void> {
+  if (ledger.reviewed === READER_VERSION) return;
+  const ids = CODING_AGENTS.flatMap((agent) => listChats(library.index, { agent }, 0, -1))
+    .map(({ id }) => id)
+    .filter((id) => {
+      const [, stored] = attempt(() => loadChat(library, id));
+      return stored && hasPrivateOpening(stored.chat);
+    });
+  const failedBefore = failed.length;
+  ledger.noteMadePrivate(await makePrivate(library, ids, failed));
+  if (failed.length === failedBefore) ledger.reviewed = READER_VERSION;
 }

@@ -4,7 +4,7 @@ import { errorMessage } from '#shared/base/errors';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { openingOf, transcriptAt } from '../../formats/agents/relatives';
-import { type Entry, Ledger } from '../../store/capture-ledger';
+import { CaptureLedger, type TranscriptNotes } from '../../store/capture-ledger';
 import { countChats } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
@@ -15,13 +15,13 @@ import { HOOKED_TOOL } from './switches';
 import { rootOf, scanTool, TOOLS } from './tools';
 
 export async function captureStatus(library: Library): Promise<ToolStatus[]> {
-  using ledger = new Ledger(library.home);
+  using ledger = new CaptureLedger(library.home);
   const statuses: ToolStatus[] = [];
   for (const tool of CODING_AGENTS) statuses.push(await toolStatus(library, ledger, tool));
   return statuses;
 }
 
-async function toolStatus(library: Library, ledger: Ledger, tool: CaptureTool): Promise<ToolStatus> {
+async function toolStatus(library: Library, ledger: CaptureLedger, tool: CaptureTool): Promise<ToolStatus> {
   const { home, index } = library;
   const settings = readCaptureSettings(home);
   const root = rootOf(settings, tool);
@@ -63,13 +63,13 @@ async function toolStatus(library: Library, ledger: Ledger, tool: CaptureTool): 
 
 /** The ledger's entries for some transcripts, each with its project folder if that can be found. */
 async function placedEntries(
-  ledger: Ledger,
+  ledger: CaptureLedger,
   tool: CaptureTool,
   paths: string[],
-): Promise<Map<string, Entry>> {
+): Promise<Map<string, TranscriptNotes>> {
   const { format, folderOf } = TOOLS[tool];
   const entries = new Map(paths.map((path) => [path, ledger.get(path)]));
-  const learnt = new Map<string, Entry>();
+  const learnt = new Map<string, TranscriptNotes>();
   for (const [path, entry] of entries) {
     if (folderOf) entry.folder = folderOf(path).folder;
     if (entry.folder || entry.stamp) continue;

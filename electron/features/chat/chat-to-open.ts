@@ -1,7 +1,7 @@
 import { newChat } from '../../store/chats/new-chat';
+import { onlyMatch } from '../../store/index/list';
 import type { Library } from '../../store/library/library';
 import { reconcile } from '../../store/library/reconcile';
-import { onlyMatch } from '../../store/library/resolve-id';
 import { createChat } from '../../store/library/save';
 
 /** The chat that `--session ID` or `--chat TITLE` names. A title that no chat has starts one. */

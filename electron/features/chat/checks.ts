@@ -5,12 +5,11 @@ import { fromJson } from '#shared/base/json';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import type { ChatView } from '#shared/chat-view';
 import type { Budget } from '#shared/context/build-context';
-import { buildContext, focusAt, outlineBefore } from '#shared/context/build-context';
+import { buildContext, focusAt, messagesIn, outlineBefore } from '#shared/context/build-context';
 import { dueCompaction, focusThatFits, planCompaction, quoteCompaction } from '#shared/context/compaction';
-import { messagesIn } from '#shared/context/describe';
 import type { Outline } from '#shared/context/outline';
 import { outlineOf } from '#shared/context/outline';
-import { budgetFor, describeOverflow, isUnusuallyDear } from '#shared/context/quote';
+import { budgetFor, costsMoreThanUsual, describeOverflow } from '#shared/context/quote';
 import type { ContextEvents } from '#shared/ipc/context';
 import type { TurnAnswer, TurnQuestion } from '#shared/ipc/replies';
 import type { ModelInfo } from '#shared/models/model';
@@ -78,7 +77,7 @@ export class Checks {
     const last = view?.totals.last;
     const lastTokens = last && modelKey(last) === modelKey(request.settings.model) ? last.input : 0;
     return (
-      !isUnusuallyDear(model, tokens, lastTokens) ||
+      !costsMoreThanUsual(model, tokens, lastTokens) ||
       (await caller.ask({ kind: 'cost', model, tokens })) === 'send'
     );
   }

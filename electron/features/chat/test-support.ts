@@ -1,8 +1,8 @@
 import { LLMock } from '@copilotkit/aimock';
 import { onTestFinished, vi } from 'vitest';
 import { baseUrlFrom } from '#shared/models/kinds';
-import { Ledger } from '../../models/ledger';
 import { Models } from '../../models/models';
+import { SpendLog } from '../../models/spend-log';
 import { removeCheckpoint, writeCheckpoint } from '../../store/replies/checkpoints';
 import { scratchLibrary, storeOver } from '../../store/test-support';
 import { memoryFunctions } from '../memory/worker-functions';
@@ -86,7 +86,7 @@ export async function chatting({
     write: (reply) => writeCheckpoint(library, reply),
     remove: (reply) => removeCheckpoint(library, reply),
   };
-  const ledger = new Ledger(library.home);
+  const spendLog = new SpendLog(library.home);
   const emit = (name, payload) => events.push({ name, ...structuredClone(payload) });
   const requests = new Requests(
     store,
@@ -98,7 +98,7 @@ export async function chatting({
   const real = new Checks({
     store,
     models,
-    ledger,
+    spendLog,
     requests,
     takesNotes: async () => false,
     note: async () => {},
@@ -111,7 +111,7 @@ export async function chatting({
     checkpoints,
     requests,
     models,
-    ledger,
+    spendLog,
     emit,
     checks,
     wantsTitles: () => titles,
@@ -140,7 +140,7 @@ export async function chatting({
     requests,
     turns,
     models,
-    ledger,
+    spendLog,
     store,
     rows,
     sent,

@@ -7,9 +7,9 @@ import type { ModelServices } from '../../models/calling/billing';
 import type { Checkpoints } from '../../store/replies/checkpoints';
 import type { Chats } from '../../store/temporary-chats';
 import { randomId } from '../../system/hash';
-import type { Asker } from './asker';
 import type { Checks } from './checks';
 import type { Requests } from './request/requests';
+import type { StepRunner } from './steps';
 import type { Toolbox } from './tools/toolbox';
 
 const CHECKPOINT_MS = 1000;
@@ -38,7 +38,7 @@ export class Turn {
   done?: Promise<void>;
   isClosing = false;
   private readonly stopper = new AbortController();
-  private asker?: Asker;
+  private runner?: StepRunner;
   private checkpoints = Promise.resolve();
   private onApproval?: (approval: Approval) => void;
 
@@ -102,10 +102,10 @@ export class Turn {
       return;
     }
     // The SDK is loaded on first use, to keep it out of start-up.
-    const [{ Asker }, { makeCalls }] = await Promise.all([import('./asker'), import('./tools/calls')]);
-    this.asker ??= await Asker.open(services, chat, this.prompt, this.choice, signal);
-    if (steps > 0) await this.asker.compactIfFull(signal);
-    const ending = await this.asker.ask({
+    const [{ StepRunner }, { makeCalls }] = await Promise.all([import('./steps'), import('./tools/calls')]);
+    this.runner ??= await StepRunner.open(services, chat, this.prompt, this.choice, signal);
+    if (steps > 0) await this.runner.compactIfFull(signal);
+    const ending = await this.runner.ask({
       signal,
       readAttachment: (file) => services.store.readAttachment(chat, file),
       onDelta: (field, text) => {
@@ -120,8 +120,8 @@ export class Turn {
     Object.assign(message, ending);
     if (!message.tool_calls) return;
     await makeCalls(reply, {
-      tools: this.asker.tools,
-      longestResult: this.asker.roomFor(message),
+      tools: this.runner.tools,
+      longestResult: this.runner.roomFor(message),
       toolbox: services.toolbox,
       signal,
       onProgress: () => {
@@ -134,7 +134,7 @@ export class Turn {
           this.announce();
         }),
     });
-    this.asker.extend([message, ...(reply.results ?? [])]);
+    this.runner.extend([message, ...(reply.results ?? [])]);
   }
 
   private announce(): void {

@@ -88,7 +88,7 @@ test('a request that overflows is not sent, and says what to do', async () => {
 
 test('the first whole reply brings a title, billed, that leaves the chat’s place in the list', async () => {
   const { promise: held, resolve: release } = Promise.withResolvers();
-  const { mock, ask, read, until, sent, ledger } = await setUp({
+  const { mock, ask, read, until, sent, spendLog } = await setUp({
     titles: true,
     answer: ({ body }) => (body && !body.stream ? held : undefined),
   });
@@ -101,15 +101,15 @@ test('the first whole reply brings a title, billed, that leaves the chat’s pla
   expect((await read(chat)).updated).toBe(before.updated);
   await ask('Hello once more', { chat });
   expect(sent.map(({ body }) => Boolean(body.stream))).toEqual([true, true, false, true]);
-  expect(await ledger.spend()).toMatchObject([{ model: 'gpt-4o', requests: 3 }]);
+  expect(await spendLog.spend()).toMatchObject([{ model: 'gpt-4o', requests: 3 }]);
 });
 
 test('a temporary chat is neither billed nor named', async () => {
-  const { ask, sent, ledger } = await setUp({ titles: true });
+  const { ask, sent, spendLog } = await setUp({ titles: true });
   const { chat } = await ask('Hello', { temporary: true });
   await ask('Hello', { chat });
   expect(sent).toHaveLength(2);
-  expect(await ledger.spend()).toEqual([]);
+  expect(await spendLog.spend()).toEqual([]);
 });
 
 test('a suggested title yields to the user’s and to an edit by hand, here and in a merge', () => {

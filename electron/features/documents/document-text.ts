@@ -1,7 +1,7 @@
 import { MAX_DOCUMENT_CHARACTERS } from '#shared/attachment-limits';
 import type { DocumentKind } from '#shared/ipc/composer';
-import { decoderFor } from '../../system/decode-text';
-import { Refusal } from './refusal';
+import { decoderFor } from '../../system/files';
+import { Refusal } from './word-text';
 
 const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; unreadable: string }> = {
   pdf: { read: pdfText, unreadable: 'It is damaged, or is not a PDF.' },

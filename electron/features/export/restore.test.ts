@@ -9,8 +9,8 @@ import { editChat, readChat } from '../../store/library/save';
 import { readNote } from '../../store/notes/note-files';
 import { historyOf } from '../../store/test-support';
 import { deleteChats, trashedIds } from '../../store/trash/trash';
-import { backUp } from '../backup/backup';
-import { BACKUP_MARKER } from '../backup/backup-marker';
+import { settingsFile } from '../../system/settings-file';
+import { BACKUP_MARKER, backUp } from '../backup/backup';
 import { exportingLibrary, filesIn } from './test-support';
 
 async function computer() {

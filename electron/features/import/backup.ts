@@ -24,9 +24,9 @@ import { recordPath, stampIn, statIn } from '../../store/library/own-files';
 import { isIndexed } from '../../store/library/reconcile';
 import { trashPath } from '../../store/library/trash-files';
 import { trashedIds } from '../../store/trash/trash';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { hashOf } from '../../system/hash';
-import { BACKUP_MARKER } from '../backup/backup-marker';
+import { BACKUP_MARKER } from '../backup/backup';
 import { restoreSettings, settingKeys } from '../backup/backup-settings';
 
 const NOUNS = new Map([

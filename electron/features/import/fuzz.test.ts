@@ -7,7 +7,7 @@ import { claude, codex, gemini, jsonl } from '../../formats/agents/test-support'
 import { chatgptConversation, zipOf } from '../../formats/test-support';
 import { reconcile } from '../../store/library/reconcile';
 import { historyOf, scratchLibrary } from '../../store/test-support';
-import { BACKUP_MARKER } from '../backup/backup-marker';
+import { BACKUP_MARKER } from '../backup/backup';
 
 const RUNS = 10 * Number(process.env.BACKSCROLL_TEST_RUNS ?? 3);
 const TIME = '2027-01-02T09:00:00Z';

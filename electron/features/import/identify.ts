@@ -5,7 +5,7 @@ import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
 import { hashOf } from '../../system/hash';
 
-interface Kin {
+interface SameOrigin {
   /** Stored or deleted chats of one origin that this source has not matched yet. */
   unclaimed: Set<string>;
   /** Their ids by last message and by every message, the first to try at the end. Thousands may open alike. */
@@ -20,7 +20,7 @@ interface Kin {
  * stay separate, for a duplicate is better than a wrong merge.
  */
 export class Identifier {
-  private readonly origins = new Map<string, Kin>();
+  private readonly origins = new Map<string, SameOrigin>();
 
   constructor(private readonly library: Library) {}
 
@@ -30,42 +30,47 @@ export class Identifier {
 
   idFor(chat: Chat): string {
     const origin = originOf(chat);
-    const kin = this.origins.get(origin) ?? this.findKin(origin);
-    this.origins.set(origin, kin);
+    const sameOrigin = this.origins.get(origin) ?? this.findSameOrigin(origin);
+    this.origins.set(origin, sameOrigin);
 
     const unclaimedIn = (ids: string[] = []): string | undefined => {
-      while (ids.length > 0 && !kin.unclaimed.has(ids.at(-1) ?? '')) ids.pop();
+      while (ids.length > 0 && !sameOrigin.unclaimed.has(ids.at(-1) ?? '')) ids.pop();
       return ids.at(-1);
     };
-    const extended = chat.messages.findLast(({ id }) => unclaimedIn(kin.endingAt.get(id)));
+    const extended = chat.messages.findLast(({ id }) => unclaimedIn(sameOrigin.endingAt.get(id)));
     const match =
-      unclaimedIn(kin.endingAt.get(chat.leaf)) ??
-      (extended && unclaimedIn(kin.endingAt.get(extended.id))) ??
-      unclaimedIn(kin.holding.get(chat.leaf));
+      unclaimedIn(sameOrigin.endingAt.get(chat.leaf)) ??
+      (extended && unclaimedIn(sameOrigin.endingAt.get(extended.id))) ??
+      unclaimedIn(sameOrigin.holding.get(chat.leaf));
     if (match) {
-      kin.unclaimed.delete(match);
+      sameOrigin.unclaimed.delete(match);
       return match;
     }
-    while (this.recordOf(numbered(origin, kin.nextNumber))) kin.nextNumber++;
-    return numbered(origin, kin.nextNumber++);
+    while (this.recordOf(numbered(origin, sameOrigin.nextNumber))) sameOrigin.nextNumber++;
+    return numbered(origin, sameOrigin.nextNumber++);
   }
 
   /** Ids are numbered from the origin, so a chat is still found after the user renames or deletes it. */
-  private findKin(origin: string): Kin {
-    const kin: Kin = { unclaimed: new Set(), endingAt: new Map(), holding: new Map(), nextNumber: 0 };
+  private findSameOrigin(origin: string): SameOrigin {
+    const sameOrigin: SameOrigin = {
+      unclaimed: new Set(),
+      endingAt: new Map(),
+      holding: new Map(),
+      nextNumber: 0,
+    };
     const add = (id: string): boolean => {
-      if (kin.unclaimed.has(id)) return true;
+      if (sameOrigin.unclaimed.has(id)) return true;
       const record = this.recordOf(id);
       if (!record) return false;
-      kin.unclaimed.add(id);
-      list(kin.endingAt, record.source_leaf, id);
-      for (const message of record.messages) list(kin.holding, message, id);
+      sameOrigin.unclaimed.add(id);
+      list(sameOrigin.endingAt, record.source_leaf, id);
+      for (const message of record.messages) list(sameOrigin.holding, message, id);
       return true;
     };
-    while (add(numbered(origin, kin.nextNumber))) kin.nextNumber++;
+    while (add(numbered(origin, sameOrigin.nextNumber))) sameOrigin.nextNumber++;
     for (const id of this.library.index.idsFromOrigin(origin)) add(id);
-    for (const ids of [...kin.endingAt.values(), ...kin.holding.values()]) ids.reverse();
-    return kin;
+    for (const ids of [...sameOrigin.endingAt.values(), ...sameOrigin.holding.values()]) ids.reverse();
+    return sameOrigin;
   }
 
   private recordOf(id: string): DeletedRecord | undefined {

@@ -1,9 +1,11 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
-import type { ImportReport, LeftOut } from '#shared/import-report';
+import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
+import { imageTypeOf } from '../../formats/reading/parts';
 import type { Misread, Reading, Task } from '../../formats/reading/reader';
 import { originOf } from '../../store/chats/origin';
+import { storeAttachment } from '../../store/library/attachments';
 import { BATCH_SIZE } from '../../store/library/batches';
 import { readChatFile } from '../../store/library/chat-file';
 import { asPrivateAs, readDeletedRecord } from '../../store/library/deleted';
@@ -18,7 +20,6 @@ import { restoreChats } from '../../store/trash/trash';
 import { Identifier } from './identify';
 import { withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
-import { storeFiles } from './store-files';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_CHARACTERS = 1_000_000;
@@ -215,7 +216,7 @@ export class Intake {
   private async identified(reading: Reading, source: string): Promise<Reading> {
     if (this.current?.source !== source) this.current = { source, identifier: new Identifier(this.library) };
     const origin = originOf(reading.chat);
-    // Its kin from an earlier file must be in the index to be found.
+    // Chats of its origin from an earlier file must be in the index to be found.
     if (this.isUnindexed(origin) && !this.current.identifier.knows(origin)) await this.flush();
     this.names.add(origin);
     return { ...reading, chat: { ...reading.chat, id: this.current.identifier.idFor(reading.chat) } };
@@ -238,4 +239,22 @@ export class Intake {
     if (merged !== stored && origins?.length) merged = { origins: uniq(origins), ...merged };
     return stored ? merged : asPrivateAs(readDeletedRecord(library, chat.id), merged);
   }
+}
+
+/** Stores a reading's attachments and names them in its chat. One that fails stays a name without a file. */
+export async function storeFiles(library: Library, reading: Reading, source: string): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { attachment, load } of reading.files ?? []) {
+    try {
+      const bytes = await load();
+      // Exports rename and re-encode pictures, so only the bytes tell. A file that was ours keeps its name.
+      const image = attachment.file ? undefined : imageTypeOf(bytes);
+      if (image) attachment.media_type = `image/${image}`;
+      const name = attachment.file ?? (image ? `image.${image}` : attachment.name);
+      attachment.file = await storeAttachment(library, reading.chat.id, name, bytes);
+    } catch (error) {
+      problems.push({ source: `${source}, attachment "${attachment.name}"`, reason: errorMessage(error) });
+    }
+  }
+  return problems;
 }

@@ -6,10 +6,10 @@ import { sessionReader, spilledOutput } from '../../formats/agents/session-reade
 import { withoutWrapping } from '../../formats/json/wrapping';
 import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
 import { decompressed } from '../../formats/reading/compressed';
+import { UnrecognisedError } from '../../formats/reading/limits';
 import type { FileReader, Found, Misread, Source, SourceFile } from '../../formats/reading/reader';
 import { SUPPORTED } from '../../formats/reading/reader';
 import { textOf, wholeText } from '../../formats/reading/text-stream';
-import { UnrecognisedError } from '../../formats/reading/unrecognised';
 import { aicoShared } from '../../formats/terminal/aico-shared';
 import { dotaios } from '../../formats/terminal/dotaios';
 import { localgpt } from '../../formats/terminal/localgpt';

@@ -5,10 +5,9 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { errorMessage } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { decompressed } from '../../formats/reading/compressed';
-import { assertUnpackable, DEEPEST_ARCHIVE } from '../../formats/reading/limits';
+import { assertUnpackable, DEEPEST_ARCHIVE, UnrecognisedError } from '../../formats/reading/limits';
 import type { Found, SourceFile } from '../../formats/reading/reader';
 import { SUPPORTED } from '../../formats/reading/reader';
-import { UnrecognisedError } from '../../formats/reading/unrecognised';
 import { temporaryName } from '../../system/files';
 import { archiveKind, openTar, openZip } from './archives';
 import { backupRootOf } from './backup';
@@ -33,7 +32,7 @@ export interface WalkOptions {
 
 type Finds = AsyncGenerator<{ file: string; found: Found }>;
 
-interface Place {
+interface Progress {
   /** The part of the progress bar that is this file's. */
   from: number;
   width: number;
@@ -45,7 +44,7 @@ interface Place {
 /** What an input holds. Failures to read come out as problems; failures to store are the caller's. */
 export async function* walk(input: Input, options: WalkOptions): Finds {
   const name = typeof input === 'string' ? basename(resolve(input)) : input.path;
-  const whole: Place = { from: 0, width: 1, depth: 0 };
+  const whole: Progress = { from: 0, width: 1, depth: 0 };
   try {
     if (typeof input !== 'string') return yield* readFile(input, undefined, whole, options);
     const stats = statSync(input, { throwIfNoEntry: false });
@@ -65,7 +64,7 @@ const failure = (source: string, error: unknown): { file: string; found: Problem
   found: { source, reason: errorMessage(error) },
 });
 
-async function* readFiles(files: SourceFile[], place: Place, options: WalkOptions): Finds {
+async function* readFiles(files: SourceFile[], place: Progress, options: WalkOptions): Finds {
   const perByte = place.width / files.reduce((sum, { size }) => sum + size, 1);
   let { from } = place;
   let isEmpty = true;
@@ -101,7 +100,7 @@ async function* readFiles(files: SourceFile[], place: Place, options: WalkOption
 async function* readFile(
   file: SourceFile,
   neighbours: SourceFile[] | undefined,
-  place: Place,
+  place: Progress,
   options: WalkOptions,
 ): Finds {
   const { signal, onRead } = options;
@@ -134,7 +133,7 @@ async function* readFile(
 async function* readArchive(
   file: SourceFile,
   kind: 'zip' | 'tar',
-  place: Place,
+  place: Progress,
   options: WalkOptions,
 ): Finds {
   if (place.depth >= DEEPEST_ARCHIVE)

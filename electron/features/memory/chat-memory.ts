@@ -4,7 +4,7 @@ import { describeMemory, type LoadedMemory, type MemoryChat, memoryBudget } from
 import type { ModelServices } from '../../models/calling/billing';
 import type { SectionSource } from '../chat/request/requests';
 
-/** Memory, as the main thread reaches it. The writer thread is one. */
+/** What a turn needs of memory. In the app, these are calls to the writer thread. */
 export interface MemoryStore {
   loadMemory(chat: MemoryChat, provider: string, budget: number): Promise<LoadedMemory>;
   /** Undefined if the chat may write memory. */

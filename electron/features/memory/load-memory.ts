@@ -19,7 +19,7 @@ import { isPrivateChat } from '../../store/privacy/privacy';
 
 const INTRODUCTION = '# Memory\n\nNotes kept from outside this conversation. Use them where they help.';
 
-interface Section {
+interface NoteSection {
   path: string;
   heading: string;
   /** In a log the latest lines matter most. */
@@ -88,8 +88,8 @@ export function loadMemory(
 }
 
 /** What changes least comes first, as providers cache a request's beginning. */
-function sectionsFor(library: Library, { project }: MemoryChat, now: Date): Section[] {
-  const sections: Section[] = [{ path: LASTING_NOTE, heading: 'Lasting memory', keeps: 'start' }];
+function sectionsFor(library: Library, { project }: MemoryChat, now: Date): NoteSection[] {
+  const sections: NoteSection[] = [{ path: LASTING_NOTE, heading: 'Lasting memory', keeps: 'start' }];
   if (project) {
     const heading = `Standing instructions and notes for the project ${project}`;
     sections.push({ path: projectNotePath(library, project), heading, keeps: 'start' });
@@ -100,7 +100,7 @@ function sectionsFor(library: Library, { project }: MemoryChat, now: Date): Sect
 }
 
 /** Whole lines or sentences, from one end. */
-function cut(text: string, tokens: number, keeps: Section['keeps']): string {
+function cut(text: string, tokens: number, keeps: NoteSection['keeps']): string {
   const pieces = text.split(/(?<=\n|[.!?] |[。！？])/);
   if (keeps === 'end') pieces.reverse();
   let room = tokens;

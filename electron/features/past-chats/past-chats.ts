@@ -1,6 +1,6 @@
 // A chat's model reads the other chats as any agent does. These put the answers in the form that it is given.
 import { messageLink } from '#shared/chat/message-link';
-import type { Outcome } from '../../models/request/tool';
+import type { ToolResult } from '../../models/request/tool';
 import type { Library } from '../../store/library/library';
 import { titleWithoutSecrets } from '../../store/privacy/visibility';
 import { shortLine } from './bounded';
@@ -19,7 +19,7 @@ export interface PastChatRequest {
   longest: number;
 }
 
-export interface Reading {
+export interface PastChatPage {
   id: string;
   message?: string;
   offset?: number;
@@ -29,7 +29,7 @@ export async function searchPastChats(
   library: Library,
   { from }: PastChatRequest,
   query: string,
-): Promise<Outcome> {
+): Promise<ToolResult> {
   const { results } = await searchHistory(library, { query, limit: MOST_HITS + 1, offset: 0 });
   const rows = results
     .filter(({ id }) => id !== from)
@@ -52,8 +52,8 @@ export async function searchPastChats(
 export async function readPastChat(
   library: Library,
   { from, longest }: PastChatRequest,
-  { id, message, offset = 0 }: Reading,
-): Promise<Outcome> {
+  { id, message, offset = 0 }: PastChatPage,
+): Promise<ToolResult> {
   const chat = visibleChat(library, id);
   if (!chat || chat.id === from) throw new Error('There is no such past chat. Use an id that a search gave.');
   const { rows, next } = await pageIn(chat, { message, offset, budget: Math.max(FRAME, longest - FRAME) });

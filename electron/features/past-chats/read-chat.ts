@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { Chat, Message } from '#shared/chat/schema';
 import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
-import { listMarks } from '../../store/index/list';
+import { listMarks, onlyMatch } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
-import { onlyMatch } from '../../store/library/resolve-id';
 import { seenBy, titleWithoutSecrets, visibilityOf, wordsOf } from '../../store/privacy/visibility';
 import { label, pageOf, shortLine } from './bounded';
 
@@ -19,7 +18,7 @@ export const readInput = z.strictObject({
   budget: z.int().min(500).max(32_000).default(12_000).describe('The most characters in a page.'),
 });
 
-type Place = Omit<z.infer<typeof readInput>, 'id'>;
+type PageRequest = Omit<z.infer<typeof readInput>, 'id'>;
 type Row = Pick<Message, 'id' | 'role' | 'time' | 'content'> & { position: number };
 
 export async function readChatPage(
@@ -57,7 +56,7 @@ export function visibleChat(library: Library, prefix: string, confinedTo?: strin
 /** A page of one branch of a visible chat, and where the following one starts. */
 export async function pageIn(
   chat: Chat,
-  { message, start, offset, budget: room }: Place,
+  { message, start, offset, budget: room }: PageRequest,
 ): Promise<{ rows: Row[]; total: number; next?: { id: string; position: number; offset: number } }> {
   const branch = branchThrough(chat, message).filter(({ excluded }) => !excluded);
   let position = message ? branch.findIndex(({ id }) => id === message) : 0;

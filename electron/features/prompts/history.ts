@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { intersection, sortBy, uniqBy } from 'es-toolkit';
+import { attempt, intersection, sortBy, uniq, uniqBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
-import { isRecordable } from '#shared/prompts';
-import { decoderFor } from '../../system/decode-text';
-import { writeDurably } from '../../system/files';
+import { settings } from '#shared/settings';
+import type { Library } from '../../store/library/library';
+import { decoderFor, writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
+import { settingsFile } from '../../system/settings-file';
 import { type PromptEntry, parsePrompts, promptsText } from './history-file';
-import { historySize } from './history-size';
 
 export const historyPath = (home: Home): string => join(home.state, 'prompt-history.txt');
 
@@ -78,4 +78,34 @@ async function changePrompts(
     return kept;
   };
   return lock.hold(rewrite).finally(() => lock.close());
+}
+
+/** What `BACKSCROLL_MAX_HISTORY` says, if it holds a whole number. Below zero counts as zero. */
+export function sizeFromEnvironment(): number | undefined {
+  const value = process.env.BACKSCROLL_MAX_HISTORY?.trim() ?? '';
+  return /^-?\d+$/.test(value) ? Math.max(0, Number(value)) : undefined;
+}
+
+/** How many prompts the history keeps. */
+export function historySize(home: Home): number {
+  const [, saved] = attempt(() => settingsFile(home, 'settings').store);
+  // While the settings are unreadable, nothing is trimmed.
+  return sizeFromEnvironment() ?? (saved ? settings.parse(saved).promptHistorySize : Infinity);
+}
+
+/** The prompt history, as the writer thread offers it. */
+export const promptFunctions = {
+  async listPrompts({ home }: Library): Promise<string[]> {
+    await trimPrompts(home);
+    return uniq((await readPrompts(home)).map(({ text }) => text).reverse());
+  },
+  recordPrompt: ({ home }: Library, text: string, chat?: string) => recordPrompt(home, text, chat),
+  trimPrompts: ({ home }: Library) => trimPrompts(home),
+};
+
+/** Anything longer is a pasted document, which would make the history slow and is in its chat anyway. */
+const LONGEST_RECORDED = 20_000;
+
+export function isRecordable(text: string): boolean {
+  return text.length <= LONGEST_RECORDED && text.trim() !== '';
 }

@@ -16,7 +16,7 @@ const SETTLED = 'ledger.json';
 const PENDING = 'ledger.pending.json';
 
 /** What this library and the remote last had in common. Without it, a sync is a plain union. */
-export class Ledger {
+export class SyncLedger {
   /** By path on the remote: the content that has been merged in here. Only that may be replaced there. */
   readonly seen: Map<string, string>;
   /** By path on the remote: the chat that the file holds. */
@@ -43,17 +43,17 @@ export class Ledger {
    * A ledger holds only for the library and remote that `pairing` stands for, and only while the remote's
    * history still leads back to it. Otherwise whatever one side lacks would look deleted.
    */
-  static async open(folder: string, pairing: string, git: Repository, head?: string): Promise<Ledger> {
+  static async open(folder: string, pairing: string, git: Repository, head?: string): Promise<SyncLedger> {
     for (const name of [PENDING, SETTLED]) {
       const saved = readSaved(join(folder, name));
       if (saved?.pairing === pairing && (await git.isAncestor(saved.head, head))) {
-        const ledger = new Ledger(folder, pairing, saved);
+        const ledger = new SyncLedger(folder, pairing, saved);
         if (name === PENDING) ledger.confirm();
         return ledger;
       }
       rmSync(join(folder, name), { force: true });
     }
-    return new Ledger(folder, pairing);
+    return new SyncLedger(folder, pairing);
   }
 
   async save(head: string | undefined): Promise<void> {

@@ -11,8 +11,7 @@ import { mirrorFolder } from '../agents/mirror/folder';
 import { setMirror, updateMirror } from '../agents/mirror/update';
 import { INDEX_PATH } from '../export/dotaios-folder';
 import { Repository } from './repository';
-import { changeSyncSettings, readSyncSettings } from './settings';
-import { syncFolder, syncStatus } from './status';
+import { changeSyncSettings, readSyncSettings, syncFolder, syncStatus } from './settings';
 import { setAutomatic, setRemote, sync } from './sync';
 import { git, scratchFolder, twoMachines } from './test-support';
 

@@ -6,7 +6,7 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchLibrary } from '../../store/test-support';
 import { runGit } from './git';
 import { parseRemote, publicAddress } from './remote';
-import { syncStatus } from './status';
+import { syncStatus } from './settings';
 import { setRemote, sync } from './sync';
 import { git, scratchFolder } from './test-support';
 

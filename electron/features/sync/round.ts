@@ -5,17 +5,17 @@ import { decodeChat } from '../../store/chats/codec';
 import { listStamps } from '../../store/index/list';
 import type { Library, Locked } from '../../store/library/library';
 import { ownFilesIn } from '../../store/library/own-files';
-import { decoderFor } from '../../system/decode-text';
 import type { Stamp } from '../../system/files';
+import { decoderFor } from '../../system/files';
 import { hashOf } from '../../system/hash';
-import type { Ledger } from './ledger';
+import type { SyncLedger } from './ledger';
 import type { RemoteTree, Repository } from './repository';
 
 /** One fetch, merge and push. */
 export interface Round {
   library: Library;
   git: Repository;
-  ledger: Ledger;
+  ledger: SyncLedger;
   tree: RemoteTree;
   result: SyncResult;
 }

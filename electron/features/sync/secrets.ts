@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isRecord } from '#shared/base/json';
 import type { Finding } from '#shared/sync';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { REDACTED, redact, secretRanges } from '../../system/redaction/redact';
 

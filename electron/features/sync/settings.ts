@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import type { SyncResult, SyncStatus } from '#shared/sync';
 import type { Library, Locked } from '../../store/library/library';
 import { libraryIdOf, lineageOf, ownedBy, ownerOf } from '../../store/library/lineage';
 import { libraryRootOf, locationFile } from '../../store/library/location';
@@ -12,8 +13,8 @@ import { hashOf } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { settingsPath } from '../../system/home';
 import { readSettings, settingsFile } from '../../system/settings-file';
-import { savedLedger } from './ledger';
-import { parseRemote } from './remote';
+import { readSaved, savedLedger } from './ledger';
+import { parseRemote, withoutCredentials } from './remote';
 
 const choices = z.object({
   remote: z.string().nullable().default(null),
@@ -92,4 +93,17 @@ function unused(saved: Saved): SyncSettings {
   let data = 'sync';
   for (let number = 2; taken.includes(data); number++) data = `sync-${number}`;
   return choices.parse({ data });
+}
+
+/** Where sync keeps its data about the library in use. */
+export const syncFolder = (home: Home): string => join(home.state, readSyncSettings(home).data);
+
+export const gitFolder = (home: Home): string => join(syncFolder(home), 'git');
+
+export const lastResultPath = (home: Home): string => join(syncFolder(home), 'last.json');
+
+export function syncStatus(home: Home): SyncStatus {
+  const { remote, automatic } = readSyncSettings(home);
+  const last = (remote && readSaved<SyncResult>(lastResultPath(home))) || null;
+  return { remote: remote && withoutCredentials(remote), automatic, last };
 }

@@ -6,9 +6,9 @@ import { emptyTrash } from '../../store/library/erase';
 import { addLogEntries } from '../../store/privacy/daily-log';
 import { historyOf } from '../../store/test-support';
 import { deleteChats, restoreChats, trashedIds } from '../../store/trash/trash';
-import { Ledger } from './ledger';
+import { SyncLedger } from './ledger';
 import { Repository } from './repository';
-import { gitFolder } from './status';
+import { gitFolder } from './settings';
 import { sync } from './sync';
 import { git, machine, scratchFolder, twoMachines } from './test-support';
 
@@ -229,7 +229,7 @@ describe('interruptions', () => {
     const id = await a.start('Herbs', 'x');
     await inTurn(a, b);
     await deleteChats(a.library, [id]);
-    vi.spyOn(Ledger.prototype, 'confirm').mockImplementationOnce(() => {
+    vi.spyOn(SyncLedger.prototype, 'confirm').mockImplementationOnce(() => {
       throw new Error('Killed');
     });
     vi.spyOn(Repository.prototype, 'push').mockImplementationOnce(async function (remote, commit) {

@@ -15,14 +15,21 @@ import { writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import { eraseFromChat, eraseFromFile } from './erase';
-import { Ledger, savedLedger } from './ledger';
+import { SyncLedger, savedLedger } from './ledger';
 import { Outgoing } from './outgoing';
 import { pullChats } from './pull-chats';
 import { pullFiles } from './pull-files';
 import { assertPrivate, explain, parseRemote } from './remote';
 import { Repository } from './repository';
-import { changeSyncSettings, pairingOf, readSyncSettings } from './settings';
-import { gitFolder, lastResultPath, syncFolder, syncStatus } from './status';
+import {
+  changeSyncSettings,
+  gitFolder,
+  lastResultPath,
+  pairingOf,
+  readSyncSettings,
+  syncFolder,
+  syncStatus,
+} from './settings';
 import { packRemoteInFolder, tidyHistory } from './tidy-history';
 
 /** How often to start again because another machine pushed first. */
@@ -74,7 +81,7 @@ async function exchange(library: Library, remote: string, folder: string, result
 
   let head = await git.fetch(remote);
   for (let count = 1; ; count++) {
-    const ledger = await Ledger.open(folder, pairing, git, head);
+    const ledger = await SyncLedger.open(folder, pairing, git, head);
     const round = { library, git, ledger, tree: await git.tree(head), result };
     result.failed = [];
     await reconcile(library);

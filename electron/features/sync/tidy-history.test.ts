@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { range, sum } from 'es-toolkit';
 import { expect, test } from 'vitest';
-import { gitFolder } from './status';
+import { gitFolder } from './settings';
 import { sync } from './sync';
 import { git, twoMachines } from './test-support';
 

@@ -17,3 +17,6 @@ export function assertUnpackable(packed: number, unpacked: number): void {
   if (unpacked > LARGEST_RECORD && unpacked > packed * HIGHEST_RATIO)
     throw new Error(`It unpacks to more than ${HIGHEST_RATIO} times its size, which no real export does.`);
 }
+
+/** A file that holds no conversations. Chosen by itself it is a failure; in a folder it is passed over. */
+export class UnrecognisedError extends Error {}

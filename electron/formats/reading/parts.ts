@@ -1,8 +1,8 @@
 // What the messages of many sources have in common.
 
+import mime from 'mime/lite';
 import { asList, asRecord, asRecords, asText, isRecord } from '#shared/base/json';
 import { parentsFirst } from '#shared/chat/tree';
-import { mediaTypeOf } from './media-types';
 import type { SourceAttachment, SourceMessage } from './reader';
 import { asKeyword } from './times';
 
@@ -125,4 +125,14 @@ export function joinReplies(nodes: LinkedMessage[], isCutOff: (id: string) => bo
     append(open.reply, node, open.separator);
     return { ...node, hidden: true };
   });
+}
+
+export const mediaTypeOf = (name: string): string => mime.getType(name) ?? 'application/octet-stream';
+
+const IMAGE_SIGNATURES = { png: /^.PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
+
+/** Of the kinds of picture that models accept. */
+export function imageTypeOf(bytes: Uint8Array): string | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 12));
+  return Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
 }

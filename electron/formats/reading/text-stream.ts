@@ -1,5 +1,5 @@
 import { megabytes } from '#shared/attachment-limits';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { LARGEST_TEXT } from './limits';
 import type { SourceFile } from './reader';
 

@@ -1,7 +1,6 @@
 import type { Role } from '#shared/chat/schema';
 import type { SourceMessage } from '../reading/reader';
 import { type Line, linesOf, textFrom } from '../text/fences';
-import { MARKER_LINE, unshieldMarkers } from './dotaios-markers';
 import { roleOf } from './fields';
 
 const DAY_MS = 86_400_000;
@@ -56,4 +55,20 @@ function timeOf(clock: string, date: string, previous: number | undefined): numb
       ? Math.round((Date.parse(date) - sinceMidnight) / DAY_MS)
       : Math.ceil((previous - sinceMidnight) / DAY_MS);
   return days * DAY_MS + sinceMidnight || undefined;
+}
+
+/** The line that opens a message: `**user · 09:15**`, or `**user**` when its time is unknown. */
+const MARKER = String.raw`\*\*(user|assistant|system|tool)(?: · (\d\d:\d\d))?\*\*`;
+
+export const MARKER_LINE = new RegExp(`^${MARKER}[ \\t]*$`, 'i');
+const LOOKALIKE = new RegExp(`^ *${MARKER}[ \\t]*$`, 'gim');
+const INDENTED = new RegExp(`^ (?= *${MARKER}[ \\t]*$)`, 'gim');
+
+/** DotAIOS has no escape for a marker in a message's text. One more space keeps it text, and looks the same. */
+export function shieldMarkers(text: string): string {
+  return text.replace(LOOKALIKE, ' $&');
+}
+
+export function unshieldMarkers(text: string): string {
+  return text.replace(INDENTED, '');
 }

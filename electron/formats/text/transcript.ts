@@ -1,8 +1,8 @@
 import { isPage, markdownFrom } from '../reading/html';
+import { UnrecognisedError } from '../reading/limits';
 import type { Reading, Source, SourceChat, SourceMessage } from '../reading/reader';
 import { wholeText } from '../reading/text-stream';
 import { toChat } from '../reading/to-chat';
-import { UnrecognisedError } from '../reading/unrecognised';
 import { headerOf, siteOf, withoutExporterLines } from './exporters';
 import { type Line, linesOf, textFrom } from './fences';
 import { isPageTop, withLabelsApart, withoutChrome } from './page-chrome';

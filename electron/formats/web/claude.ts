@@ -1,10 +1,10 @@
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { UnrecognisedError } from '../reading/limits';
 import { fileBeside, jsonIn } from '../reading/neighbours';
 import { leftOut, namedFile, speakerOf, wordsIn } from '../reading/parts';
 import type { RecordReader, Source, SourceMessage } from '../reading/reader';
 import { asKeyword, asTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
-import { UnrecognisedError } from '../reading/unrecognised';
 import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
 import { Documents } from './documents';
 

@@ -1,16 +1,15 @@
 import { megabytes } from '#shared/attachment-limits';
 import { plural } from '#shared/base/text';
 import { isPage } from '../reading/html';
-import { LARGEST_RECORD } from '../reading/limits';
+import { LARGEST_RECORD, UnrecognisedError } from '../reading/limits';
 import type { FileReader } from '../reading/reader';
 import { textOf } from '../reading/text-stream';
-import { UnrecognisedError } from '../reading/unrecognised';
 import { localisedTime } from './localised-time';
 import { type Activity, chatIdIn, GEMINI, readActivity } from './takeout';
 
 const CARD_START = /(?=<div class=["']?outer-cell)/i;
 /** Each product has a page of its own, so this many cards from others mean that it is not Gemini's. */
-const PATIENCE = 200;
+const MOST_STRANGERS = 200;
 const CLOCK = /\p{Nd}[:.시] ?\p{Nd}{1,2}[:.분] ?\p{Nd}|\d{4}.*\d:\d\d/u;
 
 export const takeoutHtml: FileReader = {
@@ -24,7 +23,7 @@ export const takeoutHtml: FileReader = {
     for await (const card of cardsIn(textOf(source))) {
       const activity = readCard(card, html);
       if (activity) log.push(activity);
-      else if (++strangers > PATIENCE && log.length === 0) break;
+      else if (++strangers > MOST_STRANGERS && log.length === 0) break;
     }
     if (log.length === 0) throw new UnrecognisedError('It is a web page with no Gemini activity.');
     yield* readActivity(log, source);

@@ -2,7 +2,7 @@ import { omitBy } from 'es-toolkit';
 import { asText } from '#shared/base/json';
 import type { Chat, Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
-import { shieldMarkers } from '../terminal/dotaios-markers';
+import { shieldMarkers } from '../terminal/dotaios-turns';
 import { messagesOf, paragraphs } from './parts';
 
 /** A line of `index.jsonl`. DotAIOS lists and searches only the sessions that have one. */

@@ -3,7 +3,6 @@ import type { Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
 import { fenced } from '../reading/parts';
 import { titled } from './names';
-import { openFenceIn } from './open-fence';
 import {
   byline,
   filesOf,
@@ -61,4 +60,14 @@ function body({ role, content, tool_calls = [], sources = [] }: Message): string
 /** One line of text that is not Markdown, such as a title. */
 function literal(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*[\]<~$]|&(?=#?\w+;)|\b_|_\b|(?<= )#/g, '\\$&');
+}
+
+/** The fence that would close the code block in which some Markdown ends, if it ends in one. */
+export function openFenceIn(markdown: string): string | undefined {
+  let open: string | undefined;
+  for (const [, indent = '', fence = '', rest = ''] of markdown.matchAll(/^( {0,3})(`{3,}|~{3,})(.*)/gm)) {
+    if (!open) open = fence.startsWith('`') && rest.includes('`') ? undefined : indent + fence;
+    else if (fence.startsWith(open.trim()) && !rest.trim()) open = undefined;
+  }
+  return open;
 }

@@ -1,8 +1,9 @@
 // What the writers take from a chat.
+
+import { localTime } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import type { Chat, Message, Role } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
-import { localTime } from '../../system/local-time';
 import type { ReadAttachment } from './writer';
 
 export const SPEAKERS: Record<Role, string> = {

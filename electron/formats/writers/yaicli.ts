@@ -1,5 +1,5 @@
+import { localTime } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
-import { localTime } from '../../system/local-time';
 import { nameOf } from './names';
 import { messagesOf, textAndImages } from './parts';
 import { jsonText, singleFile } from './writer';

@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { asRecord } from '#shared/base/json';
 import { LARGEST_SUMMARY, saveSession, sessionInput, TOO_LARGE } from '../../features/agents/save-session';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { openLibrary } from './open-library';
 import { printResult } from './output';
 

@@ -9,12 +9,10 @@ import { parseMoment } from '../../store/index/filter';
 import { findHome } from '../../system/home';
 import { refreshLauncher } from '../../system/launcher';
 import { isSqliteError } from '../../system/sqlite';
-import { addAgentCommands } from './agent-commands';
 import { listCommand, searchCommand } from './browse';
-import { addCaptureCommands } from './capture-commands';
+import { addAgentCommands, addCaptureCommands, addSyncCommands } from './command-groups';
 import { discardIndex } from './open-library';
 import { warn } from './output';
-import { addSyncCommands } from './sync-commands';
 import { withWindowOptions } from './window-options';
 
 const program = new Command('backscroll')
@@ -82,15 +80,15 @@ withFilters(command('search', 'find chats by their titles and text, the best fir
 
 command('show', 'print a chat')
   .argument('<id>', 'a chat id, or enough of its start to be unique')
-  .action(async (id, options) => (await import('./show')).showCommand(id, options));
+  .action(async (id, options) => (await import('./chats')).showCommand(id, options));
 
 command('delete', 'move chats to the Trash')
   .argument('<id...>')
-  .action(async (ids, options) => (await import('./trash')).deleteCommand(ids, options));
+  .action(async (ids, options) => (await import('./chats')).deleteCommand(ids, options));
 
 command('restore', 'bring chats back from the Trash')
   .argument('<id...>')
-  .action(async (ids, options) => (await import('./trash')).restoreCommand(ids, options));
+  .action(async (ids, options) => (await import('./chats')).restoreCommand(ids, options));
 
 command('history', 'see or set how much of a chat the next prompt uses')
   .argument('<id>')

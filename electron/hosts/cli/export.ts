@@ -6,9 +6,8 @@ import {
   type FileFormat,
 } from '#shared/export';
 import { type ExportOptions, exportChats } from '../../features/export/export-chats';
-import { runLongJob } from './long-job';
 import { chatIdFor, openLibrary } from './open-library';
-import { printResult, reportFailures, warn } from './output';
+import { printResult, reportFailures, runLongJob, warn } from './output';
 
 interface Options {
   out: string;

@@ -1,8 +1,7 @@
 import { compactNumber, plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
 import type { ChatEdit } from '#shared/chat-edit';
-import { buildContext, focusAt } from '#shared/context/build-context';
-import { describeContext, messagesIn } from '#shared/context/describe';
+import { buildContext, describeContext, focusAt, messagesIn } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { parseCount } from '#shared/context/undo';
 import { editChat, readChat } from '../../store/library/save';

@@ -17,8 +17,7 @@ import { temporaryName } from '../../system/files';
 import { findHome } from '../../system/home';
 import { openLibraryAt } from '../library';
 import { importOnTwoThreads } from '../workers/two-threads';
-import { runLongJob } from './long-job';
-import { printResult, reportFailures, warn } from './output';
+import { printResult, reportFailures, runLongJob, warn } from './output';
 
 export async function importCommand(
   paths: string[],

@@ -1,10 +1,10 @@
 import { attempt } from 'es-toolkit';
 import { PRIVATE_PROJECTS } from '#shared/memory';
+import { onlyMatch } from '../../store/index/list';
 import { IndexKeeper } from '../../store/library/index-keeper';
 import type { Library } from '../../store/library/library';
 import { stampIn } from '../../store/library/own-files';
 import { reconcile } from '../../store/library/reconcile';
-import { onlyMatch } from '../../store/library/resolve-id';
 import { findHome } from '../../system/home';
 import { openLibraryAt } from '../library';
 
@@ -23,7 +23,7 @@ export async function openLibrary(): Promise<Library> {
 /** For one that proved damaged. The next `openLibrary` rebuilds it. */
 export function discardIndex(): void {
   const keeper = new IndexKeeper(findHome());
-  keeper.condemn();
+  keeper.markDamaged();
   keeper.renew();
 }
 

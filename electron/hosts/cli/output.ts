@@ -1,8 +1,8 @@
-import { inert } from '#shared/base/text';
+import { throttle } from 'es-toolkit';
+import { inert, localTime } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import type { ChatRow } from '#shared/chat-view';
 import type { Problem } from '#shared/import-report';
-import { localTime } from '../../system/local-time';
 
 export function print(text: string): void {
   process.stdout.write(`${inert(text)}\n`);
@@ -35,4 +35,23 @@ export function rowLine({ id, updated, agent, title }: ChatRow): string {
   return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title]
     .join('  ')
     .replaceAll('\n', ' ');
+}
+
+// What importing and exporting share: Ctrl+C, and a line of progress in a terminal.
+
+const CLEAR_LINE = '\r\x1b[K';
+const PROGRESS_MS = 100;
+
+export async function runLongJob<Progress, Result>(
+  describe: (progress: Progress) => string,
+  work: (watch: { signal: AbortSignal; onProgress?: (progress: Progress) => void }) => Promise<Result>,
+): Promise<Result> {
+  const interruption = new AbortController();
+  process.once('SIGINT', () => interruption.abort());
+  const { signal } = interruption;
+  if (!process.stderr.isTTY) return work({ signal });
+
+  const show = (progress: Progress): void => void process.stderr.write(CLEAR_LINE + describe(progress));
+  const onProgress = throttle(show, PROGRESS_MS, { edges: ['leading'] });
+  return work({ signal, onProgress }).finally(() => process.stderr.write(CLEAR_LINE));
 }

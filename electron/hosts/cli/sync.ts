@@ -1,9 +1,9 @@
+import { localTime } from '#shared/base/text';
 import { describeSync, HISTORY_NOTICE, type SyncResult, type SyncStatus } from '#shared/sync';
-import { syncStatus } from '../../features/sync/status';
+import { syncStatus } from '../../features/sync/settings';
 import { setAutomatic, setRemote, settleFindings, sync } from '../../features/sync/sync';
 import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { findHome } from '../../system/home';
-import { localTime } from '../../system/local-time';
 import { openLibraryAt } from '../library';
 import { printResult, warn } from './output';
 

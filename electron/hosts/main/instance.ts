@@ -45,7 +45,7 @@ export function onAnotherStart(follow: (flags: WindowFlags) => void): void {
   const makeWay = once(() => app.quit());
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     const { flags, builtAt } = data as Arrival;
-    // Judged here, as a twin that started at the same moment may have read the note of the app before this one.
+    // The running app decides. One that started at the same moment may have read an earlier app's build time.
     if (isLater(builtAt)) makeWay();
     else follow(flags);
   });

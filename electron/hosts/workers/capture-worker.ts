@@ -4,10 +4,10 @@ import { errorMessage } from '#shared/base/errors';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { Follower } from '../../features/capture/follow';
+import { resumption } from '../../features/capture/resume';
 import type { CaptureSettings } from '../../features/capture/settings';
 import { captureStatus } from '../../features/capture/status';
 import { disableCapture, enableCapture, leaveOut } from '../../features/capture/switches';
-import { wayBack } from '../../features/capture/way-back';
 import type { Library } from '../../store/library/library';
 import type { Remote } from '../../system/thread';
 import { serve } from './serve';
@@ -41,7 +41,7 @@ const functions = {
   enable: enableCapture,
   disable: disableCapture,
   leaveOut,
-  wayBack,
+  resumption,
 };
 
 export type Capturer = Remote<typeof functions>;

@@ -7,7 +7,7 @@ import type { Organised, OrganiseStep } from '#shared/ipc/organise';
 import { chatToOpen } from '../../features/chat/chat-to-open';
 import { projectFiles, setProjectFile } from '../../features/chat/request/project-files';
 import { memoryFunctions } from '../../features/memory/worker-functions';
-import { promptFunctions } from '../../features/prompts/worker-functions';
+import { promptFunctions } from '../../features/prompts/history';
 import { chatWrites } from '../../store/chat-store';
 import { discardUnreadable, emptyTrash } from '../../store/library/erase';
 import type { Library } from '../../store/library/library';

@@ -94,12 +94,12 @@ describe('titles and summaries', () => {
   });
 
   test('ask again when thinking took all the room, and keep an answer that was cut', async () => {
-    const { errand, ledger } = await setUp(({ max_tokens }) => {
+    const { errand, spendLog } = await setUp(({ max_tokens }) => {
       const content = max_tokens > 500 ? '<think>Hm.</think>- One\n- Tw' : '<think>Hm';
       return Response.json({ choices: [{ message: { content }, finish_reason: 'length' }] });
     });
     expect(await errand()).toMatch(/^- One\n\n\[Cut short/);
-    expect(await ledger.spend()).toMatchObject([{ requests: 2 }]);
+    expect(await spendLog.spend()).toMatchObject([{ requests: 2 }]);
   });
 });
 
@@ -129,11 +129,11 @@ describe('endings', () => {
   test('a paused reply goes on, and both parts are billed, here at an estimated price', async () => {
     const reply = ({ messages }) =>
       messages.at(-1).role === 'user' ? claude('Looking.', 'pause_turn') : claude(' Found.', 'end_turn');
-    const { ask, ledger } = await setUp(reply, 'anthropic', 'claude-sonnet-19');
+    const { ask, spendLog } = await setUp(reply, 'anthropic', 'claude-sonnet-19');
     const { content, status, usage } = await ask('Hi');
     expect([content, status]).toEqual(['Looking. Found.', undefined]);
     expect(usage).toMatchObject({ input: 20, output: 4, estimated: true });
-    expect(await ledger.spend()).toMatchObject([{ estimated: true }]);
+    expect(await spendLog.spend()).toMatchObject([{ estimated: true }]);
   });
 
   test('one that only ever pauses is marked as incomplete', async () => {

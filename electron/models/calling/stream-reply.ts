@@ -31,7 +31,7 @@ export interface Ending
 }
 
 /** What one step may use, besides the request. */
-export interface Means {
+export interface RequestOptions {
   tools?: ToolSpec[];
   searchesWeb?: boolean;
   /** Leaves out the signatures and encrypted reasoning of earlier replies. */
@@ -71,7 +71,7 @@ export async function streamReply(
   model: ConnectedModel,
   request: ChatRequest,
   listener: ReplyListener,
-  { tools = [], searchesWeb, isStateless, hidesReasoning, omitsEarlierImages }: Means = {},
+  { tools = [], searchesWeb, isStateless, hidesReasoning, omitsEarlierImages }: RequestOptions = {},
 ): Promise<Ending> {
   const { signal } = listener;
   const { info, provider } = model;

@@ -116,10 +116,10 @@ describe('chatting', () => {
   });
 
   test('a history of several windows is summarised, in the pieces that the engine will take', async () => {
-    const { ask, store, models, ledger } = await withModel();
+    const { ask, store, models, spendLog } = await withModel();
     const { chat } = await ask('Hello');
     const summary = await summarise(
-      { store, models, ledger },
+      { store, models, spendLog },
       {
         chat,
         model: { provider: 'p', model: 'scripted' },

@@ -1,6 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Mutex } from 'es-toolkit';
-import type { AppFunctions, Channel, EngineFunctions, Generation, Outcome, Piece } from './protocol';
+import type { AppFunctions, Channel, EngineFunctions, Generated, Generation, Piece } from './protocol';
 
 const IDLE_MS = 5 * 60_000;
 /** The engine does not hear Stop while it loads a model or reads a long prompt. */
@@ -40,7 +40,7 @@ export class Engine {
     generation: Generation,
     hear: (piece: Piece) => void,
     signal: AbortSignal,
-  ): Promise<Outcome> {
+  ): Promise<Generated> {
     await this.turn.acquire();
     let patience: NodeJS.Timeout | undefined;
     const stop = (): void => {

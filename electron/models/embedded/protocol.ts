@@ -17,7 +17,7 @@ export interface Piece {
 }
 
 /** The counts are in tokens. */
-export interface Outcome {
+export interface Generated {
   finish: 'stop' | 'length';
   input: number;
   output: number;
@@ -29,7 +29,7 @@ export interface EngineFunctions {
   /** The context size that a file's model was trained for. Throws unless it is a model that can chat. */
   inspect(path: string): Promise<number>;
   /** One at a time. */
-  generate(generation: Generation): Promise<Outcome>;
+  generate(generation: Generation): Promise<Generated>;
   stop(): void;
 }
 

@@ -12,7 +12,7 @@ import {
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { MAKE_ROOM } from '#shared/context/quote';
-import type { Generation, Outcome, Piece } from './protocol';
+import type { Generated, Generation, Piece } from './protocol';
 
 /** Left to itself the library always takes the likeliest token, which sends small models round in circles. */
 const SAMPLING = { temperature: 0.7, topK: 40, topP: 0.95 };
@@ -37,7 +37,7 @@ export class Runner {
     generation: Generation,
     hear: (piece: Piece) => void,
     signal: AbortSignal,
-  ): Promise<Outcome> {
+  ): Promise<Generated> {
     const { history, functions, contextSize, thoughtTokens, maxTokens = contextSize } = generation;
     const chat = await this.load(generation);
     // The library would teach any model a way to call them, but one that was not trained for it only gets confused.

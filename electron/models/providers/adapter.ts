@@ -3,6 +3,9 @@ import type { ChatSettings } from '#shared/chat/schema';
 import type { ModelInfo } from '#shared/models/model';
 import type { ConnectedModel, Connection } from '../protocol/connection';
 
+/** A local engine sets memory aside for the whole window, and the size that a model was trained for rarely fits. */
+export const USUAL_WINDOW = 16_384;
+
 type SdkOptions = Parameters<typeof streamText>[0];
 
 export interface CallOptions {

@@ -23,7 +23,7 @@ export const anthropic: Adapter = {
         next: has_more ? data.at(-1)?.id : undefined,
       };
     }),
-  // The lowest effort cannot be joined to a binding.
+  // These models tie earlier thinking to the request, and refuse it while thinking is turned off.
   takesState: ({ id }, effort) => !bindsThinking(id) || effort !== 'none',
   prepare({ provider, key, fetch, info }, { effort, isConversation, searchesWeb }) {
     const sdk = createAnthropic({ baseURL: provider.baseUrl, apiKey: key, fetch });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { languageModel } from '../embedded/language-model';
 import type { Adapter } from './adapter';
-import { USUAL_WINDOW } from './local-window';
+import { USUAL_WINDOW } from './adapter';
 
 export const embedded: Adapter = {
   leastEffort: 'none',

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { ModelInfo } from '#shared/models/model';
 import type { Connection } from '../protocol/connection';
 import type { Adapter } from './adapter';
+import { USUAL_WINDOW } from './adapter';
 import { bearer, fetchJson } from './http';
-import { USUAL_WINDOW } from './local-window';
 import { fetchChat } from './ollama-slot';
 
 const tags = z.object({ models: z.array(z.object({ name: z.string() })) });

@@ -50,7 +50,7 @@ describe.each(Object.entries(WIRES))('%s', (kind, { model, path, auth, body }) =
   }
 
   test('sends the chat’s settings, history and files in its own format, and bills the reply', async () => {
-    const { mock, ask, sent, ledger } = await setUp({ overrides: { input: 1, output: 2 } });
+    const { mock, ask, sent, spendLog } = await setUp({ overrides: { input: 1, output: 2 } });
     mock.on({ predicate: () => true }, { content: 'A reply in several chunks.' }, { chunkSize: 4 });
     const { chat } = await ask('First prompt');
     const reply = await ask('Second prompt', {
@@ -77,7 +77,7 @@ describe.each(Object.entries(WIRES))('%s', (kind, { model, path, auth, body }) =
     ])
       expect(JSON.stringify(sent[1].body)).toContain(text);
     expect(reply.usage.cost).toBeGreaterThan(0);
-    expect(await ledger.spend()).toMatchObject([{ provider: 'Acme', model, requests: 2 }]);
+    expect(await spendLog.spend()).toMatchObject([{ provider: 'Acme', model, requests: 2 }]);
   });
 
   test.each([
@@ -88,13 +88,13 @@ describe.each(Object.entries(WIRES))('%s', (kind, { model, path, auth, body }) =
     [400, 'prompt is too long: 9 tokens > 8 maximum', /more than the model has room for.*slider/],
     [404, 'No such model', /does not know this model/],
   ])('explains %i “%s”, keeps the prompt and does not retry', async (status, message, advice) => {
-    const { mock, ask, read, sent, ledger } = await setUp();
+    const { mock, ask, read, sent, spendLog } = await setUp();
     mock.onMessage('Hello', { error: { message }, status });
     const reply = await ask('Hello');
     expect(reply).toMatchObject({ status: 'failed', error: expect.stringMatching(advice) });
     expect((await read(reply.chat)).messages[0].content).toBe('Hello');
     expect(sent).toHaveLength(1);
-    expect(await ledger.spend()).toEqual([]);
+    expect(await spendLog.spend()).toEqual([]);
   });
 
   test('shows the wait that a rate limit asks for, and Stop ends it', async () => {

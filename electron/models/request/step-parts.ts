@@ -84,7 +84,7 @@ function stored(part: Part): object | [] {
 }
 
 /**
- * A step and its results in the provider's own form. Undefined if it has to go as text, or may as well.
+ * A step and its results in the provider's own form. Undefined if plain text must, or can, stand for it.
  * `callIds` gathers the ids that the request holds, which must differ.
  */
 export function replayed(

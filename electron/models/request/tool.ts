@@ -11,7 +11,7 @@ export interface ToolSpec {
   schema: JSONSchema7;
 }
 
-export type Outcome = Pick<Message, 'content' | 'status' | 'sources' | 'noted'>;
+export type ToolResult = Pick<Message, 'content' | 'status' | 'sources' | 'noted'>;
 
 export interface Tool extends ToolSpec {
   /** For the user. */
@@ -19,7 +19,7 @@ export interface Tool extends ToolSpec {
   /** Without it the tool runs unasked. `key` is what "always allow" remembers. */
   approval?: { key: string; question: string };
   /** What it throws is shown to the model. A result past `longest` characters is cut. */
-  run(input: Record<string, unknown>, limits: { signal: AbortSignal; longest: number }): Promise<Outcome>;
+  run(input: Record<string, unknown>, limits: { signal: AbortSignal; longest: number }): Promise<ToolResult>;
 }
 
 export interface Offer {

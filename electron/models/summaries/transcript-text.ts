@@ -1,5 +1,8 @@
 import { capitalize } from 'es-toolkit';
+import type { Chat } from '#shared/chat/schema';
+import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
 import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
+import { exchangesOf } from '#shared/context/exchanges';
 import { estimateTokens } from '#shared/context/tokens';
 import type { Summarising } from './summarise';
 
@@ -38,4 +41,17 @@ export function lengthFor(text: string, start: number, tokens: number): number {
     .map((each) => piece.lastIndexOf(each))
     .find((at) => at > piece.length * 0.8);
   return gap === undefined ? piece.replace(/[\ud800-\udbff]$/, '').length : gap + 1;
+}
+
+/** The exchange that holds a message, on whichever branch, or else the chat's last, as text for another chat. */
+export function exchangeText(chat: Chat, message: string | null): { title: string; text: string } {
+  let path = activePath(chat);
+  if (message && !path.some(({ id }) => id === message))
+    path = pathTo(chat.messages, leafBelow(chat.messages, message));
+  const position = message ? path.findIndex(({ id }) => id === message) : path.length;
+  const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
+  if (!exchange) throw new Error('That chat has no such message.');
+  const messages = path.slice(exchange.start, exchange.end);
+  const day = (messages[0]?.time ?? chat.date).slice(0, 10);
+  return { title: chat.title, text: `From the chat "${chat.title}", ${day}\n\n${transcriptOf(messages)}` };
 }

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import type { Library } from '../library/library';
 import { appendRow, readRows } from '../notes/note-files';

@@ -76,3 +76,11 @@ export function rowAt(index: ChatIndex, key: number): ChatRow & { passage: numbe
          FROM notes WHERE key = ?1`;
   return index.get(sql, key) as ChatRow & { passage: number };
 }
+
+/** The one id, among those that start as the user typed, that they can mean. */
+export function onlyMatch(prefix: string, matches: string[], place = 'the library'): string {
+  const [id, another] = matches;
+  if (!id || !prefix) throw new Error(`No chat in ${place} has an id that starts with "${prefix}".`);
+  if (another) throw new Error(`Several chats have an id that starts with "${prefix}". Give more of it.`);
+  return id;
+}

@@ -3,7 +3,7 @@ import { CHAT_MARKS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 11;
+export const INDEX_VERSION = 12;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;

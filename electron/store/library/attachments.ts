@@ -5,10 +5,10 @@ import { extname, join } from 'node:path';
 import { attachment, chatId } from '#shared/chat/schema';
 import { writeDurably } from '../../system/files';
 import type { Library, Locked } from './library';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 
 /** Both parts are checked here, because an imported file or a page's address may have chosen them. */
-export function attachmentPath({ root }: Place, chat: string, file: string): string {
+export function attachmentPath({ root }: LibraryFolder, chat: string, file: string): string {
   return join(root, 'attachments', chatId.parse(chat), attachment.shape.file.unwrap().parse(file));
 }
 
@@ -40,12 +40,16 @@ export function storeAttachment(
   return library.locked((library) => saveAttachment(library, chat, name, bytes));
 }
 
-export async function readAttachment(library: Place, chat: string, file: string): Promise<Uint8Array> {
+export async function readAttachment(
+  library: LibraryFolder,
+  chat: string,
+  file: string,
+): Promise<Uint8Array> {
   return readFile(attachmentPath(library, chat, file));
 }
 
 /** Undefined if it has gone missing. */
-export function attachmentIfAny(library: Place, chat: string, file: string): Buffer | undefined {
+export function attachmentIfAny(library: LibraryFolder, chat: string, file: string): Buffer | undefined {
   const path = attachmentPath(library, chat, file);
   return existsSync(path) ? readFileSync(path) : undefined;
 }

@@ -2,12 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
-import { decoderFor } from '../../system/decode-text';
 import type { StampedFile } from '../../system/files';
-import { stampFrom } from '../../system/files';
+import { decoderFor, stampFrom } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { decodeChat } from '../chats/codec';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 
 export type ReadableFile = StampedFile & { chat: Chat };
 export type ChatFile = ReadableFile | (StampedFile & { chat?: undefined; problem: string });
@@ -16,7 +15,7 @@ export type ChatFile = ReadableFile | (StampedFile & { chat?: undefined; problem
 export const UNREAD = 'unread';
 
 /** Undefined when there is no such file. A file that cannot be read is a result, not an error. */
-export function readChatFile({ root }: Place, path: string): ChatFile | undefined {
+export function readChatFile({ root }: LibraryFolder, path: string): ChatFile | undefined {
   let stamp = UNREAD;
   try {
     const file = readStamped({ root }, path);
@@ -31,7 +30,7 @@ export function readChatFile({ root }: Place, path: string): ChatFile | undefine
 }
 
 export function readStamped(
-  { root }: Place,
+  { root }: LibraryFolder,
   path: string,
 ): (StampedFile & { bytes: Buffer; modified: string }) | undefined {
   // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.

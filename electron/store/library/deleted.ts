@@ -7,7 +7,7 @@ import type { Chat } from '#shared/chat/schema';
 import { writeDurably } from '../../system/files';
 import { batchesOf } from './batches';
 import type { Eraser, Locked } from './library';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 
 /** Remembers that the user deleted a chat, so that import, capture and sync do not bring it back. No text. */
 export const deletedRecord = z.looseObject({
@@ -26,7 +26,7 @@ export const deletedRecord = z.looseObject({
 });
 export type DeletedRecord = z.infer<typeof deletedRecord>;
 
-export function deletedRecordPath({ root }: Place, id: string): string {
+export function deletedRecordPath({ root }: LibraryFolder, id: string): string {
   return join(root, 'deleted', `${id}.json`);
 }
 
@@ -39,7 +39,7 @@ export function deletedRecordOf(chat: Chat): DeletedRecord {
 }
 
 /** A damaged one still says that its chat was deleted, but names no messages. */
-export function readDeletedRecord({ root }: Place, id: string): DeletedRecord | undefined {
+export function readDeletedRecord({ root }: LibraryFolder, id: string): DeletedRecord | undefined {
   const path = deletedRecordPath({ root }, id);
   if (!existsSync(path)) return undefined;
   const [, record] = attempt(() => deletedRecord.parse(JSON.parse(readFileSync(path, 'utf8').trim())));

@@ -112,7 +112,7 @@ async function replacingFullIndex(library: Library, work: () => Promise<unknown>
     await work();
   } catch (error) {
     if (!isSqliteError(error, 'full') && !isSqliteError(error, 'damaged')) throw error;
-    library.keeper.condemn();
+    library.keeper.markDamaged();
     await followFiles(library);
     await work();
   }

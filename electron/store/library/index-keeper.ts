@@ -29,7 +29,7 @@ export class IndexKeeper {
   }
 
   /** The next `renew` replaces it. */
-  condemn(): void {
+  markDamaged(): void {
     this.isDamaged = true;
   }
 

@@ -43,12 +43,12 @@ export async function flaggingWrites<Result>(
   }
 }
 
-/** Never waits for another process. `areSome` is for a power cut, which the flag may not survive. */
-export async function removeLeftovers(library: Library, areSome: boolean): Promise<void> {
+/** Never waits for another process. After a power cut the flag may be gone, so files that `wereSeen` count too. */
+export async function removeLeftovers(library: Library, wereSeen: boolean): Promise<void> {
   sweepHome(library);
-  if (!areSome && !existsSync(flagOf(library))) return;
+  if (!wereSeen && !existsSync(flagOf(library))) return;
   const sweep = (): void => {
-    if (areSome || existsSync(flagOf(library))) sweepLibrary(library);
+    if (wereSeen || existsSync(flagOf(library))) sweepLibrary(library);
     attempt(() => rmSync(flagOf(library)));
   };
   await library.lock.hold(sweep, 0).catch((error) => {

@@ -71,7 +71,7 @@ export class Library {
       return await work();
     } catch (error) {
       if (!isSqliteError(error, 'damaged')) throw error;
-      this.keeper.condemn();
+      this.keeper.markDamaged();
       await this.mendIndex();
       return work();
     }

@@ -9,7 +9,7 @@ import { hashOf, randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { FORMAT } from '../chats/codec';
 import type { Library, Locked } from './library';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 import { assertLibrary, MARKER } from './location';
 
 /** The library that a setting belongs to: the id in its marker, and the folder where it was last seen. */
@@ -33,7 +33,10 @@ export function libraryIdOf(root: string): string | undefined {
 }
 
 /** A library that has no id yet is given one. */
-export async function ownerOf({ home, root }: Place & { home: Home }, newId = randomId()): Promise<Owner> {
+export async function ownerOf(
+  { home, root }: LibraryFolder & { home: Home },
+  newId = randomId(),
+): Promise<Owner> {
   assertLibrary({ root });
   const id = libraryIdOf(root);
   if (id) return { id, root };
@@ -85,7 +88,7 @@ export function heldInPlace(library: Library): Library {
  * The identity that the library had before any moves. Sync may trust what it remembers of a library that was
  * moved, but not of a copy, which could be older.
  */
-export function lineageOf({ home, root }: Place & { home: Home }): string {
+export function lineageOf({ home, root }: LibraryFolder & { home: Home }): string {
   const identity = identityOf(root);
   return knownLineages(home)[identity] ?? identity;
 }

@@ -6,7 +6,7 @@ import type { Home } from '../../system/home';
 import { FORMAT } from '../chats/codec';
 
 /** A library's folder, whether or not it is open. */
-export interface Place {
+export interface LibraryFolder {
   root: string;
 }
 
@@ -54,7 +54,7 @@ export function recordLocation(home: Home, path: string): Promise<void> {
   return writeDurably(locationFile(home), `${JSON.stringify({ path })}\n`);
 }
 
-export function assertLibrary({ root }: Place): void {
+export function assertLibrary({ root }: LibraryFolder): void {
   if (existsSync(join(root, MARKER))) return;
   throw new Error(
     `The library at ${root} is missing. Reconnect its drive or put the folder back, with its ${MARKER}.`,

@@ -4,8 +4,15 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Copied, copyChanges, copyRemovals, ownStampOf, treeOf } from '../../system/copy-tree';
-import { entriesOf, isLeftover, type Stamp, stampOf, syncFolders, writeDurably } from '../../system/files';
-import { isWithin } from '../../system/is-inside';
+import {
+  entriesOf,
+  isLeftover,
+  isWithin,
+  type Stamp,
+  stampOf,
+  syncFolders,
+  writeDurably,
+} from '../../system/files';
 import { batchesOf } from './batches';
 import type { Library } from './library';
 import { passLineageOn } from './lineage';

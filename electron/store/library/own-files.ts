@@ -2,14 +2,21 @@ import { existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Chat } from '#shared/chat/schema';
-import { isLeftover, type Stamp, stampFrom, stampOf, syncFolders, writeDurably } from '../../system/files';
+import {
+  isInside,
+  isLeftover,
+  type Stamp,
+  stampFrom,
+  stampOf,
+  syncFolders,
+  writeDurably,
+} from '../../system/files';
 import { hashOf } from '../../system/hash';
-import { isInside } from '../../system/is-inside';
 import type { Tree } from '../../system/walk-tree';
 import { walkTree } from '../../system/walk-tree';
 import { isBeingErased } from './leftovers';
 import type { Locked } from './library';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 
 /** Hidden names, which include `..` and `.git`, and names that some system reads as another. */
 const ODD_PART = /^$|^\.|^git~\d|[. ]$|[\\:\p{Cc}]/iu;
@@ -28,7 +35,7 @@ export const recordedId = (path: string): string | undefined =>
 
 /** Throws if a link below the library's own folders would lead a read or a write elsewhere. */
 export function readOwnFile(
-  { root }: Place,
+  { root }: LibraryFolder,
   path: string,
 ): { bytes: Buffer; stamp: Stamp; mode: number } | undefined {
   const parts = path.split('/');
@@ -48,15 +55,15 @@ export function attachmentsOf({ id, messages }: Chat): string[] {
 }
 
 /** For showing to the user, or to another program. */
-export const locationOf = ({ root }: Place, path = ''): string => join(root, path);
+export const locationOf = ({ root }: LibraryFolder, path = ''): string => join(root, path);
 
-export const stampIn = ({ root }: Place, path: string): Stamp | null => stampOf(join(root, path));
+export const stampIn = ({ root }: LibraryFolder, path: string): Stamp | null => stampOf(join(root, path));
 
-export const statIn = ({ root }: Place, path: string): Stats | undefined =>
+export const statIn = ({ root }: LibraryFolder, path: string): Stats | undefined =>
   statSync(join(root, path), { throwIfNoEntry: false });
 
 /** What is written inside would be taken for chats and notes, and copied by the next backup. */
-export function assertOutside({ root }: Place, folder: string): void {
+export function assertOutside({ root }: LibraryFolder, folder: string): void {
   if (isInside(root, folder)) throw new Error('Choose a folder outside the library.');
 }
 
@@ -77,22 +84,25 @@ export async function removeOwnFile({ root }: Locked, path: string): Promise<voi
 }
 
 /** All that a backup holds. Git's own data is left to git. */
-export function filesToBackUp({ root }: Place): Tree {
+export function filesToBackUp({ root }: LibraryFolder): Tree {
   return walkTree(root, { skips: ({ name }) => name === '.git' || isLeftover(name) || isBeingErased(name) });
 }
 
-export function readToBackUp({ root }: Place, path: string): { bytes: Buffer; mtime: Date; mode: number } {
+export function readToBackUp(
+  { root }: LibraryFolder,
+  path: string,
+): { bytes: Buffer; mtime: Date; mode: number } {
   const { mtime, mode } = statSync(join(root, path));
   return { bytes: readFileSync(join(root, path)), mtime, mode };
 }
 
 /** By their files' names alone, which is quick and nearly always right. */
-export function likelyIdsIn(library: Place): string[] {
+export function likelyIdsIn(library: LibraryFolder): string[] {
   return ownFilesIn(library, ['chats']).files.map(
     (path) => /[0-9a-f]{16}(?=[^/]*$)/.exec(path)?.[0] ?? hashOf('path', path),
   );
 }
 
 /** Hidden files and links are left out. */
-export const ownFilesIn = ({ root }: Place, tops: string[]): Tree =>
+export const ownFilesIn = ({ root }: LibraryFolder, tops: string[]): Tree =>
   walkTree(root, { tops, links: 'skip', skips: ({ name }) => name.startsWith('.') });

@@ -55,7 +55,7 @@ export async function followFiles(
       if (!library.keeper.renew() && library.index === index) return count;
     } catch (error) {
       if (!isSqliteError(error, 'damaged') || attempt === ATTEMPTS) throw error;
-      library.keeper.condemn();
+      library.keeper.markDamaged();
     }
   }
 }

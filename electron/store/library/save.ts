@@ -32,31 +32,31 @@ export class NoSuchChatError extends Error {
   }
 }
 
-export interface Change {
+export interface ChatChange {
   id: string;
   /** Gets the chat as it is on disk now. Returning it as it came, or nothing, writes nothing. */
   apply: (current: Chat | undefined) => Chat | undefined;
 }
 
-export type Outcome = PromiseSettledResult<{ before?: Chat; after?: Chat }>;
+export type SaveResult = PromiseSettledResult<{ before?: Chat; after?: Chat }>;
 
 /**
  * Read, modify, write and index some chats, each with a different id. One's failure does not stop the
  * others.
  */
-export async function writeChanges(library: Locked, changes: Change[]): Promise<Outcome[]> {
+export async function writeChanges(library: Locked, changes: ChatChange[]): Promise<SaveResult[]> {
   const { outcomes, written } = await writeFiles(library, changes);
   // The files are saved, so this is no failed save, which the user would repeat. `reconcile` makes up for it.
   const [error] = attempt(() => indexWritten(library, written));
-  if (isSqliteError(error, 'damaged')) library.keeper.condemn();
+  if (isSqliteError(error, 'damaged')) library.keeper.markDamaged();
   return outcomes;
 }
 
 /** `writeChanges` without the index, which the caller brings up to date with `indexWritten`. */
 export async function writeFiles(
   library: Locked,
-  changes: Change[],
-): Promise<{ outcomes: Outcome[]; written: Written[] }> {
+  changes: ChatChange[],
+): Promise<{ outcomes: SaveResult[]; written: Written[] }> {
   const { root } = library;
   const written: Written[] = [];
   const unreadable = once(() => unreadableChats(library));
@@ -98,7 +98,7 @@ export interface Written {
 
 async function writeChange(
   library: Locked,
-  { id, apply }: Change,
+  { id, apply }: ChatChange,
   written: Written[],
   unreadable: () => Map<string | undefined, string>,
 ): Promise<{ before?: Chat; after?: Chat }> {
@@ -146,7 +146,7 @@ export async function removeUnchanged(library: Locked, files: StampedFile[]): Pr
 }
 
 /** Changes one chat, taking the lock. */
-export async function changeChat(library: Library, change: Change): Promise<Chat | undefined> {
+export async function changeChat(library: Library, change: ChatChange): Promise<Chat | undefined> {
   const [outcome] = await library.locked((library) => writeChanges(library, [change]));
   if (outcome?.status === 'rejected') throw outcome.reason;
   return outcome?.value.after;

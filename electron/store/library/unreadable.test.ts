@@ -90,7 +90,7 @@ test('a linked folder is indexed once, watched and backed up, and links that loo
   symlinkSync(elsewhere, month);
   for (const [name, target] of Object.entries({ self: 'self', up: '..', '0-alias': '2026-06' }))
     symlinkSync(target, join(library.root, 'chats', name));
-  library.keeper.condemn();
+  library.keeper.markDamaged();
   await reconcile(library);
   const loops = ['chats/self', 'chats/up'];
   expect([titles(), problems(), library.index.pathsOf(JUNE).length]).toEqual([['June', 'May'], loops, 1]);

@@ -1,16 +1,16 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { putFile } from '../index/index-writer';
 import { UNREAD } from './chat-file';
 import type { Library } from './library';
-import type { Place } from './location';
+import type { LibraryFolder } from './location';
 
 const HEAD_BYTES = 4096;
 
 /** The chat that a file seems to hold though it cannot be read: by the id near its start, or in its name. */
-export function likelyId({ root }: Place, path: string): string | undefined {
+export function likelyId({ root }: LibraryFolder, path: string): string | undefined {
   const [, head] = attempt(() => headOf(join(root, path)));
   const fields = head?.split('"history"')[0] ?? '';
   return /"id"\s*:\s*"([0-9a-f]{16})"/.exec(fields)?.[1] ?? /[0-9a-f]{16}(?=[^/]*$)/.exec(path)?.[0];

@@ -18,7 +18,7 @@ import { changeNote } from './note-files';
 /** What iCloud leaves in place of a file that it has not downloaded. */
 const PLACEHOLDER = 'memory/.private-projects.jsonl.icloud';
 
-interface Change {
+interface PrivacyLine {
   line: string;
   project: string;
   isPrivate: boolean;
@@ -60,7 +60,7 @@ export async function mendPrivateProjects(library: Library): Promise<void> {
     await library.locked((library) => writeLines(library, changesIn(library)));
 }
 
-async function writeLines(library: Locked, changes: Pick<Change, 'line'>[]): Promise<void> {
+async function writeLines(library: Locked, changes: Pick<PrivacyLine, 'line'>[]): Promise<void> {
   const lines = uniq(changes.map(({ line }) => line));
   await changeNote(library, PRIVATE_PROJECTS, (text) =>
     difference(lines, linesIn(text)).reduce(appended, text),
@@ -68,8 +68,8 @@ async function writeLines(library: Locked, changes: Pick<Change, 'line'>[]): Pro
 }
 
 /** The private marks that no change to public has ended, the oldest first. */
-function marksIn(changes: Change[]): Change[] {
-  const isEnded = (mark: Change): boolean =>
+function marksIn(changes: PrivacyLine[]): PrivacyLine[] {
+  const isEnded = (mark: PrivacyLine): boolean =>
     changes.some(
       (other) =>
         !other.isPrivate &&
@@ -79,14 +79,14 @@ function marksIn(changes: Change[]): Change[] {
   return changes.filter((each) => each.isPrivate && !isEnded(each)).sort((a, b) => a.time - b.time);
 }
 
-const isOfProject = (change: Change, project: string): boolean =>
+const isOfProject = (change: PrivacyLine, project: string): boolean =>
   projectSlug(change.project) === projectSlug(project);
 
 /** Any file whose name starts like the list's counts, since missing a copy would cost more than a wrong guess. */
 const filesOf = (library: Library): string[] => [PRIVATE_PROJECTS, ...namedAfter(library, PRIVATE_PROJECTS)];
 
 /** Those in the library, and those that this computer has seen there before. It remembers any that are new. */
-function changesIn(library: Library): Change[] {
+function changesIn(library: Library): PrivacyLine[] {
   const { root, home, index } = library;
   const paths = filesOf(library);
   const listed = paths.flatMap((path) =>
@@ -108,7 +108,7 @@ function changesIn(library: Library): Change[] {
       appendFileSync(record, `\n${fresh.join('\n')}\n`, { flush: true });
     });
   // A line that was corrected by hand is not a lost one.
-  const isListed = ({ project, time }: Change): boolean =>
+  const isListed = ({ project, time }: PrivacyLine): boolean =>
     listed.some((each) => each.time === time && each.project === project);
   const lost = remembered.flatMap((line) => changeFrom(line) ?? []).filter((change) => !isListed(change));
   const changes = [...listed, ...lost];
@@ -120,7 +120,7 @@ function changesIn(library: Library): Change[] {
   return projects.flatMap(({ name }) => changeFrom(JSON.stringify({ project: name, private: true })) ?? []);
 }
 
-function changeFrom(line: string): Change | undefined {
+function changeFrom(line: string): PrivacyLine | undefined {
   const [, row] = attempt((): unknown => JSON.parse(line));
   if (!isRecord(row) || typeof row.project !== 'string') return undefined;
   const timeOf = (text: unknown): number => Date.parse(String(text)) || 0;

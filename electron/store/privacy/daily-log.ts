@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Chat, LogEntry } from '#shared/chat/schema';
 import { dailyLogPath } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
-import { decoderFor } from '../../system/decode-text';
+import { decoderFor } from '../../system/files';
 import { conflictCopiesOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
 import { appended } from '../notes/merge-notes';

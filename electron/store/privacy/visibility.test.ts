@@ -6,7 +6,7 @@ import { requestFor } from '#shared/context/request';
 import { FILE_FORMATS } from '#shared/export';
 import { makeBrief } from '../../features/agents/brief';
 import { setMirror, updateMirror } from '../../features/agents/mirror/update';
-import { wayBack } from '../../features/capture/way-back';
+import { resumption } from '../../features/capture/resume';
 import { Requests } from '../../features/chat/request/requests';
 import { exportChats } from '../../features/export/export-chats';
 import { importPaths } from '../../features/import/import-paths';
@@ -117,7 +117,7 @@ test('an excluded exchange reaches no agent: not by its title, versions or summa
   expect(seen).not.toMatch(/quince/i);
   expect(seen).toMatch(/And apples\?.*About pears/s);
   for (const text of [
-    (await wayBack(library, id)).handOver,
+    (await resumption(library, id)).handOver,
     memory(),
     memoryFunctions.headOf(library, id).title,
   ])
@@ -263,7 +263,7 @@ test.each([
     await readChatPage(library, readInput.parse({ id })),
     await searchHistory(library, searchInput.parse({ query: 'done' })),
     await readPastChat(library, ASKING, { id }),
-    await wayBack(library, id),
+    await resumption(library, id),
   ];
   for (const answer of answers.map((each) => JSON.stringify(each))) {
     expect(answer).toContain('Done.');

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { Access, ConnectLines } from '#shared/ipc/agents';
 import { useAnswer } from '../../state/use-answer';
+import { CopyButton } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
-import { CopyButton } from '../../ui/CopyButton';
 import { Field } from '../../ui/Field';
 
 const AGENTS: [keyof ConnectLines, name: string, how: string][] = [

@@ -1,17 +1,16 @@
 import { SquareTerminal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { WayBack } from '#shared/capture';
+import type { Resumption } from '#shared/capture';
 import { agentLabel, CODING_AGENTS } from '#shared/chat/agents';
 import type { ChatHead } from '#shared/chat/schema';
 import { call } from '../../state/api';
-import { Button, IconButton } from '../../ui/Button';
-import { CopyButton } from '../../ui/CopyButton';
+import { Button, CopyButton, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { notify } from '../../ui/Toasts';
 
 /** Shown only on a coding agent's chat. */
 export function ResumeButton({ head }: { head: ChatHead }): ReactElement | null {
-  const [way, setWay] = useState<WayBack>();
+  const [way, setWay] = useState<Resumption>();
   if (head.kind !== 'chat' || !CODING_AGENTS.some((agent) => agent === head.agent)) return null;
   const name = agentLabel(head.agent);
   const close = (): void => setWay(undefined);
@@ -28,7 +27,7 @@ export function ResumeButton({ head }: { head: ChatHead }): ReactElement | null 
         icon={SquareTerminal}
         className="-mr-1.5"
         label={`Resume in ${name}`}
-        onClick={async () => setWay(await call('capture.wayBack', head.id))}
+        onClick={async () => setWay(await call('capture.resumption', head.id))}
       />
       {way && (
         <Dialog title={`Resume in ${name}`} onClose={close}>

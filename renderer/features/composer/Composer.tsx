@@ -1,27 +1,26 @@
-import { ArrowUp, Paperclip, Square } from 'lucide-react';
-import { type ReactElement, useEffect, useRef } from 'react';
+import { ArrowUp, MessageSquareDashed, Paperclip, Square } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { compactNumber, dollars } from '#shared/base/text';
 import { EMPTY_DRAFT } from '#shared/chat/draft';
 import { COMMANDS } from '#shared/commands';
-import { closeOutput } from '../../state/command-output';
 import { runCommand } from '../../state/commands';
-import { setDraft, useDrafts, useSending } from '../../state/drafts';
+import { clearProblems, dropProblem, setDraft, useDrafts, useProblems, useSending } from '../../state/drafts';
+import { closeOutput } from '../../state/layout';
 import { useIsReplying } from '../../state/live-replies';
 import { openDraftOwner, useChat } from '../../state/open-chat';
-import { clearProblems, dropProblem, useProblems } from '../../state/problem';
 import { usePrompts } from '../../state/prompts';
 import { useSettings } from '../../state/settings';
 import { BUSY, submit } from '../../state/submit';
-import { IconButton } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Problem } from '../../ui/Problem';
 import { MemorySwitch } from '../memory/MemorySwitch';
 import { ModelPicker } from '../models/ModelPicker';
 import { ToolButtons } from '../tools/ToolButtons';
 import { AttachedFiles } from './attachments/AttachedFiles';
-import { ChatTotals } from './ChatTotals';
 import { useRecall } from './history/use-recall';
 import { MessageBox } from './MessageBox';
-import { TemporaryNote } from './TemporaryNote';
 import { UnsentPrompts } from './UnsentPrompts';
 
 export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
@@ -109,5 +108,33 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         </button>
       </div>
     </div>
+  );
+}
+
+export function TemporaryNote(): ReactElement {
+  const hasStarted = useChat(({ view }) => view !== undefined);
+  return (
+    <p className="mr-2 flex shrink-0 items-center gap-1.5 text-[13px] text-muted">
+      <MessageSquareDashed size={15} />
+      Temporary, not saved
+      {hasStarted && (
+        <Button look="link" className="ml-1.5" onClick={() => runCommand('save')}>
+          Save
+        </Button>
+      )}
+    </p>
+  );
+}
+
+export function ChatTotals(): ReactElement | null {
+  const totals = useChat(({ view }) => view?.totals);
+  if (!totals?.tokens) return null;
+  return (
+    <p
+      title="What this chat’s replies have used, in all their versions"
+      className="mr-2 truncate text-xs text-muted max-sm:hidden"
+    >
+      So far {compactNumber(totals.tokens)} tokens{totals.cost ? ` · ${dollars(totals.cost)}` : ''}
+    </p>
   );
 }

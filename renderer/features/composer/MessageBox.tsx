@@ -1,17 +1,18 @@
-import { type ClipboardEvent, type KeyboardEvent, type ReactElement, type Ref, useState } from 'react';
-import { needsArgument, type SlashName, slashCompletions } from '#shared/slash';
+import type { ReactElement } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type Ref, useState } from 'react';
+import { COMMANDS } from '#shared/commands';
+import { needsArgument, type SlashName, slashCompletions, slashUsage } from '#shared/slash';
 import { attachFiles } from '../../state/attach';
-import { closeOutput, useOutput } from '../../state/command-output';
 import { canRun, WINDOW_COMMANDS } from '../../state/commands';
+import { closeOutput, useOutput } from '../../state/layout';
 import { loadPrompts, usePrompts } from '../../state/prompts';
 import { useSettings } from '../../state/settings';
 import { isKey, shortcutLabel } from '../../ui/keys';
+import type { OptionList } from '../../ui/use-option-list';
 import { useOptionList } from '../../ui/use-option-list';
 import { PromptSearch } from './history/PromptSearch';
-import { Suggestion } from './history/Suggestion';
 import type { Recall } from './history/use-recall';
 import { CommandOutput } from './output/CommandOutput';
-import { SlashMenu } from './SlashMenu';
 
 const ALWAYS_SENDS = 'CmdOrCtrl+Enter';
 
@@ -130,4 +131,54 @@ function attachPasted(event: ClipboardEvent): void {
   if (files.length === 0 || isText) return;
   event.preventDefault();
   void attachFiles(files);
+}
+
+export function SlashMenu({
+  names,
+  list,
+}: {
+  names: SlashName[];
+  list: OptionList<SlashName>;
+}): ReactElement {
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: only keeps the focus in the text box during a click.
+    <div
+      {...list.listProps('Slash commands')}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+      tabIndex={0}
+      className="popup overflow-y-auto p-1"
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {names.map((each, position) => (
+        <div
+          key={each.name}
+          {...list.optionProps(position)}
+          className="flex items-baseline gap-3 rounded-lg px-3 py-1.5 aria-selected:bg-hover"
+        >
+          <span className="w-36 shrink-0 font-mono text-[13px]">{slashUsage(each)}</span>
+          <span className="truncate text-muted">{COMMANDS[each.id].label}</span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+const SHOWN_CHARACTERS = 200;
+
+/** Lies over the text box: an unseen copy of what is typed puts the grey rest right after it. */
+export function Suggestion({ typed, whole }: { typed: string; whole: string }): ReactElement {
+  const rest = whole.slice(typed.length);
+  const line = /^.*/.exec(rest.slice(0, SHOWN_CHARACTERS))?.[0] ?? '';
+  return (
+    <div
+      aria-hidden
+      dir="auto"
+      className="pointer-events-none absolute inset-0 mx-4 overflow-hidden pt-3 text-body wrap-break-word whitespace-pre-wrap"
+    >
+      <span className="invisible">{typed}</span>
+      <span data-suggestion className="inline-block w-0 whitespace-pre text-muted">
+        {line === rest ? line : `${line}…`}
+      </span>
+    </div>
+  );
 }

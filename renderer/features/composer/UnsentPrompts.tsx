@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import type { UnsentPrompt } from '#shared/chat/draft';
 import { type DraftOwner, putInBox, setDraft, useSending } from '../../state/drafts';
-import { focusComposer } from '../../state/focus-composer';
+import { focusComposer } from '../../state/layout';
 import { Button, IconButton } from '../../ui/Button';
 
 /** Most prompts are in the transcript sooner, and showing them here first would make the composer jump. */

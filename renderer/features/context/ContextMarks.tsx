@@ -1,9 +1,10 @@
-import { EyeOff, Pin } from 'lucide-react';
+import { EyeOff, Focus, Pin } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { plural } from '#shared/base/text';
 import type { Context } from '#shared/context/build-context';
+import { messagesIn } from '#shared/context/build-context';
 import { useChat } from '../../state/open-chat';
 import { exchangeAt } from '../../state/positions';
-import { FocusDivider } from '../focus/FocusDivider';
 import { SummaryCard } from './SummaryCard';
 
 interface ContextMarksProps {
@@ -38,5 +39,19 @@ function MarkLabel({ context, position }: ContextMarksProps): ReactNode {
       <Icon size={12} />
       {excluded ? 'Excluded: not sent' : 'Pinned: always sent'}
     </p>
+  );
+}
+
+export function FocusDivider({ context: { start, exchanges } }: { context: Context }): ReactElement {
+  const rule = <span className="h-0 flex-1 border-t border-dashed border-accent" />;
+  const pinned = messagesIn(exchanges.filter(({ sent, end }) => sent && end <= start));
+  return (
+    <div className="flex items-center gap-2 py-3 text-xs font-medium text-accent">
+      {rule}
+      <Focus size={14} />
+      Focus starts here · {plural(start, 'earlier message')} {start === 1 ? 'is' : 'are'} kept
+      {pinned > 0 && `, ${pinned.toLocaleString('en')} of them pinned`}
+      {rule}
+    </div>
   );
 }

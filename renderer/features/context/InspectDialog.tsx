@@ -7,8 +7,8 @@ import { SECTION_KINDS, type Section, tokensIn } from '#shared/context/sections'
 import type { InspectedMessage, Inspection } from '#shared/ipc/context';
 import { call } from '../../state/api';
 import { chatSettingsSaved, useChatModel } from '../../state/chat-model';
-import { closeContextDialog } from '../../state/context-dialog';
 import { draftOf } from '../../state/drafts';
+import { closeContextDialog } from '../../state/layout';
 import { useModelInfo } from '../../state/models';
 import { focusSaved } from '../../state/move-focus';
 import { openDraftOwner } from '../../state/open-chat';

@@ -4,7 +4,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { plural } from '#shared/base/text';
 import type { KeptFileState } from '#shared/ipc/context';
 import { call } from '../../state/api';
-import { closeContextDialog } from '../../state/context-dialog';
+import { closeContextDialog } from '../../state/layout';
 import { useChat } from '../../state/open-chat';
 import { requestChatOf, useSections } from '../../state/sections';
 import { Button, IconButton } from '../../ui/Button';

@@ -1,7 +1,7 @@
 import { ListCollapse } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { compactNumber, plural } from '#shared/base/text';
-import { messagesIn } from '#shared/context/describe';
+import { messagesIn } from '#shared/context/build-context';
 import type { OutlineSummary } from '#shared/context/summaries';
 import { call } from '../../state/api';
 import { useChatState } from '../../state/open-chat';

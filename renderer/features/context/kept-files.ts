@@ -2,7 +2,7 @@ import type { KeptFile } from '#shared/chat/schema';
 import type { KeptFileState } from '#shared/ipc/context';
 import { call } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
-import { showKeptFiles } from '../../state/context-dialog';
+import { showKeptFiles } from '../../state/layout';
 import { isTemporary, openChatNow } from '../../state/open-chat';
 import { refreshSections, requestChatOf } from '../../state/sections';
 

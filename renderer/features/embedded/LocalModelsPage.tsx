@@ -1,12 +1,15 @@
 import { FolderOpen } from 'lucide-react';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { ReactElement } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import type { LocalModelsStatus } from '#shared/models/local';
+import { EMBEDDED, fileSize, type InstalledModel } from '#shared/models/local';
 import { call, on } from '../../state/api';
+import { chooseModel } from '../../state/chat-model';
 import { Button } from '../../ui/Button';
 import { Problem, useAttempt } from '../../ui/Problem';
+import { RemoveButton } from '../../ui/RemoveButton';
 import { notify } from '../../ui/Toasts';
-import { InstalledRow } from './InstalledRow';
 import { OfferRow } from './OfferRow';
 
 /** `onChosen` runs when the user has picked a model to chat with. */
@@ -75,5 +78,39 @@ export function LocalModelsPage({ onChosen }: { onChosen(): void }): ReactElemen
         <FolderOpen size={15} /> Choose a GGUF file…
       </Button>
     </>
+  );
+}
+
+interface InstalledRowProps {
+  model: InstalledModel;
+  onChosen(): void;
+  onRemove(): void;
+}
+
+export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): ReactElement {
+  const { id, path, bytes, isDownloaded, isMissing } = model;
+  return (
+    <li className="flex items-center gap-2 px-4 py-2.5">
+      <div className="min-w-0 flex-1">
+        <p className="truncate font-medium">{id}</p>
+        <p className="truncate text-xs text-muted" title={path}>
+          {isMissing ? <span className="text-danger">The file is missing</span> : fileSize(bytes)} ·{' '}
+          {isDownloaded ? 'Downloaded' : path}
+        </p>
+      </div>
+      <RemoveButton
+        name={id}
+        loss={isDownloaded && !isMissing ? 'Its file is deleted. You can download it again.' : undefined}
+        onRemove={onRemove}
+      />
+      <Button
+        className="w-24"
+        aria-label={`Use ${id}`}
+        disabled={isMissing}
+        onClick={() => chooseModel({ provider: EMBEDDED, model: id }).then(onChosen)}
+      >
+        Use
+      </Button>
+    </li>
   );
 }

@@ -1,14 +1,13 @@
 import { type ReactElement, useEffect } from 'react';
 import { compactNumber } from '#shared/base/text';
-import { buildContext, type Context } from '#shared/context/build-context';
-import { describeContext } from '#shared/context/describe';
+import { buildContext, type Context, describeContext } from '#shared/context/build-context';
 import { budgetFor, describeCost, priceOfSending } from '#shared/context/quote';
 import { useChatModel } from '../../state/chat-model';
 import { showSummary } from '../../state/compaction';
-import { showInspect } from '../../state/context-dialog';
-import { useDraftTokens } from '../../state/draft-tokens';
+import { showInspect } from '../../state/layout';
 import { defaultModel, useModelInfo } from '../../state/models';
 import { moveFocus } from '../../state/move-focus';
+import { useDraftTokens } from '../../state/use-context';
 import { Button } from '../../ui/Button';
 
 /** What the next prompt will send and cost. */

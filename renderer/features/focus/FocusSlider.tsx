@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { clamp } from 'es-toolkit';
 import type { KeyboardEvent, PointerEvent, ReactElement } from 'react';
-import { describeContext } from '#shared/context/describe';
+import { describeContext } from '#shared/context/build-context';
 import { moveFocus, previewFocus } from '../../state/move-focus';
 import { useChatContext } from '../../state/use-context';
 import { type Bar, barsOf } from './bars';

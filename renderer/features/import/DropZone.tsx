@@ -2,11 +2,11 @@ import { clsx } from 'clsx';
 import { Download, type LucideIcon, Paperclip } from 'lucide-react';
 import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { isQuickAsk } from '../../state/window-kind';
-import { attachCorner, GAP, type Place, placeOf, takeDrop } from './take-drop';
+import { isQuickAsk } from '../../state/api';
+import { attachCorner, type DropTarget, GAP, placeOf, takeDrop } from './take-drop';
 
 export function DropZone(): ReactElement | null {
-  const [over, setOver] = useState<Place>();
+  const [over, setOver] = useState<DropTarget>();
 
   useEffect(() => {
     const listening = new AbortController();

@@ -1,7 +1,6 @@
 import { Code, Workflow } from 'lucide-react';
 import { createContext, memo, type ReactElement, type ReactNode, use, useState } from 'react';
-import { IconButton } from '../../ui/Button';
-import { CopyButton } from '../../ui/CopyButton';
+import { CopyButton, IconButton } from '../../ui/Button';
 import { onFirstUse, useLoaded } from '../../ui/on-first-use';
 import { Diagram } from './Diagram';
 import { LongText } from './LongText';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
 import { dayOfNote } from '#shared/memory';
-import { openNoteAt, useMemoryQuery } from '../../state/search-memory';
+import { openNoteAt, useMemoryQuery } from '../../state/open-memory';
 import { useOutcome } from '../../state/use-answer';
 import { Marked } from '../../ui/Marked';
 

@@ -7,10 +7,9 @@ import { useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Problem } from '../../ui/Problem';
-import { NotePane } from './NotePane';
+import { NotePane, Receipts } from './NotePane';
 import { saveNotes } from './note-drafts';
 import { listNotes } from './note-list';
-import { Receipts } from './Receipts';
 
 /** Years of logs would be thousands of tabs. */
 const FIRST_LISTED = 30;

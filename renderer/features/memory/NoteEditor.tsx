@@ -1,12 +1,12 @@
 import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
-import type { Found } from '../../state/open-memory';
+import type { NoteHit } from '../../state/open-memory';
 import { saveNotes, typeNote } from './note-drafts';
 import type { ListedNote } from './note-list';
 
 interface NoteEditorProps {
   note: ListedNote;
   text: string;
-  found?: Found;
+  found?: NoteHit;
   /** The user asked to edit, so it takes the keyboard. */
   isWanted: boolean;
   onFocus(): void;

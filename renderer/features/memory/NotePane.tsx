@@ -1,18 +1,20 @@
 import { FolderOpen } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
+import { useEffect, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import { call, on } from '../../state/api';
-import type { Found } from '../../state/open-memory';
+import type { NoteHit } from '../../state/open-memory';
+import { useOutcome } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
+import { shortDate } from '../../ui/dates';
 import { Problem } from '../../ui/Problem';
 import { NoteEditor } from './NoteEditor';
-import { NoteText } from './NoteText';
+import { NoteText, SourceLink } from './NoteText';
 import { reloadNote, saveNotes, useNoteDrafts } from './note-drafts';
 import type { ListedNote } from './note-list';
-import { PaneHeading } from './PaneHeading';
 
-export function NotePane({ note, found }: { note: ListedNote; found?: Found }): ReactElement {
+export function NotePane({ note, found }: { note: ListedNote; found?: NoteHit }): ReactElement {
   const { path, project } = note;
   const draft = useNoteDrafts((drafts) => drafts[path]);
   const [problem, setProblem] = useState<string>();
@@ -65,6 +67,53 @@ export function NotePane({ note, found }: { note: ListedNote; found?: Found }): 
         <span className="truncate select-text">{path}</span>
         {draft && mode === 'edit' && <span>{draft.text === draft.base ? 'Saved' : 'Not saved yet'}</span>}
       </p>
+    </>
+  );
+}
+
+export function PaneHeading({ note, children }: { note: ListedNote; children?: ReactNode }): ReactElement {
+  return (
+    <div className="flex items-center gap-2">
+      <div className="min-w-0 flex-1">
+        <h3 dir="auto" className="truncate text-left text-body font-semibold">
+          {note.title}
+        </h3>
+        <p className="text-xs text-muted">{note.about}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+const SHOWN = 200;
+
+export function Receipts({ note }: { note: ListedNote }): ReactElement {
+  const { value: events, problem } = useOutcome('memory.events', { limit: SHOWN }, 'library.changed');
+  return (
+    <>
+      <PaneHeading note={note} />
+      <Problem text={problem} />
+      {events?.length === 0 && (
+        <p className="m-auto text-muted">
+          Nothing yet. To keep something, choose “Promote to memory” under its message.
+        </p>
+      )}
+      <ul className="min-h-0 divide-y overflow-y-auto border-t empty:hidden">
+        {events?.map(({ ts, summary, chat, message, destination_path, destination_type, type }) => (
+          <li key={ts + summary} className="py-2.5">
+            <p dir="auto" className="line-clamp-3 wrap-anywhere select-text">
+              {summary}
+            </p>
+            <p className="flex justify-between gap-3 text-xs text-muted">
+              {shortDate(ts)} · {destination_path ?? destination_type ?? type}
+              {chat && <SourceLink chat={chat} message={message} />}
+            </p>
+          </li>
+        ))}
+      </ul>
+      {events?.length === SHOWN && (
+        <p className="text-xs text-muted">Older ones are in memory/events.jsonl.</p>
+      )}
     </>
   );
 }

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import { isNotedBy, type NotePart, partsOf, userWritten, withoutMarks } from '#shared/note-parts';
+import { closeDialog } from '../../state/layout';
+import { openChat } from '../../state/open-chat';
 import { useSettings } from '../../state/settings';
+import { Button } from '../../ui/Button';
 import { Markdown } from '../markdown/Markdown';
-import { SourceLink } from './SourceLink';
 
 /** What the user wrote, and below it what models noted. */
 export function NoteText({ title, text }: { title: string; text: string }): ReactElement {
@@ -34,5 +36,14 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
           ),
       )}
     </section>
+  );
+}
+
+export function SourceLink({ chat, message }: { chat: string; message?: string }): ReactElement {
+  const open = (): Promise<void> => openChat({ chat }, message ? { message } : undefined).then(closeDialog);
+  return (
+    <Button look="link" onClick={open}>
+      Open the chat
+    </Button>
   );
 }

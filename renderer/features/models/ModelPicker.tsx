@@ -1,15 +1,18 @@
 import { ChevronDown, SlidersHorizontal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
+import { compactNumber, dollars } from '#shared/base/text';
 import type { ModelChoice } from '#shared/chat/schema';
+import { priceOfSending } from '#shared/context/quote';
 import { chatSettings, chooseModel, useChatModel } from '../../state/chat-model';
+import { useQuestion } from '../../state/compaction';
 import { useChat, useDraftKey } from '../../state/open-chat';
 import { useSettings } from '../../state/settings';
 import { useEdit } from '../../state/use-edit';
 import { Button, IconButton } from '../../ui/Button';
 import { lazy } from '../../ui/on-first-use';
 import { Popover } from '../../ui/Popover';
-import { ModelCostDialog } from './ModelCostDialog';
+import { Question } from '../../ui/Question';
 
 const ModelList = lazy(() => import('./ModelList'));
 const ModelSettings = lazy(() => import('./ModelSettings'));
@@ -85,5 +88,33 @@ function SettingsButton(): ReactElement {
         />
       )}
     </>
+  );
+}
+
+export function ModelCostDialog(): ReactElement | null {
+  const request = useQuestion('cost');
+  if (!request) return null;
+  const { model, tokens, answer } = request;
+  const price = priceOfSending(model, tokens);
+  return (
+    <Question
+      title={
+        price === undefined ? 'Send this large prompt?' : `Send this prompt for about ${dollars(price)}?`
+      }
+      answers={
+        <Button look="primary" onClick={() => answer('send')}>
+          Send anyway
+        </Button>
+      }
+      onCancel={() => answer('cancel')}
+    >
+      <p>
+        It sends about {compactNumber(tokens)} tokens to {model.id}
+        {price === undefined && ', whose price is not known'}
+        {model.isPriceEstimated && ', whose price is not known, so this is a cautious estimate'}. The reply is
+        billed on top, and each later prompt sends this history again.
+      </p>
+      <p className="text-muted">To send less, cancel and drag the history slider to the right.</p>
+    </Question>
   );
 }

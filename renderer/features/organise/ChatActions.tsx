@@ -14,8 +14,8 @@ import {
 import type { ReactElement, ReactNode } from 'react';
 import type { ChatMarks } from '#shared/chat/agents';
 import { COMMANDS } from '#shared/commands';
-import { deleteChats } from '../../state/delete-chats';
 import { exportChats } from '../../state/export-chats';
+import { deleteChats } from '../../state/list-state';
 import { chooseLabels, idsOf, organise, type Target } from '../../state/organise-chats';
 import { MenuItem, MenuSeparator } from '../../ui/Menu';
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useLibraryStatus } from '../../state/library-status';
+import { useLibraryStatus } from '../../state/news';
 import { Button } from '../../ui/Button';
 import { chipTexts, clearChips, useSearchState } from './search-state';
 import type { Answered } from './use-search';

@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import {
   type FocusEvent,
   type KeyboardEvent,
+  memo,
   type ReactElement,
   useEffect,
   useEffectEvent,
@@ -9,23 +10,24 @@ import {
   useState,
 } from 'react';
 import { plural } from '#shared/base/text';
+import { agentLabel } from '#shared/chat/agents';
 import type { SearchHit } from '#shared/search';
 import { caveatOf, type Operator } from '#shared/search-operators';
-import { addExchange } from '../../state/add-exchange';
+import { addExchange } from '../../state/attach';
 import { closeDialog } from '../../state/layout';
-import { useLibraryStatus } from '../../state/library-status';
+import { useLibraryStatus } from '../../state/news';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
+import { shortDate } from '../../ui/dates';
 import { isKey, isMac } from '../../ui/keys';
+import { Marked } from '../../ui/Marked';
 import { useOptionList } from '../../ui/use-option-list';
-import { HitSummary } from './HitSummary';
 import { NoHits } from './NoHits';
-import { openHit } from './open-hit';
 import { PreviewPane } from './PreviewPane';
 import { SearchChips } from './SearchChips';
 import { chipTexts, setChip, showMore, type, useSearchState } from './search-state';
 import { usePreview } from './use-preview';
-import { useSearch } from './use-search';
+import { openHit, useSearch } from './use-search';
 
 /** In pixels. */
 const NEAR_END = 80;
@@ -161,3 +163,21 @@ export function SearchDialog(): ReactElement {
     </Dialog>
   );
 }
+
+export const HitSummary = memo(function HitSummary({ hit }: { hit: SearchHit }): ReactElement {
+  return (
+    <>
+      <div className="flex items-baseline justify-between gap-4">
+        <span dir="auto" className="truncate font-semibold">
+          <Marked text={hit.title} marks={hit.titleMarks} />
+        </span>
+        <span className="shrink-0 text-xs text-muted">
+          {hit.note ? 'Memory' : agentLabel(hit.agent)} · {shortDate(hit.updated)}
+        </span>
+      </div>
+      <p dir="auto" className="mt-0.5 line-clamp-2 wrap-anywhere text-muted">
+        <Marked text={hit.snippet} marks={hit.snippetMarks} />
+      </p>
+    </>
+  );
+});

@@ -1,7 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
-import type { SearchOrder, SearchResult } from '#shared/search';
+import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../../state/api';
-import { useLibraryStatus } from '../../state/library-status';
+import { closeDialog } from '../../state/layout';
+import { useLibraryStatus } from '../../state/news';
+import { openChat } from '../../state/open-chat';
+import { openNoteAt } from '../../state/open-memory';
 
 const RECENT = 8;
 
@@ -29,4 +32,14 @@ export function useSearch(query: string, order: SearchOrder, limit: number): Ans
     };
   }, [query, order, limit, indexing]);
   return answered;
+}
+
+/** Opens a chat or a note at the hit's message, or at the one stepped to in its preview. */
+export function openHit(hit: SearchHit, isRecent: boolean, steppedTo?: Preview): void {
+  closeDialog();
+  const stepped = steppedTo?.messages.find(({ isCurrent }) => isCurrent);
+  const { id, text, marks } = stepped ?? { id: hit.message, text: hit.snippet, marks: hit.snippetMarks };
+  const words = marks.map((mark) => text.slice(...mark));
+  if (hit.note) openNoteAt(hit.note, text, marks);
+  else void openChat({ chat: hit.id }, id && !isRecent ? { message: id, words } : undefined);
 }

@@ -1,4 +1,5 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
+import { useEffect, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { baseUrlFrom, KIND_NAMES, KINDS, kindOfKey, type ProviderKind } from '#shared/models/kinds';
@@ -6,10 +7,9 @@ import type { ModelInfo } from '#shared/models/model';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import { call } from '../../state/api';
 import { defaultModel } from '../../state/models';
-import { useNewProvider } from '../../state/new-provider';
+import { useNewProvider } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { Field } from '../../ui/Field';
-import { ProviderNotice } from './ProviderNotice';
 
 interface ProviderFormProps {
   existing?: ProviderStatus;
@@ -153,4 +153,19 @@ function keyHint(key: string, kind?: ProviderKind, existing?: ProviderStatus): s
   if (kind && KINDS[kind].isLocal) return `${KINDS[kind].name} usually needs none.`;
   if (key && !kind) return 'This key does not say whose it is. Choose its provider below.';
   return 'Paste one from OpenAI, Anthropic, Gemini or OpenRouter. A server of your own may need none.';
+}
+
+/** Who will read the user's chats, and who will charge for it. */
+export function ProviderNotice({ kind }: { kind: ProviderKind }): ReactElement {
+  return <p className="rounded-lg bg-accent-wash px-3 py-2">{noticeFor(kind)}</p>;
+}
+
+function noticeFor(kind: ProviderKind): string {
+  const { name, isLocal, subscription } = KINDS[kind];
+  if (isLocal)
+    return `Start ${name} and download a model in it first. A model that runs on this computer costs nothing, and your chats stay here.`;
+  if (kind === 'compatible')
+    return 'Whoever runs this server processes the chats that you send to it, and may bill you apart from any subscription.';
+  const who = kind === 'openrouter' ? `${name} and the model’s host process` : `${name} processes`;
+  return `${who} the chats that you send. You are billed for what you use, apart from any ${subscription ?? 'chat'} subscription.`;
 }

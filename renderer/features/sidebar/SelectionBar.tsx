@@ -1,9 +1,8 @@
 import { Ellipsis, FolderInput, Share, Tag, Trash2, X } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { COMMANDS } from '#shared/commands';
-import { deleteChats } from '../../state/delete-chats';
 import { exportChats } from '../../state/export-chats';
-import { clearSelection, selectRange, useList } from '../../state/list-state';
+import { clearSelection, deleteChats, selectRange, useList } from '../../state/list-state';
 import { chooseLabels, type Target, useSummary } from '../../state/organise-chats';
 import { Button, IconButton } from '../../ui/Button';
 import { Menu } from '../../ui/Menu';

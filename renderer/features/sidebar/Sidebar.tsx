@@ -1,18 +1,19 @@
-import { Brain, Download, type LucideIcon, Search, SquarePen, SquareTerminal } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
+import type { LucideIcon } from 'lucide-react';
+import { Brain, Download, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import { COMMANDS, type CommandId } from '#shared/commands';
 import { runCommand } from '../../state/commands';
-import { useLibraryStatus } from '../../state/library-status';
 import { loadRows, showView, useList } from '../../state/list-state';
-import { usePagedRows } from '../../state/use-paged-rows';
+import { useLibraryStatus } from '../../state/news';
+import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { shortcutLabel } from '../../ui/keys';
 import { ChatList } from './ChatList';
 import { FilterChips } from './FilterChips';
 import { SelectionBar } from './SelectionBar';
 import { SidebarFooter } from './SidebarFooter';
-import { SidebarRow } from './SidebarRow';
 
 const TOP_ROWS: [CommandId, LucideIcon][] = [
   ['new-chat', SquarePen],
@@ -85,5 +86,27 @@ function NoChats({ inLibrary }: { inLibrary: number }): ReactElement | null {
         {action}
       </Button>
     </div>
+  );
+}
+
+interface SidebarRowProps {
+  icon: LucideIcon;
+  label: string;
+  /** A count or a shortcut, at the far end. */
+  note?: ReactElement | false;
+  onClick(): void;
+}
+
+export function SidebarRow({ icon: Icon, label, note, onClick }: SidebarRowProps): ReactElement {
+  return (
+    <button
+      type="button"
+      className="flex h-8.5 w-full shrink-0 items-center gap-2 rounded-lg px-2.5 hover:bg-hover"
+      onClick={onClick}
+    >
+      <Icon size={16} />
+      <span className="truncate">{label}</span>
+      {note && <span className="ml-auto shrink-0 text-[11px] text-muted">{note}</span>}
+    </button>
   );
 }

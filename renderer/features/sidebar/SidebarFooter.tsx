@@ -6,9 +6,8 @@ import type { Listing } from '#shared/ipc/organise';
 import { call } from '../../state/api';
 import { runCommand } from '../../state/commands';
 import { showDialog } from '../../state/layout';
-import { useLibraryStatus } from '../../state/library-status';
 import { useList } from '../../state/list-state';
-import { useNews } from '../../state/news';
+import { useLibraryStatus, useNews } from '../../state/news';
 import { useAnswer } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
 

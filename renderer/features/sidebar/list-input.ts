@@ -3,8 +3,14 @@
 import { clamp } from 'es-toolkit';
 import type { KeyboardEvent, MouseEvent } from 'react';
 import type { ListedChat } from '#shared/ipc/organise';
-import { deleteChats } from '../../state/delete-chats';
-import { clearSelection, type Place, selectRange, toggleSelected, useList } from '../../state/list-state';
+import {
+  clearSelection,
+  deleteChats,
+  type ListPosition,
+  selectRange,
+  toggleSelected,
+  useList,
+} from '../../state/list-state';
 import { openChat, openChatNow } from '../../state/open-chat';
 import { undoLatest } from '../../state/undo';
 import { isKey } from '../../ui/keys';
@@ -15,7 +21,7 @@ type Rows = PagedRows<ListedChat>;
 const PAGE = 12;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity };
 
-export function positionOf(rows: Rows, { id, position }: Place): number {
+export function positionOf(rows: Rows, { id, position }: ListPosition): number {
   return clamp(rows.positionOf(id) ?? position, 0, Math.max(0, (rows.total ?? 0) - 1));
 }
 

@@ -1,12 +1,15 @@
 import { clsx } from 'clsx';
+import { union, without } from 'es-toolkit';
 import { CirclePlay, CircleStop, Pencil } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
+import { useEffect, useState } from 'react';
 import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-servers';
 import { call } from '../../state/api';
+import { saveSettings, useSettings } from '../../state/settings';
 import { IconButton } from '../../ui/Button';
+import { Checkbox } from '../../ui/Checkbox';
 import { Folded } from '../../ui/Folded';
 import { RemoveButton } from '../../ui/RemoveButton';
-import { AllowedBox } from './AllowedBox';
 import { describeState } from './servers';
 
 const LOG_REFRESH_MS = 1000;
@@ -84,5 +87,28 @@ function Log({ name }: { name: string }): ReactElement {
     >
       {text || 'Nothing yet.'}
     </section>
+  );
+}
+
+/** Whether a tool runs without asking. */
+export function AllowedBox({
+  toolKey,
+  ...box
+}: {
+  toolKey: string;
+  label: string;
+  hint?: string;
+}): ReactElement | null {
+  const { settings } = useSettings();
+  if (!settings) return null;
+  const allowed = settings.allowedTools;
+  return (
+    <Checkbox
+      {...box}
+      checked={allowed.includes(toolKey)}
+      onChange={(isOn) =>
+        saveSettings({ allowedTools: isOn ? union(allowed, [toolKey]) : without(allowed, toolKey) })
+      }
+    />
   );
 }

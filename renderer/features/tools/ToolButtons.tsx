@@ -8,8 +8,8 @@ import { useSettings } from '../../state/settings';
 import { Button, IconButton } from '../../ui/Button';
 import { lazy } from '../../ui/on-first-use';
 import { Popover } from '../../ui/Popover';
-import { chooseTools, useChosenTools } from './chosen-tools';
 import { APPROVAL_ID } from './ToolCall';
+import { chooseTools, useChosenTools } from './ToolChoices';
 
 const ToolChoices = lazy(() => import('./ToolChoices'));
 

@@ -2,7 +2,7 @@ import { ShieldQuestion } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Approval, Calling } from '#shared/reply';
 import { call } from '../../state/api';
-import { focusComposer } from '../../state/focus-composer';
+import { focusComposer } from '../../state/layout';
 import { Button } from '../../ui/Button';
 
 export const APPROVAL_ID = 'approval';

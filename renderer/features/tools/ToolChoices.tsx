@@ -1,13 +1,14 @@
 import { xor } from 'es-toolkit';
 import { type ReactElement, useState } from 'react';
-import { searchesPastChats } from '#shared/tool-servers';
-import { call } from '../../state/api';
+import type { ChosenTools } from '#shared/chat/schema';
+import { chosenTools, searchesPastChats } from '#shared/tool-servers';
+import { call, isQuickAsk } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
 import { showSettings } from '../../state/layout';
-import { isQuickAsk } from '../../state/window-kind';
+import { useChat } from '../../state/open-chat';
+import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
-import { chooseTools, useChosenTools } from './chosen-tools';
 import { describeState, useServers } from './servers';
 
 export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElement {
@@ -59,4 +60,20 @@ export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElem
       )}
     </>
   );
+}
+
+const NEW_COMPUTER_ID = crypto.randomUUID();
+
+/** What is switched on for the open chat. */
+export function useChosenTools(): ChosenTools {
+  const computerId = useSettings(({ settings }) => settings?.computerId);
+  return chosenTools(useChat(chatSettings), computerId);
+}
+
+export async function chooseTools(change: ChosenTools): Promise<void> {
+  const known = useSettings.getState().settings?.computerId;
+  const computerId = known ?? NEW_COMPUTER_ID;
+  const settings = chatSettings();
+  const tools = { ...settings?.tools, [computerId]: { ...chosenTools(settings, computerId), ...change } };
+  await Promise.all([known || call('settings.set', { computerId }), saveChatSettings({ tools })]);
 }

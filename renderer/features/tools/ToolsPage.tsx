@@ -4,8 +4,7 @@ import { PAST_CHATS_KEY, type ToolServer } from '#shared/tool-servers';
 import { call } from '../../state/api';
 import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
-import { AllowedBox } from './AllowedBox';
-import { ServerCard } from './ServerCard';
+import { AllowedBox, ServerCard } from './ServerCard';
 import { PasteForm, ServerForm } from './ServerForm';
 import { useServers } from './servers';
 

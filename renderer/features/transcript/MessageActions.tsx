@@ -7,8 +7,7 @@ import { useChat, useChatState } from '../../state/open-chat';
 import { exchangeStart } from '../../state/positions';
 import { answerAgain } from '../../state/turn';
 import { startEdit } from '../../state/use-edit';
-import { IconButton } from '../../ui/Button';
-import { CopyButton } from '../../ui/CopyButton';
+import { CopyButton, IconButton } from '../../ui/Button';
 import { ExchangeActions } from '../context/ExchangeActions';
 import { MessageMenu } from './MessageMenu';
 

@@ -1,7 +1,7 @@
 import { Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
-import { call } from '../../state/api';
+import { call, isQuickAsk } from '../../state/api';
 import { moveFocus } from '../../state/move-focus';
 import type { ChatState } from '../../state/open-chat';
 import { isTemporary, openChat, useChat, useChatState } from '../../state/open-chat';
@@ -9,7 +9,6 @@ import { positionIn } from '../../state/positions';
 import { startPromotion } from '../../state/promotion';
 import { useSettings } from '../../state/settings';
 import { answerAgain } from '../../state/turn';
-import { isQuickAsk } from '../../state/window-kind';
 import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Menu, MenuItem } from '../../ui/Menu';

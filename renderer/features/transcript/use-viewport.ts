@@ -4,7 +4,7 @@ import type { VirtualizerHandle } from 'virtua';
 import { useAsked } from '../../state/live-replies';
 import { useChatState } from '../../state/open-chat';
 import { usePanels } from './panels';
-import { keepPlace, type Place, placeIn } from './places';
+import { keepPlace, placeIn, type ScrollPlace } from './places';
 import { Viewport } from './viewport';
 
 const KEEP_AFTER_MS = 300;
@@ -33,7 +33,7 @@ export function useViewport(chat: string, entries: { id: string }[]): UsedViewpo
   useLayoutEffect(() => {
     if (!scroller.current || !content.current || !list.current) return;
     const keep = debounce(
-      (place: Place | undefined, isTemporary: boolean) => keepPlace(chat, place, isTemporary),
+      (place: ScrollPlace | undefined, isTemporary: boolean) => keepPlace(chat, place, isTemporary),
       KEEP_AFTER_MS,
     );
     const opened = new Viewport({

@@ -2,7 +2,7 @@ import type { VirtualizerHandle } from 'virtua';
 import { positionIn } from '../../state/positions';
 import { drawnMatch, drawnMessage, startOf, stretchAt, stretchesIn } from './drawn';
 import type { Match } from './matches';
-import type { Place } from './places';
+import type { ScrollPlace } from './places';
 import { type Anchor, ScrollAnchor } from './scroll-anchor';
 
 /** The space above the first message. */
@@ -28,7 +28,7 @@ export class Viewport {
   /** The stretch at the top of the view, and how far down its message it was. */
   private mark?: { stretch: HTMLElement; message: HTMLElement; depth: number };
   /** The place that the view is on its way back to, as messages load and are drawn. */
-  private restoring?: { place: Place; anchor: Anchor };
+  private restoring?: { place: ScrollPlace; anchor: Anchor };
 
   constructor(private readonly parts: Parts) {
     this.scroll = new ScrollAnchor(parts.scroller, parts.content, (isAtEnd) => {
@@ -64,7 +64,7 @@ export class Viewport {
     this.scroll.hold(offset);
   }
 
-  showPlace(place: Place): void {
+  showPlace(place: ScrollPlace): void {
     const { message, from, offset } = place;
     this.holdAt(message, (top) => {
       if (from === undefined) return top + offset;
@@ -91,7 +91,7 @@ export class Viewport {
   }
 
   /** Where the reader is. Nothing, if they are following the end. */
-  place(): Place | undefined {
+  place(): ScrollPlace | undefined {
     const { list, scroller, entries } = this.parts;
     this.mark = undefined;
     const position = list.findItemIndex(scroller.scrollTop);

@@ -3,7 +3,7 @@ import { plural } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
-import { usePagedRows } from '../../state/use-paged-rows';
+import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { shortDate } from '../../ui/dates';

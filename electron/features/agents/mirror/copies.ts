@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { attempt, chunk, uniq } from 'es-toolkit';
+import { asRecord, type Loose } from '#shared/base/json';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
-import { type SessionRow, sessionName, sessionOf } from '../../../formats/writers/dotaios';
+import type { SessionRow } from '../../../formats/writers/dotaios';
+import { sessionName, sessionOf } from '../../../formats/writers/dotaios';
 import { loadChat } from '../../../store/library/index-files';
 import type { Library } from '../../../store/library/library';
 import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../../store/privacy/visibility';
-import { entriesOf, isLeftover, makeFolder, replaceFile } from '../../../system/files';
-import type { Copy } from './ledger';
-import { listedIn, relist } from './session-index';
+import { entriesOf, isLeftover, makeFolder, replaceFile, stampOf, writeDurably } from '../../../system/files';
+import type { Home } from '../../../system/home';
+import { INDEX_PATH, lockIndex } from '../../export/dotaios-folder';
 
 /** A round is held in memory, and keeps others waiting for the mirror's lock. */
 const ROUND_CHARACTERS = 20_000_000;
@@ -92,4 +94,48 @@ async function redacted(chat: Chat): Promise<Chat> {
       content: message.role === 'tool' ? '' : await withoutSecrets(message.content),
     });
   return { ...chat, title: await titleWithoutSecrets(chat), messages };
+}
+
+/** Each line of a folder's `index.jsonl`, with what can be read of it. */
+export function listedIn(folder: string): { line: string; row: Loose }[] {
+  const index = join(folder, INDEX_PATH);
+  const lines = existsSync(index) ? readFileSync(index, 'utf8').split('\n') : [];
+  return lines
+    .filter((line) => line.trim())
+    .map((line) => ({ line, row: asRecord(attempt(() => JSON.parse(line.trim()))[1]) }));
+}
+
+/** Replaces the rows for some paths. Other programs' lines stay as they are. */
+export async function relist(folder: string, paths: string[], rows: SessionRow[] = []): Promise<void> {
+  const index = join(folder, INDEX_PATH);
+  await makeFolder(dirname(index));
+  await using _lock = await lockIndex(index);
+  const stamp = stampOf(index);
+  const replaced = new Set(paths);
+  const kept = listedIn(folder).filter(({ row }) => !replaced.has(String(row.path).replaceAll('\\', '/')));
+  const lines = [...kept.map(({ line }) => line), ...rows.map((row) => JSON.stringify(row))];
+  await writeDurably(index, lines.map((line) => `${line}\n`).join(''), stamp);
+}
+
+export interface Copy {
+  /** In the mirror's folder. */
+  path: string;
+  /** Of the chat's files when it was copied. Absent until the copy is written and listed. */
+  stamp?: string;
+}
+
+/**
+ * The files that are ours, by folder and chat id. A copy is entered before it is written and dropped after it
+ * is removed, so a kill never leaves one that nothing would remove. It holds no text.
+ */
+export type CopyLedger = Record<string, Record<string, Copy>>;
+
+const ledgerFile = (home: Home): string => join(home.state, 'mirror-copies.json');
+
+export function readLedger(home: Home): CopyLedger {
+  return existsSync(ledgerFile(home)) ? JSON.parse(readFileSync(ledgerFile(home), 'utf8')) : {};
+}
+
+export function writeLedger(home: Home, ledger: CopyLedger): Promise<void> {
+  return writeDurably(ledgerFile(home), JSON.stringify(ledger));
 }

@@ -11,7 +11,7 @@ import { stampOf } from '../../../system/files';
 import { INDEX_PATH } from '../../export/dotaios-folder';
 import { importPaths } from '../../import/import-paths';
 import { memoryLibrary } from '../../memory/test-support';
-import { listedIn } from './session-index';
+import { listedIn } from './copies';
 import { setMirror, updateMirror } from './update';
 
 async function mirroredLibrary() {

@@ -12,9 +12,8 @@ import { makeFolder, writeDurably } from '../../../system/files';
 import { hasMirror } from '../../../system/home';
 import { Lock } from '../../../system/lock';
 import { INDEX_PATH, MARKER_PATH, markerText } from '../../export/dotaios-folder';
-import { removeCopies, writeCopies } from './copies';
+import { type CopyLedger, readLedger, removeCopies, writeCopies, writeLedger } from './copies';
 import { claimMirrorFolder, mirrorFolder, recordMirrorFolder } from './folder';
-import { type Ledger, readLedger, writeLedger } from './ledger';
 
 /** Raise this when copies are to hold less than they did, so that those already made are written again. */
 const EDITION = 2;
@@ -33,7 +32,7 @@ export async function setMirror(library: Library, chosen?: string): Promise<void
 export async function updateMirror(library: Library): Promise<void> {
   if (!hasMirror(library.home)) return;
   const tried = new Set<string>();
-  const round = async (ledger: Ledger): Promise<boolean> => {
+  const round = async (ledger: CopyLedger): Promise<boolean> => {
     // In every round, so that a long first copy does not delay a removal.
     const shown = await removeHidden(library, ledger);
     const folder = mirrorFolder(library.home);
@@ -62,7 +61,7 @@ export async function pruneMirror(library: Library): Promise<void> {
 }
 
 /** Returns the chats that should have a copy, oldest first, with their files' stamps. */
-async function removeHidden(library: Library, ledger: Ledger): Promise<Map<string, string>> {
+async function removeHidden(library: Library, ledger: CopyLedger): Promise<Map<string, string>> {
   assertLibrary(library);
   await claimMirrorFolder(library.home);
   const current = mirrorFolder(library.home);
@@ -87,7 +86,7 @@ function shownChats(library: Library): Map<string, string> {
 
 async function withLedger<Result>(
   { home }: Library,
-  work: (ledger: Ledger) => Promise<Result>,
+  work: (ledger: CopyLedger) => Promise<Result>,
 ): Promise<Result> {
   const lock = locks.get(home.state) ?? new Lock(join(home.state, 'mirror.lock'));
   locks.set(home.state, lock);

@@ -11,8 +11,8 @@ import { coverOf } from '#shared/context/summaries';
 import { summaryRoom } from '#shared/context/summary-room';
 import { toModelPrompt } from '../../../models/request/model-messages';
 import { measure } from '../../../models/request/request';
+import { exchangeText } from '../../../models/summaries/transcript-text';
 import { chatFrom, historyOf } from '../../../store/test-support';
-import { exchangeText } from '../exchange-text';
 import { Requests } from './requests';
 
 let clock = Date.parse('2027-01-01T00:00:00Z');

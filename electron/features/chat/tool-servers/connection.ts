@@ -12,7 +12,7 @@ import {
 import { errorMessage } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
 import { version } from '../../../../package.json';
-import type { Outcome } from '../../../models/request/tool';
+import type { ToolResult } from '../../../models/request/tool';
 import { startProgram } from './program';
 
 const LARGEST_MESSAGE = 16 * 1024 * 1024;
@@ -35,7 +35,7 @@ export type CallTool = (
   name: string,
   input: Record<string, unknown>,
   signal: AbortSignal,
-) => Promise<Outcome>;
+) => Promise<ToolResult>;
 
 export async function connect(connecting: Connecting): Promise<CallTool> {
   const { place, secrets, signal, log, onTools, onClose } = connecting;

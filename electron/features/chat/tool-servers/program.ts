@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { once as nextEvent } from 'node:events';
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
+import { Transform } from 'node:stream';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { once, withTimeout } from 'es-toolkit';
 import { shellEnv } from 'shell-env';
 import type { ServerPlace } from '#shared/tool-servers';
-import { wholeLines } from './whole-lines';
 
 const SHELL_PATIENCE_MS = 5000;
 
@@ -78,4 +78,25 @@ export async function startProgram(
     void transport.close();
   });
   return transport;
+}
+
+/**
+ * Holds bytes back until a line ends, or until there are more than `most`. The SDK copies all that it has of a
+ * message whenever more comes, which for megabytes in a pipe's small pieces blocks the main thread for seconds.
+ */
+export function wholeLines(most: number): Transform {
+  let held: Buffer[] = [];
+  let size = 0;
+  return new Transform({
+    transform(bytes: Buffer, _encoding, done) {
+      held.push(bytes);
+      size += bytes.length;
+      if (size > most || bytes.includes('\n')) {
+        this.push(Buffer.concat(held));
+        held = [];
+        size = 0;
+      }
+      done();
+    },
+  });
 }

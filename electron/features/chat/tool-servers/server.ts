@@ -1,7 +1,7 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/sdk/types.js';
 import { errorMessage } from '#shared/base/errors';
 import type { ServerPlace, ServerStatus } from '#shared/tool-servers';
-import type { Outcome } from '../../../models/request/tool';
+import type { ToolResult } from '../../../models/request/tool';
 import type { CallTool } from './connection';
 import { isStandIn, reveal } from './place-secrets';
 
@@ -48,7 +48,7 @@ export class Server {
     });
   }
 
-  async call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<Outcome> {
+  async call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> {
     try {
       const outcome = await (await this.ready(signal))(tool, input, signal);
       return { ...outcome, content: this.hide(outcome.content) };

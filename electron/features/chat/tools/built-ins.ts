@@ -2,15 +2,15 @@ import { isNull, omitBy } from 'es-toolkit';
 import { z } from 'zod';
 import type { RequestChat } from '#shared/context/sections';
 import { PAST_CHATS_KEY, searchesPastChats } from '#shared/tool-servers';
-import type { BuiltIns, Outcome, Tool } from '../../../models/request/tool';
+import type { BuiltIns, Tool, ToolResult } from '../../../models/request/tool';
 import type { addLogEntries } from '../../../store/privacy/daily-log';
 import type { Remote } from '../../../system/thread';
-import type { PastChatRequest, Reading } from '../../past-chats/past-chats';
+import type { PastChatPage, PastChatRequest } from '../../past-chats/past-chats';
 
 export interface BuiltInServices extends Remote<{ addLogEntries: typeof addLogEntries }> {
   mayWriteMemory(chat: RequestChat): Promise<boolean>;
-  searchPastChats(request: PastChatRequest, query: string): Promise<Outcome>;
-  readPastChat(request: PastChatRequest, reading: Reading): Promise<Outcome>;
+  searchPastChats(request: PastChatRequest, query: string): Promise<ToolResult>;
+  readPastChat(request: PastChatRequest, reading: PastChatPage): Promise<ToolResult>;
 }
 
 export function builtInTools(services: BuiltInServices): BuiltIns {
@@ -68,7 +68,7 @@ function pastChatTools(services: BuiltInServices, { id: from = '', settings }: R
 
 interface Definition<Input extends z.ZodType> extends Omit<Tool, 'schema' | 'run'> {
   input: Input;
-  run(input: z.output<Input>, longest: number): Promise<Outcome>;
+  run(input: z.output<Input>, longest: number): Promise<ToolResult>;
 }
 
 /** One schema both describes and checks the arguments. */

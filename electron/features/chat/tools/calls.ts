@@ -3,7 +3,7 @@ import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Message } from '#shared/chat/schema';
 import type { Approval, LiveReply } from '#shared/reply';
-import type { Outcome, Tool } from '../../../models/request/tool';
+import type { Tool, ToolResult } from '../../../models/request/tool';
 import { randomId } from '../../../system/hash';
 import type { Toolbox } from './toolbox';
 
@@ -20,12 +20,15 @@ interface Caller {
   approval(): Promise<Approval>;
 }
 
-const NOT_MADE: Outcome = { status: 'stopped', content: 'The reply was stopped before this call was made.' };
-const UNFINISHED: Outcome = {
+const NOT_MADE: ToolResult = {
+  status: 'stopped',
+  content: 'The reply was stopped before this call was made.',
+};
+const UNFINISHED: ToolResult = {
   status: 'interrupted',
   content: 'The reply was stopped during this call, which may or may not have taken effect.',
 };
-const DENIED: Outcome = { status: 'stopped', content: 'The user did not allow this call.' };
+const DENIED: ToolResult = { status: 'stopped', content: 'The user did not allow this call.' };
 
 /** Makes a step's calls in order, and gives each a result, however it ends. */
 export async function makeCalls(reply: LiveReply, caller: Caller): Promise<void> {
@@ -40,7 +43,7 @@ export async function makeCalls(reply: LiveReply, caller: Caller): Promise<void>
   reply.results = results;
 
   for (const [position, { call, frame }] of frames.entries()) {
-    const record = (outcome: Outcome): Promise<void> => {
+    const record = (outcome: ToolResult): Promise<void> => {
       const content = cut(outcome.content, caller.longestResult);
       results[position] = { ...frame, ...outcome, content, time: new Date().toISOString() };
       return caller.onProgress();
@@ -48,7 +51,7 @@ export async function makeCalls(reply: LiveReply, caller: Caller): Promise<void>
     await caller.onProgress();
     if (caller.signal.aborted) break;
     const outcome = await outcomeOf(call, reply, caller, () => record(UNFINISHED)).catch(
-      (error): Outcome =>
+      (error): ToolResult =>
         caller.signal.aborted ? UNFINISHED : { status: 'failed', content: errorMessage(error) },
     );
     reply.calling = undefined;
@@ -61,7 +64,7 @@ async function outcomeOf(
   reply: LiveReply,
   { tools, toolbox, signal, approval, longestResult }: Caller,
   onStart: () => Promise<void>,
-): Promise<Outcome> {
+): Promise<ToolResult> {
   const tool = tools.find(({ name }) => name === call.name);
   if (!tool) throw new Error(`There is no tool named ${call.name}.`);
   const input = JSON.parse(call.arguments);

@@ -33,7 +33,7 @@ test.each(Object.keys(MODELS))(
   async (kind) => {
     const answer = ({ url }) =>
       url.pathname === '/api/show' ? Response.json({ capabilities: ['completion', 'tools'] }) : undefined;
-    const { mock, ask, read, sent, ledger, library } = await setUp({ kind, answer });
+    const { mock, ask, read, sent, spendLog, library } = await setUp({ kind, answer });
     callsTools(mock, NOTE);
     const { chat } = await ask('I grow quinces');
     const [, step, result, reply] = (await read(chat)).messages;
@@ -49,7 +49,7 @@ test.each(Object.keys(MODELS))(
     expect(JSON.stringify(sent[1].body)).toMatch(
       /"role":"tool"|tool_result|function_call_output|functionResponse/,
     );
-    expect(await ledger.spend()).toMatchObject([{ requests: 2 }]);
+    expect(await spendLog.spend()).toMatchObject([{ requests: 2 }]);
   },
 );
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { protocol, type WebFrameMain } from 'electron';
+import { app, protocol, session, shell, type WebFrameMain } from 'electron';
 
 const ORIGIN = 'app://backscroll';
 /** Set by `npm run dev`. */
@@ -51,4 +51,26 @@ export function servePictures(picture: (path: string[]) => Promise<Uint8Array | 
       headers: { 'content-type': 'image/png' },
     });
   });
+}
+
+function openInBrowser(url: string): void {
+  if (/^(https?|mailto):/i.test(url)) void shell.openExternal(url);
+}
+
+/** A page can neither leave, nor open another, nor ask for anything but to copy. */
+export function lockDownPages(): void {
+  app.on('web-contents-created', (_event, page) => {
+    page.on('will-navigate', (event) => {
+      if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault();
+    });
+    page.setWindowOpenHandler(({ url }) => {
+      openInBrowser(url);
+      return { action: 'deny' };
+    });
+  });
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  session.defaultSession.setPermissionRequestHandler((_page, permission, answer) =>
+    answer(isAllowed(permission)),
+  );
+  session.defaultSession.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
 }

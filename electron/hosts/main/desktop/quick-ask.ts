@@ -4,7 +4,7 @@ import { sendTo } from './ipc';
 
 const SIZE = { width: 680, height: 520 };
 
-/** There a shortcut seems to register, but is heard only while an X11 program has the focus. */
+/** Under XWayland a shortcut seems to register, but is heard only while an X11 program has the focus. */
 const isOnXWayland = (): boolean =>
   process.env.XDG_SESSION_TYPE === 'wayland' && app.commandLine.getSwitchValue('ozone-platform') === 'x11';
 

@@ -1,7 +1,7 @@
 import { dialog } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { contextCalls } from '#shared/ipc/context';
-import { exchangeText } from '../../../features/chat/exchange-text';
+import { exchangeText } from '../../../models/summaries/transcript-text';
 import { newChat } from '../../../store/chats/new-chat';
 import type { Services } from '../services/services';
 import { callerAt } from './replies';

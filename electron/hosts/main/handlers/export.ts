@@ -2,12 +2,13 @@ import { dialog, shell } from 'electron';
 import type { ExportReport } from '#shared/export';
 import type { Handlers } from '#shared/ipc/call';
 import type { exportCalls } from '#shared/ipc/export';
+import { syncStatus } from '../../../features/sync/settings';
 import type { ExportCallbacks, Exporter } from '../../workers/export-worker';
 import { broadcast } from '../desktop/ipc';
 import { PdfPrinter } from '../desktop/pdf-printer';
 import type { Services } from '../services/services';
 
-export function exportHandlers({ library, mainWindow }: Services): Handlers<typeof exportCalls> {
+export function exportHandlers({ library, mainWindow, home, sync }: Services): Handlers<typeof exportCalls> {
   let printer: PdfPrinter | undefined;
   const callbacks: ExportCallbacks = {
     progress: (progress) => broadcast('export.progress', progress),
@@ -44,5 +45,15 @@ export function exportHandlers({ library, mainWindow }: Services): Handlers<type
     'export.backup': () => run('Back up here', (exporter, folder) => exporter.backUp(folder)),
     'export.cancel': () => void (worker.isBusy() && worker.call.cancel()),
     'export.reveal': () => last && shell.showItemInFolder(last.path),
+
+    'sync.status': () => ({ ...syncStatus(home), isRunning: sync.isRunning }),
+    'sync.setAutomatic': (isOn) => sync.worker.setAutomatic(isOn),
+    'sync.run': async () => void (await sync.run()),
+    'sync.setRemote': async (address) => {
+      if (address === null) await sync.worker.setRemote(null);
+      else await sync.run((worker) => worker.setRemote(address));
+    },
+    'sync.settle': async ({ ids, choice }) =>
+      void (await sync.run((worker) => worker.settleFindings(ids, choice))),
   };
 }

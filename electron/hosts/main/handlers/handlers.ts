@@ -1,11 +1,9 @@
 import { serveCalls } from '../desktop/ipc';
 import type { Services } from '../services/services';
 import { agentsHandlers } from './agents';
-import { captureHandlers } from './capture';
 import { composerHandlers } from './composer';
 import { contextHandlers } from './context';
 import { desktopHandlers } from './desktop';
-import { embeddedHandlers } from './embedded';
 import { exportHandlers } from './export';
 import { importHandlers } from './import';
 import { libraryHandlers } from './library';
@@ -13,20 +11,14 @@ import { memoryHandlers } from './memory';
 import { organiseHandlers } from './organise';
 import { providerHandlers } from './providers';
 import { replyHandlers } from './replies';
-import { searchHandlers } from './search';
-import { syncHandlers } from './sync';
-import { toolHandlers } from './tools';
-import { transcriptHandlers } from './transcript';
 
 /** The type checker fails here when a call of the contract has no handler. */
 export function answerCalls(services: Services): void {
   serveCalls({
     ...agentsHandlers(services),
-    ...captureHandlers(services),
     ...composerHandlers(services),
     ...contextHandlers(services),
     ...desktopHandlers(services),
-    ...embeddedHandlers(services),
     ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),
@@ -34,9 +26,5 @@ export function answerCalls(services: Services): void {
     ...organiseHandlers(services),
     ...providerHandlers(services),
     ...replyHandlers(services),
-    ...searchHandlers(services),
-    ...syncHandlers(services),
-    ...toolHandlers(services),
-    ...transcriptHandlers(services),
   });
 }

@@ -5,7 +5,7 @@ import type { ImportCallbacks, Importer } from '../../workers/import-worker';
 import { broadcast } from '../desktop/ipc';
 import type { Services } from '../services/services';
 
-export function importHandlers({ library, mainWindow }: Services): Handlers<typeof importCalls> {
+export function importHandlers({ library, mainWindow, capture }: Services): Handlers<typeof importCalls> {
   const callbacks: ImportCallbacks = { progress: (progress) => broadcast('import.progress', progress) };
   const worker = library.thread<Importer>('import', { callbacks, idleMs: 0 });
   const previewer = library.thread<Importer>('import', { idleMs: 0 });
@@ -36,5 +36,11 @@ export function importHandlers({ library, mainWindow }: Services): Handlers<type
     },
     'import.preview': ({ text }) => previewer.call.preview(text),
     'import.cancel': () => void (worker.isBusy() && worker.call.cancel()),
+
+    'capture.status': () => capture.worker.status(),
+    'capture.enable': (tool) => capture.worker.enable(tool),
+    'capture.disable': (tool) => capture.worker.disable(tool),
+    'capture.leaveOut': ({ folder, isLeftOut }) => capture.worker.leaveOut([folder], isLeftOut),
+    'capture.resumption': (id) => capture.worker.resumption(id),
   };
 }

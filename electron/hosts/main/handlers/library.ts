@@ -1,6 +1,9 @@
 import { shell } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { libraryCalls } from '#shared/ipc/library';
+import { forkChat } from '../../../features/chat/fork';
+import { fetchImage } from '../../../features/chat/remote-image';
+import { systemFetch } from '../services/providers';
 import type { Services } from '../services/services';
 
 export function libraryHandlers({ library, news, settings, turns }: Services): Handlers<typeof libraryCalls> {
@@ -33,5 +36,10 @@ export function libraryHandlers({ library, news, settings, turns }: Services): H
     'trash.restore': ({ ids }) => restore(ids),
     'trash.restoreAll': async () => restore(await writer.trashedIds()),
     'trash.empty': () => writer.emptyTrash(),
+
+    search: ({ query, filter, limit, order }) => library.reader.search(query, filter, limit, order),
+    'search.preview': (request) => library.reader.preview(request),
+    'chat.fork': async ({ id, message }) => ({ chat: await forkChat(library.store, id, message) }),
+    'image.fetch': ({ url }) => fetchImage(url, systemFetch),
   };
 }

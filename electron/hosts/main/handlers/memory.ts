@@ -7,10 +7,10 @@ import type { Summarising } from '../../../models/summaries/summarise';
 import { broadcast } from '../desktop/ipc';
 import type { Services } from '../services/services';
 
-export function memoryHandlers({ library, models, ledger }: Services): Handlers<typeof memoryCalls> {
+export function memoryHandlers({ library, models, spendLog }: Services): Handlers<typeof memoryCalls> {
   const { reader, writer, store } = library;
 
-  const services = { store, models, ledger, memory: writer };
+  const services = { store, models, spendLog, memory: writer };
   const errands = new Errands('The model is still reading this chat.');
 
   /** Undefined if it is cancelled. */

@@ -5,8 +5,8 @@ import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
 import type { LocalModels } from '../../../models/embedded/local-models';
 import type { Connection } from '../../../models/protocol/connection';
-import { fromEnvironment } from '../../../models/providers/environment';
-import { withProvider } from '../../../models/providers/saved';
+import { fromEnvironment, withProvider } from '../../../models/providers/set-up';
+import { broadcast } from '../desktop/ipc';
 import type { Keychain } from '../desktop/keychain';
 import type { SettingsStore } from '../desktop/settings-store';
 
@@ -86,8 +86,7 @@ export class Providers {
   keepKey(id: string, isKept: boolean): void {
     const provider = this.settings.current.providers.find((each) => each.id === id);
     if (provider) this.keychain.keepUnencrypted(keyName(provider), isKept);
-    // Which has the windows ask for the providers again.
-    this.settings.change({});
+    broadcast('settings.changed', this.settings.current);
   }
 
   remove(id: string): void {

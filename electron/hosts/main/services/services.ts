@@ -8,8 +8,8 @@ import { Turns } from '../../../features/chat/turns';
 import { memorySection } from '../../../features/memory/chat-memory';
 import { Drafts } from '../../../features/prompts/drafts';
 import type { LocalModels } from '../../../models/embedded/local-models';
-import { Ledger } from '../../../models/ledger';
 import { Models } from '../../../models/models';
+import { SpendLog } from '../../../models/spend-log';
 import type { Home } from '../../../system/home';
 import { broadcast } from '../desktop/ipc';
 import { Keychain } from '../desktop/keychain';
@@ -32,7 +32,7 @@ export interface Services {
   providers: Providers;
   localModels: LocalModels;
   models: Models;
-  ledger: Ledger;
+  spendLog: SpendLog;
   keptFiles: KeptFiles;
   requests: Requests;
   toolbox: Toolbox;
@@ -62,7 +62,7 @@ export function createServices(home: Home): Services {
         settings.change({ learntWindows: { ...settings.current.learntWindows, [model]: size } }),
     },
   );
-  const ledger = new Ledger(home);
+  const spendLog = new SpendLog(home);
   const keptFiles = new KeptFiles(home, library.writer.projectFiles);
   const { toolbox, toolServers } = createTools({ settings, library }, keychain);
   // A section listed here reaches the request, the slider, Inspect and /status.
@@ -76,7 +76,7 @@ export function createServices(home: Home): Services {
     ],
     library.writer.vetQuotations,
   );
-  const calling = { store: library.store, models, ledger, memory: library.writer };
+  const calling = { store: library.store, models, spendLog, memory: library.writer };
   const checks = new Checks({
     ...calling,
     requests,
@@ -93,7 +93,7 @@ export function createServices(home: Home): Services {
     checkpoints: library.checkpoints,
     requests,
     models,
-    ledger,
+    spendLog,
     toolbox,
     checks,
     wantsTitles: () => settings.current.autoTitles,
@@ -106,7 +106,7 @@ export function createServices(home: Home): Services {
     providers,
     localModels,
     models,
-    ledger,
+    spendLog,
     keptFiles,
     requests,
     toolbox,

@@ -1,16 +1,23 @@
 import { X } from 'lucide-react';
-import type { ComponentType, ReactElement } from 'react';
+import type { ComponentType } from 'react';
+import { Fragment, type ReactElement } from 'react';
+import { plural } from '#shared/base/text';
 import { COMMANDS } from '#shared/commands';
+import { describeContext } from '#shared/context/build-context';
 import { SLASH_NAMES, slashUsage } from '#shared/slash';
-import { closeOutput, type OutputName } from '../../../state/command-output';
-import { WINDOW_COMMANDS } from '../../../state/commands';
+import { useChatModel } from '../../../state/chat-model';
+import { runCommand, WINDOW_COMMANDS } from '../../../state/commands';
+import { closeOutput, type OutputName } from '../../../state/layout';
+import { useModelInfo } from '../../../state/models';
+import { isTemporary, useChat } from '../../../state/open-chat';
+import { useSections } from '../../../state/sections';
+import { useChatContext } from '../../../state/use-context';
 import { IconButton } from '../../../ui/Button';
 import { isKey } from '../../../ui/keys';
 import { MemoryOutput } from '../../memory/MemoryOutput';
-import { ChatsOutput } from './ChatsOutput';
 import { ExchangesOutput } from './ExchangesOutput';
-import { Facts } from './Facts';
-import { StatusOutput } from './StatusOutput';
+import { NumberedRow } from './NumberedRow';
+import { useNumberedChats } from './numbered-chats';
 
 const OUTPUTS: Record<OutputName, { title: string; Body: ComponentType }> = {
   help: { title: 'Commands', Body: HelpOutput },
@@ -57,5 +64,62 @@ function HelpOutput(): ReactElement {
       facts={names.map((each) => [slashUsage(each), COMMANDS[each.id].label])}
       termClass="font-mono text-[13px]"
     />
+  );
+}
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function ChatsOutput(): ReactElement {
+  const { rows = [], total } = useNumberedChats();
+  return (
+    <>
+      {rows.map(({ number, title, updated }) => (
+        <NumberedRow
+          key={number}
+          number={number}
+          text={title}
+          note={dateAndTime.format(new Date(updated))}
+          onClick={() => runCommand('load-numbered', String(number))}
+        />
+      ))}
+      <p className="px-3 py-1.5 text-xs text-muted">
+        {total > rows.length &&
+          `The latest ${rows.length} of ${plural(total, 'chat')}; search finds the rest. `}
+        {total > 0 ? '/load N opens one, and /del N moves it to the Trash.' : 'There are no saved chats yet.'}
+      </p>
+    </>
+  );
+}
+
+export function StatusOutput(): ReactElement {
+  const open = useChat((chat) => chat);
+  const context = useChatContext();
+  const model = useChatModel();
+  const size = useModelInfo(model)?.contextWindow;
+  const sections = useSections((all) => all.sections);
+  const facts: [string, string][] = [
+    ['Chat', `${open.view?.head.id ?? 'Not started'}${isTemporary(open) ? ' (temporary)' : ''}`],
+    ['Model', model?.model ?? 'None chosen'],
+    ['Turns', context.exchanges.length.toLocaleString('en')],
+    ['Context', describeContext(context).join('')],
+    ['Tokens', `≈${context.tokens.toLocaleString('en')}${size ? ` of ${size.toLocaleString('en')}` : ''}`],
+  ];
+  for (const { kind, label, tokens, detail } of sections)
+    if (kind !== 'file') facts.push([label, detail ?? `≈${plural(tokens, 'token')}`]);
+  const files = sections.filter(({ kind, tokens }) => kind === 'file' && tokens > 0);
+  if (files.length > 0) facts.push(['Files', files.map(({ label }) => label).join(', ')]);
+  return <Facts facts={facts} termClass="text-muted" />;
+}
+
+export function Facts({ facts, termClass }: { facts: [string, string][]; termClass: string }): ReactElement {
+  return (
+    <dl className="grid grid-cols-[9rem_1fr] items-baseline gap-x-3 gap-y-1.5 px-3 py-2 select-text">
+      {facts.map(([term, value]) => (
+        <Fragment key={term}>
+          <dt className={termClass}>{term}</dt>
+          <dd className="wrap-anywhere">{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }

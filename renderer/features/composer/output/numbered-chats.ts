@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { ChatRow } from '#shared/chat-view';
 import { call } from '../../../state/api';
-import { showOutput } from '../../../state/command-output';
-import { deleteChats } from '../../../state/delete-chats';
+import { showOutput } from '../../../state/layout';
+import { deleteChats } from '../../../state/list-state';
 import { openChat } from '../../../state/open-chat';
 
 const LISTED = 200;

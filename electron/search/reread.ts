@@ -14,7 +14,7 @@ const CLOSE = 30;
 /** More matches of one term in a message change neither its score nor its snippet. */
 const ENOUGH = 12;
 
-export interface Reading {
+export interface Reread {
   score: number;
   message?: ShownMessage;
   text: string;
@@ -23,14 +23,14 @@ export interface Reading {
 }
 
 /** What a text holds: each term's matches and weight, and the phrase's matches. */
-interface Found {
+interface TermHit {
   byTerm: Match[][];
   weights: number[];
   phrase: Match[];
 }
 
 /** The weight of the pairs of successive terms that are close together. */
-function closeness({ byTerm, weights }: Found): number {
+function closeness({ byTerm, weights }: TermHit): number {
   let total = 0;
   for (let at = 1; at < byTerm.length; at++) {
     const isClose = byTerm[at - 1]?.some((a) =>
@@ -45,13 +45,13 @@ export function readerFor(
   { index, catalogue, role }: Scope,
   { phrase }: Query,
   terms: WeighedTerm[],
-): (passage: number, title: string) => Reading {
+): (passage: number, title: string) => Reread {
   const matchers = terms.map(({ term, isFound }): Matcher => (isFound ? matcherFor(term) : () => []));
   const asTyped = phrase && matcherFor({ ...phrase, isQuoted: true });
   const inAnyForm = phrase && matcherFor(phrase);
   const fullWeight = sum(terms.map(({ weight }) => weight)) || 1;
 
-  function look(text: string): Found {
+  function look(text: string): TermHit {
     const byTerm = matchers.map((find) => find(text, ENOUGH));
     const weights = terms.map(({ weight, nearWeight }, at) => {
       const matches = byTerm[at] ?? [];
@@ -59,9 +59,9 @@ export function readerFor(
     });
     return { byTerm, weights, phrase: (weights.every(Boolean) && inAnyForm?.(text, ENOUGH)) || [] };
   }
-  const phraseScore = (found: Found, text: string): number =>
+  const phraseScore = (found: TermHit, text: string): number =>
     found.phrase.length === 0 ? 0 : WEIGHTS.phrase * fullWeight * (asTyped?.(text, 1).length ? 1 : 0.5);
-  const matchesOf = (found?: Found): Match[] => (found ? [...found.byTerm.flat(), ...found.phrase] : []);
+  const matchesOf = (found?: TermHit): Match[] => (found ? [...found.byTerm.flat(), ...found.phrase] : []);
 
   return (passage, title) => {
     const all = recalled(catalogue.recentPassages, passage, () => readPassage(index, passage).messages);
@@ -73,7 +73,7 @@ export function readerFor(
     let best = { at: 0, score: 0, choice: 0, phrase: 0 };
     found.forEach((here, at) => {
       const own = sum(here.weights) + WEIGHTS.closeness * closeness(here);
-      const beside = (other?: Found): number =>
+      const beside = (other?: TermHit): number =>
         other ? sum(other.weights.filter((_, term) => !here.weights[term])) : 0;
       const score = own + WEIGHTS.neighbour * Math.max(beside(found[at - 1]), beside(found[at + 1]));
       const phrase = phraseScore(here, texts[at] ?? '');

@@ -17,7 +17,7 @@ const entry = z.object({
 });
 
 /** A line for each request, in a file for each month. It names no chat, so it can outlive them. */
-export class Ledger {
+export class SpendLog {
   private readonly folder: string;
 
   constructor(home: Home) {

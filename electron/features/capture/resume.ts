@@ -1,5 +1,5 @@
 import { basename, isAbsolute } from 'node:path';
-import type { WayBack } from '#shared/capture';
+import type { Resumption } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
@@ -9,11 +9,11 @@ import type { Library } from '../../store/library/library';
 import { readChat } from '../../store/library/save';
 import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../store/privacy/visibility';
 import type { Home } from '../../system/home';
-import { powerShellWord, shellWord } from '../../system/shell';
+import { powerShellWord, shellWord } from '../../system/launcher';
 import { readCaptureSettings } from './settings';
 import { rootOf, scanTool, TOOLS } from './tools';
 
-export async function wayBack(library: Library, id: string): Promise<WayBack> {
+export async function resumption(library: Library, id: string): Promise<Resumption> {
   const chat = await readChat(library, id);
   const seen = seenBy(library, 'hand-over', chat);
   const text = await withoutSecrets(handOver({ ...seen, title: await titleWithoutSecrets(seen) }));

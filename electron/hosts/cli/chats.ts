@@ -1,7 +1,24 @@
-import { onlyMatch } from '../../store/library/resolve-id';
+import { agentLabel } from '#shared/chat/agents';
+import { activePath } from '#shared/chat/tree';
+import { encodeChat } from '../../store/chats/codec';
+import { onlyMatch } from '../../store/index/list';
+import { readChat } from '../../store/library/save';
 import { deleteChats, restoreChats, trashedIds } from '../../store/trash/trash';
 import { chatIdFor, openLibrary } from './open-library';
-import { printResult } from './output';
+import { localDay, printResult } from './output';
+
+export async function showCommand(prefix: string, options: { json?: boolean }): Promise<void> {
+  const library = await openLibrary();
+  const chat = await readChat(library, chatIdFor(library, prefix));
+  printResult(options, encodeChat(chat), () =>
+    [
+      `${chat.title}\n${chat.id}  ${localDay(chat.date)}  ${agentLabel(chat.agent)}`,
+      ...activePath(chat).map(
+        ({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`,
+      ),
+    ].join('\n\n'),
+  );
+}
 
 export async function deleteCommand(prefixes: string[], options: { json?: boolean }): Promise<void> {
   const library = await openLibrary();

@@ -8,7 +8,12 @@ import { tokensIn } from '#shared/context/sections';
 import { messageTokens } from '#shared/context/tokens';
 import { KINDS } from '#shared/models/kinds';
 import { bill } from '../../models/calling/billing';
-import { type Ending, type Means, type ReplyListener, streamReply } from '../../models/calling/stream-reply';
+import {
+  type Ending,
+  type ReplyListener,
+  type RequestOptions,
+  streamReply,
+} from '../../models/calling/stream-reply';
 import type { ConnectedModel } from '../../models/protocol/connection';
 import { type Fault, isAboutImages } from '../../models/protocol/fault';
 import { hasEarlierImages } from '../../models/request/images';
@@ -31,9 +36,9 @@ const SACRIFICES = [
 ];
 
 /** Asks a model for the steps of one turn, and does without whatever the model turns out to refuse. */
-export class Asker {
+export class StepRunner {
   tools: Tool[];
-  private readonly means: Means;
+  private readonly requestOptions: RequestOptions;
   /** For the user, with the next step that succeeds. */
   private readonly notices: string[];
   private mayCompact = true;
@@ -49,7 +54,7 @@ export class Asker {
   ) {
     this.tools = tools;
     this.notices = [...problems];
-    this.means = {
+    this.requestOptions = {
       searchesWeb: services.toolbox.searchesWeb(request) && KINDS[model.provider.kind].searchesWeb,
     };
   }
@@ -60,31 +65,31 @@ export class Asker {
     prompt: string,
     choice: ModelChoice,
     signal: AbortSignal,
-  ): Promise<Asker> {
+  ): Promise<StepRunner> {
     const { requests, models, toolbox } = services;
     const [request, model] = await Promise.all([requests.forTurn(chat, prompt, choice), models.open(choice)]);
     const offer = await toolbox.offer(request.chat ?? {}, model.info, signal);
-    return new Asker(services, chat, choice, model, request, offer);
+    return new StepRunner(services, chat, choice, model, request, offer);
   }
 
   async ask(listener: ReplyListener): Promise<Omit<Ending, 'fault' | 'omittedImages'>> {
-    const { model, choice, means, services } = this;
-    const attempt = (tools: Tool[], more?: Means): Promise<Ending> =>
-      streamReply(model, this.requestWith(tools), listener, { ...means, ...more, tools });
+    const { model, choice, requestOptions, services } = this;
+    const attempt = (tools: Tool[], more?: RequestOptions): Promise<Ending> =>
+      streamReply(model, this.requestWith(tools), listener, { ...requestOptions, ...more, tools });
 
     let answer = await attempt(this.tools);
-    if (answer.fault && !means.hidesReasoning && ABOUT_SUMMARIES.test(answer.fault.detail)) {
-      means.hidesReasoning = true;
+    if (answer.fault && !requestOptions.hidesReasoning && ABOUT_SUMMARIES.test(answer.fault.detail)) {
+      requestOptions.hidesReasoning = true;
       answer = await attempt(this.tools);
     }
     if (this.refusesState(answer.fault)) {
-      means.isStateless = true;
+      requestOptions.isStateless = true;
       answer = await attempt(this.tools);
     }
     if (answer.tool_calls && this.tools.length > 0) services.toolbox.noteAcceptance(choice);
 
     const refusals: Fault[] = [];
-    const hasImages = !means.omitsEarlierImages && hasEarlierImages(this.request.messages);
+    const hasImages = !requestOptions.omitsEarlierImages && hasEarlierImages(this.request.messages);
     for (const { tools, images } of SACRIFICES) {
       if (!answer.fault) break;
       if ((tools && this.tools.length === 0) || (images && !hasImages)) continue;
@@ -92,7 +97,7 @@ export class Asker {
       refusals.push(answer.fault);
       answer = await attempt(tools ? [] : this.tools, images ? { omitsEarlierImages: true } : {});
       if (answer.fault) continue;
-      if (images) means.omitsEarlierImages = true;
+      if (images) requestOptions.omitsEarlierImages = true;
       if (tools) this.doWithoutTools(refusals);
     }
 
@@ -155,7 +160,7 @@ export class Asker {
     // The fault may lie in one of the user's tools, or in joining them to a search, and not in the model.
     if (services.toolbox.serversOf(this.request).length > 0)
       this.notices.push(`${choice.model} refused this chat’s tools, so it answered without them.`);
-    else if (this.means.searchesWeb || !refusals.some(lacksTools))
+    else if (this.requestOptions.searchesWeb || !refusals.some(lacksTools))
       this.notices.push(`${choice.model} refused the first request, so this reply was made without tools.`);
     else {
       services.toolbox.noteRefusal(choice);
@@ -172,7 +177,8 @@ export class Asker {
 
   /** As when the key now belongs to another account. */
   private refusesState(fault?: Fault): boolean {
-    const hasState = !this.means.isStateless && this.request.messages.some((each) => each.provider_state);
+    const hasState =
+      !this.requestOptions.isStateless && this.request.messages.some((each) => each.provider_state);
     return hasState && fault?.kind === 'refused' && ABOUT_STATE.test(fault.detail);
   }
 }

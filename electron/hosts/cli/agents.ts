@@ -2,6 +2,8 @@ import { basename } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { asRecord, asText } from '#shared/base/json';
 import { COMPACT_BUDGET, FULL_BUDGET, makeBrief } from '../../features/agents/brief';
+import { mirrorFolder } from '../../features/agents/mirror/folder';
+import { setMirror } from '../../features/agents/mirror/update';
 import { openLibrary } from './open-library';
 import { print, printResult, warn } from './output';
 
@@ -23,4 +25,17 @@ export async function briefCommand(options: {
 async function projectOfSession(): Promise<string> {
   const { cwd } = asRecord(await json(process.stdin).catch(() => undefined));
   return basename(asText(cwd) ?? process.cwd());
+}
+
+export async function mirrorCommand(
+  given: string | undefined,
+  options: { off?: boolean; json?: boolean },
+): Promise<void> {
+  if (given && options.off) throw new Error('Give a folder or --off, not both.');
+  const library = await openLibrary();
+  if (given || options.off) await setMirror(library, given);
+  const folder = mirrorFolder(library.home) ?? null;
+  printResult(options, { folder }, () =>
+    folder ? `Markdown copies are kept in ${folder}.` : 'No Markdown copies are kept.',
+  );
 }

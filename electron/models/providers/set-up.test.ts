@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withProvider } from './saved';
+import { withProvider } from './set-up';
 
 const home = { id: 'mine', name: 'Mine', kind: 'compatible', baseUrl: 'http://localhost:8080/v1' };
 

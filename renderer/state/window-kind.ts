@@ -1,1 +1,0 @@
-export const isQuickAsk = location.hash === '#quick-ask';
