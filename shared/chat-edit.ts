@@ -1,5 +1,6 @@
 import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
+import { coded } from './base/errors';
 import { CHAT_CHOICES, choose, MARKS, timeAfter, timeOf } from './chat/choices';
 import {
   type Chat,
@@ -148,7 +149,7 @@ function markExchange(chat: Chat, messageId: string, marks: Partial<Message>, no
   const path = activePath(chat);
   const position = path.findIndex(({ id }) => id === messageId);
   const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
-  if (!exchange) throw new Error('That message is not on the branch being shown.');
+  if (!exchange) throw coded('messageNotShown');
   return withMarks(chat, [path[exchange.start]], marks, now);
 }
 
@@ -182,7 +183,6 @@ function withMarks(
 }
 
 function idIn(chat: Chat, messageId: string): string {
-  if (!chat.messages.some(({ id }) => id === messageId))
-    throw new Error('That message is no longer in this chat.');
+  if (!chat.messages.some(({ id }) => id === messageId)) throw coded('messageGone');
   return messageId;
 }

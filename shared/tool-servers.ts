@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { coded } from './base/errors';
 import type { ChatSettings, ChosenTools } from './chat/schema';
 import type { serverDraft, toolServer } from './tool-server-schema';
 
@@ -41,7 +42,7 @@ export function secretsFrom(typed: string): ServerDraft['secrets'] {
   const lines = typed.split('\n').filter((line) => line.trim() && !line.trim().startsWith('#'));
   const entries = lines.map((line, position) => {
     const [, key, value = ''] = /^\s*(?:export\s+)?([\w.-]+)\s*[=:](.*)$/.exec(line.trimEnd()) ?? [];
-    if (!key) throw new Error(`Line ${position + 1} needs a name and a value, such as API_KEY=abc.`);
+    if (!key) throw coded('lineNeedsValue', { position: position + 1 });
     return [key, value.trim().replace(/^(["'])(.*)\1$/, '$2') || null];
   });
   return Object.fromEntries(entries);

@@ -140,9 +140,12 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
     const id = await start(library, word());
     for (const _ of [1, 2, 3]) await say(library, id, `${word()} ${'and so on '.repeat(300)}`);
     const text = word();
-    const store = { isTemporary: () => false, edit: (chat, edits) => editChat(library, chat, edits) };
+    const store = {
+      leaveTrace: async (_, work) => work(),
+      edit: (chat, edits) => editChat(library, chat, edits),
+    };
     await compact(
-      { store, models: modelSaying(text), ledger: new SpendLog(library.home) },
+      { store, models: modelSaying(text), spendLog: new SpendLog(library.home) },
       await readChat(library, id),
       {
         model: { provider: 'local', model: 'small' },

@@ -18,7 +18,7 @@ import { chatgptConversation } from '../formats/test-support';
 import { openLibraryAt } from '../hosts/library';
 import { search } from '../search/search';
 import { temporaryName } from '../system/files';
-import { LockBusyError } from '../system/lock';
+
 import { storeAttachment } from './library/attachments';
 import { discardUnreadable, emptyTrash } from './library/erase';
 import { adoptLibrary, moveLibrary } from './library/move';
@@ -93,7 +93,9 @@ test.each([
   const { library, another } = await withChat();
   harm(join(library.home.state, 'library.lock'));
   const other = await another();
-  await library.locked(() => expect(other.lock.hold(() => {}, 0)).rejects.toThrow(LockBusyError));
+  await library.locked(() =>
+    expect(other.lock.hold(() => {}, 0)).rejects.toMatchObject({ code: 'lockBusy' }),
+  );
 });
 
 test('a command removes what a killed writer left anywhere, and spares a live one’s draft', async () => {

@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { toJson } from '#shared/base/json';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
@@ -54,7 +55,7 @@ class MemoryStore implements ChatStore {
 }
 
 function found<Value>(value: Value | undefined): Value {
-  if (value === undefined) throw new Error('That is not in this temporary chat.');
+  if (value === undefined) throw coded('notInTemporaryChat');
   return value;
 }
 

@@ -16,7 +16,7 @@ import {
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { errorCode } from '#shared/base/errors';
+import { coded, errorCode } from '#shared/base/errors';
 
 const flush = promisify(fsync);
 
@@ -33,13 +33,6 @@ export function stampOf(path: string): Stamp | null {
   return stats ? stampFrom(stats) : null;
 }
 
-/** Something that takes no lock, such as an editor, changed the file after we read it. */
-export class FileChangedError extends Error {
-  constructor(readonly path: string) {
-    super(`${basename(path)} was changed by another program while it was being saved.`);
-  }
-}
-
 /**
  * Writes a file whole or not at all, private to the user. Call `syncFolders` afterwards to make it last.
  * `expected` is the stamp that the file must still have, or null if it must not exist.
@@ -54,7 +47,8 @@ export async function replaceFile(
   try {
     await flushed(openSync(temporary, 'wx', mode), data);
     // No await between the check and the rename, to keep the gap as small as it can be.
-    if (expected !== undefined && stampOf(path) !== expected) throw new FileChangedError(path);
+    if (expected !== undefined && stampOf(path) !== expected)
+      throw coded('fileChanged', { name: basename(path) });
     renameSync(temporary, path);
     return stampFrom(statSync(path));
   } catch (error) {

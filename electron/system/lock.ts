@@ -1,17 +1,12 @@
 import { statSync, truncateSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { coded } from '#shared/base/errors';
 import { isSqliteError, openDatabase } from './sqlite';
 
 const PATIENCE_MS = 60_000;
 const LONG_HOLD_MS = 15;
 const COURTESY_MS = 3;
-
-export class LockBusyError extends Error {
-  constructor() {
-    super('Another Backscroll process has been writing to the library for a minute. Try again.');
-  }
-}
 
 /**
  * The one lock that every writer takes, across threads and processes. It is a transaction on an empty
@@ -60,7 +55,7 @@ export class Lock {
         return this.file.database;
       } catch (error) {
         if (!isSqliteError(error, 'busy')) throw error;
-        if (performance.now() >= deadline) throw new LockBusyError();
+        if (performance.now() >= deadline) throw coded('lockBusy');
         await sleep(1);
       }
     }

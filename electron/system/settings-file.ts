@@ -3,6 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import Conf, { type Options } from 'conf';
 import type { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import type { Home } from './home';
 import { settingsPath } from './home';
 import { Watcher } from './watcher';
@@ -36,10 +37,7 @@ export function readSettings<Settings>(
   try {
     return schema.parse(settingsFile(home, name).store);
   } catch (cause) {
-    throw new Error(
-      `${feature} is paused because ${settingsPath(home, name)} cannot be read. Repair it, or delete it.`,
-      { cause },
-    );
+    throw coded('settingsUnreadable', { feature, path: settingsPath(home, name), cause });
   }
 }
 

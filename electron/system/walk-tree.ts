@@ -1,6 +1,6 @@
 import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, errorMessage } from '#shared/base/errors';
+import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import { entriesOf, isWithin } from './files';
 /** Paths are relative to the root, with forward slashes, and a folder comes before what it holds. */
 export interface Tree {
@@ -37,7 +37,7 @@ export function walkTree(root: string, { tops, skips, links = 'follow', most = I
         entry.isSymbolicLink() &&
         [root, entry.parentPath].some((inner) => isWithin(real, realpathSync(inner)))
       )
-        throw new Error('It is a link to a folder that holds it.');
+        throw coded('linkLoops');
       if (visited.has(real)) return;
       visited.add(real);
       const entries = entriesOf(join(root, path));
@@ -74,6 +74,6 @@ export function walkTree(root: string, { tops, skips, links = 'follow', most = I
 export function wholeTree(root: string, walk: Walk): Tree {
   const tree = walkTree(root, walk);
   for (const [path, reason] of tree.failures)
-    throw new Error(`${join(root, path)} cannot be read. ${reason}`);
+    throw coded('folderUnreadable', { path: join(root, path), reason });
   return tree;
 }

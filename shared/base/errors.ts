@@ -1,4 +1,5 @@
 // An error is known by its code, which it keeps from thread to thread, and is put into words here.
+import { ERROR_WORDS } from './error-words';
 
 const FULL = 'The disk is full. Free some space on it.';
 const READ_ONLY = 'The disk is read-only. Make it writable.';
@@ -11,6 +12,24 @@ const ADVICE = new Map<unknown, string>([
   [8, READ_ONLY],
 ]);
 
+type Code = keyof typeof ERROR_WORDS;
+type NamesIn<Words> = Words extends `${string}{${infer Name}}${infer Rest}`
+  ? (Name extends `"${string}` ? never : Name) | NamesIn<Rest>
+  : never;
+type Params<Names extends string> = [Names] extends [never]
+  ? [params?: ErrorOptions]
+  : [params: Record<Names, unknown> & ErrorOptions];
+
+/** One of Backscroll's own errors. The compiler checks that it gets the parameters that its words name. */
+export function coded<Own extends Code>(
+  code: Own,
+  ...[given]: Params<NamesIn<(typeof ERROR_WORDS)[Own]>>
+): Error {
+  const { cause, ...params }: Record<string, unknown> = { ...given };
+  const words = ERROR_WORDS[code].replace(/\{(\w+)\}/g, (_, name) => String(params[name]));
+  return Object.assign(new Error(words, cause ? { cause } : {}), { code, params });
+}
+
 /** The fields of an error that say what happened. */
 interface Facts {
   name: string;
@@ -20,6 +39,7 @@ interface Facts {
   /** SQLite's own code. */
   errcode?: number;
   path?: string;
+  params?: Record<string, unknown>;
 }
 
 export function errorCode(error: unknown): string | undefined {
@@ -37,9 +57,9 @@ export function errorMessage(error: unknown): string {
 
 /** Sending an error to another thread would keep only its message. */
 export function packError(error: unknown): Facts {
-  const { name, message, stack, code, errcode, path }: Facts =
+  const { name, message, stack, code, errcode, path, params }: Facts =
     error instanceof Error ? error : new Error(String(error));
-  return { name, message, stack, ...(code && { code }), errcode, path };
+  return { name, message, stack, ...(code && { code }), errcode, path, params };
 }
 
 export const unpackError = (facts: Facts): Error => Object.assign(new Error(), facts);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { coded } from '../base/errors';
 import type { Chat, ChatSettings, Message } from '../chat/schema';
 import { chatId, chatSettings } from '../chat/schema';
 import { pathTo } from '../chat/tree';
@@ -32,7 +33,7 @@ export function requestFor(chat: Chat, prompt: string): ChatRequest {
   // To go on after a tool's result, the model needs the whole of that exchange.
   const current = path.slice(path.at(-1)?.role === 'tool' ? exchangesOf(path).at(-1)?.start : -1);
   const [asked] = current;
-  if (!asked) throw new Error('That message is no longer in this chat.');
+  if (!asked) throw coded('messageGone');
   const context = buildContext(outlineOf({ ...chat, leaf: asked.parent }));
   const send = new Set([...context.send, ...current.map(({ id }) => id)]);
   return {

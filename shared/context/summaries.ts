@@ -1,4 +1,5 @@
 import { memoize } from 'es-toolkit';
+import { coded } from '../base/errors';
 import { choose, mergeChoices, SUMMARY_CHOICES } from '../chat/choices';
 import type { Chat, Message, Summary } from '../chat/schema';
 import { activePath } from '../chat/tree';
@@ -42,14 +43,12 @@ export function intactSummaries(summaries: Summary[], path: Message[]): OutlineS
 }
 
 export function withSummary(chat: Chat, summary: Summary): Chat {
-  if (intactSummaries([summary], activePath(chat)).length === 0)
-    throw new Error('The messages changed while they were being summarised.');
+  if (intactSummaries([summary], activePath(chat)).length === 0) throw coded('summaryOutdated');
   return { ...chat, summaries: [...(chat.summaries ?? []), summary] };
 }
 
 export function withSummaryChanged(chat: Chat, id: string, change: Partial<Summary>, now: string): Chat {
-  if (!chat.summaries?.some((each) => each.id === id))
-    throw new Error('That summary is no longer in this chat.');
+  if (!chat.summaries?.some((each) => each.id === id)) throw coded('summaryGone');
   return {
     ...chat,
     summaries: chat.summaries.map((each) =>

@@ -1,4 +1,5 @@
 import { orderBy } from 'es-toolkit';
+import { coded } from '../base/errors';
 import { plural } from '../base/text';
 import type { Chat } from '../chat/schema';
 import { activePath } from '../chat/tree';
@@ -25,16 +26,15 @@ export function exchangesToRedo(chat: Chat, count: number): Span[] {
 }
 
 function first(count: number, exchanges: Span[], verb: string): Span[] {
-  if (exchanges.length === 0) throw new Error(`There is nothing to ${verb}.`);
+  if (exchanges.length === 0) throw coded('nothingTo', { verb });
   if (exchanges.length < count)
-    throw new Error(`This chat has only ${plural(exchanges.length, 'exchange')} to ${verb}.`);
+    throw coded('tooFewExchanges', { amount: plural(exchanges.length, 'exchange'), verb });
   return exchanges.slice(0, count);
 }
 
 /** How many exchanges "undo" or "redo" was told to take. */
 export function parseCount(typed?: string): number {
   if (!typed) return 1;
-  if (!/^[1-9]\d{0,8}$/.test(typed))
-    throw new Error(`"${typed}" is not a number of exchanges. Use 1 or more.`);
+  if (!/^[1-9]\d{0,8}$/.test(typed)) throw coded('notCount', { typed });
   return Number(typed);
 }

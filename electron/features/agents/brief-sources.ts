@@ -1,4 +1,5 @@
 import { attempt, memoize, sumBy } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { activePath } from '#shared/chat/tree';
 import type { MemoryEvent } from '#shared/ipc/memory';
 import { LASTING_NOTE, projectSlug, signalsPath } from '#shared/memory';
@@ -110,16 +111,12 @@ function sessionRecords(library: Library, { shows }: Visibility): BriefSection[]
 
 function within<Item>(items: Item[], most: number, what: string): Item[] {
   if (items.length <= most) return items;
-  throw new Error(
-    `No brief was made: there are more than ${most.toLocaleString('en')} ${what}. Move some out.`,
-  );
+  throw coded('briefTooMany', { most: most.toLocaleString('en'), what });
 }
 
 function assertSize(library: Library, paths: string[]): void {
   const sizeOf = (path: string): number => statIn(library, path)?.size ?? 0;
   if (sumBy(paths, sizeOf) <= MOST_MIB * 2 ** 20) return;
   const [largest] = paths.toSorted((a, b) => sizeOf(b) - sizeOf(a));
-  throw new Error(
-    `No brief was made: its notes come to more than ${MOST_MIB} MiB. The largest is ${largest}.`,
-  );
+  throw coded('briefTooLarge', { limit: MOST_MIB, largest });
 }

@@ -1,10 +1,11 @@
 // What Settings does to other agents. Everything names the launcher, so that it survives an upgrade.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Access, AgentsStatus, ConnectLines, SkilledAgent, SkillStatus } from '#shared/ipc/agents';
 import type { Library } from '../../store/library/library';
 import { writeDurably } from '../../system/files';
@@ -56,7 +57,7 @@ export function setStartHook(library: Library, isOn: boolean): Promise<void> {
 
 export async function setSkill({ home }: Library, agent: SkilledAgent, isOn: boolean): Promise<void> {
   const { path, state } = skillStatus(home, agent);
-  if (state === 'taken') throw new Error(`${path} is another skill of the same name, so it was left alone.`);
+  if (state === 'taken') throw coded('skillTaken', { path });
   if (isOn) {
     await installLauncher(home);
     const command = commandLine(home, ['capture', 'summary']);

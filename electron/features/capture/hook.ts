@@ -1,9 +1,11 @@
 // Our entries in Claude Code's settings. Everything else in that file stays byte for byte.
+
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import type { Node } from 'jsonc-parser';
 import { findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
+import { coded } from '#shared/base/errors';
 import { asList, asRecord } from '#shared/base/json';
 import { makeFolder, replaceFile, stampOf, syncFolders } from '../../system/files';
 import type { Home } from '../../system/home';
@@ -88,7 +90,7 @@ function placesIn(text: string, { event }: Hook): { top: Node; hooks?: Node; lis
   // Claude Code reads plain JSON. A byte-order mark becomes a space, which keeps the offsets.
   const json = text.replace(/^\ufeff/, ' ');
   const [error, value] = attempt<unknown, Error>(() => JSON.parse(json));
-  if (error) throw new Error('It is not valid JSON, so it was left alone.');
+  if (error) throw coded('hookNotJson');
   const top = parseTree(json);
   const hooks = top && findNodeAtLocation(top, ['hooks']);
   const list = hooks && findNodeAtLocation(hooks, [event]);
@@ -101,7 +103,7 @@ function placesIn(text: string, { event }: Hook): { top: Node; hooks?: Node; lis
     (list && list.type !== 'array') ||
     !isUnambiguous
   )
-    throw new Error('Its hooks are not in the form that Claude Code documents, so it was left alone.');
+    throw coded('hookOddForm');
   return { top, hooks, list };
 }
 

@@ -2,6 +2,7 @@
 // added since are read again, so following costs as much as the conversation and not as much as the file.
 
 import { type FileHandle, open } from 'node:fs/promises';
+import { coded } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { transcriptAt } from '../../formats/agents/relatives';
 import type { Session } from '../../formats/agents/session';
@@ -69,7 +70,7 @@ async function* bytesOf(file: FileHandle, spans: Bookmark['spans']): AsyncGenera
     for (let position = start; position < end; position += CHUNK_BYTES) {
       const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
       const { bytesRead } = await file.read({ buffer, position });
-      if (bytesRead < buffer.length) throw new Error('It was rewritten while it was being read.');
+      if (bytesRead < buffer.length) throw coded('transcriptRewritten');
       yield buffer;
     }
   }

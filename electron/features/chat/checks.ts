@@ -1,6 +1,6 @@
 // What happens before a request: it must be possible, it must fit, and it must not cost a surprise.
 
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { fromJson } from '#shared/base/json';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import type { ChatView } from '#shared/chat-view';
@@ -73,7 +73,7 @@ export class Checks {
     const { view, outline, model, budget } = sized;
     const { tokens, overflows } = buildContext(outline, budget);
     if (overflows) throw new Error(describeOverflow(model, tokens));
-    if (isCalledOff) throw new Error('No summary was made.');
+    if (isCalledOff) throw coded('summaryCalledOff');
     const last = view?.totals.last;
     const lastTokens = last && modelKey(last) === modelKey(request.settings.model) ? last.input : 0;
     return (
@@ -139,11 +139,8 @@ export class Checks {
     const { chat = '', outline, model, budget } = sized;
     const { overflows } = buildContext(outline, budget);
     const plan = planCompaction(outline, budget);
-    if (!plan && overflows)
-      throw new Error(
-        'A summary would not make this fit: pins, kept files and the system prompt fill the window.',
-      );
-    if (!plan) throw new Error('There is nothing to summarise: recent and pinned exchanges are kept whole.');
+    if (!plan && overflows) throw coded('summaryNoHelp');
+    if (!plan) throw coded('summaryAllRecent');
     const { isDear, ...quote } = quoteCompaction(model, plan, {
       overflows,
       takesNotes: await this.services.takesNotes(chat),

@@ -1,4 +1,4 @@
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Chat, Message, ModelChoice } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { buildContext, outlineBefore } from '#shared/context/build-context';
@@ -39,7 +39,7 @@ export async function compact(
   const planNow = async (): Promise<CompactionPlan | undefined> =>
     planCompaction(outline, { limit: (await services.models.open(model)).info.contextWindow, fixed });
   let plan = await planNow();
-  if (!plan) throw new Error('There are no older exchanges to summarise.');
+  if (!plan) throw coded('summaryNoExchanges');
   const path = activePath(chat);
   let warning: string | undefined;
   let text = buildContext(outline).summary?.text ?? '';

@@ -1,4 +1,5 @@
 import { pickBy } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Attachment, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { intactSummaries } from '#shared/context/summaries';
@@ -14,7 +15,7 @@ export async function forkChat(store: Chats, id: string, last: string): Promise<
   const chat = newChat(source.title.endsWith(SUFFIX) ? source.title : source.title + SUFFIX, source.settings);
   store.keepLike(chat.id, id);
   const path = pathTo(source.messages, last);
-  if (path.length === 0) throw new Error('That message is no longer in this chat.');
+  if (path.length === 0) throw coded('messageGone');
 
   async function copy({ file, ...attachment }: Attachment): Promise<Attachment> {
     // A file that has gone missing leaves its name and text behind.

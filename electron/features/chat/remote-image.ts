@@ -1,3 +1,5 @@
+import { coded } from '#shared/base/errors';
+
 const MOST_MEGABYTES = 20;
 const TIMEOUT_MS = 30_000;
 
@@ -9,17 +11,17 @@ export async function fetchImage(url: string, fetch: Fetch): Promise<string> {
   const signal = AbortSignal.any([done.signal, AbortSignal.timeout(TIMEOUT_MS)]);
   try {
     const response = await fetch(url, { credentials: 'omit', cache: 'no-store', signal }).catch(() => {
-      throw new Error('The server could not be reached.');
+      throw coded('pictureUnreachable');
     });
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    if (!response.ok) throw coded('pictureRefused', { status: response.status });
     const type = /^image\/[\w.+-]+/i.exec(response.headers.get('content-type') ?? '')?.[0];
-    if (!type || !response.body) throw new Error('That address is not a picture.');
+    if (!type || !response.body) throw coded('pictureNotOne');
 
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body) {
       size += chunk.length;
-      if (size > MOST_MEGABYTES * 2 ** 20) throw new Error(`The picture is over ${MOST_MEGABYTES} MB.`);
+      if (size > MOST_MEGABYTES * 2 ** 20) throw coded('pictureTooLarge', { limit: MOST_MEGABYTES });
       chunks.push(chunk);
     }
     return `data:${type};base64,${Buffer.concat(chunks).toString('base64')}`;

@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { ChatSettings, Message, ModelChoice } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
@@ -31,14 +32,14 @@ export class Turns {
     caller = NOBODY,
   ): Promise<{ chat: string }> {
     const { store } = this.services;
-    if (!text.trim() && files.length === 0) throw new Error('The prompt is empty.');
+    if (!text.trim() && files.length === 0) throw coded('promptEmpty');
     const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
     const id = chat ?? fresh.id;
     const model = modelOf(settings);
     using _place = this.reserve(id);
     const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
     if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, caller)))
-      throw new Error('To make it cheaper, drag the history slider to the right or choose another model.');
+      throw coded('costDeclined');
     if (!chat && temporary) store.keepInMemory(id);
 
     const attachments = await Promise.all(
@@ -99,7 +100,7 @@ export class Turns {
 
   private reserve(chat: string, prompt?: string): Disposable {
     if (this.turnsIn(chat).some((turn) => turn.prompt !== prompt) || this.starting.has(chat))
-      throw new Error('Wait for the reply in this chat, or stop it.');
+      throw coded('replyUnderWay');
     this.starting.add(chat);
     return { [Symbol.dispose]: () => this.starting.delete(chat) };
   }
@@ -127,6 +128,6 @@ export class Turns {
 
 /** Without any other fields that the chat's file has there, since these two go into each reply. */
 function modelOf({ model }: ChatSettings): ModelChoice {
-  if (!model) throw new Error('Choose a model first.');
+  if (!model) throw coded('noModel');
   return { provider: model.provider, model: model.model };
 }

@@ -3,7 +3,7 @@ import { appendFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from 'es-toolkit';
-import { errorCode } from '#shared/base/errors';
+import { coded, errorCode } from '#shared/base/errors';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
 import { jsonLinesText, jsonText } from '../../formats/writers/writer';
 import type { Destination } from './destination';
@@ -72,7 +72,7 @@ export async function lockIndex(index: string): Promise<AsyncDisposable> {
       await ((await isAbandoned(lock)) ? release() : sleep(LOCK_RETRY_MS));
     }
   }
-  throw new Error(`Another program is holding ${lock}, so the sessions are not listed yet. Try again.`);
+  throw coded('sessionsIndexHeld', { lock });
 }
 
 async function isAbandoned(lock: string): Promise<boolean> {

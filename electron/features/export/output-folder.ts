@@ -1,9 +1,10 @@
 import { lstatSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { coded, errorCode } from '#shared/base/errors';
 import type { OutputFile } from '../../formats/writers/writer';
 import type { Library } from '../../store/library/library';
 import { assertOutside } from '../../store/library/own-files';
-import { FileChangedError, makeFolder, replaceFile, syncFolders } from '../../system/files';
+import { makeFolder, replaceFile, syncFolders } from '../../system/files';
 
 /** A link that leads nowhere holds its name too. */
 export function isTaken(path: string): boolean {
@@ -22,7 +23,7 @@ export class OutputFolder {
   static async open(path: string, library: Library): Promise<OutputFolder> {
     assertOutside(library, path);
     if (isTaken(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new Error(`${path} is not a folder.`);
+      throw coded('notFolder', { path });
     await makeFolder(path);
     return new OutputFolder(path);
   }
@@ -51,7 +52,7 @@ export class OutputFolder {
         await replaceFile(path, data, null);
         utimesSync(path, modified, modified);
       } catch (error) {
-        if (!(isOptional && error instanceof FileChangedError)) throw error;
+        if (!(isOptional && errorCode(error) === 'fileChanged')) throw error;
       }
     }
   }

@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getFileNameLowLevel, openPromise } from 'yauzl';
+import { coded } from '#shared/base/errors';
 
 import { damaged, decompressed } from '../../formats/reading/compressed';
 import { assertUnpackable, MOST_FILES } from '../../formats/reading/limits';
@@ -51,7 +52,7 @@ export async function openZip(file: SourceFile | DiskFile, workspace: Workspace)
         false,
       );
       if (name.endsWith('/')) continue;
-      if (entry.isEncrypted()) throw new Error('The zip has a password. Unpack it, then import the folder.');
+      if (entry.isEncrypted()) throw coded('zipHasPassword');
       assertUnpackable(entry.compressedSize, entry.uncompressedSize);
       workspace.charge(entry.uncompressedSize);
       files.push({

@@ -1,6 +1,7 @@
 // A backup, zipped or unpacked. Its chats are read one by one like any others; its marker brings in the rest.
 
 import { posix } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { asList, asRecord, type Loose } from '#shared/base/json';
 import { type Chat, chatId } from '#shared/chat/schema';
 import { UNTITLED } from '#shared/chat/title';
@@ -108,8 +109,8 @@ function fileTask(file: SourceFile, path: string, restoring?: Restoring): Task {
 async function* besidesChats(marker: Source, root: string): AsyncGenerator<Found> {
   // Damage to the marker must not cost the files around it.
   const { backscroll_backup: format, chats, settings } = await recordIn(marker).catch((): Loose => ({}));
-  if (typeof format === 'number' && format > FORMAT) throw new Error('This backup needs a newer Backscroll.');
-  if (marker.isChosen) throw new Error('This is one file of a backup. Import the whole zip or folder.');
+  if (typeof format === 'number' && format > FORMAT) throw coded('backupTooNew');
+  if (marker.isChosen) throw coded('backupPart');
   const live = new Set(asList(chats).flatMap((id) => chatId.safeParse(id).data ?? []));
   const files: Files = new Map(
     marker.neighbours.flatMap((file) =>

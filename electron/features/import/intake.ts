@@ -1,5 +1,5 @@
 import { sumBy, uniq } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { errorCode, errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
 import { imageTypeOf } from '../../formats/reading/parts';
@@ -15,7 +15,6 @@ import { makePrivate } from '../../store/library/organise';
 import { recordPath, removeOwnFile } from '../../store/library/own-files';
 import { indexWritten, type Written, writeFiles } from '../../store/library/save';
 import { trashPath } from '../../store/library/trash-files';
-import { UnreadableError } from '../../store/library/unreadable';
 import { restoreChats } from '../../store/trash/trash';
 import { Identifier } from './identify';
 import { withReading } from './mend';
@@ -70,7 +69,7 @@ export class Intake {
     }
     const reading = await this.placed(found, source).catch((error) => {
       // The stored chat that it may continue is out of reach.
-      if (!(error instanceof UnreadableError)) throw error;
+      if (errorCode(error) !== 'leftUnreadable') throw error;
       this.report.failed.push({ source, reason: error.message });
     });
     if (!reading) return;

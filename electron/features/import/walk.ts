@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { decompressed } from '../../formats/reading/compressed';
 import { assertUnpackable, DEEPEST_ARCHIVE, UnrecognisedError } from '../../formats/reading/limits';
@@ -48,9 +48,9 @@ export async function* walk(input: Input, options: WalkOptions): Finds {
   try {
     if (typeof input !== 'string') return yield* readFile(input, undefined, whole, options);
     const stats = statSync(input, { throwIfNoEntry: false });
-    if (!stats) throw new Error('There is no such file or folder.');
+    if (!stats) throw coded('noSuchFile');
     if (stats.isFile()) return yield* readFile(diskFile(input, name), undefined, whole, options);
-    if (!stats.isDirectory()) throw new Error('It is not a file or a folder.');
+    if (!stats.isDirectory()) throw coded('notFileOrFolder');
     const { files, problems } = filesInFolder(resolve(input));
     for (const found of problems) yield { file: name, found };
     yield* readFiles(files, whole, options);
@@ -136,8 +136,7 @@ async function* readArchive(
   place: Progress,
   options: WalkOptions,
 ): Finds {
-  if (place.depth >= DEEPEST_ARCHIVE)
-    throw new Error(`It is an archive inside ${DEEPEST_ARCHIVE} others. Unpack the outer ones first.`);
+  if (place.depth >= DEEPEST_ARCHIVE) throw coded('archiveTooDeep', { limit: DEEPEST_ARCHIVE });
   let unpacked = 0;
   const charge =
     place.charge ??

@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { Promotion, PromotionPreview } from '#shared/ipc/memory';
 import { LASTING_NOTE, signalsPath } from '#shared/memory';
 import type { Library } from '../../store/library/library';
@@ -40,9 +41,7 @@ export function applyPromotion(
     const { source, to, project, destination, text } = preview;
     const before = destination ? readNote(library, destination) : '';
     const refuse = (): never => {
-      throw new Error(
-        `${destination} has changed since the preview, so nothing was written. Preview it again.`,
-      );
+      throw coded('previewOutdated', { destination });
     };
     if (version !== undefined && version !== preview.version) refuse();
     if (destination)
@@ -70,9 +69,8 @@ export function applyPromotion(
 
 function summaryOf(promotion: Promotion): string {
   const summary = promotion.summary.replace(/\r\n?/g, '\n').toWellFormed().trim();
-  if (!summary) throw new Error('Write what should be remembered.');
-  if (summary.length > LONGEST)
-    throw new Error(`Shorten this to ${LONGEST.toLocaleString('en')} characters or fewer.`);
+  if (!summary) throw coded('promotionEmpty');
+  if (summary.length > LONGEST) throw coded('promotionTooLong', { limit: LONGEST.toLocaleString('en') });
   return summary;
 }
 
@@ -85,7 +83,7 @@ function destinationOf(
   if (to === 'memory') return LASTING_NOTE;
   if (to === 'signal') return signalsPath(dayOf(now));
   if (to === 'session-only') return null;
-  if (!project) throw new Error('This chat is in no project, so name one.');
+  if (!project) throw coded('promotionNoProject');
   return projectNotePath(library, project);
 }
 

@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { ChatHead, Message } from '#shared/chat/schema';
 import type { ShownMessage } from '#shared/chat-view';
 import type { ModelServices } from '../../models/calling/billing';
@@ -16,10 +17,10 @@ export async function saveSummary(
   /** Asked once the summary is written, as the chat may have been made private by then. */
   headOf: () => Promise<ChatHead | undefined>,
 ): Promise<string> {
-  if (job.messages.length === 0) throw new Error('There is nothing to summarise.');
+  if (job.messages.length === 0) throw coded('summaryEmpty');
   const content = await summarise(services, { ...job, instruction: INSTRUCTION });
   const head = await headOf();
-  if (!head) throw new Error('That chat is no longer in the library.');
+  if (!head) throw coded('chatGone');
   const { title, project, private: isPrivate, settings } = head;
   const { provider, model } = job.model;
   const record = newChat(`Summary of ${title}`, { model: job.model, memory: settings?.memory });

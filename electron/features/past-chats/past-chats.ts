@@ -1,4 +1,5 @@
 // A chat's model reads the other chats as any agent does. These put the answers in the form that it is given.
+import { coded } from '#shared/base/errors';
 import { messageLink } from '#shared/chat/message-link';
 import type { ToolResult } from '../../models/request/tool';
 import type { Library } from '../../store/library/library';
@@ -55,7 +56,7 @@ export async function readPastChat(
   { id, message, offset = 0 }: PastChatPage,
 ): Promise<ToolResult> {
   const chat = visibleChat(library, id);
-  if (!chat || chat.id === from) throw new Error('There is no such past chat. Use an id that a search gave.');
+  if (!chat || chat.id === from) throw coded('noSuchPastChat');
   const { rows, next } = await pageIn(chat, { message, offset, budget: Math.max(FRAME, longest - FRAME) });
   const title = shortLine(await titleWithoutSecrets(chat)).slice(0, LONGEST_TITLE);
   const lines = [

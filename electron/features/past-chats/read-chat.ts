@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import type { Chat, Message } from '#shared/chat/schema';
 import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
 import { listMarks, onlyMatch } from '../../store/index/list';
@@ -60,7 +61,7 @@ export async function pageIn(
 ): Promise<{ rows: Row[]; total: number; next?: { id: string; position: number; offset: number } }> {
   const branch = branchThrough(chat, message).filter(({ excluded }) => !excluded);
   let position = message ? branch.findIndex(({ id }) => id === message) : 0;
-  if (position < 0) throw new Error('That chat has no such message.');
+  if (position < 0) throw coded('noSuchMessage');
   position = start ?? position;
 
   const rows: Row[] = [];

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 import { omit } from 'es-toolkit';
-import { errorCode } from '#shared/base/errors';
+import { coded, errorCode } from '#shared/base/errors';
 
 /** Set when the command runs from a git hook, where they point at that repository. */
 const OTHER_REPOSITORY = [
@@ -54,7 +54,7 @@ export function startGit(folder: string, args: string[], { env, patienceMs }: Gi
   const finished = new Promise<void>((resolve, reject) => {
     let said = '';
     const giveUp = (): void => {
-      reject(new Error('The remote stopped answering.'));
+      reject(coded('remoteSilent'));
       if (child.pid && child.exitCode === null) process.kill(hasSessions ? -child.pid : child.pid);
     };
     const timer = patienceMs ? setTimeout(giveUp, patienceMs) : undefined;
@@ -64,9 +64,7 @@ export function startGit(folder: string, args: string[], { env, patienceMs }: Gi
     });
     // Its exit says why it stopped reading.
     child.stdin.on('error', () => {});
-    child.on('error', (error) =>
-      reject(errorCode(error) === 'ENOENT' ? new Error('Sync needs git, which is not installed.') : error),
-    );
+    child.on('error', (error) => reject(errorCode(error) === 'ENOENT' ? coded('gitMissing') : error));
     child.on('close', (code) => {
       clearTimeout(timer);
       if (code === 0) resolve();

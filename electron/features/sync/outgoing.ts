@@ -1,4 +1,5 @@
 import { once } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { chatFileText, encodeChat, FORMAT } from '../../store/chats/codec';
 import { newChatPath, readChatFile } from '../../store/library/chat-file';
@@ -76,7 +77,7 @@ export class Outgoing {
 
   private async chat(chat: Chat | undefined, paths: string[]): Promise<void> {
     const { library, ledger, tree } = this.round;
-    if (!chat) throw new Error('Its file could not be read.');
+    if (!chat) throw coded('chatFileUnread');
     const { id } = chat;
     const [path = this.freePath(chat), ...copies] = paths;
     const bytes = Buffer.from(chatFileText(chat));

@@ -1,4 +1,5 @@
 import { isEqual, union } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { CHAT_CHOICES, choicesDiffer, timeOf } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { type DeletedRecord, deletedRecord } from '../../store/library/deleted';
@@ -9,7 +10,7 @@ export function parseRecord(bytes: Buffer): DeletedRecord {
   try {
     return deletedRecord.parse(JSON.parse(textOf(bytes)));
   } catch (cause) {
-    throw new Error('Its record of deletion cannot be read.', { cause });
+    throw coded('deletionRecordDamaged', { cause });
   }
 }
 

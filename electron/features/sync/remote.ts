@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { devNull, homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { runGit } from './git';
 
 const PROBE_MS = 15_000;
@@ -18,8 +18,7 @@ const WAY_THERE = /^http\.(proxy|proxyauthmethod|sslcainfo|sslcapath|sslverify|s
 export function parseRemote(typed: string, cwd?: string): string {
   const address = typed.trim();
   const scheme = /^([a-z][\w+.-]*):\/\//i.exec(address)?.[1];
-  if (scheme === 'git')
-    throw new Error('Anyone can read a git:// address. Use the repository’s SSH or HTTPS address.');
+  if (scheme === 'git') throw coded('remoteGitProtocol');
   const isOdd = !address || /^-|^[\w+.-]+::|\p{Cc}|^(\w+:\/\/)?([^@/]*@)?-/u.test(address);
   if (!isOdd) {
     if (scheme ? /^(https?|ssh|file)$/.test(scheme) && URL.canParse(address) : SCP_LIKE.test(address))
@@ -27,7 +26,7 @@ export function parseRemote(typed: string, cwd?: string): string {
     if (/^~[/\\]/.test(address)) return join(homedir(), address.slice(2));
     if (!scheme && (cwd || isAbsolute(address))) return resolve(cwd ?? '', address);
   }
-  throw new Error('That is not a git remote. Give an SSH or HTTPS address, or a repository’s full path.');
+  throw coded('remoteInvalid');
 }
 
 export function withoutCredentials(text: string): string {
@@ -87,7 +86,7 @@ export async function assertPrivate(folder: string, remote: string): Promise<voi
     await runGit(folder, [...kept, 'ls-remote', '--', address.url, 'HEAD'], { env, patienceMs: PROBE_MS });
   } catch (error) {
     if (!address.mustAnswer || TURNED_AWAY.test(errorMessage(error))) return;
-    throw new Error(`Could not check that the remote is private. ${errorMessage(error)}`);
+    throw coded('remoteUnchecked', { reason: errorMessage(error) });
   }
-  throw new Error(`Anyone can read ${address.url} without signing in. Make the repository private first.`);
+  throw coded('remotePublic', { url: address.url });
 }

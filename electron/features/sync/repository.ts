@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { makeFolder } from '../../system/files';
 import { outputOf, type RunningGit, runGit, startGit } from './git';
 
@@ -91,7 +92,7 @@ export class Repository implements AsyncDisposable {
     const { child, chunks } = this.reader;
     const next = async (): Promise<Buffer> => {
       const { value, done } = await chunks.next();
-      if (done) throw new Error('git stopped while reading it.');
+      if (done) throw coded('gitStopped');
       return value;
     };
     child.stdin.write(`${blob}\n`);
@@ -99,7 +100,7 @@ export class Repository implements AsyncDisposable {
     while (!first.includes('\n')) first = Buffer.concat([first, await next()]);
     const start = first.indexOf('\n') + 1;
     const size = Number(first.toString('latin1', 0, start).split(' ')[2]);
-    if (Number.isNaN(size)) throw new Error('git no longer has it.');
+    if (Number.isNaN(size)) throw coded('gitLostObject');
     const parts = [first];
     for (let length = first.length; length <= start + size; length += parts.at(-1)?.length ?? 0)
       parts.push(await next());

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptAsync, union, uniqBy } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { readDeletedRecord } from '../../store/library/deleted';
@@ -59,7 +59,7 @@ export async function sync(library: Library): Promise<SyncResult> {
 
 function remoteOf(home: Home): string {
   const { remote } = readSyncSettings(home);
-  if (!remote) throw new Error('Sync is off. Turn it on with: backscroll sync --remote ADDRESS');
+  if (!remote) throw coded('syncOff');
   return parseRemote(remote);
 }
 
@@ -143,7 +143,7 @@ export async function settleFindings(
   const { last } = syncStatus(home);
   const places = new Map(last?.secrets.map(({ id, place }) => [id, place]));
   const unknown = ids.find((id) => !places.has(id));
-  if (unknown !== undefined) throw new Error(`The last sync did not stop at "${unknown}".`);
+  if (unknown !== undefined) throw coded('noSuchFinding', { unknown });
   if (choice === 'allow')
     return library.locked((library) =>
       changeSyncSettings(library, { allowed: union(readSyncSettings(home).allowed, ids) }),
@@ -174,7 +174,7 @@ async function alone<Result>({ home }: Library, work: () => Promise<Result>): Pr
       return work();
     });
   } catch (cause) {
-    throw hasBegun ? cause : new Error('Another sync is still running. Try again later.', { cause });
+    throw hasBegun ? cause : coded('syncUnderWay', { cause });
   } finally {
     lock.close();
   }

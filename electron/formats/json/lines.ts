@@ -1,5 +1,6 @@
 import { compact } from 'es-toolkit';
 import { megabytes } from '#shared/attachment-limits';
+import { coded } from '#shared/base/errors';
 import type { Loose } from '#shared/base/json';
 import { isRecord } from '#shared/base/json';
 import { LARGEST_RECORD } from '../reading/limits';
@@ -27,7 +28,7 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
     }
     pending += unfinished;
     if (pending.length > LARGEST_RECORD)
-      throw new Error(`Line ${number + 1} is longer than ${megabytes(LARGEST_RECORD)}.`);
+      throw coded('lineTooLong', { number: number + 1, limit: megabytes(LARGEST_RECORD) });
   }
   // An unfinished last line is not damage: its writer is still busy.
   const last = valueIn(cleaned(pending));

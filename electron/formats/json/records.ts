@@ -1,5 +1,5 @@
 import { megabytes } from '#shared/attachment-limits';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { DEEPEST_RECORD, LARGEST_RECORD } from '../reading/limits';
 import { parseJson, TooDeepError } from '../reading/parse-json';
@@ -118,7 +118,7 @@ export async function* jsonRecords(
     if (closers.length > 0 && wrapper !== 'after') pending += chunk.slice(start);
     tail = (tail + chunk.slice(-KEY_ROOM)).slice(-KEY_ROOM).padStart(KEY_ROOM);
     if (pending.length > LARGEST_RECORD)
-      throw new Error(`One conversation in it is larger than ${megabytes(LARGEST_RECORD)}.`);
+      throw coded('conversationTooLarge', { limit: megabytes(LARGEST_RECORD) });
   }
   if ((closers.length > 0 || openLists > 0) && isOwnRecord(pending))
     yield { problem: 'The file stops partway through. Was its download cut short?' };

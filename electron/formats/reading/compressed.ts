@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { assertUnpackable } from './limits';
 import type { SourceFile } from './reader';
 
@@ -9,8 +9,7 @@ type Bytes = AsyncIterable<Uint8Array>;
 /** Zstandard can grow 30,000-fold, so it is given little at a time. */
 const ZSTD_STEP = 2048;
 
-export const damaged = (cause: unknown): Error =>
-  new Error(`It is damaged. Was its download cut short? (${errorMessage(cause)})`);
+export const damaged = (cause: unknown): Error => coded('archiveDamaged', { reason: errorMessage(cause) });
 
 /** What a gzip or Zstandard file holds, told by its first bytes. Any other file reads as it is. */
 export function decompressed(file: SourceFile): SourceFile {

@@ -1,4 +1,6 @@
 // Set well above real exports. The manual's page on importing states them.
+import { coded } from '#shared/base/errors';
+
 const MB = 1_000_000;
 
 /** One conversation, line or attachment. */
@@ -13,9 +15,9 @@ const HIGHEST_RATIO = 500;
 
 /** Refuses what would unpack to an absurd size. Small files may be as repetitive as they like. */
 export function assertUnpackable(packed: number, unpacked: number): void {
-  if (unpacked > LARGEST_UNPACKED) throw new Error('It unpacks to more than 100 GB.');
+  if (unpacked > LARGEST_UNPACKED) throw coded('unpacksTooLarge');
   if (unpacked > LARGEST_RECORD && unpacked > packed * HIGHEST_RATIO)
-    throw new Error(`It unpacks to more than ${HIGHEST_RATIO} times its size, which no real export does.`);
+    throw coded('unpacksTooMuch', { ratio: HIGHEST_RATIO });
 }
 
 /** A file that holds no conversations. Chosen by itself it is a failure; in a folder it is passed over. */

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { noop } from 'es-toolkit';
 import { megabytes } from '#shared/attachment-limits';
+import { coded } from '#shared/base/errors';
 import { LARGEST_RECORD } from './limits';
 import { parseJson } from './parse-json';
 import type { LoadBytes, Source, SourceFile } from './reader';
@@ -40,7 +41,8 @@ export async function jsonIn(file: SourceFile | undefined): Promise<unknown> {
 
 export function loaderOf(file: SourceFile): LoadBytes {
   return async () => {
-    if (file.size > LARGEST_RECORD) throw new Error(`It is larger than ${megabytes(LARGEST_RECORD)}.`);
+    if (file.size > LARGEST_RECORD)
+      throw coded('keptFileTooLarge', { characters: megabytes(LARGEST_RECORD) });
     return buffer(await file.open());
   };
 }

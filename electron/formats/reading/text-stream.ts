@@ -1,4 +1,5 @@
 import { megabytes } from '#shared/attachment-limits';
+import { coded } from '#shared/base/errors';
 import { decoderFor } from '../../system/files';
 import { LARGEST_TEXT } from './limits';
 import type { SourceFile } from './reader';
@@ -35,7 +36,7 @@ export async function wholeText(file: SourceFile): Promise<string> {
   let text = '';
   for await (const chunk of textOf(file, refuse)) {
     text += chunk;
-    if (text.length > LARGEST_TEXT) throw new Error(`It is more than ${megabytes(LARGEST_TEXT)} of text.`);
+    if (text.length > LARGEST_TEXT) throw coded('textTooLarge', { limit: megabytes(LARGEST_TEXT) });
   }
   return text.replace(/\r\n?/g, '\n').replaceAll('\0', '');
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { jsonLines, recordsInHead } from '../json/lines';
 import { imageAt, leftOut } from '../reading/parts';
@@ -30,7 +31,7 @@ export const localgpt: FileReader = {
     isEncrypted(source) || recordsInHead(source.head).some((record) => isHeader(record) || isMessage(record)),
 
   async *read(source) {
-    if (isEncrypted(source)) throw new Error('This LocalGPT session is encrypted. Decrypt it there first.');
+    if (isEncrypted(source)) throw coded('sessionEncrypted');
     let header: Loose = {};
     const messages: SourceMessage[] = [];
     const toolNames = new Map<string | undefined, string>();

@@ -1,4 +1,5 @@
 import { megabytes } from '#shared/attachment-limits';
+import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { isPage } from '../reading/html';
 import { LARGEST_RECORD, UnrecognisedError } from '../reading/limits';
@@ -50,8 +51,7 @@ async function* cardsIn(text: AsyncIterable<string>): AsyncGenerator<string> {
     }
     card += last.slice(0, -24);
     tail = last.slice(-24);
-    if (card.length > LARGEST_RECORD)
-      throw new Error(`One record is larger than ${megabytes(LARGEST_RECORD)}.`);
+    if (card.length > LARGEST_RECORD) throw coded('recordTooLarge', { limit: megabytes(LARGEST_RECORD) });
   }
   yield card + tail;
 }

@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { encodeChat } from '../../store/chats/codec';
 import { LARGEST_RECORD } from '../reading/limits';
 import { titled } from './names';
@@ -12,8 +13,7 @@ export const json = singleFile(titled('json'), (chat, read) => {
     const bytes = name && read(name);
     if (!bytes) continue;
     size += (bytes.length * 4) / 3;
-    if (size > LARGEST_RECORD)
-      throw new Error('Its attachments are too large for one JSON file. A backup can hold them.');
+    if (size > LARGEST_RECORD) throw coded('attachmentsTooLarge');
     data[name] = bytes.toString('base64');
   }
   return jsonText({ ...encodeChat(chat), ...(Object.keys(data).length > 0 && { attachment_data: data }) });

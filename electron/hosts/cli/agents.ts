@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { coded } from '#shared/base/errors';
 import { asRecord, asText } from '#shared/base/json';
 import { COMPACT_BUDGET, FULL_BUDGET, makeBrief } from '../../features/agents/brief';
 import { mirrorFolder } from '../../features/agents/mirror/folder';
@@ -31,7 +32,7 @@ export async function mirrorCommand(
   given: string | undefined,
   options: { off?: boolean; json?: boolean },
 ): Promise<void> {
-  if (given && options.off) throw new Error('Give a folder or --off, not both.');
+  if (given && options.off) throw coded('mirrorFolderOrOff');
   const library = await openLibrary();
   if (given || options.off) await setMirror(library, given);
   const folder = mirrorFolder(library.home) ?? null;

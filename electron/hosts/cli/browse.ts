@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { ChatFilter, SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
@@ -26,7 +27,7 @@ export async function listCommand(options: BrowseOptions): Promise<void> {
 export async function searchCommand(words: string[], options: BrowseOptions): Promise<void> {
   // Beside other arguments, it is more likely a mistyped option than part of the query.
   const unknown = words.length > 1 && words.find((word) => /^--\S+$/.test(word));
-  if (unknown) throw new Error(`Unknown option ${unknown}. To search for it, put the whole query in quotes.`);
+  if (unknown) throw coded('unknownOption', { unknown });
   const library = await openLibrary();
   const order = options.newest ? 'newest' : 'best';
   const result = search(library.index, words.join(' '), options, options.limit ?? SEARCH_LIMIT, order);

@@ -1,5 +1,6 @@
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import { asRecord } from '#shared/base/json';
 import { LARGEST_SUMMARY, saveSession, sessionInput, TOO_LARGE } from '../../features/agents/save-session';
 import { decoderFor } from '../../system/files';
@@ -18,7 +19,7 @@ export async function summaryCommand(options: {
 }): Promise<void> {
   const { json, ...flags } = options;
   const session = sessionInput.safeParse({ ...fieldsIn(await readInput()), ...flags });
-  if (!session.success) throw new Error(`Nothing was saved. ${HOW}\n${z.prettifyError(session.error)}`);
+  if (!session.success) throw coded('summaryInvalid', { how: HOW, reason: z.prettifyError(session.error) });
   const receipt = await saveSession(await openLibrary(), session.data);
   printResult(options, receipt, () => `Saved "${receipt.title}" as ${receipt.id.slice(0, 8)}.`);
 }
@@ -34,15 +35,14 @@ async function readInput(): Promise<string> {
   }
   const bytes = Buffer.concat(chunks);
   const [, text] = attempt(() => decoderFor(bytes, { fatal: true }).decode(bytes));
-  if (text === null) throw new Error('Nothing was saved: the input is not UTF-8 text.');
+  if (text === null) throw coded('summaryNotUtf8');
   return text.trim();
 }
 
 function fieldsIn(text: string): object {
   if (!text.startsWith('{')) return { title: titleOf(text), summary: text };
   const [error, value] = attempt<unknown, Error>(() => JSON.parse(text));
-  if (error)
-    throw new Error(`Nothing was saved: the input starts as JSON, but is not valid. ${error.message}`);
+  if (error) throw coded('summaryNotJson', { reason: error.message });
   // DotAIOS wraps the same fields in "session".
   return asRecord(asRecord(value).session ?? value);
 }

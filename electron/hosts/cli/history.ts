@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { compactNumber, plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
 import type { ChatEdit } from '#shared/chat-edit';
@@ -14,8 +15,7 @@ export async function historyCommand(
   position: string | undefined,
   options: { json?: boolean },
 ): Promise<void> {
-  if ((action === 'set') !== (position !== undefined))
-    throw new Error('Use "history ID view", "history ID set N" or "history ID reset".');
+  if ((action === 'set') !== (position !== undefined)) throw coded('historyUsage');
   const library = await openLibrary();
   const id = chatIdFor(library, prefix);
   const chat =
@@ -51,7 +51,7 @@ function focusEdit(chat: Chat, typed: string): ChatEdit {
   const outline = outlineOf(chat);
   const total = outline.messages.length;
   if (!/^-?\d+$/.test(typed) || Math.abs(Number(typed)) > total) {
-    throw new Error(`"${typed}" is not a message of this chat. Use a number from ${-total} to ${total}.`);
+    throw coded('noSuchPosition', { typed, total: -total, otherTotal: total });
   }
   const wanted = Number(typed) < 0 ? total + Number(typed) : Number(typed);
   const { start } = buildContext({ ...outline, focus: wanted });

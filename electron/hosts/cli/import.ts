@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import {
   describeImport,
@@ -27,8 +28,7 @@ export async function importCommand(
   const chosen = options.bringBack ?? (process.stdin.isTTY ? '' : 'chat');
   const bringBack = chosen.split(/[\s,]+/).filter((word) => word && word !== 'none');
   const unknown = bringBack.find((word) => !LEFT_OUT_KINDS.includes(word) && !/^[0-9a-f]{16}$/.test(word));
-  if (unknown !== undefined)
-    throw new Error(`--bring-back takes keys, none or ${LEFT_OUT_KINDS.join(', ')}, and not "${unknown}".`);
+  if (unknown !== undefined) throw coded('bringBackUnknown', { kinds: LEFT_OUT_KINDS.join(', '), unknown });
   const library = await openLibraryAt(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
   const inputs = paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path));

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import { EMBEDDED } from '#shared/models/local';
 import { type WindowFlags, withWindowOptions } from '../cli/window-options';
@@ -49,6 +49,6 @@ async function modelNamed(
   if (isModelFile(model)) return { provider: EMBEDDED, model: (await localModels.addFile(model)).id };
   if (localModels.list().some(({ id }) => id === model)) return { provider: EMBEDDED, model };
   const provider = settings.current.defaultModel?.provider ?? providers.list()[0]?.id;
-  if (!provider) throw new Error(`To use ${model}, first connect a provider in Settings.`);
+  if (!provider) throw coded('noProvider', { model });
   return { provider, model };
 }

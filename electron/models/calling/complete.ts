@@ -1,4 +1,5 @@
 import { generateText } from 'ai';
+import { coded } from '#shared/base/errors';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { estimateTokens } from '#shared/context/tokens';
 import { KINDS } from '#shared/models/kinds';
@@ -72,7 +73,7 @@ export async function complete(services: ModelServices, errand: Errand): Promise
     if (content.trim() && finish === 'length')
       return `${content.trim().replace(/\n.{0,300}$/, '')}\n\n${CUT_SHORT}`;
     if (finish === 'length' && limit < roomy) return ask(roomy);
-    throw new Error(`${info.id} did not finish its answer.`);
+    throw coded('answerUnfinished', { id: info.id });
   }
 
   // A model of unknown make may refuse a high limit, so it gets one only once it has needed it.

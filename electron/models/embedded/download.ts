@@ -1,11 +1,12 @@
 // node-llama-cpp has a downloader, but it goes round the system's proxy and verifies no checksum.
+
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { open, rm, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { errorCode, errorMessage } from '#shared/base/errors';
+import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import { fileSize, type Offer, type Progress } from '#shared/models/local';
 import { makeFolder } from '../../system/files';
 
@@ -41,25 +42,24 @@ export async function download({ repository, quantisation }: Offer, job: Job): P
   // Hugging Face names the file only to llama.cpp.
   const answer = await get(job, `v2/${repository}/manifests/${quantisation}`, { 'user-agent': 'llama-cpp' });
   const listed = manifest.safeParse(await answer.json().catch(() => undefined));
-  if (!listed.success) throw new Error(`${hostOf(job)} did not describe the model. Try again later.`);
+  if (!listed.success) throw coded('modelUndescribed', { job: hostOf(job) });
   const { rfilename, size, lfs } = listed.data.ggufFile;
 
   await makeFolder(dirname(path));
   const { bavail, bsize } = await statfs(dirname(path));
   const lacking = size - sizeOf(path) + SPARE_BYTES - bavail * bsize;
-  if (lacking > 0) throw new Error(`The disk is too full. Free ${fileSize(lacking)}, then try again.`);
+  if (lacking > 0) throw coded('downloadNoRoom', { lacking: fileSize(lacking) });
 
   // A cut connection is taken up again for as long as each attempt gets further.
   for (let kept = sizeOf(path); kept < size; kept = sizeOf(path)) {
     await append(job, `${repository}/resolve/main/${rfilename}`, { done: kept, total: size });
-    if (sizeOf(path) <= kept)
-      throw new Error(`The connection to ${hostOf(job)} broke off. Check your network, then resume.`);
+    if (sizeOf(path) <= kept) throw coded('downloadBrokeOff', { job: hostOf(job) });
   }
 
   job.onProgress({ done: size, total: size });
   if (sizeOf(path) !== size || (lfs && (await sha256(path, signal)) !== lfs.sha256)) {
     await rm(path);
-    throw new Error('The download arrived damaged, and was deleted. Download it again.');
+    throw coded('downloadDamaged');
   }
 }
 
@@ -70,11 +70,9 @@ async function get(job: Job, resource: string, headers: Record<string, string>):
   const response = await hub
     .fetch(`${hub.address.replace(/\/+$/, '')}/${resource}`, { headers, signal, cache: 'no-store' })
     .catch((error) => {
-      throw new Error(
-        `${hostOf(job)} could not be reached. Check your network, then try again. (${errorMessage(error)})`,
-      );
+      throw coded('hubUnreachable', { job: hostOf(job), reason: errorMessage(error) });
     });
-  if (!response.ok) throw new Error(`${hostOf(job)} refused the download (HTTP ${response.status}).`);
+  if (!response.ok) throw coded('hubRefused', { job: hostOf(job), status: response.status });
   return response;
 }
 
@@ -96,9 +94,7 @@ async function append(job: Job, resource: string, { done: kept, total }: Progres
     }
     await file.sync();
   } catch (error) {
-    throw errorCode(error) === 'ENOSPC'
-      ? new Error('The disk is full. Free some space, then resume.')
-      : error;
+    throw errorCode(error) === 'ENOSPC' ? coded('downloadDiskFull') : error;
   } finally {
     reader?.cancel().catch(() => {});
   }

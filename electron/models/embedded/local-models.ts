@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { throttle } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { LocalModel, LocalModelsStatus, Offer, Progress } from '#shared/models/local';
 import { syncFolders } from '../../system/files';
 import { download, type Hub, sizeOf } from './download';
@@ -56,15 +56,15 @@ export class LocalModels {
 
   /** Adding a file again keeps its name, so that its chats go on with it. */
   async addFile(path: string): Promise<LocalModel> {
-    if (!existsSync(path)) throw new Error(`There is no file at ${path}.`);
+    if (!existsSync(path)) throw coded('noModelFile', { path });
     return this.add(parse(path).name, path, await this.engine.inspect(path));
   }
 
   /** False if it was cancelled. */
   async download(id: string): Promise<boolean> {
     const offer = OFFERS.find((each) => each.id === id);
-    if (!offer) throw new Error(`${id} is not a model that can be downloaded.`);
-    if (this.current) throw new Error(`Wait for ${this.current.offer.id}, or cancel it.`);
+    if (!offer) throw coded('notDownloadable', { id });
+    if (this.current) throw coded('downloadUnderWay', { id: this.current.offer.id });
     const [part, path] = [this.partOf(offer), this.pathOf(offer)];
     const controller = new AbortController();
     const current = { offer, controller, progress: { done: sizeOf(part), total: offer.bytes } };

@@ -9,7 +9,7 @@ import {
   type LlamaModel,
   resolveChatWrapper,
 } from 'node-llama-cpp';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { MAKE_ROOM } from '#shared/context/quote';
 import type { Generated, Generation, Piece } from './protocol';
@@ -42,7 +42,7 @@ export class Runner {
     const chat = await this.load(generation);
     // The library would teach any model a way to call them, but one that was not trained for it only gets confused.
     if (functions && !/\btools\b/.test(templateOf(chat.model)))
-      throw new Error(`${basename(generation.path)} does not support tools.`);
+      throw coded('toolsUnsupported', { name: basename(generation.path) });
     const { contextText } = chat.chatWrapper.generateContextState({
       chatHistory: history,
       availableFunctions: functions,
@@ -51,9 +51,11 @@ export class Runner {
     const input = contextText.tokenize(chat.model.tokenizer).length;
     const room = contextSize - input - MARGIN;
     if (room <= 0) {
-      throw new Error(
-        `This is ${plural(input, 'token')}, which leaves no room for a reply in the model’s context size of ${contextSize.toLocaleString('en')}. ${MAKE_ROOM}`,
-      );
+      throw coded('noRoomForReply', {
+        amount: plural(input, 'token'),
+        contextSize: contextSize.toLocaleString('en'),
+        room: MAKE_ROOM,
+      });
     }
 
     const { tokenMeter } = chat.sequence;
@@ -91,9 +93,7 @@ export class Runner {
     const model = await this.llama
       .loadModel({ modelPath: path, gpuLayers: { fitContext: { contextSize } } })
       .catch((error) => {
-        throw new Error(
-          `${basename(path)} could not be loaded. It may be damaged, too large for this computer, or of a kind that the engine does not know. (${errorMessage(error)})`,
-        );
+        throw coded('modelNotLoaded', { name: basename(path), reason: errorMessage(error) });
       });
     try {
       const context = await model.createContext({ contextSize });
@@ -103,9 +103,7 @@ export class Runner {
       return chat;
     } catch (error) {
       await model.dispose();
-      throw new Error(
-        `The model could not start. Lower its context size in Chat settings, or close other programs. (${errorMessage(error)})`,
-      );
+      throw coded('modelNotStarted', { reason: errorMessage(error) });
     }
   }
 }
@@ -129,7 +127,7 @@ async function startLlama(): Promise<Llama> {
     logLevel: LlamaLogLevel.error,
     progressLogs: false,
   }).catch((error) => {
-    throw new Error(`The built-in engine does not run on this computer. (${errorMessage(error)})`);
+    throw coded('engineUnsupported', { reason: errorMessage(error) });
   });
   // The threads wait for each other by spinning, so they crawl if the window has to take a core from one.
   llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1));

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { createBirpc } from 'birpc';
 import { readGgufFileInfo } from 'node-llama-cpp';
+import { coded } from '#shared/base/errors';
 import type { AppFunctions, Channel, EngineFunctions } from './protocol';
 import { Runner } from './runner';
 
@@ -15,7 +16,7 @@ export function serveEngine(channel: Channel): void {
       current = new AbortController();
       return runner.generate(generation, (piece) => void app.hear(piece), current.signal);
     },
-    stop: () => current?.abort(new Error('Stopped.')),
+    stop: () => current?.abort(coded('stopped')),
   };
   const app = createBirpc<AppFunctions, EngineFunctions>(functions, { ...channel, eventNames: ['hear'] });
 }
@@ -28,12 +29,10 @@ export async function inspect(path: string): Promise<number> {
     spliceSplitFiles: false,
     logWarnings: false,
   }).catch(() => {
-    throw new Error(`${name} is not a GGUF model, or is damaged.`);
+    throw coded('notGguf', { name });
   });
-  if (tensorInfo.some(({ fileOffset }) => fileOffset >= size))
-    throw new Error(`${name} is cut short. Download it again.`);
+  if (tensorInfo.some(({ fileOffset }) => fileOffset >= size)) throw coded('modelCutShort', { name });
   // Embedding models pool their output. Image projectors, adapters and a split model's later parts have no context.
-  if (!facts?.context_length || facts.pooling_type)
-    throw new Error(`${name} is not a model that can chat. Choose an instruct model’s main file.`);
+  if (!facts?.context_length || facts.pooling_type) throw coded('modelCannotChat', { name });
   return Number(facts.context_length);
 }

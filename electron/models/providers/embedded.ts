@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { coded } from '#shared/base/errors';
 import { languageModel } from '../embedded/language-model';
 import type { Adapter } from './adapter';
 import { USUAL_WINDOW } from './adapter';
@@ -13,10 +14,8 @@ export const embedded: Adapter = {
     })),
   prepare({ local, info: { id, contextWindow = USUAL_WINDOW } }) {
     const { path } = local?.list().find((model) => model.id === id) ?? {};
-    if (!local || !path)
-      throw new Error(`${id} is not on this computer. Add it in Settings, or choose another model.`);
-    if (!existsSync(path))
-      throw new Error(`${id} is no longer at ${path}. Add it again in Settings, or choose another model.`);
+    if (!local || !path) throw coded('modelNotHere', { id });
+    if (!existsSync(path)) throw coded('modelMoved', { id, path });
     return { model: languageModel(local.engine, id, { path, contextSize: contextWindow }) };
   },
 };

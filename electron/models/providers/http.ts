@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import type { Connection } from '../protocol/connection';
 import { WrongAnswerError } from '../protocol/fault';
 
@@ -7,7 +8,7 @@ const TIMEOUT_MS = 15_000;
 /** Turns a refusal into an error like those that the SDK's own providers throw. */
 export async function accepted(response: Response): Promise<Response> {
   if (response.ok) return response;
-  throw Object.assign(new Error(`HTTP ${response.status}`), {
+  throw Object.assign(coded('httpStatus', { status: response.status }), {
     statusCode: response.status,
     responseHeaders: Object.fromEntries(response.headers),
     responseBody: await response.text(),

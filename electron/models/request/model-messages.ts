@@ -1,5 +1,6 @@
 import type { FilePart, ModelMessage } from 'ai';
 import { takeWhile } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Message } from '#shared/chat/schema';
 import type { ChatRequest } from '#shared/context/request';
 import { type ImageAccess, imagesOf, isStoredImage } from './images';
@@ -102,10 +103,7 @@ async function turnOf(
   for (const image of await imagesOf(message, access, isEarlier)) {
     if (image.type === 'file') files.push(image);
     else if (image.type === 'text') texts.push(image.text);
-    else if (isPrompt)
-      throw new Error(
-        `${image.name} cannot be sent: ${image.reason}. Edit the prompt, or choose another model.`,
-      );
+    else if (isPrompt) throw coded('imageUnsendable', { name: image.name, reason: image.reason });
     else texts.push(`[${image.name} is not shown: ${image.reason}]`);
   }
   return { role: role === 'assistant' ? role : 'user', texts, files };

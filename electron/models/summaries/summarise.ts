@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { summaryRoom } from '#shared/context/summary-room';
 import type { ModelServices } from '../calling/billing';
@@ -47,7 +48,7 @@ export async function summarise(services: ModelServices, job: Summarising): Prom
       });
       answer = written.replace(/^\s*<think>.*?<\/think>/s, '').trim();
       answer = tidyAnswer(answer, promptFor(job.instruction, ' ', '', room.words));
-      if (!answer) throw new Error(`${model.model} wrote nothing.`);
+      if (!answer) throw coded('wroteNothing', { model: model.model });
       read = end;
       job.onProgress?.(read / transcript.length);
     } catch (error) {

@@ -1,4 +1,5 @@
 import { capitalize } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
 import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
@@ -50,7 +51,7 @@ export function exchangeText(chat: Chat, message: string | null): { title: strin
     path = pathTo(chat.messages, leafBelow(chat.messages, message));
   const position = message ? path.findIndex(({ id }) => id === message) : path.length;
   const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
-  if (!exchange) throw new Error('That chat has no such message.');
+  if (!exchange) throw coded('noSuchMessage');
   const messages = path.slice(exchange.start, exchange.end);
   const day = (messages[0]?.time ?? chat.date).slice(0, 10);
   return { title: chat.title, text: `From the chat "${chat.title}", ${day}\n\n${transcriptOf(messages)}` };

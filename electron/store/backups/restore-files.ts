@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { rename, utimes } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { IsWanted } from '#shared/import-report';
 import { partsOf, withoutMarks } from '#shared/note-parts';
 import { decoderFor, isInside, writeDurably } from '../../system/files';
@@ -48,7 +48,7 @@ export async function restoreFile(
     restoring?.keys.push(keysOf(path, bytes));
     return isAdded;
   } catch (error) {
-    throw new Error(`${path} was not restored. ${errorMessage(error)}`);
+    throw coded('notRestored', { path, reason: errorMessage(error) });
   }
 }
 
@@ -108,8 +108,7 @@ function setAsideIfGarbled(library: Library, path: string, backedUp: Buffer): Pr
 /** An archive chooses these names. Git would run what it finds in its own folder, under any of its spellings. */
 function assertOwnPath(root: string, path: string): void {
   const isOdd = (part: string): boolean => /^(\.git|git~\d)?[. ]*(:|$)|[\\\0]/i.test(part);
-  if (path.split('/').some(isOdd) || !isInside(root, join(root, path)))
-    throw new Error('It would be written outside the library’s own files.');
+  if (path.split('/').some(isOdd) || !isInside(root, join(root, path))) throw coded('outsideOwnFiles');
 }
 
 type Placing = 'added' | 'same' | 'differs';

@@ -1,7 +1,9 @@
 // What a restore does where a backup and the library disagree on whether a chat is deleted.
+
 import { existsSync } from 'node:fs';
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { writeDurably } from '../../system/files';
 import { chatFileText } from '../chats/codec';
@@ -52,7 +54,7 @@ export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): P
     }
     const path = `trash/${chat.id}.json`;
     const here = readChatFile(library, path);
-    if (here && !here.chat) throw new Error(`${path} is unreadable, so it was left alone. ${here.problem}`);
+    if (here && !here.chat) throw coded('leftUnreadable', { path, reason: here.problem });
     const merged = here ? mergeChat(here.chat, chat) : asPrivateAs(readDeletedRecord(library, chat.id), chat);
     if (merged !== here?.chat)
       await writeDurably(join(library.root, path), chatFileText(merged), here?.stamp ?? null);
@@ -66,7 +68,7 @@ export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): P
 
 /** Returns 1 if the record is new. */
 export function restoreDeletion(library: Library, id: string, record: unknown): Promise<number> {
-  if (!deletedRecord.safeParse(record).success) throw new Error(`deleted/${id}.json is damaged.`);
+  if (!deletedRecord.safeParse(record).success) throw coded('backupRecordDamaged', { id });
   return library.locked(async (library) => {
     const path = deletedRecordPath(library, id);
     if (isLive(library, id) || existsSync(path)) return 0;

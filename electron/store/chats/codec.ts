@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { type Chat, chatFields, type Message, messageFields, type Role } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
@@ -14,12 +15,12 @@ export function derivedMessageId(parent: string | null, role: Role, text: string
 
 /** Turns a parsed chat file, ours or YAICLI's, into a tree. `fallback` fills what the file leaves out. */
 export function decodeChat(file: unknown, fallback: { id: string; date: string }): Chat {
-  if (!isRecord(file) || !Array.isArray(file.history)) throw new Error('It has no "history" list.');
+  if (!isRecord(file) || !Array.isArray(file.history)) throw coded('noHistory');
   const { format, history, branches, ...rest } = file;
   if (format !== undefined && format !== FORMAT) {
-    throw new Error(`It is in format ${JSON.stringify(format)}, which needs a newer Backscroll.`);
+    throw coded('formatTooNew', { value: JSON.stringify(format) });
   }
-  if (branches != null && !Array.isArray(branches)) throw new Error('Its "branches" is not a list.');
+  if (branches != null && !Array.isArray(branches)) throw coded('branchesNotList');
 
   const fields = readFields(rest, chatFields);
   const { messages, leaf, damaged } = decodeMessages(history, branches ?? [], new Set(fields.removed));

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import { coded } from '#shared/base/errors';
 import type { Json } from '#shared/base/json';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import type { Stamp } from '../../system/files';
@@ -19,7 +20,7 @@ export class ChatIndex {
 
   constructor(readonly path: string) {
     const database = openUsable(path) ?? openUsable(path);
-    if (!database) throw new Error(`The index at ${path} could not be created.`);
+    if (!database) throw coded('indexNotCreated', { path });
     this.database = database;
   }
 

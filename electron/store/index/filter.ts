@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { ChatFilter } from '#shared/search';
 import { caseless } from '../../system/sqlite';
 
@@ -39,9 +40,7 @@ export function parseMoment(text: string, now = Date.now()): string {
     isRealDay ? day + (clock ?? 'T00:00') : now - Number(count) * (UNITS_MS[unit] ?? Number.NaN),
   );
   if (Number.isNaN(time.getTime())) {
-    throw new Error(
-      `"${text}" is not a time. Use an age such as 12h, 7d, 2w, 3m or 1y, or a date such as 2027-01-31.`,
-    );
+    throw coded('notTime', { text });
   }
   return time.toISOString();
 }

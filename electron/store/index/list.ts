@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { ChatRow } from '#shared/chat-view';
 import type { ChatFilter, Label, Labels } from '#shared/search';
 import { NOTE_AGENT } from '#shared/search-operators';
@@ -80,7 +81,7 @@ export function rowAt(index: ChatIndex, key: number): ChatRow & { passage: numbe
 /** The one id, among those that start as the user typed, that they can mean. */
 export function onlyMatch(prefix: string, matches: string[], place = 'the library'): string {
   const [id, another] = matches;
-  if (!id || !prefix) throw new Error(`No chat in ${place} has an id that starts with "${prefix}".`);
-  if (another) throw new Error(`Several chats have an id that starts with "${prefix}". Give more of it.`);
+  if (!id || !prefix) throw coded('noIdStartsSo', { place, prefix });
+  if (another) throw coded('idAmbiguous', { prefix });
   return id;
 }

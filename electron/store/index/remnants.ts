@@ -1,5 +1,7 @@
 // Where removed text outlives its rows in the index's files, and how it is got out without writing them anew.
+
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { coded } from '#shared/base/errors';
 import type { ChatIndex } from './chat-index';
 import { command, TABLES } from './full-text';
 import { INDEX_VERSION, PAGE_SIZE } from './schema';
@@ -66,8 +68,7 @@ function firstTermOn(page: Buffer): Buffer | undefined {
  * VACUUM would. Returns false if someone wrote first.
  */
 function blankUnusedSpace(index: ChatIndex): boolean {
-  if (index.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy)
-    throw new Error('Another program is still reading the index.');
+  if (index.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) throw coded('indexInUse');
   return index.transaction(() => {
     // With the log empty and nobody else able to write, the file stands still.
     if (statSync(`${index.path}-wal`).size > 0) return false;

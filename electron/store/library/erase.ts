@@ -3,6 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { attempt, attemptAsync } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { entriesOf, syncFolders } from '../../system/files';
 import { isSqliteError } from '../../system/sqlite';
@@ -140,14 +141,11 @@ function* readTrashed({ root }: Library, files: { id: string; path: string }[]):
 
 /** Moves a file that is not a readable chat to the Trash, as it is. One that can be read by now stays. */
 export async function discardUnreadable(library: Library, path: string): Promise<void> {
-  if (!library.index.problemAt(path)) throw new Error(`${path} is not an unreadable file.`);
+  if (!library.index.problemAt(path)) throw coded('notUnreadable', { path });
   await followFiles(library);
   await library.locked(async (library) => {
     if (!library.index.problemAt(path)) return;
-    if (lstatSync(join(library.root, path)).isDirectory())
-      throw new Error(
-        `${path} is a folder, whose chats may be whole. Make it readable, or move it yourself.`,
-      );
+    if (lstatSync(join(library.root, path)).isDirectory()) throw coded('unreadableFolder', { path });
     await setAside(library, path);
   });
   await followFiles(library);

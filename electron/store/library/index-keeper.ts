@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Home } from '../../system/home';
 import { withLockSync } from '../../system/lock';
 import { openDatabase } from '../../system/sqlite';
@@ -39,7 +40,7 @@ export class IndexKeeper {
     if (!this.isDamaged && identity === indexIdentity(this.home)) return false;
     // Two versions at once would replace each other's index for ever, so the older gives way.
     if (indexIdentity(this.home) && versionAt(pathIn(this.home)) > INDEX_VERSION)
-      throw new Error('Backscroll has been updated. Start it again to use the new version.');
+      throw coded('versionOutdated');
     this.opened = this.open();
     this.isDamaged = false;
     index.close();

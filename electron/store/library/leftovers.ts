@@ -1,10 +1,11 @@
 // What a process that is killed leaves behind: hidden temporary files, which hold text, and unfinished erasing.
+
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { errorCode } from '#shared/base/errors';
 import { entriesOf, isAbandoned, isLeftover } from '../../system/files';
 import type { Home } from '../../system/home';
-import { LockBusyError } from '../../system/lock';
 import { walkTree } from '../../system/walk-tree';
 import type { Library } from './library';
 
@@ -52,7 +53,7 @@ export async function removeLeftovers(library: Library, wereSeen: boolean): Prom
     attempt(() => rmSync(flagOf(library)));
   };
   await library.lock.hold(sweep, 0).catch((error) => {
-    if (!(error instanceof LockBusyError)) throw error;
+    if (errorCode(error) !== 'lockBusy') throw error;
   });
 }
 

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { stampOf, writeDurably } from '../../system/files';
 import { hashOf, randomId } from '../../system/hash';
@@ -77,8 +78,7 @@ export function heldInPlace(library: Library): Library {
   function get(): string {
     const { root } = library;
     assertLibrary({ root });
-    if (identityOf(root) !== identity)
-      throw new Error('The library was moved or changed for another meanwhile.');
+    if (identityOf(root) !== identity) throw coded('librarySwapped');
     return root;
   }
   return Object.create(library, { root: { get } });

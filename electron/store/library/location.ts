@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FileChangedError, type Stamp, stampOf, writeDurably } from '../../system/files';
+import { coded, errorCode } from '#shared/base/errors';
+import { type Stamp, stampOf, writeDurably } from '../../system/files';
 import { randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { FORMAT } from '../chats/codec';
@@ -43,9 +44,7 @@ function pathIn(file: string): string | undefined {
   try {
     return JSON.parse(readFileSync(file, 'utf8').trim()).path;
   } catch (cause) {
-    throw new Error(`${file}, which says where the library is, cannot be read. Mend or remove it.`, {
-      cause,
-    });
+    throw coded('locationUnreadable', { file, cause });
   }
 }
 
@@ -56,9 +55,7 @@ export function recordLocation(home: Home, path: string): Promise<void> {
 
 export function assertLibrary({ root }: LibraryFolder): void {
   if (existsSync(join(root, MARKER))) return;
-  throw new Error(
-    `The library at ${root} is missing. Reconnect its drive or put the folder back, with its ${MARKER}.`,
-  );
+  throw coded('libraryMissing', { root, marker: MARKER });
 }
 
 /** Other programs have a library.json too, so the name alone does not tell. */
@@ -74,6 +71,6 @@ async function createOnce(path: string, content: object): Promise<void> {
   try {
     await writeDurably(path, `${JSON.stringify(content)}\n`, null);
   } catch (error) {
-    if (!(error instanceof FileChangedError)) throw error;
+    if (errorCode(error) !== 'fileChanged') throw error;
   }
 }

@@ -1,8 +1,10 @@
 // A move is a copy, then one atomic switch, then the removal of the originals. So it works across drives,
 // and whenever it is killed the recorded folder holds the whole library.
+
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { type Copied, copyChanges, copyRemovals, ownStampOf, treeOf } from '../../system/copy-tree';
 import {
   entriesOf,
@@ -80,8 +82,7 @@ export async function moveLibrary(
 export async function adoptLibrary(library: Library, chosen: string): Promise<void> {
   await tidyAfterMove(library);
   const folder = [chosen, join(chosen, SUBFOLDER), join(chosen, 'library')].find(isLibrary);
-  if (!folder)
-    throw new Error(`${chosen} is not a Backscroll library. Choose the folder that holds ${MARKER}.`);
+  if (!folder) throw coded('notLibrary', { chosen, marker: MARKER });
   await library.lock.hold(() => recordLocation(library.home, folder));
   library.announce({ type: 'everything' });
 }
@@ -105,13 +106,12 @@ export async function tidyAfterMove(library: Library): Promise<number> {
 }
 
 function destinationIn(chosen: string, from: string): string {
-  if (isWithin(from, chosen)) throw new Error('Choose a folder outside the library.');
+  if (isWithin(from, chosen)) throw coded('folderInsideLibrary');
   const isEmpty = (folder: string): boolean => entriesOf(folder).every(({ name }) => CLUTTER.includes(name));
   const to = isEmpty(chosen) || isLibrary(chosen) ? chosen : join(chosen, SUBFOLDER);
-  if (to === from) throw new Error('The library is there already.');
-  if (isLibrary(to))
-    throw new Error(`${to} is a library already. To switch to it, choose “Use another library”.`);
-  if (!isEmpty(to)) throw new Error(`${to} has other files in it. Choose an empty folder.`);
+  if (to === from) throw coded('libraryThereAlready');
+  if (isLibrary(to)) throw coded('libraryInTheWay', { to });
+  if (!isEmpty(to)) throw coded('folderNotEmpty', { to });
   return to;
 }
 

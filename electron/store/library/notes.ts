@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { dayOfNote } from '#shared/memory';
 import { withoutMarks } from '#shared/note-parts';
 import { decoderFor, isInside } from '../../system/files';
@@ -22,17 +22,16 @@ export function readAsSaved({ root }: Library, path: string): string {
   const file = join(root, path);
   const folder = join(root, 'memory');
   // A link can arrive by sync, and would send any file on this machine to a provider.
-  if (existsSync(folder) && !isInside(folder, file))
-    throw new Error(`${path} is a link out of the memory folder.`);
+  if (existsSync(folder) && !isInside(folder, file)) throw coded('noteLinksOut', { path });
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return '';
-  if (stats.size > LARGEST_MIB * 2 ** 20) throw new Error(`${path} is larger than ${LARGEST_MIB} MiB.`);
+  if (stats.size > LARGEST_MIB * 2 ** 20) throw coded('noteTooLarge', { path, limit: LARGEST_MIB });
   const bytes = readFileSync(file);
   try {
     // Fatal, or saving would make the replacement characters permanent.
     return decoderFor(bytes, { fatal: true }).decode(bytes);
   } catch {
-    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
+    throw coded('noteNotUtf8', { path });
   }
 }
 

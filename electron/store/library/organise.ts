@@ -1,4 +1,4 @@
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { isSameName } from '#shared/base/text';
 import type { Chat, UserFields } from '#shared/chat/schema';
 import { applyEdit } from '#shared/chat-edit';
@@ -16,7 +16,7 @@ export async function organiseChats(library: Library, steps: OrganiseStep[]): Pr
 
   for (const { ids, change } of steps) {
     const apply = (chat?: Chat): Chat => {
-      if (!chat) throw new Error('A chat is no longer in the library, or its file is unreadable.');
+      if (!chat) throw coded('chatGoneOrUnreadable');
       const fields = fieldsAfter(chat, change);
       return fields ? applyEdit(chat, { type: 'set', fields }, now) : chat;
     };

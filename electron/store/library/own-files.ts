@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import {
   isInside,
@@ -41,7 +42,7 @@ export function readOwnFile(
   const parts = path.split('/');
   for (let depth = 2; depth <= parts.length; depth++) {
     const stats = lstatSync(join(root, ...parts.slice(0, depth)), { throwIfNoEntry: false });
-    if (stats?.isSymbolicLink()) throw new Error('It is behind a link here, and sync follows none.');
+    if (stats?.isSymbolicLink()) throw coded('behindLink');
     if (stats?.isFile() && depth === parts.length)
       return { stamp: stampFrom(stats), mode: stats.mode & 0o777, bytes: readFileSync(join(root, path)) };
   }
@@ -64,7 +65,7 @@ export const statIn = ({ root }: LibraryFolder, path: string): Stats | undefined
 
 /** What is written inside would be taken for chats and notes, and copied by the next backup. */
 export function assertOutside({ root }: LibraryFolder, folder: string): void {
-  if (isInside(root, folder)) throw new Error('Choose a folder outside the library.');
+  if (isInside(root, folder)) throw coded('folderInsideLibrary');
 }
 
 export function writeOwnFile(

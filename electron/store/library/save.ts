@@ -1,17 +1,11 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, once } from 'es-toolkit';
+import { coded, errorCode } from '#shared/base/errors';
 import { timeAfter, timeOf } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
-import {
-  FileChangedError,
-  makeFolder,
-  replaceFile,
-  type StampedFile,
-  stampOf,
-  syncFolders,
-} from '../../system/files';
+import { makeFolder, replaceFile, type StampedFile, stampOf, syncFolders } from '../../system/files';
 import { isSqliteError } from '../../system/sqlite';
 import { chatFileText } from '../chats/codec';
 import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../index/index-writer';
@@ -25,12 +19,6 @@ import { unreadableChats, unreadableError } from './unreadable';
 const ATTEMPTS = 5;
 const JUST_NOW_MS = 60_000;
 const CLOCKS_AGREE_MS = 1000;
-
-export class NoSuchChatError extends Error {
-  constructor(id: string) {
-    super(`There is no chat with the id ${id}.`);
-  }
-}
 
 export interface ChatChange {
   id: string;
@@ -119,7 +107,7 @@ async function writeChange(
       written.push({ entry, file: { path, stamp }, copies });
       return { before: stored?.chat, after: chat };
     } catch (error) {
-      if (!(error instanceof FileChangedError) || round === ATTEMPTS) throw error;
+      if (errorCode(error) !== 'fileChanged' || round === ATTEMPTS) throw error;
       library.index.transaction(() => indexFile(library, path));
       if (library.index.problemAt(path)) throw unreadableError(library, path);
     }
@@ -184,5 +172,5 @@ async function findingChat<Found>(
   const again = await find();
   if (again) return again;
   const broken = known && library.index.problemAt(known) ? known : unreadableChats(library).get(id);
-  throw broken ? unreadableError(library, broken) : new NoSuchChatError(id);
+  throw broken ? unreadableError(library, broken) : coded('noSuchChat', { id });
 }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { decoderFor } from '../../system/files';
 import { putFile } from '../index/index-writer';
 import { UNREAD } from './chat-file';
@@ -22,10 +23,8 @@ export function unreadableChats({ root, index }: Library): Map<string | undefine
   return new Map(paths.map(({ path }) => [likelyId({ root }, path), path]));
 }
 
-export class UnreadableError extends Error {}
-
 export function unreadableError({ index }: Library, path: string, problem = index.problemAt(path)): Error {
-  return new UnreadableError(`${path} is unreadable, so it was left alone. ${problem}`);
+  return coded('leftUnreadable', { path, reason: problem });
 }
 
 /** For a file or folder that the system would not let be read. The index keeps what it last knew of it. */

@@ -1,10 +1,11 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
+import { errorCode } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { localTime } from '#shared/base/text';
 import { projectSlug } from '#shared/memory';
-import { entriesOf, FileChangedError, stampOf, writeDurably } from '../../system/files';
+import { entriesOf, stampOf, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { conflictCopiesOf, mayBeUsers, originalOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
@@ -83,7 +84,7 @@ export async function changeNote(
       library.announce({ type: 'lists' });
       return true;
     } catch (error) {
-      if (!(error instanceof FileChangedError) || attempt === ATTEMPTS) throw error;
+      if (errorCode(error) !== 'fileChanged' || attempt === ATTEMPTS) throw error;
     }
   }
 }

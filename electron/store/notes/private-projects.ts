@@ -3,6 +3,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, difference, uniq } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { PRIVATE_PROJECTS, projectSlug } from '#shared/memory';
 import { stampOf } from '../../system/files';
@@ -93,7 +94,7 @@ function changesIn(library: Library): PrivacyLine[] {
     linesIn(readAlone(library, path)).map((line, position) => {
       const change = changeFrom(line);
       // Skipping it could make a private project public.
-      if (!change) throw new Error(`Entry ${position + 1} of ${path} is damaged. Correct or remove it.`);
+      if (!change) throw coded('privateListDamaged', { position: position + 1, path });
       return change;
     }),
   );

@@ -2,7 +2,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, intersection, uniq, uniqBy } from 'es-toolkit';
 import { parse } from 'yaml';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { asRecord, asText } from '#shared/base/json';
 import { decoderFor, entriesOf, isWithin } from '../../system/files';
 import type { Library } from '../library/library';
@@ -32,9 +32,8 @@ export function readSkills({ root }: Library): { skills: Skill[]; problems: stri
       if (!file) continue;
       const path = realpathSync(join(folder, name, file.name));
       // A link can arrive by sync, and would hand out any file on this machine.
-      if (!isWithin(join(realpathSync(root), 'skills'), path))
-        throw new Error('It is a link to a file outside the skills folder.');
-      if (statSync(path).size > LARGEST_SKILL) throw new Error('It is larger than 1 MiB.');
+      if (!isWithin(join(realpathSync(root), 'skills'), path)) throw coded('skillLinksOut');
+      if (statSync(path).size > LARGEST_SKILL) throw coded('skillTooLarge');
       const bytes = readFileSync(path);
       skills.push(parseSkill(decoderFor(bytes).decode(bytes), name));
     } catch (error) {

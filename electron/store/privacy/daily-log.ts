@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import type { Chat, LogEntry } from '#shared/chat/schema';
 import { dailyLogPath } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
@@ -26,7 +27,7 @@ export function addLogEntries(
     // One line with no comment in it, so that no part of it can pass for the user's own.
     const lines = texts.map((text) => itemText(text.replaceAll('<!--', '<! --').replaceAll('-->', '-- >')));
     if (lines.some(({ length }) => length > LONGEST_ENTRY))
-      throw new Error(`An entry in the daily log can have at most ${LONGEST_ENTRY} characters.`);
+      throw coded('logEntryTooLong', { limit: LONGEST_ENTRY });
 
     const day = dayOf(now);
     let fresh: string[] = [];

@@ -1,6 +1,7 @@
 // Who may see what. The user sees everything; every other way out of the library asks here.
 
 import { attempt } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { Chat, Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { activePath } from '#shared/chat/tree';
@@ -146,6 +147,6 @@ function summariesOfExcluded(library: Library): string[] {
 /** The project that a call is about. A server that is confined to one refuses any other. */
 export function projectWithin(confinedTo?: string, asked?: string): string | undefined {
   if (confinedTo && asked && projectSlug(asked) !== projectSlug(confinedTo))
-    throw new Error(`This server shows only the project "${confinedTo}".`);
+    throw coded('outsideProject', { confinedTo });
   return confinedTo || asked || undefined;
 }

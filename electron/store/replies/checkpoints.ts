@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
+import { errorCode } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
 import { type LiveReply, stepEdits } from '#shared/reply';
@@ -11,7 +12,7 @@ import { chatFileText } from '../chats/codec';
 import { readChatFile } from '../library/chat-file';
 import { amendDeletedRecord, deletedRecordOf, deletedRecordPath } from '../library/deleted';
 import type { Library } from '../library/library';
-import { editChat, NoSuchChatError } from '../library/save';
+import { editChat } from '../library/save';
 import { trashPath } from '../library/trash-files';
 
 // A streaming reply is saved here every second, which costs far less than rewriting its chat.
@@ -96,7 +97,7 @@ async function place(
     await editChat(library, id, edits);
     return true;
   } catch (error) {
-    if (!(error instanceof NoSuchChatError)) throw error;
+    if (errorCode(error) !== 'noSuchChat') throw error;
   }
   return library.locked(async (library) => {
     const record = deletedRecordPath(library, id);

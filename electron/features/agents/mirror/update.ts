@@ -3,6 +3,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { listStamps } from '../../../store/index/list';
 import type { Library } from '../../../store/library/library';
 import { assertLibrary } from '../../../store/library/location';
@@ -37,8 +38,7 @@ export async function updateMirror(library: Library): Promise<void> {
     const shown = await removeHidden(library, ledger);
     const folder = mirrorFolder(library.home);
     if (!folder) return false;
-    if (!existsSync(folder))
-      throw new Error(`The Markdown copies are not up to date: their folder, ${folder}, is missing.`);
+    if (!existsSync(folder)) throw coded('mirrorMissing', { folder });
     ledger[folder] ??= {};
     const copies = ledger[folder];
     if (!existsSync(join(folder, INDEX_PATH)))

@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { MAX_DOCUMENT_CHARACTERS, megabytes } from '#shared/attachment-limits';
-import { errorCode, errorMessage } from '#shared/base/errors';
+import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import type { KeptFile } from '#shared/chat/schema';
 import { type RequestChat, type Section, section } from '#shared/context/sections';
 import type { KeptFileState } from '#shared/ipc/context';
@@ -30,7 +30,7 @@ export class KeptFiles {
   async confirm({ path: typed, key = randomId() }: KeptFile, isTemporary: boolean): Promise<KeptFile> {
     const path = typed.replace(/^~(?=[\\/])/, () => homedir());
     await readKeptFile(path).catch((error) => {
-      throw new Error(`${path} cannot be kept in context. ${errorMessage(error)}`);
+      throw coded('cannotKeepFile', { path, reason: errorMessage(error) });
     });
     if (isTemporary) this.confirmedForNow.add(hashOf(key, path));
     else await writeDurably(join(this.folder, hashOf(key, path)), path);
@@ -91,12 +91,12 @@ const CAUSES: Record<string, string> = {
 /** Whole or not at all. The error gives the cause in words for the user. */
 export async function readKeptFile(path: string): Promise<string> {
   try {
-    if (!isAbsolute(path)) throw new Error('That is not a full path. Choose the file with /add.');
+    if (!isAbsolute(path)) throw coded('notFullPath');
     const stats = await stat(path);
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'It is a folder.' : 'It is not a plain file.');
     if (stats.size > MAX_DOCUMENT_CHARACTERS)
-      throw new Error(`It is larger than ${megabytes(MAX_DOCUMENT_CHARACTERS)}.`);
+      throw coded('keptFileTooLarge', { characters: megabytes(MAX_DOCUMENT_CHARACTERS) });
     const bytes = await readFile(path);
     const text = decoderFor(bytes, { fatal: true }).decode(bytes);
     if (text.includes('\0')) throw new Error(NOT_TEXT);

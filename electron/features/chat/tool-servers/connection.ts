@@ -9,7 +9,7 @@ import {
   type Tool as ServerTool,
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
 import { version } from '../../../../package.json';
 import type { ToolResult } from '../../../models/request/tool';
@@ -132,16 +132,10 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
 
 function explained(error: unknown): Error {
   const { code } = error as { code?: number };
-  if (error instanceof McpError && code === ErrorCode.ConnectionClosed)
-    return new Error('The server stopped before it answered. Its log is in Settings, under Tools.');
-  if (error instanceof McpError && code === ErrorCode.RequestTimeout)
-    return new Error('The server did not answer in time.');
-  if (code === 401 || code === 403)
-    return new Error('The server did not accept the request. Check its Authorization header.');
+  if (error instanceof McpError && code === ErrorCode.ConnectionClosed) return coded('serverStopped');
+  if (error instanceof McpError && code === ErrorCode.RequestTimeout) return coded('serverSlow');
+  if (code === 401 || code === 403) return coded('serverRefused');
   const said = errorMessage(error).slice(0, 500);
-  if (/^Redirect/.test(said))
-    return new Error(
-      'This address redirects. Enter the one that it leads to, which may differ by a closing slash.',
-    );
+  if (/^Redirect/.test(said)) return coded('serverRedirects');
   return new Error(/fetch failed|net::/.test(said) ? `The server could not be reached. (${said})` : said);
 }

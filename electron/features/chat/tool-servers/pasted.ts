@@ -1,6 +1,7 @@
 import { isPlainObject, mapValues } from 'es-toolkit';
 import { type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import { serverDraft } from '#shared/tool-server-schema';
 import { placeFrom, type ServerDraft } from '#shared/tool-servers';
 
@@ -26,19 +27,17 @@ export function serversIn(pasted: string): ServerDraft[] {
   const errors: ParseError[] = [];
   const json = parse(text.startsWith('"') ? `{${text}}` : text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error)
-    throw new Error(`This is not valid JSON: see line ${text.slice(0, error.offset).split('\n').length}.`);
+  if (error) throw coded('pastedNotJson', { length: text.slice(0, error.offset).split('\n').length });
   const servers = json?.mcpServers ?? json?.mcp?.servers ?? json?.servers ?? json;
   const named =
     isPlainObject(servers) && Object.values(servers).every(isPlainObject) ? Object.entries(servers) : [];
-  if (named.length === 0)
-    throw new Error('No server was found. It should look like {"mcpServers": {"name": {"command": "…"}}}.');
+  if (named.length === 0) throw coded('pastedNoServer');
   return named.map(([name, server]) => draftOf(name, server));
 }
 
 function draftOf(name: string, given: unknown): ServerDraft {
   const refuse = (reason: string): never => {
-    throw new Error(`“${name}” cannot be added. ${reason}`);
+    throw coded('pastedServerBad', { name, reason });
   };
   const read = entry.safeParse(given);
   if (!read.success) return refuse(`Its ${read.error.issues[0]?.path.join('.')} has the wrong form.`);

@@ -1,4 +1,5 @@
 // Keys and passwords in a server's address or arguments go to the keychain, and a stand-in takes their place.
+import { coded } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
 import { patternRanges, type Range } from '../../../system/redaction/patterns';
 
@@ -36,7 +37,7 @@ export function reveal(place: ServerPlace, secrets: Record<string, string>): Ser
     word.replace(STAND_IN, (standIn) => {
       const secret = secrets[standIn];
       if (secret) return secret;
-      throw new Error(`Edit the server in Settings, and type the value of ${standIn} in its place.`);
+      throw coded('secretConcealed', { standIn });
     }),
   );
 }

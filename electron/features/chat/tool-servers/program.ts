@@ -8,6 +8,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { once, withTimeout } from 'es-toolkit';
 import { shellEnv } from 'shell-env';
+import { coded } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
 
 const SHELL_PATIENCE_MS = 5000;
@@ -49,9 +50,7 @@ export async function startProgram(
   const server = spawn(command, args, { cwd, env, detached: true });
   await nextEvent(server, 'spawn').catch((error) => {
     if (error.code !== 'ENOENT') throw error;
-    throw new Error(
-      `“${command}”${place.cwd ? ' or its folder' : ''} was not found. Install it, or give its full path.`,
-    );
+    throw coded('programNotFound', { command, detail: place.cwd ? ' or its folder' : '' });
   });
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(server.pid)], {
     env: { PATH: await searchPath() },

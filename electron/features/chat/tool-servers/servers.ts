@@ -1,5 +1,5 @@
 import { isEqual, mapValues } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { type ServerDraft, type ServerStatus, serverToolKey, type ToolServer } from '#shared/tool-servers';
 import { isToolName, type Offer, type Tool } from '../../../models/request/tool';
 import { hashOf } from '../../../system/hash';
@@ -55,8 +55,7 @@ export class ToolServers implements ServerTools {
 
   add(drafts: ServerDraft[]): void {
     const taken = drafts.find(({ name }) => this.saved(name));
-    if (taken)
-      throw new Error(`There is a server named “${taken.name}” already. Edit it, or use another name.`);
+    if (taken) throw coded('serverNameTaken', { name: taken.name });
     for (const draft of drafts) this.save(draft);
   }
 
@@ -64,8 +63,7 @@ export class ToolServers implements ServerTools {
     const before = this.saved(draft.name);
     const kept = JSON.parse(this.keychain.get(secretsName(draft)) ?? '{}');
     const secrets = mapValues(typed, (value, name): string => {
-      if (value === null && !Object.hasOwn(kept, name))
-        throw new Error(`Give ${name} a value, or remove its line.`);
+      if (value === null && !Object.hasOwn(kept, name)) throw coded('secretEmpty', { name });
       return value ?? kept[name];
     });
     const { place, secrets: inPlace } = conceal(reveal(draft.place, kept));
@@ -164,7 +162,7 @@ export class ToolServers implements ServerTools {
 
   private server(name: string): Server {
     const saved = this.saved(name);
-    if (!saved) throw new Error(`There is no server named “${name}”.`);
+    if (!saved) throw coded('noSuchServer', { name });
     const known = this.servers.get(name);
     if (known) return known;
     const server = new Server({
@@ -184,7 +182,7 @@ export class ToolServers implements ServerTools {
   private secretsOf(saved: ToolServer): Record<string, string> {
     const stored = this.keychain.get(secretsName(saved));
     if (stored || saved.secretNames.length === 0) return JSON.parse(stored ?? '{}');
-    throw new Error(`Unlock your keychain, or enter ${saved.secretNames.join(' and ')} again in Settings.`);
+    throw coded('keychainLocked', { secretNames: saved.secretNames.join(' and ') });
   }
 
   /** What the user allowed was allowed to that program, and not to another under the same name. */

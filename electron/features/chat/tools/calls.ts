@@ -1,5 +1,5 @@
 import { isPlainObject } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Message } from '#shared/chat/schema';
 import type { Approval, LiveReply } from '#shared/reply';
@@ -66,9 +66,9 @@ async function outcomeOf(
   onStart: () => Promise<void>,
 ): Promise<ToolResult> {
   const tool = tools.find(({ name }) => name === call.name);
-  if (!tool) throw new Error(`There is no tool named ${call.name}.`);
+  if (!tool) throw coded('noSuchTool', { name: call.name });
   const input = JSON.parse(call.arguments);
-  if (!isPlainObject(input)) throw new Error('The arguments must be a JSON object.');
+  if (!isPlainObject(input)) throw coded('argumentsNotObject');
 
   // Not the model's id, which some servers repeat: an answer to one call must never fit the next.
   const calling = { id: randomId(), label: tool.label, arguments: call.arguments };

@@ -1,8 +1,10 @@
 // The system is the one record of this, since the user can change it there too.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { app } from 'electron';
+import { coded } from '#shared/base/errors';
 import { desktopEntry } from '../../../system/desktop-entry';
 import { writeDurably } from '../../../system/files';
 import { hashOf } from '../../../system/hash';
@@ -32,8 +34,7 @@ export function startsAtLogin(): boolean {
 }
 
 export async function setStartAtLogin(openAtLogin: boolean): Promise<void> {
-  if (openAtLogin && process.platform === 'darwin' && process.defaultApp)
-    throw new Error('macOS can start only the packaged app at login, not one that runs from its source.');
+  if (openAtLogin && process.platform === 'darwin' && process.defaultApp) throw coded('loginNeedsPackage');
   if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin, args: launchArguments() });
   if (!openAtLogin) return rm(autostartFile(), { force: true });
   const environment = customHome ? ['env', `BACKSCROLL_HOME=${customHome}`] : [];

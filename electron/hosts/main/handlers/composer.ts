@@ -1,5 +1,5 @@
 import { TimeoutError, withTimeout } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { composerCalls } from '#shared/ipc/composer';
 import { historyPath, sizeFromEnvironment } from '../../../features/prompts/history';
@@ -36,7 +36,7 @@ export function composerHandlers({
       try {
         return await withTimeout(() => reader.call.text(kind, bytes), READING_PATIENCE_MS);
       } catch (error) {
-        throw error instanceof TimeoutError ? new Error('Reading it took more than a minute.') : error;
+        throw error instanceof TimeoutError ? coded('documentSlow') : error;
       } finally {
         void reader.stop();
       }

@@ -1,4 +1,5 @@
 import { dialog, shell } from 'electron';
+import { coded } from '#shared/base/errors';
 import type { ExportReport } from '#shared/export';
 import type { Handlers } from '#shared/ipc/call';
 import type { exportCalls } from '#shared/ipc/export';
@@ -29,7 +30,7 @@ export function exportHandlers({ library, mainWindow, home, sync }: Services): H
     });
     const [folder] = filePaths;
     if (!folder) return undefined;
-    if (worker.isBusy()) throw new Error('An export is already running. Wait for it, or cancel it.');
+    if (worker.isBusy()) throw coded('exportUnderWay');
 
     using own = new PdfPrinter();
     printer = own;

@@ -1,4 +1,5 @@
 import { dialog } from 'electron';
+import { coded } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { importCalls } from '#shared/ipc/import';
 import type { ImportCallbacks, Importer } from '../../workers/import-worker';
@@ -12,7 +13,7 @@ export function importHandlers({ library, mainWindow, capture }: Services): Hand
   let lastAdded: string[] = [];
 
   function importer(): Importer {
-    if (worker.isBusy()) throw new Error('An import is already running. Wait for it, or cancel it.');
+    if (worker.isBusy()) throw coded('importUnderWay');
     return worker.call;
   }
 

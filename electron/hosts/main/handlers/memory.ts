@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { shell } from 'electron';
+import { coded } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { memoryCalls } from '#shared/ipc/memory';
 import { Errands } from '../../../features/chat/errands';
@@ -32,7 +33,7 @@ export function memoryHandlers({ library, models, spendLog }: Services): Handler
     'memory.save': ({ path, base, text }) => writer.saveNote(path, base, text),
     async 'memory.reveal'({ path }) {
       const file = await reader.locationOf(path);
-      if (!existsSync(file)) throw new Error('This note has no file until you write something in it.');
+      if (!existsSync(file)) throw coded('noteHasNoFile');
       shell.showItemInFolder(file);
     },
     'memory.setPrivate': ({ project, isPrivate }) => writer.setProjectPrivate(project, isPrivate),

@@ -1,4 +1,5 @@
 import { dialog, shell } from 'electron';
+import { coded } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { organiseCalls } from '#shared/ipc/organise';
 import { broadcasts } from '../desktop/ipc';
@@ -19,7 +20,7 @@ export function organiseHandlers(services: Services): Handlers<typeof organiseCa
     buttonLabel: string,
     work: (folder: string) => Promise<Result>,
   ): Promise<Result | undefined> {
-    if (isRelocating) throw new Error('The library is being moved. Wait until that has finished.');
+    if (isRelocating) throw coded('moveUnderWay');
     isRelocating = true;
     try {
       const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {

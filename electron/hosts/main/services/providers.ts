@@ -1,5 +1,6 @@
 import { net, session } from 'electron';
 import { mapValues, once } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { KINDS } from '#shared/models/kinds';
 import { EMBEDDED } from '#shared/models/local';
 import type { Provider, ProviderStatus } from '#shared/settings';
@@ -66,8 +67,7 @@ export class Providers {
     const connection = saved
       ? this.connectTo(saved)
       : this.supplied.find(({ provider }) => provider.id === id);
-    if (!connection)
-      throw new Error('This chat’s provider is not set up here. Choose another model, then retry.');
+    if (!connection) throw coded('providerNotHere');
     return connection;
   }
 
