@@ -22,7 +22,7 @@ export function bundledApart(name: string, input: Record<string, string>): Plugi
       const { output } = (await build({
         configFile: false,
         logLevel: 'warn',
-        plugins: [confWithoutSchemas(), languagesApart(`${name}-`)],
+        plugins: [languagesApart(`${name}-`)],
         ssr: { noExternal: true },
         build: { ssr: true, target: 'node24', write: false, rolldownOptions: programs(input, `${name}-`) },
       })) as Rolldown.RolldownOutput;
@@ -47,23 +47,6 @@ export function languagesApart(prefix = ''): Plugin {
         this.emitFile({ type: 'chunk', id, fileName, preserveSignature: 'strict' });
         return { id: `./${fileName}`, external: true };
       },
-    },
-  };
-}
-
-/** Settings are checked with zod, so the 400 kB with which `conf` would check them is left out. */
-export function confWithoutSchemas(): Plugin {
-  const NOTHING = '\0no-schemas';
-  return {
-    name: 'conf-without-schemas',
-    enforce: 'pre',
-    resolveId: {
-      filter: { id: /^ajv/ },
-      handler: (_id, importer) => (importer?.includes('/node_modules/conf/') ? NOTHING : null),
-    },
-    load: {
-      filter: { id: /no-schemas$/ },
-      handler: () => 'export const Ajv2020 = null; export default null;',
     },
   };
 }

@@ -1,7 +1,7 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { bundledApart, confWithoutSchemas, languagesApart, programs } from './bundling';
+import { bundledApart, languagesApart, programs } from './bundling';
 
 const workers = (...names: string[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/hosts/workers/${name}-worker.ts`]));
@@ -10,7 +10,6 @@ export default defineConfig({
   main: {
     define: { BUILT_AT: Date.now() },
     plugins: [
-      confWithoutSchemas(),
       languagesApart(),
       bundledApart('cli', { cli: 'electron/hosts/cli/cli.ts' }),
       bundledApart('reader', workers('reader')),

@@ -1,9 +1,11 @@
 // A choice is the smallest thing that a person sets: one tag, one setting, one mark. Each has a key, such as
 // `settings/memory`, under which `set_at` holds when it was last made. Those times settle merges.
+
 import { isEqual, union } from 'es-toolkit';
 import { isRecord } from '../base/json';
 import { nameKey } from '../base/text';
-import { type Chat, type KeptFile, type Message, type Summary, userFields } from './schema';
+import { CHAT_MARKS } from './agents';
+import type { Chat, KeptFile, Message, Summary } from './schema';
 
 interface Chosen {
   set_at?: Record<string, string>;
@@ -16,7 +18,9 @@ export interface Choices<Item> {
   latest?: keyof Item;
 }
 
-export const CHAT_CHOICES: Choices<Chat> = { fields: [...Object.keys(userFields), 'leaf'] as (keyof Chat)[] };
+export const CHAT_CHOICES: Choices<Chat> = {
+  fields: ['title', 'project', 'tags', ...CHAT_MARKS, 'settings', 'focus', 'leaf'],
+};
 export const MARKS: Choices<Message> = { fields: ['excluded', 'pinned'], latest: 'marked_at' };
 export const SUMMARY_CHOICES: Choices<Summary> = { fields: ['text', 'undone'], latest: 'changed_at' };
 

@@ -8,7 +8,7 @@ import { errorCode, errorMessage } from '#shared/base/errors';
 import { localTime } from '#shared/base/text';
 import type { ExportReport } from '#shared/export';
 import { BACKED_UP, keysOf, listAsBackedUp } from '../../store/backups/removed-since';
-import { FORMAT } from '../../store/chats/codec';
+import { FORMAT } from '../../store/chats/new-chat';
 import { everyId } from '../../store/index/list';
 import type { Library } from '../../store/library/library';
 import { filesToBackUp, readToBackUp } from '../../store/library/own-files';

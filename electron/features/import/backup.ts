@@ -18,7 +18,8 @@ import {
   restoreTrashed,
   undelete,
 } from '../../store/backups/restore-trash';
-import { decodeChat, FORMAT } from '../../store/chats/codec';
+import { decodeChat } from '../../store/chats/codec';
+import { FORMAT } from '../../store/chats/new-chat';
 import type { Library } from '../../store/library/library';
 import { MARKER } from '../../store/library/location';
 import { recordPath, stampIn, statIn } from '../../store/library/own-files';

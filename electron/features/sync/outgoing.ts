@@ -1,7 +1,8 @@
 import { once } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
-import { chatFileText, encodeChat, FORMAT } from '../../store/chats/codec';
+import { chatFileText, encodeChat } from '../../store/chats/codec';
+import { FORMAT } from '../../store/chats/new-chat';
 import { newChatPath, readChatFile } from '../../store/library/chat-file';
 import { loadChat } from '../../store/library/index-files';
 import { MARKER } from '../../store/library/location';

@@ -5,6 +5,7 @@ import { titleFrom } from '#shared/chat/title';
 import { parentsFirst, splitBranches } from '#shared/chat/tree';
 import { hashOf } from '../../system/hash';
 import { readFields, writeFields } from './fields';
+import { FORMAT } from './new-chat';
 
 const ROLES: Role[] = ['user', 'assistant', 'tool', 'system'];
 
@@ -106,5 +107,3 @@ export function encodeChat(chat: Chat): Record<string, unknown> {
 export function chatFileText(chat: Chat): string {
   return `${JSON.stringify(encodeChat(chat), null, 2)}\n`;
 }
-
-export const FORMAT = 1;

@@ -16,3 +16,5 @@ export function newChat(title: string, settings?: ChatSettings): Chat {
   };
   return settings ? { ...chat, settings } : chat;
 }
+
+export const FORMAT = 1;

@@ -20,19 +20,21 @@ export function postingsOf(
   title: string,
   messages: ShownMessage[],
 ): { columns: string[]; tallies: string; length: number } {
-  const counts = new Map<Run, number>();
-  const columns = [columnOf([title], counts)];
-  const inTitle = [...counts.keys()].flatMap(({ stems, starts }) => [
+  const seen: Run[] = [];
+  const columns = [columnOf([title], seen)];
+  const inTitle = seen.flatMap(({ stems, starts }) => [
     ...stems.map((stem) => TALLY.title + stem),
     ...starts.map((start) => TALLY.titleStart + start),
   ]);
   for (const role of ROLES)
-    columns.push(columnOf(messages.filter((each) => each.role === role).map(searchableText), counts));
+    columns.push(columnOf(messages.filter((each) => each.role === role).map(searchableText), seen));
 
   const stems = new Map<string, number>();
   const starts = new Set(['']);
   let length = 0;
-  for (const [run, count] of counts) {
+  for (const run of seen) {
+    const { count } = run;
+    run.count = 0;
     for (const stem of run.stems) stems.set(stem, (stems.get(stem) ?? 0) + count);
     for (const start of run.starts) starts.add(start);
     length += run.length * count;

@@ -1,18 +1,15 @@
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import type { StampedFile } from '../../system/files';
-import { decoderFor, stampFrom } from '../../system/files';
+import { decoderFor } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { decodeChat } from '../chats/codec';
 import type { LibraryFolder } from './location';
+import { readStamped } from './own-files';
+import { UNREAD } from './unreadable';
 
 export type ReadableFile = StampedFile & { chat: Chat };
 export type ChatFile = ReadableFile | (StampedFile & { chat?: undefined; problem: string });
-
-/** The stamp of what the system would not let be read. No file has it, so it is always tried again. */
-export const UNREAD = 'unread';
 
 /** Undefined when there is no such file. A file that cannot be read is a result, not an error. */
 export function readChatFile({ root }: LibraryFolder, path: string): ChatFile | undefined {
@@ -27,17 +24,6 @@ export function readChatFile({ root }: LibraryFolder, path: string): ChatFile | 
   } catch (error) {
     return { path, stamp, problem: errorMessage(error) };
   }
-}
-
-export function readStamped(
-  { root }: LibraryFolder,
-  path: string,
-): (StampedFile & { bytes: Buffer; modified: string }) | undefined {
-  // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.
-  const stats = statSync(join(root, path), { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
-  const bytes = readFileSync(join(root, path));
-  return { path, stamp: stampFrom(stats), bytes, modified: stats.mtime.toISOString() };
 }
 
 /** Where a new chat goes. Every part is made safe, since an imported file chooses them. */

@@ -3,9 +3,9 @@ import { errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { mergeCopies } from '../chats/merge';
 import { forgetChat, forgetFile, putChat, putFile } from '../index/index-writer';
-import { type ReadableFile, readChatFile, UNREAD } from './chat-file';
+import { type ReadableFile, readChatFile } from './chat-file';
 import type { Library } from './library';
-import { noteFailure, unreadableError, whyOutOfReach } from './unreadable';
+import { noteFailure, UNREAD, unreadableError, whyOutOfReach } from './unreadable';
 
 /** A chat, and the files that it was read from. There are several when a folder-sync tool made conflict copies. */
 export interface StoredChat {

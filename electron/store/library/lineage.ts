@@ -8,7 +8,7 @@ import { isRecord } from '#shared/base/json';
 import { stampOf, writeDurably } from '../../system/files';
 import { hashOf, randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
-import { FORMAT } from '../chats/codec';
+import { FORMAT } from '../chats/new-chat';
 import type { Library, Locked } from './library';
 import type { LibraryFolder } from './location';
 import { assertLibrary, MARKER } from './location';

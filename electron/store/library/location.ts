@@ -4,7 +4,7 @@ import { coded, errorCode } from '#shared/base/errors';
 import { type Stamp, stampOf, writeDurably } from '../../system/files';
 import { randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
-import { FORMAT } from '../chats/codec';
+import { FORMAT } from '../chats/new-chat';
 
 /** A library's folder, whether or not it is open. */
 export interface LibraryFolder {

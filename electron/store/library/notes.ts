@@ -6,9 +6,9 @@ import { dayOfNote } from '#shared/memory';
 import { withoutMarks } from '#shared/note-parts';
 import { decoderFor, isInside } from '../../system/files';
 import { forgetFile, forgetNote, putFile, putNote } from '../index/index-writer';
-import { readStamped } from './chat-file';
 import { originalOf } from './conflict-copies';
 import type { Library } from './library';
+import { readStamped } from './own-files';
 import { noteFailure } from './unreadable';
 
 const LARGEST_MIB = 16;

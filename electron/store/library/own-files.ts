@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
+import type { StampedFile } from '../../system/files';
 import {
   isInside,
   isLeftover,
@@ -107,3 +108,14 @@ export function likelyIdsIn(library: LibraryFolder): string[] {
 /** Hidden files and links are left out. */
 export const ownFilesIn = ({ root }: LibraryFolder, tops: string[]): Tree =>
   walkTree(root, { tops, links: 'skip', skips: ({ name }) => name.startsWith('.') });
+
+export function readStamped(
+  { root }: LibraryFolder,
+  path: string,
+): (StampedFile & { bytes: Buffer; modified: string }) | undefined {
+  // Stamped before reading: if it changes in between, the stamp is the stale one and it is read again.
+  const stats = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  const bytes = readFileSync(join(root, path));
+  return { path, stamp: stampFrom(stats), bytes, modified: stats.mtime.toISOString() };
+}

@@ -4,7 +4,6 @@ import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { decoderFor } from '../../system/files';
 import { putFile } from '../index/index-writer';
-import { UNREAD } from './chat-file';
 import type { Library } from './library';
 import type { LibraryFolder } from './location';
 
@@ -55,3 +54,6 @@ function headOf(path: string): string {
     closeSync(file);
   }
 }
+
+/** The stamp of what the system would not let be read. No file has it, so it is always tried again. */
+export const UNREAD = 'unread';

@@ -2,11 +2,11 @@ import { join, relative, sep } from 'node:path';
 import { attempt, union } from 'es-toolkit';
 import { stampOf } from '../../system/files';
 import { Watcher } from '../../system/watcher';
-import { UNREAD } from './chat-file';
 import { indexIdentity } from './index-keeper';
 import type { Library } from './library';
 import { assertLibrary, MARKER } from './location';
 import { isIndexed, reconcile, scanChats } from './reconcile';
+import { UNREAD } from './unreadable';
 
 const SETTLE_MS = 120;
 /** So many files at once mean a bulk change, whose author indexes them. Following it closely only slows it. */

@@ -11,7 +11,7 @@ import { chatFileText } from '../chats/codec';
 import { mergeChat } from '../chats/merge';
 import { forgetChat, forgetFile } from '../index/index-writer';
 import { batchesOf } from '../library/batches';
-import { readChatFile, UNREAD } from '../library/chat-file';
+import { readChatFile } from '../library/chat-file';
 import {
   asPrivateAs,
   type DeletedRecord,
@@ -24,7 +24,7 @@ import type { Library, Locked } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { removeUnchanged, writeChanges } from '../library/save';
 import { filesInTrash, formerPath, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
-import { likelyId } from '../library/unreadable';
+import { likelyId, UNREAD } from '../library/unreadable';
 import { isPrivateChat } from '../privacy/privacy';
 
 /**

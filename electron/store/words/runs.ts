@@ -22,22 +22,25 @@ export interface Run {
   rewritten?: string;
   /** The parts of its identifiers, its compounds and its flags, each as a phrase. */
   parts: string;
+  /** How often it occurs in the passage being indexed. Whoever reads this sets it back to zero. */
+  count: number;
 }
 
 const known = new Map<string, Run>();
 
-/** Some texts as a column of the `words` table. `counts` gains how often each run occurs in them. */
-export function columnOf(texts: string[], counts: Map<Run, number>): string {
+/** Some texts as a column of the `words` table. Their runs are counted, and each is added to `seen` once. */
+export function columnOf(texts: string[], seen: Run[]): string {
   const parts = new Set<string>();
   const prepared = texts.map((text) => {
-    let [done, copied] = ['', 0];
-    for (const { 0: written, index } of text.matchAll(RUN)) {
+    let [done, copied, at] = ['', 0, 0];
+    for (const written of text.match(RUN) ?? []) {
       const run = known.get(written) ?? read(written);
-      counts.set(run, (counts.get(run) ?? 0) + 1);
+      if (run.count++ === 0) seen.push(run);
       if (run.parts) parts.add(run.parts);
+      at = text.indexOf(written, at) + written.length;
       if (run.rewritten === undefined) continue;
-      done += text.slice(copied, index) + run.rewritten;
-      copied = index + written.length;
+      done += text.slice(copied, at - written.length) + run.rewritten;
+      copied = at;
     }
     return done + text.slice(copied);
   });
@@ -48,7 +51,7 @@ export function columnOf(texts: string[], counts: Map<Run, number>): string {
 function read(slice: string): Run {
   // A copy, since a slice would keep the whole text that it came from alive.
   const written = Buffer.from(slice).toString();
-  const run: Run = { stems: [], starts: [], length: 0, parts: '' };
+  const run: Run = { stems: [], starts: [], length: 0, parts: '', rewritten: undefined, count: 0 };
   const words = wordsIn(written);
   const add = (word: string): string => list(fold(word), run);
   const folded = words.map(add).join(' ');

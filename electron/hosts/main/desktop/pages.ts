@@ -1,5 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, protocol, session, shell, type WebFrameMain } from 'electron';
+import mime from 'mime/lite';
 
 const ORIGIN = 'app://backscroll';
 /** Set by `npm run dev`. */
@@ -32,14 +34,13 @@ export function declareSchemes(): void {
 
 export function servePages(): void {
   const folder = join(import.meta.dirname, '../renderer');
-  // Chromium reads the files itself. Its successor, `handle`, loads Node's fetch and adds a sixth to the start.
-  protocol.registerFileProtocol('app', ({ url }, answer) =>
+  protocol.handle('app', async ({ url }) => {
     // A URL's path has no `..` left in it, and is not decoded here.
-    answer({
-      path: join(folder, new URL(url).pathname),
-      headers: { 'content-security-policy': CONTENT_POLICY },
-    }),
-  );
+    const path = join(folder, new URL(url).pathname);
+    const body = await readFile(path).catch(() => undefined);
+    const headers = { 'content-type': mime.getType(path) ?? '', 'content-security-policy': CONTENT_POLICY };
+    return new Response(body, { status: body ? 200 : 404, headers });
+  });
 }
 
 export function servePictures(picture: (path: string[]) => Promise<Uint8Array | undefined>): void {
