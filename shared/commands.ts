@@ -156,7 +156,7 @@ export type CommandId = keyof typeof table;
 
 /**
  * What the user can ask for. Buttons, native menus, keys, the palette, the shortcut sheet and slash commands
- * all go through this table. A command is a line here, and its action in `renderer/app/commands.ts`.
+ * all go through this table. A command is a line here, and its action in `renderer/app/actions.ts`.
  */
 export const COMMANDS: Record<CommandId, Command> = table;
 

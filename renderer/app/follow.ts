@@ -1,6 +1,6 @@
 import { followImport } from '../features/import/run-import';
 import { saveNotesOnLeaving } from '../features/memory/note-drafts';
-import { followServers } from '../features/tools/servers';
+import { followServers } from '../features/tools/tool-state';
 import { listenToMain } from '../state/api';
 import { followCompaction } from '../state/compaction';
 import { followErrands } from '../state/errands';

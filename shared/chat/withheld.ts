@@ -1,4 +1,4 @@
-// The parts of a chat that not everyone may see. Who may is decided in `electron/memory/visibility.ts`.
+// The parts of a chat that not everyone may see. Who may is decided in `electron/store/privacy/visibility.ts`.
 import { uniq } from 'es-toolkit';
 import { linkedMessage } from './message-link';
 import type { Chat, Message } from './schema';

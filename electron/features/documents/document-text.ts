@@ -1,7 +1,6 @@
 import { MAX_DOCUMENT_CHARACTERS } from '#shared/attachment-limits';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { decoderFor } from '../../system/files';
-import { Refusal } from './word-text';
 
 const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; unreadable: string }> = {
   pdf: { read: pdfText, unreadable: 'It is damaged, or is not a PDF.' },
@@ -47,3 +46,6 @@ async function pdfText(bytes: Uint8Array): Promise<string> {
   }
   return text.trim();
 }
+
+/** A document that we understand and will not take. Its message says why, to follow the file's name. */
+export class Refusal extends Error {}

@@ -1,5 +1,6 @@
 import mammoth from 'mammoth';
 import { fromBufferPromise } from 'yauzl';
+import { Refusal } from './document-text';
 
 /** Thousands of pages. It is parsed whole, at many times this size in memory. */
 const LARGEST_MARKUP_BYTES = 30_000_000;
@@ -62,6 +63,3 @@ async function checkSize(buffer: Buffer): Promise<void> {
     if (markup > LARGEST_MARKUP_BYTES) throw new Refusal('It is too long to read. Attach a part of it.');
   }
 }
-
-/** A document that we understand and will not take. Its message says why, to follow the file's name. */
-export class Refusal extends Error {}

@@ -1,10 +1,9 @@
 // Answers from the index alone and never waits for the lock, so nothing that writes can delay it.
 
 import { intersection } from 'es-toolkit';
-import type { RequestChat } from '#shared/context/sections';
 import type { ListView } from '#shared/ipc/organise';
 import type { ChatFilter, PreviewRequest, SearchFilter, SearchOrder } from '#shared/search';
-import type { PastChatPage, PastChatRequest } from '../../features/past-chats/past-chats';
+import { toolFunctions } from '../../features/chat/tools/worker-functions';
 import { preview } from '../../search/preview';
 import { search } from '../../search/search';
 import { countChats, labelsInUse, listChats } from '../../store/index/list';
@@ -13,26 +12,6 @@ import type { Library } from '../../store/library/library';
 import { locationOf } from '../../store/library/own-files';
 import type { Remote } from '../../system/thread';
 import { serve } from './serve';
-
-// Loaded on first use, to keep it out of start-up.
-const pastChats = () => import('../../features/past-chats/past-chats');
-
-/** What the built-in tools ask of the reader thread. */
-export const toolFunctions = {
-  searchPastChats: async (library: Library, request: PastChatRequest, query: string) =>
-    (await pastChats()).searchPastChats(library, request, query),
-  readPastChat: async (library: Library, request: PastChatRequest, reading: PastChatPage) =>
-    (await pastChats()).readPastChat(library, request, reading),
-  /** If that cannot be known, as when the list of private projects is damaged, it may not. */
-  async mayWriteMemory(library: Library, chat: RequestChat): Promise<boolean> {
-    const { whyNoWriting } = await import('../../store/privacy/privacy');
-    try {
-      return !whyNoWriting(library, chat);
-    } catch {
-      return false;
-    }
-  },
-};
 
 const functions = {
   ...toolFunctions,

@@ -10,7 +10,7 @@ import { IconButton } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
 import { Folded } from '../../ui/Folded';
 import { RemoveButton } from '../../ui/RemoveButton';
-import { describeState } from './servers';
+import { describeState } from './tool-state';
 
 const LOG_REFRESH_MS = 1000;
 const LONGEST_HINT = 200;

@@ -9,7 +9,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { lazy } from '../../ui/on-first-use';
 import { Popover } from '../../ui/Popover';
 import { APPROVAL_ID } from './ToolCall';
-import { chooseTools, useChosenTools } from './ToolChoices';
+import { chooseTools, useChosenTools } from './tool-state';
 
 const ToolChoices = lazy(() => import('./ToolChoices'));
 

@@ -1,15 +1,12 @@
 import { xor } from 'es-toolkit';
 import { type ReactElement, useState } from 'react';
-import type { ChosenTools } from '#shared/chat/schema';
-import { chosenTools, searchesPastChats } from '#shared/tool-servers';
+import { searchesPastChats } from '#shared/tool-servers';
 import { call, isQuickAsk } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
 import { showSettings } from '../../state/layout';
-import { useChat } from '../../state/open-chat';
-import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
-import { describeState, useServers } from './servers';
+import { chooseTools, describeState, useChosenTools, useServers } from './tool-state';
 
 export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElement {
   const servers = useServers() ?? [];
@@ -60,20 +57,4 @@ export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElem
       )}
     </>
   );
-}
-
-const NEW_COMPUTER_ID = crypto.randomUUID();
-
-/** What is switched on for the open chat. */
-export function useChosenTools(): ChosenTools {
-  const computerId = useSettings(({ settings }) => settings?.computerId);
-  return chosenTools(useChat(chatSettings), computerId);
-}
-
-export async function chooseTools(change: ChosenTools): Promise<void> {
-  const known = useSettings.getState().settings?.computerId;
-  const computerId = known ?? NEW_COMPUTER_ID;
-  const settings = chatSettings();
-  const tools = { ...settings?.tools, [computerId]: { ...chosenTools(settings, computerId), ...change } };
-  await Promise.all([known || call('settings.set', { computerId }), saveChatSettings({ tools })]);
 }

@@ -6,7 +6,7 @@ import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { AllowedBox, ServerCard } from './ServerCard';
 import { PasteForm, ServerForm } from './ServerForm';
-import { useServers } from './servers';
+import { useServers } from './tool-state';
 
 export function ToolsPage(): ReactElement {
   const servers = useServers() ?? [];

@@ -1,11 +1,11 @@
 import { mapValues } from 'es-toolkit';
 import { onTestFinished } from 'vitest';
 import { settings as schema } from '#shared/settings';
-import { toolFunctions } from '../../../hosts/workers/reader-worker';
 import { addLogEntries } from '../../../store/privacy/daily-log';
 import { ToolServers } from '../tool-servers/servers';
 import { builtInTools } from './built-ins';
 import { Toolbox } from './toolbox';
+import { toolFunctions } from './worker-functions';
 
 /** The real tools over a library, with settings and secrets in memory. */
 export function toolsOver(library) {

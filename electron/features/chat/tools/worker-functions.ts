@@ -1,0 +1,23 @@
+import type { RequestChat } from '#shared/context/sections';
+import type { Library } from '../../../store/library/library';
+import type { PastChatPage, PastChatRequest } from '../../past-chats/past-chats';
+
+// Loaded on first use, to keep it out of start-up.
+const pastChats = () => import('../../past-chats/past-chats');
+
+/** What the built-in tools ask of the reader thread. */
+export const toolFunctions = {
+  searchPastChats: async (library: Library, request: PastChatRequest, query: string) =>
+    (await pastChats()).searchPastChats(library, request, query),
+  readPastChat: async (library: Library, request: PastChatRequest, reading: PastChatPage) =>
+    (await pastChats()).readPastChat(library, request, reading),
+  /** If that cannot be known, as when the list of private projects is damaged, it may not. */
+  async mayWriteMemory(library: Library, chat: RequestChat): Promise<boolean> {
+    const { whyNoWriting } = await import('../../../store/privacy/privacy');
+    try {
+      return !whyNoWriting(library, chat);
+    } catch {
+      return false;
+    }
+  },
+};
