@@ -5,7 +5,7 @@ import { chooseAndImport } from '../features/import/run-import';
 import { toggleMemory } from '../features/memory/MemorySwitch';
 import { openModelPicker } from '../features/models/ModelPicker';
 import { showFind, toggleOutline } from '../features/transcript/panels';
-import { call, isQuickAsk } from '../state/api';
+import { call } from '../state/api';
 import { chooseFiles } from '../state/attach';
 import type { Actions } from '../state/commands';
 import { compactOpenChat } from '../state/compaction';
@@ -14,6 +14,7 @@ import { exportChats, exportOpenChat } from '../state/export-chats';
 import {
   closeDialog,
   focusComposer,
+  isQuickAsk,
   showDialog,
   showInspect,
   showKeptFiles,

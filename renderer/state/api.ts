@@ -1,7 +1,5 @@
 import type { Bridge, CallName, Events, InputOf, ResultOf } from '#shared/ipc/contract';
 
-export const isQuickAsk = location.hash === '#quick-ask';
-
 declare global {
   interface Window {
     backscroll: Bridge;

@@ -1,7 +1,8 @@
 import type { CommandId } from '#shared/commands';
 import { COMMAND_IDS, COMMANDS } from '#shared/commands';
 import { isKey } from '../ui/keys';
-import { isQuickAsk, on } from './api';
+import { on } from './api';
+import { isQuickAsk } from './layout';
 import { openChatNow } from './open-chat';
 /** `argument` is what was typed after a slash command, and otherwise empty. */
 export type Actions = Record<CommandId, (argument: string, isTyped: boolean) => unknown>;

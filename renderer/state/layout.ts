@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 
+export const isQuickAsk = location.hash === '#quick-ask';
+
 export type DialogName =
   | 'search'
   | 'palette'

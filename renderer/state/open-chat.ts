@@ -8,8 +8,9 @@ import type { UserEdit } from '#shared/chat-edit';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import type { Destination } from '#shared/ipc/desktop';
 import { notify } from '../ui/Toasts';
-import { call, isQuickAsk, on } from './api';
+import { call, on } from './api';
 import { addDraft, type DraftOwner, draftOf, isStarted, loadDraft, setDraft } from './drafts';
+import { isQuickAsk } from './layout';
 
 const PAGE = 20;
 

@@ -1,8 +1,8 @@
 import { notify } from '../ui/Toasts';
-import { call, isQuickAsk } from './api';
+import { call } from './api';
 import { draftOf, isSending, isStarted, setDraft, takeDraft } from './drafts';
 import { startErrand } from './errands';
-import { closeDialog } from './layout';
+import { closeDialog, isQuickAsk } from './layout';
 import type { OpenChat } from './open-chat';
 import { editChat, openChat, openChatNow, openDraftOwner, refreshChat } from './open-chat';
 

@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { Download, type LucideIcon, Paperclip } from 'lucide-react';
 import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { isQuickAsk } from '../../state/api';
+import { isQuickAsk } from '../../state/layout';
 import { attachCorner, type DropTarget, GAP, placeOf, takeDrop } from './take-drop';
 
 export function DropZone(): ReactElement | null {

@@ -1,8 +1,7 @@
 import { partition } from 'es-toolkit';
 import { MAX_FILE_BYTES } from '#shared/attachment-limits';
-import { isQuickAsk } from '../../state/api';
 import { attachFiles } from '../../state/attach';
-import { useLayout } from '../../state/layout';
+import { isQuickAsk, useLayout } from '../../state/layout';
 import { kindOf } from '../../state/read-file';
 import { runImport } from './run-import';
 

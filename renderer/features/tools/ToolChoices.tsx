@@ -1,9 +1,9 @@
 import { xor } from 'es-toolkit';
 import { type ReactElement, useState } from 'react';
 import { searchesPastChats } from '#shared/tool-servers';
-import { call, isQuickAsk } from '../../state/api';
+import { call } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
-import { showSettings } from '../../state/layout';
+import { isQuickAsk, showSettings } from '../../state/layout';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Checkbox';
 import { chooseTools, describeState, useChosenTools, useServers } from './tool-state';

@@ -1,7 +1,8 @@
 import { Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
-import { call, isQuickAsk } from '../../state/api';
+import { call } from '../../state/api';
+import { isQuickAsk } from '../../state/layout';
 import { moveFocus } from '../../state/move-focus';
 import type { ChatState } from '../../state/open-chat';
 import { isTemporary, openChat, useChat, useChatState } from '../../state/open-chat';
