@@ -1,5 +1,4 @@
 import { createRoot } from 'react-dom/client';
-import { errorMessage } from '#shared/base/errors';
 import { App } from './app/App';
 import { followEverything } from './app/follow';
 import { QuickAsk } from './app/QuickAsk';
@@ -9,12 +8,10 @@ import { catchUpOnReplies } from './state/live-replies';
 import { openFirstChat } from './state/open-chat';
 import { Contained } from './ui/Contained';
 import { ignoreStrayInput } from './ui/stray-input';
-import { notify, Toasts } from './ui/Toasts';
+import { notify, notifyFailure, Toasts } from './ui/Toasts';
 
 // No failure is silent: whatever a handler does not show in place is shown here.
-window.addEventListener('unhandledrejection', ({ reason }) =>
-  notify(errorMessage(reason), { isError: true }),
-);
+window.addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason));
 on('notice', (text) => notify(text, { isError: true }));
 
 async function start(): Promise<void> {

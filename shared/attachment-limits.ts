@@ -14,3 +14,11 @@ export const MAX_FILES_PER_PROMPT = 20;
 export const MAX_IMAGE_BYTES_PER_PROMPT = 14 * MB;
 
 export const megabytes = (bytes: number): string => `${bytes / MB} MB`;
+
+const IMAGE_SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
+
+/** Of the kinds of picture that models accept. */
+export function imageTypeOf(bytes: Uint8Array): string | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 12));
+  return Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
+}

@@ -80,3 +80,14 @@ export function dayOfNote(path: string): string | undefined {
 export function wholeOutline({ messages }: Outline): Outline {
   return { messages, focus: 0 };
 }
+
+/** The smallest first, each with an even share of what is left, so that a long one starves no other. `fit` returns what it used. */
+export function shareOut<Part>(
+  parts: Part[],
+  room: number,
+  sizeOf: (part: Part) => number,
+  fit: (part: Part, share: number) => number,
+): void {
+  for (const [position, part] of parts.toSorted((a, b) => sizeOf(a) - sizeOf(b)).entries())
+    room -= fit(part, Math.floor(room / (parts.length - position)));
+}

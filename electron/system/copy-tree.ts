@@ -3,6 +3,7 @@ import { mkdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { chunk } from 'es-toolkit';
+import { allEnded } from '#shared/base/async';
 import { errorCode } from '#shared/base/errors';
 import { isLeftover, isWithin, type Stamp, stampFrom, syncFolders } from './files';
 import type { Tree } from './walk-tree';
@@ -54,8 +55,7 @@ export async function copyChanges(
 
   for (const [number, paths] of chunk(changed, IN_FLIGHT).entries()) {
     onProgress?.(number * IN_FLIGHT, changed.length);
-    for (const outcome of await Promise.allSettled(paths.map(copy)))
-      if (outcome.status === 'rejected') throw outcome.reason;
+    await allEnded(paths.map(copy));
   }
   const touched = new Set(changed.map((path) => dirname(path)).flatMap((path) => [path, dirname(path)]));
   for (const some of chunk([...touched], IN_FLIGHT)) await syncFolders(some.map((path) => join(to, path)));

@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -142,4 +143,13 @@ export function isWithin(folder: string, path: string): boolean {
 /** A decoder for a file that starts with these bytes: UTF-8, or what its byte-order mark says. */
 export function decoderFor(start: Uint8Array, options?: { fatal: boolean }): TextDecoder {
   return new TextDecoder(getBOMEncoding(start) ?? 'utf-8', options);
+}
+
+export function decodeText(bytes: Uint8Array, options?: { fatal: boolean }): string {
+  return decoderFor(bytes, options).decode(bytes);
+}
+
+/** Trimming drops the byte-order mark that some editors add. */
+export function readJson<Content = Record<string, unknown>>(path: string): Content {
+  return JSON.parse(readFileSync(path, 'utf8').trim());
 }

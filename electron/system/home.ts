@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -37,3 +38,6 @@ export const settingsPath = (home: Home, name: string): string => join(home.conf
 
 /** Whether Markdown copies are kept, or were: they may still be waiting to be removed. It costs a command one look. */
 export const hasMirror = (home: Home): boolean => existsSync(settingsPath(home, 'mirror'));
+
+/** A path as people type it, where `~` stands for their home folder. */
+export const expandTilde = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);

@@ -1,6 +1,7 @@
 import { statSync, truncateSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inTurns } from '#shared/base/async';
 import { coded } from '#shared/base/errors';
 import { isSqliteError, openDatabase } from './sqlite';
 
@@ -15,14 +16,14 @@ const COURTESY_MS = 3;
  */
 export class Lock {
   private file?: { database: DatabaseSync; inode?: number };
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = inTurns();
   private notBefore = 0;
 
   constructor(private readonly path: string) {}
 
   /** Not re-entrant: `work` must not ask for the lock again. */
   hold<Result>(work: () => Result | Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
-    const turn = this.queue.then(async () => {
+    return this.inTurn(async () => {
       const database = await this.acquire(patienceMs);
       const since = performance.now();
       try {
@@ -33,8 +34,6 @@ export class Lock {
         if (performance.now() - since > LONG_HOLD_MS) this.notBefore = performance.now() + COURTESY_MS;
       }
     });
-    this.queue = turn.catch(() => {});
-    return turn;
   }
 
   close(): void {

@@ -17,7 +17,7 @@ import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import { ResumeButton } from '../features/capture/ResumeButton';
 import { ChatActions } from '../features/organise/ChatActions';
-import { OutlineButton } from '../features/transcript/OutlineButton';
+import { OutlineButton } from '../features/transcript/Outline';
 import { runCommand } from '../state/commands';
 import { focusComposer, useLayout } from '../state/layout';
 import { editChat, isTemporary, useChat } from '../state/open-chat';

@@ -8,6 +8,7 @@ import { call, on } from './api';
 import { chatSettings, useChatModel } from './chat-model';
 import { isTemporary, openChatNow, useChat } from './open-chat';
 import { useSettings } from './settings';
+import { useLatest } from './use-answer';
 
 const REFRESH_MS = 1000;
 
@@ -39,20 +40,14 @@ export function useFollowSections(): void {
 
   useEffect(() => on('servers.changed', refreshSections), []);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the answer also depends on the settings and on files.
+  // Sending says what is wrong.
+  const sections = useLatest(
+    () => call('context.sections', JSON.parse(chat)).catch(() => []),
+    [chat, settings, changes],
+  );
   useEffect(() => {
-    let isCurrent = true;
-    call('context.sections', JSON.parse(chat))
-      // Sending says what is wrong.
-      .catch(() => [])
-      .then((sections) => {
-        if (isCurrent && !isEqual(sections, useSections.getState().sections))
-          useSections.setState({ sections });
-      });
-    return () => {
-      isCurrent = false;
-    };
-  }, [chat, settings, changes]);
+    if (sections && !isEqual(sections, useSections.getState().sections)) useSections.setState({ sections });
+  }, [sections]);
 }
 
 export function followSections(): void {

@@ -3,7 +3,7 @@ import { errorMessage } from '#shared/base/errors';
 import type { UnsentPrompt } from '#shared/chat/draft';
 import { CHAT_ID } from '#shared/chat/id';
 import { parseSlash, type SlashCall } from '#shared/slash';
-import { notify } from '../ui/Toasts';
+import { notify, notifyFailure } from '../ui/Toasts';
 import { useReading } from './attach';
 import { saveChatSettings } from './chat-model';
 import { canRun, runCommand, WINDOW_COMMANDS } from './commands';
@@ -88,8 +88,7 @@ async function send(prompt: UnsentPrompt, owner: DraftOwner): Promise<void> {
     const chat = await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary });
     void rememberPrompt(prompt.text, owner);
     // The prompt is in its chat, so a failure to show that must not be taken for a failure to send.
-    if (!asked.view)
-      await goOnIn(chat, owner, asked).catch((error) => notify(errorMessage(error), { isError: true }));
+    if (!asked.view) await goOnIn(chat, owner, asked).catch(notifyFailure);
   } catch (error) {
     giveBack(prompt, owner, errorMessage(error));
   }

@@ -1,5 +1,4 @@
-import { errorMessage } from '#shared/base/errors';
-import { notify } from '../ui/Toasts';
+import { notify, notifyFailure } from '../ui/Toasts';
 
 const REMEMBERED = 20;
 const SLOW_MS = 700;
@@ -11,7 +10,7 @@ export function offerUndo(done: string, undo: () => Promise<unknown>): void {
     if (!undoable.includes(takeBack)) return;
     undoable.splice(undoable.indexOf(takeBack), 1);
     dismiss();
-    await undo().catch((error) => notify(errorMessage(error), { isError: true }));
+    await undo().catch(notifyFailure);
   }
   const dismiss = notify(done, { undo: takeBack });
   if (undoable.push(takeBack) > REMEMBERED) undoable.shift();

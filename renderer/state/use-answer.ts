@@ -1,5 +1,6 @@
 import { isEqual, throttle } from 'es-toolkit';
 import { useEffect, useState } from 'react';
+import { oneAtATime } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import type { CallName, Events, InputOf, ResultOf } from '#shared/ipc/contract';
 import type { Page } from '#shared/ipc/library';
@@ -59,21 +60,25 @@ export function useAnswer<Name extends CallName>(
   return value;
 }
 
-/** Calls that come while `work` runs become one more run after it, so slow work never queues up. */
-export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
-  let isRunning = false;
-  let isWanted = false;
-  return async function run() {
-    isWanted = isRunning;
-    if (isRunning) return;
-    isRunning = true;
-    try {
-      await work();
-    } finally {
-      isRunning = false;
-      if (isWanted) void run();
-    }
-  };
+/** What `load` last gave. It runs again when the inputs change, and an answer for earlier ones is dropped. */
+export function useLatest<Value>(
+  load: (outdated: AbortSignal) => Promise<Value>,
+  inputs: unknown[],
+  waitMs = 0,
+): Value | undefined {
+  const [value, setValue] = useState<Value>();
+  useEffect(() => {
+    const outdated = new AbortController();
+    const run = (): void =>
+      void load(outdated.signal).then((next) => outdated.signal.aborted || setValue(next));
+    const timer = waitMs > 0 ? setTimeout(run, waitMs) : void run();
+    return () => {
+      outdated.abort();
+      clearTimeout(timer);
+    };
+    // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names what the answer depends on.
+  }, inputs);
+  return value;
 }
 
 const STEP = 50;

@@ -1,5 +1,7 @@
-import type { ReactElement, ReactNode } from 'react';
-import { Button } from './Button';
+import { Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type ReactElement, useState } from 'react';
+import { Button, IconButton } from './Button';
 import { Dialog } from './Dialog';
 
 interface QuestionProps {
@@ -29,5 +31,38 @@ export function Question({
         </div>
       </div>
     </Dialog>
+  );
+}
+
+interface RemoveButtonProps {
+  name: string;
+  /** What is lost with it. If nothing is, the user is not asked. */
+  loss?: string;
+  onRemove(): unknown;
+}
+
+export function RemoveButton({ name, loss, onRemove }: RemoveButtonProps): ReactElement {
+  const [isAsking, setAsking] = useState(false);
+  function remove(): void {
+    setAsking(false);
+    onRemove();
+  }
+  return (
+    <>
+      <IconButton icon={Trash2} label={`Remove ${name}`} onClick={loss ? () => setAsking(true) : remove} />
+      {isAsking && (
+        <Question
+          title={`Remove ${name}?`}
+          onCancel={() => setAsking(false)}
+          answers={
+            <Button look="danger" onClick={remove}>
+              Remove
+            </Button>
+          }
+        >
+          <p>{loss}</p>
+        </Question>
+      )}
+    </>
   );
 }

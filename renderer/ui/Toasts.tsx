@@ -1,6 +1,7 @@
 import { Toast } from '@base-ui/react/toast';
 import { X } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
+import { errorMessage } from '#shared/base/errors';
 import { Button, IconButton } from './Button';
 
 const LINGER_MS = 10_000;
@@ -56,3 +57,5 @@ function ToastList(): ReactElement[] {
     </Toast.Root>
   ));
 }
+
+export const notifyFailure = (error: unknown): void => void notify(errorMessage(error), { isError: true });

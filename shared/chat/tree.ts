@@ -1,3 +1,4 @@
+import type { Chat, Message } from './schema';
 export interface Linked {
   id: string;
   parent: string | null;
@@ -63,4 +64,11 @@ export function parentsFirst<Node extends Linked>(nodes: readonly Node[]): Node[
     }
   }
   return [...placed.values()];
+}
+
+/** The active branch, unless a message is named that lies on another. */
+export function branchThrough(chat: Chat, message?: string | null): Message[] {
+  const active = activePath(chat);
+  if (!message || active.some(({ id }) => id === message)) return active;
+  return pathTo(chat.messages, leafBelow(chat.messages, message));
 }

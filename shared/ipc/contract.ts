@@ -5,12 +5,13 @@ import { agentsCalls } from './agents';
 import { composerCalls } from './composer';
 import { type ContextEvents, contextCalls } from './context';
 import { type DesktopEvents, desktopCalls } from './desktop';
-import { type ExportEvents, exportCalls, type SyncEvents } from './export';
-import { type CaptureEvents, type ImportEvents, importCalls } from './import';
+import { type ExportEvents, exportCalls } from './export';
+import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
 import { type MemoryEvents, memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
-import { type EmbeddedEvents, providerCalls, type ToolEvents } from './providers';
+import type { ProviderEvents } from './providers';
+import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 
 export const calls = {
@@ -28,17 +29,14 @@ export const calls = {
 };
 
 export interface Events
-  extends CaptureEvents,
-    ContextEvents,
+  extends ContextEvents,
     DesktopEvents,
-    EmbeddedEvents,
     ExportEvents,
     ImportEvents,
     LibraryEvents,
     MemoryEvents,
     OrganiseEvents,
-    SyncEvents,
-    ToolEvents,
+    ProviderEvents,
     ReplyEvents {}
 
 export type Calls = typeof calls;

@@ -6,9 +6,7 @@ import { nothing, takes } from './call';
 
 export interface ExportEvents {
   'export.progress': ExportProgress;
-}
 
-export interface SyncEvents {
   /** The status may be different now. */
   'sync.changed': null;
 }

@@ -14,13 +14,10 @@ const request = z.object({
 
 export type ImportRequest = z.input<typeof request>;
 
-export interface ImportEvents {
-  'import.progress': ImportProgress;
-}
-
 const tool = z.enum(CODING_AGENTS);
 
-export interface CaptureEvents {
+export interface ImportEvents {
+  'import.progress': ImportProgress;
   /** The status may be different now. */
   'capture.changed': null;
 }

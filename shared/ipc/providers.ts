@@ -12,13 +12,10 @@ const providerForm = z.object({ provider, key: z.string().trim().optional() });
 
 const model = z.object({ id: z.string() });
 
-export interface EmbeddedEvents {
-  'embedded.changed': LocalModelsStatus;
-}
-
 const named = z.object({ name: z.string() });
 
-export interface ToolEvents {
+export interface ProviderEvents {
+  'embedded.changed': LocalModelsStatus;
   'servers.changed': ServerStatus[];
 }
 

@@ -1,4 +1,5 @@
 import { inert, plural } from '#shared/base/text';
+import { shareOut } from '#shared/memory';
 import type { Library } from '../../store/library/library';
 import { redact } from '../../system/redaction/redact';
 import { label, shortened } from '../past-chats/bounded';
@@ -25,20 +26,22 @@ export async function makeBrief(
   budget = COMPACT_BUDGET,
   now = new Date(),
 ): Promise<Brief> {
-  const sections = [];
+  const sections: { heading: string; body: string }[] = [];
   for (const { heading, text, isList } of briefSections(library, scope, now)) {
     const whole = inert(await redact(text)).trim();
     const body = isList ? whole.replace(/.+/g, (line) => shortened(line, LONGEST_ITEM)) : whole;
     if (body) sections.push({ heading: `\n\n## ${inert(await label(heading))}\n\n`, body });
   }
-  // The smallest first, each with an even share of what is left, so that a long one starves no other.
-  const waiting = sections.toSorted((a, b) => a.body.length - b.body.length);
-  let room = budget - `${TITLE}\n`.length;
-  waiting.forEach((section, position) => {
-    const share = Math.floor(room / (waiting.length - position)) - section.heading.length;
-    section.body = fitted(section.body, share);
-    room -= section.heading.length + section.body.length;
-  });
+  const room = budget - `${TITLE}\n`.length;
+  shareOut(
+    sections,
+    room,
+    ({ body }) => body.length,
+    (section, share) => {
+      section.body = fitted(section.body, share - section.heading.length);
+      return section.heading.length + section.body.length;
+    },
+  );
   const text = sections.map(({ heading, body }) => heading + body).join('');
   return { text: TITLE + (text || '\n\nNothing has been saved yet.'), notices: noticesOf(library) };
 }

@@ -185,7 +185,7 @@ class Pass {
     if (messages.length === 0) return { entry, reading };
     const { library } = this;
     const { index } = library;
-    const isDeleted = index.pathsOf(chat).length === 0 && readDeletedRecord(library, chat) !== undefined;
+    const isDeleted = !index.has(chat) && readDeletedRecord(library, chat) !== undefined;
     const savedAt = isDeleted ? known.savedAt : new Date().toISOString();
     return {
       entry: { ...entry, cleared, original, chat, title: hashOf(title), isDeleted, savedAt },
@@ -254,7 +254,7 @@ class Pass {
     if (!entry.chat) return entry;
     const { library } = this;
     const { index } = library;
-    const isStored = index.pathsOf(entry.chat).length > 0;
+    const isStored = index.has(entry.chat);
     const isCurrent = isStored ? !entry.isDeleted : readDeletedRecord(library, entry.chat);
     return isCurrent ? entry : { ...entry, stamp: undefined, bookmark: undefined, chat: undefined };
   }

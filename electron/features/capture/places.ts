@@ -1,5 +1,6 @@
 // Which project a session belongs to. A worktree counts as its repository, even once it has been removed.
-import { existsSync } from 'node:fs';
+
+import { type Dirent, existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import Conf from 'conf';
 import { attempt, memoize, once } from 'es-toolkit';
@@ -7,6 +8,7 @@ import type { Session } from '../../formats/agents/session';
 import { pointerIn, repositoryFolder, type Worktree, worktreeAround } from '../../formats/agents/worktrees';
 import { entriesOf } from '../../system/files';
 import type { Home } from '../../system/home';
+import { walkTree } from '../../system/walk-tree';
 import { startGit } from '../sync/git';
 import { holdsAll, readCaptureSettings } from './settings';
 
@@ -98,10 +100,12 @@ function foldersAbove(path: string): string[] {
   return above === dirname(above) ? [] : [above, ...foldersAbove(above)];
 }
 
-function repositoriesIn(folder: string, depth = 0): string[] {
-  if (isRepository(folder)) return [folder];
-  const [, entries] = attempt(() => (depth < DEEPEST_REPOSITORY ? entriesOf(folder) : []));
-  return (entries ?? [])
-    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
-    .flatMap(({ name }) => repositoriesIn(join(folder, name), depth + 1));
+function repositoriesIn(folder: string): string[] {
+  const skips = (entry: Dirent, path: string): boolean =>
+    !entry.isDirectory() ||
+    /^(\.|node_modules$)/.test(entry.name) ||
+    path.split('/').length > DEEPEST_REPOSITORY ||
+    isRepository(entry.parentPath);
+  const [, tree] = attempt(() => walkTree(folder, { skips }));
+  return ['', ...(tree?.folders ?? [])].map((path) => join(folder, path)).filter(isRepository);
 }

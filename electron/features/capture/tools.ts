@@ -11,6 +11,7 @@ import { claudeCode } from '../../formats/agents/claude-code';
 import { codex } from '../../formats/agents/codex';
 import { geminiCli } from '../../formats/agents/gemini-cli';
 import type { AgentFormat } from '../../formats/agents/session-reader';
+import { readJson } from '../../system/files';
 import { walkTree } from '../../system/walk-tree';
 import type { CaptureSettings } from './settings';
 
@@ -93,7 +94,7 @@ function geminiFolder(transcript: string): { folder: string; isProject: boolean 
 }
 
 function registeredProject(own: string): string | undefined {
-  const [, registry] = attempt(() => JSON.parse(readFileSync(join(own, '../../projects.json'), 'utf8')));
+  const [, registry] = attempt(() => readJson(join(own, '../../projects.json')));
   const projects = Object.entries(asRecord(asRecord(registry).projects));
   return projects.find(([path, name]) => [name, hash('sha256', path)].includes(basename(own)))?.[0];
 }

@@ -1,6 +1,6 @@
 import { MAX_DOCUMENT_CHARACTERS } from '#shared/attachment-limits';
 import type { DocumentKind } from '#shared/ipc/composer';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 
 const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; unreadable: string }> = {
   pdf: { read: pdfText, unreadable: 'It is damaged, or is not a PDF.' },
@@ -9,7 +9,7 @@ const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; 
     unreadable: 'It is damaged, has a password, or is not a Word document.',
   },
   text: {
-    read: async (bytes) => decoderFor(bytes, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n'),
+    read: async (bytes) => decodeText(bytes, { fatal: true }).replace(/\r\n?/g, '\n'),
     unreadable: 'Its text encoding is unknown. Save it as UTF-8.',
   },
 };

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { chunk, difference } from 'es-toolkit';
+import { allEnded } from '#shared/base/async';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { ExportProgress, ExportReport } from '#shared/export';
 import { everyId } from '../../store/index/list';
@@ -71,8 +72,7 @@ export async function exportChats(
   }
   for (const some of chunk([...chosen.entries()], destination.atOnce ?? 1)) {
     if (report.cancelled) break;
-    for (const outcome of await Promise.allSettled(some.map(exportOne)))
-      if (outcome.status === 'rejected') throw outcome.reason;
+    await allEnded(some.map(exportOne));
   }
   await destination.finish?.();
   await folder.sync();

@@ -12,7 +12,6 @@ import type { FileReader, Found, Source, SourceFile, Task } from '../../formats/
 import { BACKED_UP, listAsBackedUp, Past } from '../../store/backups/removed-since';
 import { type Restoring, restoreFile } from '../../store/backups/restore-files';
 import {
-  isLive,
   restoreDeletion,
   restoreEmptyChat,
   restoreTrashed,
@@ -26,7 +25,7 @@ import { recordPath, stampIn, statIn } from '../../store/library/own-files';
 import { isIndexed } from '../../store/library/reconcile';
 import { trashPath } from '../../store/library/trash-files';
 import { trashedIds } from '../../store/trash/trash';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { BACKUP_MARKER } from '../backup/backup';
 import { restoreSettings, settingKeys } from '../backup/backup-settings';
@@ -76,7 +75,7 @@ export const backup: FileReader = {
 /** Strict about bytes, as the library is: what it cannot read is restored as a file, and never as a chat. */
 async function recordIn(file: SourceFile): Promise<Loose> {
   const bytes = await loaderOf(file)();
-  return asRecord(parseJson(decoderFor(bytes, { fatal: true }).decode(bytes)));
+  return asRecord(parseJson(decodeText(bytes, { fatal: true })));
 }
 
 async function chatIn(file: SourceFile, id: string): Promise<{ chat: Chat; isDated: boolean } | undefined> {
@@ -178,7 +177,7 @@ async function* besidesChats(marker: Source, root: string): AsyncGenerator<Found
 /** It has a chat that this library knows, or the two were created at the same moment. */
 function seemsOurs(library: Library, files: Files, live: Set<string>): boolean {
   const created = Number(statIn(library, MARKER)?.mtimeMs) - Number(files.get(MARKER)?.modified);
-  const isKnown = (id: string): boolean => isLive(library, id) || isDeleted(library, id);
+  const isKnown = (id: string): boolean => library.index.has(id) || isDeleted(library, id);
   return (created > -1 && created < ZIP_PRECISION_MS) || [...live].some(isKnown);
 }
 
@@ -193,7 +192,7 @@ async function chatsLeftOut(
 ): Promise<{ left: Set<string>; erased: Set<string> }> {
   const trashed = new Set(trashedIds(library));
   const isGone = (id: string): boolean =>
-    !isLive(library, id) && (trashed.has(id) ? live.has(id) : isDeleted(library, id));
+    !library.index.has(id) && (trashed.has(id) ? live.has(id) : isDeleted(library, id));
   const left = new Set<string>();
   const anyGone = [...live].some(isGone);
   for (const [path, file] of files) {

@@ -1,8 +1,8 @@
 import { sumBy, uniq } from 'es-toolkit';
+import { imageTypeOf } from '#shared/attachment-limits';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
-import { imageTypeOf } from '../../formats/reading/parts';
 import type { Misread, Reading, Task } from '../../formats/reading/reader';
 import { originOf } from '../../store/chats/origin';
 import { storeAttachment } from '../../store/library/attachments';
@@ -232,9 +232,7 @@ export class Intake {
     if (!stored && this.staysDeleted(chat.id)) return undefined;
     let merged = withReading(stored, { ...reading, chat });
     // So that it follows if one of them is made private later.
-    const origins = reading.forkOf?.filter(
-      (id) => this.sessions.has(id) || library.index.pathsOf(id).length > 0,
-    );
+    const origins = reading.forkOf?.filter((id) => this.sessions.has(id) || library.index.has(id));
     if (merged !== stored && origins?.length) merged = { origins: uniq(origins), ...merged };
     return stored ? merged : asPrivateAs(readDeletedRecord(library, chat.id), merged);
   }

@@ -1,5 +1,6 @@
 // A better reader gives other text for the same source. To the merge that would be a second version to keep,
 // so a chat that an earlier reader stored is first brought into line with the new reading.
+
 import { isEqual, omit, pick, uniq } from 'es-toolkit';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat, Message } from '#shared/chat/schema';
@@ -8,7 +9,7 @@ import { activePath, parentsFirst, pathTo } from '#shared/chat/tree';
 import type { Reading } from '../../formats/reading/reader';
 import { projectAt } from '../../formats/reading/to-chat';
 import { mergeChat } from '../../store/chats/merge';
-import { lineageOf } from '../../store/chats/merge-messages';
+import { isAsImported, lineageOf } from '../../store/chats/merge-messages';
 import { removeMessages, reviseMessage } from '../../store/chats/revise';
 import { hashOf } from '../../system/hash';
 import { REDACTED } from '../../system/redaction/redact';
@@ -308,7 +309,6 @@ function hasGrown(edited: Message, { content }: Message): boolean {
 const isWithin = (some: Set<string>, all: Set<string>): boolean => [...some].every((word) => all.has(word));
 const isSameTime = (old: Message, fresh: Message): boolean => !old.time || old.time === fresh.time;
 const isLog = ({ agent }: Chat): boolean => CODING_AGENTS.some((each) => each === agent);
-export const isAsImported = ({ content, source_hash }: Message): boolean => source_hash === hashOf(content);
 const paragraphsOf = (text: string): string[] => uniq(text.split(/\n\s*\n/));
 const wordsIn = (text: string): Set<string> =>
   new Set(text.replaceAll(REDACTED, ' ').match(/[\p{L}\p{N}]+/gu));

@@ -4,6 +4,7 @@ import type { Chat } from '#shared/chat/schema';
 import { LIST_AGENTS } from '../../formats/apps/message-lists';
 import type { Misread, Reading } from '../../formats/reading/reader';
 import { mergeChat } from '../../store/chats/merge';
+import { isAsImported } from '../../store/chats/merge-messages';
 import { listChats } from '../../store/index/list';
 import { readDeletedRecord } from '../../store/library/deleted';
 import { loadChat } from '../../store/library/index-files';
@@ -12,7 +13,7 @@ import { changeChat } from '../../store/library/save';
 import { deleteChats } from '../../store/trash/trash';
 import { hashOf } from '../../system/hash';
 import { REDACTED } from '../../system/redaction/redact';
-import { accountsFor, isAsImported, isStale } from './mend';
+import { accountsFor, isStale } from './mend';
 
 /** The readers of these make a source id from the first prompt and its date. */
 const MADE_UP_IDS = ['aider', 'gemini'];
@@ -51,7 +52,7 @@ export class EarlierReadings {
   /** The reading, under the id of the chat that an earlier reader made of the same conversation, if one did. */
   placed(reading: Reading): Reading {
     const { chat, isIdentified, omitted } = reading;
-    const isStored = this.library.index.pathsOf(chat.id).length > 0;
+    const isStored = this.library.index.has(chat.id);
     if (isStored) this.taken.add(chat.id);
     if (isStored || !omitted || (isIdentified && !MADE_UP_IDS.includes(chat.agent))) return reading;
     const { titled, dated } = this.rows();

@@ -9,6 +9,7 @@ import {
   type LoadedNote,
   type MemoryChat,
   NO_MEMORY,
+  shareOut,
 } from '#shared/memory';
 import { isNotedBy, type NotePart, partsOf } from '#shared/note-parts';
 import { holdsExcluded } from '../../store/index/links';
@@ -39,7 +40,7 @@ export function loadMemory(
 ): LoadedMemory {
   if (chat.settings?.memory === false) return NO_MEMORY;
   const isShared = memoize(
-    (id: string) => id !== chat.id && library.index.pathsOf(id).length > 0 && !isPrivateChat(library, id),
+    (id: string) => id !== chat.id && library.index.has(id) && !isPrivateChat(library, id),
   );
   const notedInExcluded = memoize((id: string): string[] => {
     const source = holdsExcluded(library.index, id) && loadChat(library, id)?.chat;
@@ -67,18 +68,21 @@ export function loadMemory(
     return { ...section, note, whole, size: estimateTokens(whole), text: '' };
   });
 
-  // The smallest first, each with an even share of what is left, so that one long note starves no other.
-  const waiting = sections.filter(({ whole }) => whole).sort((a, b) => a.size - b.size);
-  let room = budget - estimateTokens(INTRODUCTION);
-  waiting.forEach((section, position) => {
-    const heading = `\n\n## ${section.heading}\n\n`;
-    const share = Math.floor(room / (waiting.length - position)) - estimateTokens(heading);
-    const kept = section.size <= share ? section.whole : cut(section.whole, share, section.keeps);
-    section.text = kept && heading + kept;
-    section.note.tokens = estimateTokens(kept);
-    section.note.leftOut = kept === section.whole ? 0 : Math.max(1, section.size - section.note.tokens);
-    room -= estimateTokens(section.text);
-  });
+  const written = sections.filter(({ whole }) => whole);
+  shareOut(
+    written,
+    budget - estimateTokens(INTRODUCTION),
+    ({ size }) => size,
+    (section, room) => {
+      const heading = `\n\n## ${section.heading}\n\n`;
+      const share = room - estimateTokens(heading);
+      const kept = section.size <= share ? section.whole : cut(section.whole, share, section.keeps);
+      section.text = kept && heading + kept;
+      section.note.tokens = estimateTokens(kept);
+      section.note.leftOut = kept === section.whole ? 0 : Math.max(1, section.size - section.note.tokens);
+      return estimateTokens(section.text);
+    },
+  );
 
   const text = sumBy(sections, ({ note }) => note.tokens)
     ? INTRODUCTION + sections.map((section) => section.text).join('')

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import type { Chat, Message } from '#shared/chat/schema';
-import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
+import { branchThrough } from '#shared/chat/tree';
 import { listMarks, onlyMatch } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
@@ -79,10 +79,4 @@ export async function pageIn(
   }
   const following = branch[position];
   return { rows, total: branch.length, next: following && { id: following.id, position, offset } };
-}
-
-function branchThrough(chat: Chat, message?: string): Message[] {
-  const active = activePath(chat);
-  if (!message || active.some(({ id }) => id === message)) return active;
-  return pathTo(chat.messages, leafBelow(chat.messages, message));
 }

@@ -1,6 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { inTurns } from '#shared/base/async';
 import { errorCode } from '#shared/base/errors';
 import { type Draft, EMPTY_DRAFT } from '#shared/chat/draft';
 import type { Chat } from '#shared/chat/schema';
@@ -23,7 +24,7 @@ function encode(value: Draft[keyof Draft]): Buffer {
 export class Drafts {
   /** By path. An empty one removes the file. */
   private readonly unwritten = new Map<string, Buffer>();
-  private writing = Promise.resolve();
+  private readonly inTurn = inTurns();
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -49,10 +50,9 @@ export class Drafts {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.writing = this.writing.then(async () => {
+    return this.inTurn(async () => {
       for (const [path, bytes] of [...this.unwritten]) await this.write(path, bytes).catch(this.onFailure);
     });
-    return this.writing;
   }
 
   private async write(path: string, bytes: Buffer): Promise<void> {

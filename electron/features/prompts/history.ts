@@ -5,7 +5,7 @@ import { attempt, intersection, sortBy, uniq, uniqBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
 import { settings } from '#shared/settings';
 import type { Library } from '../../store/library/library';
-import { decoderFor, writeDurably } from '../../system/files';
+import { decodeText, writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import { settingsFile } from '../../system/settings-file';
@@ -17,7 +17,7 @@ export const historyPath = (home: Home): string => join(home.state, 'prompt-hist
 export async function readPrompts(home: Home): Promise<PromptEntry[]> {
   if (!existsSync(historyPath(home))) return [];
   const bytes = await readFile(historyPath(home));
-  return parsePrompts(decoderFor(bytes).decode(bytes));
+  return parsePrompts(decodeText(bytes));
 }
 
 export async function recordPrompt(home: Home, text: string, chat?: string): Promise<void> {

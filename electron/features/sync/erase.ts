@@ -9,7 +9,7 @@ import { saveAttachment } from '../../store/library/attachments';
 import { loadChat } from '../../store/library/index-files';
 import type { Locked } from '../../store/library/library';
 import { attachmentsOf, readOwnFile, removeOwnFile, writeOwnFile } from '../../store/library/own-files';
-import { writeChanges } from '../../store/library/save';
+import { writeOne } from '../../store/library/save';
 import { REDACTED } from '../../system/redaction/redact';
 import { erasePrompts } from '../prompts/history';
 import { findingId, plainText, secretsIn, textsIn, textsOfFile, withoutInTitle } from './secrets';
@@ -64,9 +64,8 @@ export async function eraseFromChat(library: Locked, id: string, ids: Set<string
   const apply = (current: Chat | undefined): Chat | undefined =>
     current && { ...cleanHead(current, secrets), messages: current.messages.map(cleanMessage) };
 
-  const [outcome] = await writeChanges(library, [{ id, apply }]);
-  if (outcome?.status === 'rejected') throw outcome.reason;
-  const kept = new Set(attachmentsOf(outcome?.value.after ?? chat));
+  const after = await writeOne(library, { id, apply });
+  const kept = new Set(attachmentsOf(after ?? chat));
   for (const path of texts.keys()) if (!kept.has(path)) await removeOwnFile(library, path);
   await erasePrompts(library, [{ ...chat, messages: touched }]);
 }

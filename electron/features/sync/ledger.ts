@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Stamp, writeDurably } from '../../system/files';
+import { attempt } from 'es-toolkit';
+import { readJson, type Stamp, writeDurably } from '../../system/files';
 import type { Repository } from './repository';
 
 export interface SavedLedger {
@@ -109,9 +110,5 @@ export class SyncLedger {
 export const savedLedger = (folder: string): SavedLedger | undefined => readSaved(join(folder, SETTLED));
 
 export function readSaved<Content = SavedLedger>(path: string): Content | undefined {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8'));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readJson<Content>(path))[1] ?? undefined;
 }

@@ -138,7 +138,7 @@ async function settle(round: Round, batch: Incoming[]): Promise<string[]> {
     return keep({ ...round, library }, living);
   });
 
-  const doomed = deleted.filter(({ id }) => library.index.pathsOf(id).length > 0);
+  const doomed = deleted.filter(({ id }) => library.index.has(id));
   const idsOf = (chats: Incoming[]): string[] => chats.map(({ id }) => id);
   result.received += (await deleteChats(library, idsOf(doomed), null)).length;
   // The lock was free for a moment, in which a reply may have arrived.

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { devNull, homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { devNull } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { coded, errorMessage } from '#shared/base/errors';
+import { expandTilde } from '../../system/home';
 import { runGit } from './git';
 
 const PROBE_MS = 15_000;
@@ -23,7 +24,7 @@ export function parseRemote(typed: string, cwd?: string): string {
   if (!isOdd) {
     if (scheme ? /^(https?|ssh|file)$/.test(scheme) && URL.canParse(address) : SCP_LIKE.test(address))
       return address;
-    if (/^~[/\\]/.test(address)) return join(homedir(), address.slice(2));
+    if (/^~[/\\]/.test(address)) return resolve(expandTilde(address));
     if (!scheme && (cwd || isAbsolute(address))) return resolve(cwd ?? '', address);
   }
   throw coded('remoteInvalid');
@@ -68,7 +69,7 @@ export async function assertPrivate(folder: string, remote: string): Promise<voi
   const settings = await runGit(folder, ['config', '--get-urlmatch', 'http', address.url]).catch(() => '');
   const kept = [...settings.matchAll(/^(\S+) (.*)$/gm)]
     .filter(([, key = '']) => WAY_THERE.test(key))
-    .flatMap(([, key, value = '']) => ['-c', `${key}=${value.replace(/^~(?=\/)/, homedir())}`]);
+    .flatMap(([, key, value = '']) => ['-c', `${key}=${expandTilde(value)}`]);
   const env = {
     // Away from .netrc.
     HOME: folder,

@@ -6,7 +6,7 @@ import { listStamps } from '../../store/index/list';
 import type { Library, Locked } from '../../store/library/library';
 import { ownFilesIn } from '../../store/library/own-files';
 import type { Stamp } from '../../system/files';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import type { SyncLedger } from './ledger';
 import type { RemoteTree, Repository } from './repository';
@@ -45,7 +45,7 @@ export async function readRemote({ git, tree }: Round, path: string): Promise<Bu
 
 /** Fatal, or saving would make the replacement characters permanent. */
 export function textOf(bytes: Buffer = Buffer.alloc(0)): string {
-  return decoderFor(bytes, { fatal: true }).decode(bytes);
+  return decodeText(bytes, { fatal: true });
 }
 
 export function remoteChat(path: string, bytes: Buffer | undefined): Chat {

@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
 import { asRecord, type Loose } from '#shared/base/json';
 import type { Problem } from '#shared/import-report';
+import { walkTree } from '../../system/walk-tree';
 import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
 import { jsonRecords } from '../json/records';
 import { decompressed } from '../reading/compressed';
@@ -93,12 +94,9 @@ function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
 
 /** Those in folders that are named after dates are included. */
 function transcriptsUnder(folder: string): string[] {
-  const [, entries] = attempt(() => readdirSync(folder, { withFileTypes: true }));
-  return (entries ?? []).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return /^\d+$/.test(entry.name) ? transcriptsUnder(path) : [];
-    return entry.isFile() ? path : [];
-  });
+  const skips = (entry: Dirent): boolean => entry.isDirectory() && !/^\d+$/.test(entry.name);
+  const [, tree] = attempt(() => walkTree(folder, { skips, links: 'skip' }));
+  return tree?.files.map((path) => join(folder, path)) ?? [];
 }
 
 /** Gives the log every record of a file, and returns what was damaged. */

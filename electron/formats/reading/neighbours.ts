@@ -41,8 +41,7 @@ export async function jsonIn(file: SourceFile | undefined): Promise<unknown> {
 
 export function loaderOf(file: SourceFile): LoadBytes {
   return async () => {
-    if (file.size > LARGEST_RECORD)
-      throw coded('keptFileTooLarge', { characters: megabytes(LARGEST_RECORD) });
+    if (file.size > LARGEST_RECORD) throw coded('fileTooLarge', { limit: megabytes(LARGEST_RECORD) });
     return buffer(await file.open());
   };
 }

@@ -6,14 +6,12 @@ import { COMPACT_BUDGET, FULL_BUDGET, makeBrief } from '../../features/agents/br
 import { mirrorFolder } from '../../features/agents/mirror/folder';
 import { setMirror } from '../../features/agents/mirror/update';
 import { openLibrary } from './open-library';
+import type { Printing } from './output';
 import { print, printResult, warn } from './output';
 
-export async function briefCommand(options: {
-  compact?: boolean;
-  project?: string;
-  hook?: boolean;
-  json?: boolean;
-}): Promise<void> {
+export async function briefCommand(
+  options: Printing & { compact?: boolean; project?: string; hook?: boolean },
+): Promise<void> {
   const project = options.hook ? await projectOfSession() : options.project;
   const budget = options.compact ? COMPACT_BUDGET : FULL_BUDGET;
   const brief = await makeBrief(await openLibrary(), { project }, budget);

@@ -3,20 +3,18 @@ import { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import { asRecord } from '#shared/base/json';
 import { LARGEST_SUMMARY, saveSession, sessionInput, TOO_LARGE } from '../../features/agents/save-session';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { openLibrary } from './open-library';
+import type { Printing } from './output';
 import { printResult } from './output';
 
 /** JSON's escapes and UTF-16 both make the input larger than the summary in it. */
 const LARGEST_INPUT = 6 * LARGEST_SUMMARY;
 const HOW = 'Give the summary on standard input, as Markdown or as JSON with "title" and "summary".';
 
-export async function summaryCommand(options: {
-  title?: string;
-  project?: string;
-  agent?: string;
-  json?: boolean;
-}): Promise<void> {
+export async function summaryCommand(
+  options: Printing & { title?: string; project?: string; agent?: string },
+): Promise<void> {
   const { json, ...flags } = options;
   const session = sessionInput.safeParse({ ...fieldsIn(await readInput()), ...flags });
   if (!session.success) throw coded('summaryInvalid', { how: HOW, reason: z.prettifyError(session.error) });
@@ -34,7 +32,7 @@ async function readInput(): Promise<string> {
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);
-  const [, text] = attempt(() => decoderFor(bytes, { fatal: true }).decode(bytes));
+  const [, text] = attempt(() => decodeText(bytes, { fatal: true }));
   if (text === null) throw coded('summaryNotUtf8');
   return text.trim();
 }

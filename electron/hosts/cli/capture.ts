@@ -14,20 +14,17 @@ import { captureStatus } from '../../features/capture/status';
 import { disableCapture, enableCapture, HookError, leaveOut } from '../../features/capture/switches';
 import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
+import type { Printing } from './output';
 import { printResult, reportFailures, warn } from './output';
 
-interface Options {
-  json?: boolean;
-}
-
-export async function statusCommand(options: Options): Promise<void> {
+export async function statusCommand(options: Printing): Promise<void> {
   const statuses = await captureStatus(await openLibrary());
   printResult(options, statuses, () => statuses.map(describeTool).join('\n\n'));
 }
 
 export async function enableCommand(
   tool: CaptureTool,
-  options: Options & { leaveOut?: string[]; include?: string[] },
+  options: Printing & { leaveOut?: string[]; include?: string[] },
 ): Promise<void> {
   const library = await openLibrary();
   if (options.include) await leaveOut(library, options.include, false);
@@ -36,20 +33,20 @@ export async function enableCommand(
   await runPass(library, options, `Capture is on for ${agentLabel(tool)}: `);
 }
 
-export async function disableCommand(tool: CaptureTool, options: Options): Promise<void> {
+export async function disableCommand(tool: CaptureTool, options: Printing): Promise<void> {
   await disableCapture(await openLibrary(), tool).catch(warnOfHook);
   const describe = (): string => `Capture is off for ${agentLabel(tool)}. The chats that it saved are kept.`;
   printResult(options, { tool, enabled: false }, describe);
 }
 
-export async function runCommand(options: Options): Promise<void> {
+export async function runCommand(options: Printing): Promise<void> {
   const library = await openLibrary();
   if (Object.keys(readCaptureSettings(library.home).tools).length === 0)
     warn('Capture is off for every tool. Turn it on with "backscroll capture enable TOOL".');
   await runPass(library, options);
 }
 
-async function runPass(library: Library, options: Options, opening = ''): Promise<void> {
+async function runPass(library: Library, options: Printing, opening = ''): Promise<void> {
   const report = await capturePass(library);
   const madePrivate = takeMadePrivate(library);
   if (madePrivate > 0) {

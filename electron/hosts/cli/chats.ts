@@ -5,9 +5,10 @@ import { onlyMatch } from '../../store/index/list';
 import { readChat } from '../../store/library/save';
 import { deleteChats, restoreChats, trashedIds } from '../../store/trash/trash';
 import { chatIdFor, openLibrary } from './open-library';
+import type { Printing } from './output';
 import { localDay, printResult } from './output';
 
-export async function showCommand(prefix: string, options: { json?: boolean }): Promise<void> {
+export async function showCommand(prefix: string, options: Printing): Promise<void> {
   const library = await openLibrary();
   const chat = await readChat(library, chatIdFor(library, prefix));
   printResult(options, encodeChat(chat), () =>
@@ -20,7 +21,7 @@ export async function showCommand(prefix: string, options: { json?: boolean }): 
   );
 }
 
-export async function deleteCommand(prefixes: string[], options: { json?: boolean }): Promise<void> {
+export async function deleteCommand(prefixes: string[], options: Printing): Promise<void> {
   const library = await openLibrary();
   const ids = prefixes.map((prefix) => chatIdFor(library, prefix));
   await deleteChats(library, ids);
@@ -28,7 +29,7 @@ export async function deleteCommand(prefixes: string[], options: { json?: boolea
   printResult(options, { deleted: ids }, () => `Moved to the Trash. To undo: backscroll restore ${short}`);
 }
 
-export async function restoreCommand(prefixes: string[], options: { json?: boolean }): Promise<void> {
+export async function restoreCommand(prefixes: string[], options: Printing): Promise<void> {
   const library = await openLibrary();
   const trashed = trashedIds(library);
   const ids = prefixes.map((prefix) =>

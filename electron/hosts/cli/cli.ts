@@ -10,7 +10,7 @@ import { findHome } from '../../system/home';
 import { refreshLauncher } from '../../system/launcher';
 import { isSqliteError } from '../../system/sqlite';
 import { listCommand, searchCommand } from './browse';
-import { addAgentCommands, addCaptureCommands, addSyncCommands } from './command-groups';
+import { addAgentCommands, addCaptureCommands, addSyncCommands, command } from './command-groups';
 import { discardIndex } from './open-library';
 import { warn } from './output';
 import { withWindowOptions } from './window-options';
@@ -20,10 +20,6 @@ const program = new Command('backscroll')
   .version(version)
   .enablePositionalOptions()
   .showHelpAfterError('Run "backscroll --help" for the commands.');
-
-function command(name: string, description: string): Command {
-  return program.command(name).description(description).option('--json', 'print the result as JSON');
-}
 
 function withFilters(each: Command): Command {
   return each
@@ -50,13 +46,13 @@ withFilters(withWindowOptions(program).option('--list-chats', 'the same as the l
 for (const option of program.options)
   option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
 
-command('import', 'import transcripts from files, folders or zips')
+command(program, 'import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
   .option('--restore-deleted', 'also bring back chats that you had deleted')
   .option('--bring-back <keys>', 'what a restore left out: its keys, or chat, line, file, preset, connection')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
 
-command('export', 'write chats to a folder, without overwriting anything')
+command(program, 'export', 'write chats to a folder, without overwriting anything')
   .argument('[id...]', 'with none, every chat that is not private')
   .option('--include-private', 'with no id, private chats too')
   .addOption(
@@ -65,32 +61,32 @@ command('export', 'write chats to a folder, without overwriting anything')
   .requiredOption('--out <folder>', 'created if need be')
   .action(async (ids, options) => (await import('./export')).exportCommand(ids, options));
 
-command('backup', 'copy the library to one zip, which "import" restores')
+command(program, 'backup', 'copy the library to one zip, which "import" restores')
   .requiredOption('--out <folder>', 'created if need be')
   .action(async (options) => (await import('./export')).backupCommand(options));
 
-withFilters(command('list', 'list chats, the most recently active first')).action(listCommand);
+withFilters(command(program, 'list', 'list chats, the most recently active first')).action(listCommand);
 
-withFilters(command('search', 'find chats by their titles and text, the best first'))
+withFilters(command(program, 'search', 'find chats by their titles and text, the best first'))
   .argument('<query...>', 'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:')
   .option('--newest', 'the most recently active first')
   // A query may start with a minus.
   .allowUnknownOption()
   .action(searchCommand);
 
-command('show', 'print a chat')
+command(program, 'show', 'print a chat')
   .argument('<id>', 'a chat id, or enough of its start to be unique')
   .action(async (id, options) => (await import('./chats')).showCommand(id, options));
 
-command('delete', 'move chats to the Trash')
+command(program, 'delete', 'move chats to the Trash')
   .argument('<id...>')
   .action(async (ids, options) => (await import('./chats')).deleteCommand(ids, options));
 
-command('restore', 'bring chats back from the Trash')
+command(program, 'restore', 'bring chats back from the Trash')
   .argument('<id...>')
   .action(async (ids, options) => (await import('./chats')).restoreCommand(ids, options));
 
-command('history', 'see or set how much of a chat the next prompt uses')
+command(program, 'history', 'see or set how much of a chat the next prompt uses')
   .argument('<id>')
   .addArgument(new Argument('[action]').choices(['view', 'set', 'reset']).default('view'))
   .argument('[message]', 'for set: the first message to use, from 0; a negative one counts from the end')
@@ -98,24 +94,20 @@ command('history', 'see or set how much of a chat the next prompt uses')
     (await import('./history')).historyCommand(id, action, position, options),
   );
 
-program
-  .command('memory')
-  .description('keep something from a chat')
-  .command('promote')
-  .description('preview adding a fact to memory, and with --apply add it')
+const memory = program.command('memory').description('keep something from a chat');
+command(memory, 'promote', 'preview adding a fact to memory, and with --apply add it')
   .argument('<id>', 'the chat that it comes from')
   .addOption(new Option('--to <place>', 'where it goes').choices(PLACES).makeOptionMandatory())
   .option('--project <name>', 'the chat’s own, unless given')
   .requiredOption('--summary <text>', 'the text to add')
   .option('--apply', 'write it, with a receipt')
-  .option('--json', 'print the result as JSON')
   .action(async (id, options) => (await import('./promote')).promoteCommand(id, options));
 
 for (const [name, description] of [
   ['undo', 'exclude the last active exchange from the next prompt'],
   ['redo', 'include the exchange that was excluded last'],
 ] as const) {
-  command(name, description)
+  command(program, name, description)
     .argument('<id>')
     .argument('[count]', 'how many exchanges')
     .action(async (id, count, options) => (await import('./history')).undoCommand(name, id, count, options));

@@ -26,17 +26,18 @@ function projectName(text: string): string {
   return text.trim();
 }
 
+export function command(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).option('--json', 'print the result as JSON');
+}
+
 export function addAgentCommands(program: Command): void {
-  program
-    .command('brief')
-    .description('print what another agent should know at its start')
+  command(program, 'brief', 'print what another agent should know at its start')
     .option('--compact', 'in 6,000 characters instead of 24,000')
     .option(
       '--project <name>',
       'only sessions, signals and events of this project, with its note',
       projectName,
     )
-    .option('--json', 'print the result as JSON')
     .addOption(new Option('--hook').hideHelp())
     .action(async (options) => (await import('./agents')).briefCommand(options));
 
@@ -47,16 +48,13 @@ export function addAgentCommands(program: Command): void {
     .option('--project <name>', 'show only this project', projectName)
     .action(async (options) => (await import('./mcp')).mcpCommand(options));
 
-  program
-    .command('mirror')
-    .description('keep Markdown copies of chats in a folder, for agents that can only read files')
+  command(program, 'mirror', 'keep Markdown copies of chats in a folder, for agents that can only read files')
     .argument('[folder]', 'with none, brings the copies up to date')
     .option('--off', 'stop, and remove the copies')
-    .option('--json', 'print the result as JSON')
     .action(async (folder, options) => (await import('./agents')).mirrorCommand(folder, options));
 
-  program.hook('postAction', async (_program, command) => {
-    if (READING.includes(command.name()) || !hasMirror(findHome())) return;
+  program.hook('postAction', async (_program, ran) => {
+    if (READING.includes(ran.name()) || !hasMirror(findHome())) return;
     try {
       await (await import('../../features/agents/mirror/update')).updateMirror(await openLibrary());
     } catch (error) {
@@ -68,10 +66,7 @@ export function addAgentCommands(program: Command): void {
 
 export function addSyncCommands(program: Command): void {
   const others = ['remote', 'automatic', 'erase', 'allow'];
-  program
-    .command('sync')
-    .description('merge the library with your own private git remote')
-    .option('--json', 'print the result as JSON')
+  command(program, 'sync', 'merge the library with your own private git remote')
     .option('--remote <address>', 'use this remote from now on')
     .addOption(new Option('--automatic <state>', 'whether the window syncs by itself').choices(['on', 'off']))
     .option('--erase <id...>', 'erase these secrets that the last sync stopped at, or "all"')
@@ -85,25 +80,26 @@ export function addSyncCommands(program: Command): void {
 
 export function addCaptureCommands(program: Command): void {
   const capture = program.command('capture').description('save the sessions of coding agents as they happen');
-  const command = (name: string, description: string): Command =>
-    capture.command(name).description(description).option('--json', 'print the result as JSON');
+
   const tool = new Argument('<tool>').choices(CODING_AGENTS);
 
-  command('status', 'show the tools on this machine, their project folders and what was saved').action(
-    async (options) => (await import('./capture')).statusCommand(options),
-  );
-  command('enable', 'turn capture on for a tool, and save the sessions that it has')
+  command(
+    capture,
+    'status',
+    'show the tools on this machine, their project folders and what was saved',
+  ).action(async (options) => (await import('./capture')).statusCommand(options));
+  command(capture, 'enable', 'turn capture on for a tool, and save the sessions that it has')
     .addArgument(tool)
     .option('--leave-out <folder...>', 'never save sessions in these project folders')
     .option('--include <folder...>', 'stop leaving these out')
     .action(async (name, options) => (await import('./capture')).enableCommand(name, options));
-  command('disable', 'turn capture off for a tool, keeping its chats')
+  command(capture, 'disable', 'turn capture off for a tool, keeping its chats')
     .addArgument(tool)
     .action(async (name, options) => (await import('./capture')).disableCommand(name, options));
-  command('run', 'save what is new, once').action(async (options) =>
+  command(capture, 'run', 'save what is new, once').action(async (options) =>
     (await import('./capture')).runCommand(options),
   );
-  command('summary', 'save a summary of a session, given as Markdown or JSON on standard input')
+  command(capture, 'summary', 'save a summary of a session, given as Markdown or JSON on standard input')
     .option('--title <title>', 'otherwise its first line')
     .option('--project <name>')
     .option('--agent <name>', 'who wrote it, such as codex')

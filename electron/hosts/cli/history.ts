@@ -7,13 +7,14 @@ import { outlineOf } from '#shared/context/outline';
 import { parseCount } from '#shared/context/undo';
 import { editChat, readChat } from '../../store/library/save';
 import { chatIdFor, openLibrary } from './open-library';
+import type { Printing } from './output';
 import { printResult, warn } from './output';
 
 export async function historyCommand(
   prefix: string,
   action: 'view' | 'set' | 'reset',
   position: string | undefined,
-  options: { json?: boolean },
+  options: Printing,
 ): Promise<void> {
   if ((action === 'set') !== (position !== undefined)) throw coded('historyUsage');
   const library = await openLibrary();
@@ -29,14 +30,14 @@ export async function undoCommand(
   type: 'undo' | 'redo',
   prefix: string,
   count: string | undefined,
-  options: { json?: boolean },
+  options: Printing,
 ): Promise<void> {
   const edit = { type, count: parseCount(count) };
   const library = await openLibrary();
   printContext(await editChat(library, chatIdFor(library, prefix), [edit]), options);
 }
 
-function printContext(chat: Chat, options: { json?: boolean }): void {
+function printContext(chat: Chat, options: Printing): void {
   const context = buildContext(outlineOf(chat));
   const excluded = messagesIn(context.exchanges.filter((exchange) => exchange.excluded));
   const note = excluded > 0 ? ` ${plural(excluded, 'message')} excluded.` : '';
@@ -51,7 +52,7 @@ function focusEdit(chat: Chat, typed: string): ChatEdit {
   const outline = outlineOf(chat);
   const total = outline.messages.length;
   if (!/^-?\d+$/.test(typed) || Math.abs(Number(typed)) > total) {
-    throw coded('noSuchPosition', { typed, total: -total, otherTotal: total });
+    throw coded('noSuchPosition', { typed, first: -total, last: total });
   }
   const wanted = Number(typed) < 0 ? total + Number(typed) : Number(typed);
   const { start } = buildContext({ ...outline, focus: wanted });

@@ -18,8 +18,12 @@ export function reportFailures(failed: Problem[]): void {
   if (failed.length > 0) process.exitCode = 1;
 }
 
+export interface Printing {
+  json?: boolean;
+}
+
 /** Prints a result as JSON or for a person, as the user chose. */
-export function printResult({ json }: { json?: boolean }, value: unknown, describe: () => string): void {
+export function printResult({ json }: Printing, value: unknown, describe: () => string): void {
   const escaped = (character: string): string =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   // JSON.stringify leaves the upper control characters as they are.

@@ -2,16 +2,27 @@ import { app, dialog, Menu, nativeTheme } from 'electron';
 import { errorMessage } from '#shared/base/errors';
 import { findHome } from '../../system/home';
 import { afterStart } from './desktop/after-start';
-import { broadcast } from './desktop/ipc';
+import { broadcast, serveCalls } from './desktop/ipc';
 import { logCrashes } from './desktop/log';
 import { wasOpenedAtLogin } from './desktop/login-item';
 import { declareSchemes, lockDownPages, servePages, servePictures } from './desktop/pages';
-import { answerCalls } from './handlers/handlers';
+import { agentsHandlers } from './handlers/agents';
+import { composerHandlers } from './handlers/composer';
+import { contextHandlers } from './handlers/context';
+import { desktopHandlers } from './handlers/desktop';
+import { exportHandlers } from './handlers/export';
+import { importHandlers } from './handlers/import';
+import { libraryHandlers } from './handlers/library';
+import { memoryHandlers } from './handlers/memory';
+import { organiseHandlers } from './handlers/organise';
+import { providerHandlers } from './handlers/providers';
+import { replyHandlers } from './handlers/replies';
 import { becomeTheInstance, onAnotherStart } from './instance';
 import { followFlags, launchFlags } from './launch';
 import { setApplicationMenu } from './menu';
 import { chatImage } from './services/library-threads';
-import { createServices, type Services } from './services/services';
+import type { Services } from './services/services';
+import { createServices } from './services/services';
 import { useSpellcheck } from './spellcheck';
 import { createTray } from './tray';
 
@@ -85,4 +96,21 @@ function saveBeforeQuitting({ drafts, turns }: Services): void {
 function fail(error: unknown): void {
   dialog.showErrorBox('Backscroll could not start', errorMessage(error));
   app.exit(1);
+}
+
+/** The type checker fails here when a call of the contract has no handler. */
+export function answerCalls(services: Services): void {
+  serveCalls({
+    ...agentsHandlers(services),
+    ...composerHandlers(services),
+    ...contextHandlers(services),
+    ...desktopHandlers(services),
+    ...exportHandlers(services),
+    ...importHandlers(services),
+    ...libraryHandlers(services),
+    ...memoryHandlers(services),
+    ...organiseHandlers(services),
+    ...providerHandlers(services),
+    ...replyHandlers(services),
+  });
 }

@@ -42,7 +42,7 @@ export async function download({ repository, quantisation }: Offer, job: Job): P
   // Hugging Face names the file only to llama.cpp.
   const answer = await get(job, `v2/${repository}/manifests/${quantisation}`, { 'user-agent': 'llama-cpp' });
   const listed = manifest.safeParse(await answer.json().catch(() => undefined));
-  if (!listed.success) throw coded('modelUndescribed', { job: hostOf(job) });
+  if (!listed.success) throw coded('modelUndescribed', { host: hostOf(job) });
   const { rfilename, size, lfs } = listed.data.ggufFile;
 
   await makeFolder(dirname(path));
@@ -53,7 +53,7 @@ export async function download({ repository, quantisation }: Offer, job: Job): P
   // A cut connection is taken up again for as long as each attempt gets further.
   for (let kept = sizeOf(path); kept < size; kept = sizeOf(path)) {
     await append(job, `${repository}/resolve/main/${rfilename}`, { done: kept, total: size });
-    if (sizeOf(path) <= kept) throw coded('downloadBrokeOff', { job: hostOf(job) });
+    if (sizeOf(path) <= kept) throw coded('downloadBrokeOff', { host: hostOf(job) });
   }
 
   job.onProgress({ done: size, total: size });
@@ -70,9 +70,9 @@ async function get(job: Job, resource: string, headers: Record<string, string>):
   const response = await hub
     .fetch(`${hub.address.replace(/\/+$/, '')}/${resource}`, { headers, signal, cache: 'no-store' })
     .catch((error) => {
-      throw coded('hubUnreachable', { job: hostOf(job), reason: errorMessage(error) });
+      throw coded('hubUnreachable', { host: hostOf(job), reason: errorMessage(error) });
     });
-  if (!response.ok) throw coded('hubRefused', { job: hostOf(job), status: response.status });
+  if (!response.ok) throw coded('hubRefused', { host: hostOf(job), status: response.status });
   return response;
 }
 

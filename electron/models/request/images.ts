@@ -1,16 +1,9 @@
 import type { FilePart, TextPart } from 'ai';
+import { imageTypeOf } from '#shared/attachment-limits';
 import type { Message } from '#shared/chat/schema';
 
 /** Its base64 form stays under the 10 MB that the strictest provider takes. */
 const LARGEST_BYTES = 7_000_000;
-
-// A file's stated type is often wrong, and providers refuse the whole request for it.
-const SIGNATURES: Record<string, RegExp> = {
-  'image/png': /^\x89PNG/,
-  'image/jpeg': /^\xff\xd8\xff/,
-  'image/gif': /^GIF8/,
-  'image/webp': /^RIFF.{4}WEBP/s,
-};
 
 export interface ImageAccess {
   read(file: string): Promise<Uint8Array>;
@@ -53,9 +46,10 @@ export async function imagesOf(
   const partOf = (name: string, bytes?: Uint8Array): FilePart | Unsent => {
     const unsent = (reason: string): Unsent => ({ type: 'unsent', name, reason });
     if (!bytes) return unsent('its file is missing');
-    const start = String.fromCharCode(...bytes.subarray(0, 12));
-    const mediaType = Object.keys(SIGNATURES).find((type) => SIGNATURES[type]?.test(start));
-    if (!mediaType) return unsent('it is not a PNG, JPEG, GIF or WebP image');
+    // A file's stated type is often wrong, and providers refuse the whole request for it.
+    const type = imageTypeOf(bytes);
+    const mediaType = `image/${type}`;
+    if (!type) return unsent('it is not a PNG, JPEG, GIF or WebP image');
     if (bytes.length > LARGEST_BYTES) return unsent('it is larger than 7 MB');
     if (message.role !== 'assistant') {
       if (access.accepts(mediaType) && !(isEarlier && access.omitsEarlier))

@@ -1,7 +1,7 @@
 import { capitalize } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
-import { activePath, leafBelow, pathTo } from '#shared/chat/tree';
+import { branchThrough } from '#shared/chat/tree';
 import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
 import { exchangesOf } from '#shared/context/exchanges';
 import { estimateTokens } from '#shared/context/tokens';
@@ -46,9 +46,7 @@ export function lengthFor(text: string, start: number, tokens: number): number {
 
 /** The exchange that holds a message, on whichever branch, or else the chat's last, as text for another chat. */
 export function exchangeText(chat: Chat, message: string | null): { title: string; text: string } {
-  let path = activePath(chat);
-  if (message && !path.some(({ id }) => id === message))
-    path = pathTo(chat.messages, leafBelow(chat.messages, message));
+  const path = branchThrough(chat, message);
   const position = message ? path.findIndex(({ id }) => id === message) : path.length;
   const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
   if (!exchange) throw coded('noSuchMessage');

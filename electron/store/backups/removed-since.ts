@@ -1,9 +1,10 @@
 // A restore must tell what the user removed from what the library lost or never had. So the library lists, as
 // hashes, all that its backups have held: whatever is listed and no longer here was removed, in the app or by hand.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import type { Library } from '../library/library';
 import { appendRow, readRows } from '../notes/note-files';
@@ -31,7 +32,7 @@ export function keyedLines(path: string, text: string): { line: string; key?: st
 
 /** One for each line of a note, and one for the whole of any other file. */
 export function keysOf(path: string, bytes: Buffer): string[] {
-  if (isProse(path)) return keyedLines(path, decoderFor(bytes).decode(bytes)).flatMap(({ key }) => key ?? []);
+  if (isProse(path)) return keyedLines(path, decodeText(bytes)).flatMap(({ key }) => key ?? []);
   return isUntracked(path) ? [] : [hashOf(path, bytes.toString('latin1'))];
 }
 

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { IsWanted } from '#shared/import-report';
 import { partsOf, withoutMarks } from '#shared/note-parts';
-import { decoderFor, isInside, writeDurably } from '../../system/files';
+import { decodeText, isInside, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { originalOf } from '../library/conflict-copies';
 import type { Library } from '../library/library';
@@ -41,7 +41,7 @@ export async function restoreFile(
     // A conflict copy that is no longer here has become part of its note.
     const place =
       isProse(path) && !existsSync(join(library.root, path))
-        ? originalOf(library, path, decoderFor(bytes).decode(bytes))
+        ? originalOf(library, path, decodeText(bytes))
         : path;
     const wanted = restoring && !wasGarbled ? wantedPart(library, { path, place }, bytes, restoring) : bytes;
     const isAdded = !!wanted && (await addFile(library, place, wanted, file.modified));
@@ -68,7 +68,7 @@ function wantedPart(
     return !isRemoved || isWanted({ kind: 'file', key, place: 'removed', text: path }) ? bytes : undefined;
   }
   const here = new Set(existsSync(target) ? keysOf(path, readFileSync(target)) : []);
-  const lines = keyedLines(path, decoderFor(bytes).decode(bytes));
+  const lines = keyedLines(path, decodeText(bytes));
   const kept = lines.filter(({ line, key }) => {
     if (!key || here.has(key)) return true;
     const isRemoved = past.had(key, path) || erased.has(partsOf(line)[0]?.entry?.chat ?? '');
@@ -81,7 +81,7 @@ function wantedPart(
 async function addFile(library: Library, path: string, bytes: Buffer, modified: Date): Promise<boolean> {
   const placing = await placeFile(library, path, bytes, modified);
   if (placing !== 'differs') return placing === 'added';
-  if (NOTE.test(path)) return addToNote(library, path, decoderFor(bytes).decode(bytes));
+  if (NOTE.test(path)) return addToNote(library, path, decodeText(bytes));
   return (await placeFile(library, besidePath(path, bytes), bytes, modified)) === 'added';
 }
 
@@ -95,7 +95,7 @@ const tagOf = (bytes: Buffer): string => hashOf(bytes.toString('latin1')).slice(
 
 /** A failing disk leaves bytes that no editor writes. What such a note lacks was lost, not removed. */
 function setAsideIfGarbled(library: Library, path: string, backedUp: Buffer): Promise<boolean> {
-  const isGarbled = (bytes: Buffer): boolean => decoderFor(bytes).decode(bytes).includes('\0');
+  const isGarbled = (bytes: Buffer): boolean => decodeText(bytes).includes('\0');
   return library.locked(async (library) => {
     const target = join(library.root, path);
     const bytes = existsSync(target) && readFileSync(target);

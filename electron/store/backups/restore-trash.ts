@@ -17,10 +17,8 @@ import {
   readDeletedRecord,
 } from '../library/deleted';
 import type { Library } from '../library/library';
-import { createChat, writeChanges } from '../library/save';
+import { createChat, writeOne } from '../library/save';
 import { restoreChats, trashedIds } from '../trash/trash';
-
-export const isLive = ({ index }: Library, id: string): boolean => index.pathsOf(id).length > 0;
 
 /** Lets a backup's chats back in, though they were deleted since. Returns how many left the Trash. */
 export async function undelete(library: Library, ids: string[]): Promise<number> {
@@ -45,11 +43,8 @@ export async function restoreEmptyChat(library: Library, chat: Chat): Promise<0>
 /** Returns 1 if the Trash gained a chat. */
 export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): Promise<number> {
   return library.locked(async (library) => {
-    if (isLive(library, chat.id)) {
-      const [outcome] = await writeChanges(library, [
-        { id: chat.id, apply: (live) => live && mergeChat(live, chat) },
-      ]);
-      if (outcome?.status === 'rejected') throw outcome.reason;
+    if (library.index.has(chat.id)) {
+      await writeOne(library, { id: chat.id, apply: (live) => live && mergeChat(live, chat) });
       return 0;
     }
     const path = `trash/${chat.id}.json`;
@@ -71,7 +66,7 @@ export function restoreDeletion(library: Library, id: string, record: unknown): 
   if (!deletedRecord.safeParse(record).success) throw coded('backupRecordDamaged', { id });
   return library.locked(async (library) => {
     const path = deletedRecordPath(library, id);
-    if (isLive(library, id) || existsSync(path)) return 0;
+    if (library.index.has(id) || existsSync(path)) return 0;
     await writeDurably(path, JSON.stringify(record), null);
     return 1;
   });

@@ -3,11 +3,10 @@ import { isRecord } from '#shared/base/json';
 import { type Chat, chatFields, type Message, messageFields, type Role } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { parentsFirst, splitBranches } from '#shared/chat/tree';
+import { ROLES } from '#shared/search-operators';
 import { hashOf } from '../../system/hash';
 import { readFields, writeFields } from './fields';
 import { FORMAT } from './new-chat';
-
-const ROLES: Role[] = ['user', 'assistant', 'tool', 'system'];
 
 /** The id of a message that came without one. */
 export function derivedMessageId(parent: string | null, role: Role, text: string): string {
@@ -19,7 +18,7 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
   if (!isRecord(file) || !Array.isArray(file.history)) throw coded('noHistory');
   const { format, history, branches, ...rest } = file;
   if (format !== undefined && format !== FORMAT) {
-    throw coded('formatTooNew', { value: JSON.stringify(format) });
+    throw coded('formatTooNew', { format: JSON.stringify(format) });
   }
   if (branches != null && !Array.isArray(branches)) throw coded('branchesNotList');
 

@@ -64,7 +64,7 @@ export function uniteMessages(
   return { messages: isReordered ? parentsFirst(messages) : messages, placeOf, grew };
 }
 
-function isAsImported(message: Message): boolean {
+export function isAsImported(message: Message): boolean {
   return message.source_hash === hashOf(message.content);
 }
 

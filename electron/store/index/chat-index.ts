@@ -115,6 +115,11 @@ export class ChatIndex {
     return this.all<{ path: string }>(sql, id).map(({ path }) => path);
   }
 
+  /** Whether any file holds this chat. */
+  has(id: string): boolean {
+    return this.pathsOf(id).length > 0;
+  }
+
   /** Folders and links too. */
   unreadableFiles(): { path: string; problem: string }[] {
     return this.all('SELECT path, problem FROM files WHERE problem NOT NULL ORDER BY path');

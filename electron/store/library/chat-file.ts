@@ -1,7 +1,7 @@
 import { errorMessage } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import type { StampedFile } from '../../system/files';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { decodeChat } from '../chats/codec';
 import type { LibraryFolder } from './location';
@@ -19,7 +19,7 @@ export function readChatFile({ root }: LibraryFolder, path: string): ChatFile | 
     if (!file) return undefined;
     stamp = file.stamp;
     // Fatal, or the next save would make the replacement characters permanent.
-    const value: unknown = JSON.parse(decoderFor(file.bytes, { fatal: true }).decode(file.bytes));
+    const value: unknown = JSON.parse(decodeText(file.bytes, { fatal: true }));
     return { path, stamp, chat: decodeChat(value, { id: hashOf('path', path), date: file.modified }) };
   } catch (error) {
     return { path, stamp, problem: errorMessage(error) };

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { CHAT_CHOICES, choose, timeAfter } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
-import { writeDurably } from '../../system/files';
+import { readJson, writeDurably } from '../../system/files';
 import { batchesOf } from './batches';
 import type { Eraser, Locked } from './library';
 import type { LibraryFolder } from './location';
@@ -42,7 +42,7 @@ export function deletedRecordOf(chat: Chat): DeletedRecord {
 export function readDeletedRecord({ root }: LibraryFolder, id: string): DeletedRecord | undefined {
   const path = deletedRecordPath({ root }, id);
   if (!existsSync(path)) return undefined;
-  const [, record] = attempt(() => deletedRecord.parse(JSON.parse(readFileSync(path, 'utf8').trim())));
+  const [, record] = attempt(() => deletedRecord.parse(readJson(path)));
   return record ?? { time: '', messages: [], source_leaf: null };
 }
 

@@ -66,7 +66,7 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
     // A chat that is also in the list, as after a kill, keeps what belongs to it.
     const files = names.flatMap((name) => {
       const id = idIn(root, name);
-      return id && index.pathsOf(id).length === 0 && !unreadable.has(id) ? { id, path: `trash/${name}` } : [];
+      return id && !index.has(id) && !unreadable.has(id) ? { id, path: `trash/${name}` } : [];
     });
     for (const { id } of files) await rm(join(root, 'attachments', id), { recursive: true, force: true });
     for (const chats of readTrashed(library, files)) {

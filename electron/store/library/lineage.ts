@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
-import { stampOf, writeDurably } from '../../system/files';
+import { readJson, stampOf, writeDurably } from '../../system/files';
 import { hashOf, randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { FORMAT } from '../chats/new-chat';
@@ -99,7 +99,7 @@ export function passLineageOn(library: Locked, to: string): Promise<void> {
 }
 
 function knownLineages(home: Home): Record<string, string> {
-  return attempt(() => JSON.parse(readFileSync(fileOf(home), 'utf8')))[1] ?? {};
+  return attempt(() => readJson<Record<string, string>>(fileOf(home)))[1] ?? {};
 }
 
 function recordLineage(home: Home, root: string, lineage: string): Promise<void> {

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { coded, errorCode } from '#shared/base/errors';
-import { type Stamp, stampOf, writeDurably } from '../../system/files';
+import { readJson, type Stamp, stampOf, writeDurably } from '../../system/files';
 import { randomId } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { FORMAT } from '../chats/new-chat';
@@ -42,7 +42,7 @@ export function libraryRootOf(home: Home): string {
 
 function pathIn(file: string): string | undefined {
   try {
-    return JSON.parse(readFileSync(file, 'utf8').trim()).path;
+    return readJson<{ path?: string }>(file).path;
   } catch (cause) {
     throw coded('locationUnreadable', { file, cause });
   }
@@ -61,7 +61,7 @@ export function assertLibrary({ root }: LibraryFolder): void {
 /** Other programs have a library.json too, so the name alone does not tell. */
 export function isLibrary(folder: string): boolean {
   try {
-    return typeof JSON.parse(readFileSync(join(folder, MARKER), 'utf8').trim()).format === 'number';
+    return typeof readJson(join(folder, MARKER)).format === 'number';
   } catch {
     return false;
   }

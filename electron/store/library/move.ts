@@ -1,7 +1,7 @@
 // A move is a copy, then one atomic switch, then the removal of the originals. So it works across drives,
 // and whenever it is killed the recorded folder holds the whole library.
 
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { coded } from '#shared/base/errors';
@@ -10,6 +10,7 @@ import {
   entriesOf,
   isLeftover,
   isWithin,
+  readJson,
   type Stamp,
   stampOf,
   syncFolders,
@@ -90,7 +91,7 @@ export async function adoptLibrary(library: Library, chosen: string): Promise<vo
 /** Removes what a move no longer needs, whether it finished, failed or was killed. Returns how many files stayed. */
 export async function tidyAfterMove(library: Library): Promise<number> {
   if (!existsSync(journalFile(library))) return 0;
-  const { from, to, copied }: Journal = JSON.parse(readFileSync(journalFile(library), 'utf8'));
+  const { from, to, copied }: Journal = readJson(journalFile(library));
   await rm(join(to, STAGING), { recursive: true, force: true });
   // Killed just before the switch. The copy would pass for the library, and be out of date.
   if (copied.length > 0 && isLibrary(library.root) && realpathSync(library.root) === from)

@@ -4,7 +4,7 @@ import { attempt } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import { dayOfNote } from '#shared/memory';
 import { withoutMarks } from '#shared/note-parts';
-import { decoderFor, isInside } from '../../system/files';
+import { decodeText, isInside } from '../../system/files';
 import { forgetFile, forgetNote, putFile, putNote } from '../index/index-writer';
 import { originalOf } from './conflict-copies';
 import type { Library } from './library';
@@ -29,7 +29,7 @@ export function readAsSaved({ root }: Library, path: string): string {
   const bytes = readFileSync(file);
   try {
     // Fatal, or saving would make the replacement characters permanent.
-    return decoderFor(bytes, { fatal: true }).decode(bytes);
+    return decodeText(bytes, { fatal: true });
   } catch {
     throw coded('noteNotUtf8', { path });
   }
@@ -54,7 +54,7 @@ export function indexNote(library: Library, path: string): void {
     return;
   }
   const { bytes } = file;
-  const text = withoutMarks(decoderFor(bytes).decode(bytes).replaceAll('\r\n', '\n'));
+  const text = withoutMarks(decodeText(bytes).replaceAll('\r\n', '\n'));
   const original = originalOf(library, path);
   const name = basename(original).slice(0, -'.md'.length);
   const day = dayOfNote(original) ? new Date(`${name}T12:00`).toJSON() : null;

@@ -4,9 +4,8 @@ import type { Chat, UserFields } from '#shared/chat/schema';
 import { applyEdit } from '#shared/chat-edit';
 import type { Problem } from '#shared/import-report';
 import type { OrganiseChange, Organised, OrganiseStep } from '#shared/ipc/organise';
-import { batchesOf } from './batches';
 import type { Library } from './library';
-import { writeChanges } from './save';
+import { changeEach } from './save';
 
 /** Pins, archives, tags or moves any number of chats. One that fails does not stop the others. */
 export async function organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
@@ -20,13 +19,10 @@ export async function organiseChats(library: Library, steps: OrganiseStep[]): Pr
       const fields = fieldsAfter(chat, change);
       return fields ? applyEdit(chat, { type: 'set', fields }, now) : chat;
     };
-    for (const batch of batchesOf([...new Set(ids)])) {
-      const changes = batch.map((id) => ({ id, apply }));
-      for (const outcome of await library.locked((library) => writeChanges(library, changes))) {
-        if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
-        else if (outcome.value.before && outcome.value.before !== outcome.value.after)
-          noteUndo(undo, outcome.value.before, change);
-      }
+    for await (const outcome of changeEach(library, ids, apply)) {
+      if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
+      else if (outcome.value.before && outcome.value.before !== outcome.value.after)
+        noteUndo(undo, outcome.value.before, change);
     }
   }
   return { undo: [...undo.values()], failures };
@@ -66,15 +62,12 @@ function madePrivate(chat: Chat): Chat {
 /** Returns the ids of those that are in the library and were not private. */
 export async function makePrivate(library: Library, ids: string[], failed: Problem[]): Promise<string[]> {
   const changed: string[] = [];
-  const stored = [...new Set(ids)].filter((id) => library.index.pathsOf(id).length > 0);
-  for (const batch of batchesOf(stored)) {
-    const changes = batch.map((id) => ({ id, apply: (chat?: Chat) => chat && madePrivate(chat) }));
-    for (const outcome of await library.locked((library) => writeChanges(library, changes))) {
-      if (outcome.status === 'rejected')
-        failed.push({ source: 'A chat that should be private', reason: errorMessage(outcome.reason) });
-      else if (outcome.value.after && outcome.value.after !== outcome.value.before)
-        changed.push(outcome.value.after.id);
-    }
+  const stored = ids.filter((id) => library.index.has(id));
+  for await (const outcome of changeEach(library, stored, (chat) => chat && madePrivate(chat))) {
+    if (outcome.status === 'rejected')
+      failed.push({ source: 'A chat that should be private', reason: errorMessage(outcome.reason) });
+    else if (outcome.value.after && outcome.value.after !== outcome.value.before)
+      changed.push(outcome.value.after.id);
   }
   return changed;
 }

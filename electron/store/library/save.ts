@@ -10,6 +10,7 @@ import { isSqliteError } from '../../system/sqlite';
 import { chatFileText } from '../chats/codec';
 import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../index/index-writer';
 import { latestUse } from '../index/sidebar-list';
+import { batchesOf } from './batches';
 import { newChatPath } from './chat-file';
 import { indexFile, loadChat, type StoredChat } from './index-files';
 import type { Library, Locked } from './library';
@@ -133,11 +134,28 @@ export async function removeUnchanged(library: Locked, files: StampedFile[]): Pr
   await syncFolders(paths.map(dirname));
 }
 
-/** Changes one chat, taking the lock. */
-export async function changeChat(library: Library, change: ChatChange): Promise<Chat | undefined> {
-  const [outcome] = await library.locked((library) => writeChanges(library, [change]));
+/** `writeChanges` for one chat, whose failure is thrown. */
+export async function writeOne(library: Locked, change: ChatChange): Promise<Chat | undefined> {
+  const [outcome] = await writeChanges(library, [change]);
   if (outcome?.status === 'rejected') throw outcome.reason;
   return outcome?.value.after;
+}
+
+/** Changes one chat, taking the lock. */
+export function changeChat(library: Library, change: ChatChange): Promise<Chat | undefined> {
+  return library.locked((library) => writeOne(library, change));
+}
+
+/** Makes one change to many chats, taking the lock for a batch at a time. */
+export async function* changeEach(
+  library: Library,
+  ids: string[],
+  apply: ChatChange['apply'],
+): AsyncGenerator<SaveResult> {
+  for (const batch of batchesOf([...new Set(ids)])) {
+    const changes = batch.map((id) => ({ id, apply }));
+    yield* await library.locked((library) => writeChanges(library, changes));
+  }
 }
 
 export async function createChat(library: Library, chat: Chat): Promise<void> {

@@ -4,7 +4,7 @@ import { attempt, intersection, uniq, uniqBy } from 'es-toolkit';
 import { parse } from 'yaml';
 import { coded, errorMessage } from '#shared/base/errors';
 import { asRecord, asText } from '#shared/base/json';
-import { decoderFor, entriesOf, isWithin } from '../../system/files';
+import { decodeText, entriesOf, isWithin } from '../../system/files';
 import type { Library } from '../library/library';
 import { STOP_WORDS, stemOf } from '../words/english';
 import { fold, isUnspaced, pairsOf, wordsIn } from '../words/words';
@@ -35,7 +35,7 @@ export function readSkills({ root }: Library): { skills: Skill[]; problems: stri
       if (!isWithin(join(realpathSync(root), 'skills'), path)) throw coded('skillLinksOut');
       if (statSync(path).size > LARGEST_SKILL) throw coded('skillTooLarge');
       const bytes = readFileSync(path);
-      skills.push(parseSkill(decoderFor(bytes).decode(bytes), name));
+      skills.push(parseSkill(decodeText(bytes), name));
     } catch (error) {
       problems.push(`skills/${name} was skipped. ${errorMessage(error)}`);
     }

@@ -4,7 +4,7 @@ import { coded } from '#shared/base/errors';
 import type { Chat, LogEntry } from '#shared/chat/schema';
 import { dailyLogPath } from '#shared/memory';
 import { entryLine, isNotedBy, itemText, type NotePart, partsOf } from '#shared/note-parts';
-import { decoderFor } from '../../system/files';
+import { decodeText } from '../../system/files';
 import { conflictCopiesOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
 import { appended } from '../notes/merge-notes';
@@ -67,10 +67,7 @@ export async function eraseLogEntries(library: Locked, chats: Chat[]): Promise<v
 function mentions({ root }: Library, path: string, ids: Set<string>): boolean {
   if (!existsSync(join(root, path))) return false;
   const bytes = readFileSync(join(root, path));
-  const named =
-    decoderFor(bytes)
-      .decode(bytes)
-      .match(/[0-9a-f]{16}/g) ?? [];
+  const named = decodeText(bytes).match(/[0-9a-f]{16}/g) ?? [];
   return named.some((id) => ids.has(id));
 }
 

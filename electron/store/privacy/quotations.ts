@@ -13,7 +13,7 @@ import { chatsQuoting, holdsQuotations } from '../index/links';
 import { readChatFile } from '../library/chat-file';
 import { loadChat } from '../library/index-files';
 import type { Library, Locked } from '../library/library';
-import { writeChanges } from '../library/save';
+import { writeOne } from '../library/save';
 
 /** The chats that a message copies, as `quotedChats` names them. The first release also quoted quotations. */
 export function sourcesOf(library: Library, message: Message): string[] {
@@ -55,10 +55,8 @@ export async function eraseQuotations(library: Locked, chats: Chat[]): Promise<v
     utimesSync(join(root, path), atime, mtime);
   }
   const plans = [...quoting].map((id) => ({ id, going: goingIn(loadChat(library, id)?.chat) }));
-  for (const { id, going } of plans.filter((plan) => plan.going.length > 0).reverse()) {
-    const [outcome] = await writeChanges(library, [{ id, apply: (chat) => chat && erasedFrom(chat, going) }]);
-    if (outcome?.status === 'rejected') throw outcome.reason;
-  }
+  for (const { id, going } of plans.filter((plan) => plan.going.length > 0).reverse())
+    await writeOne(library, { id, apply: (chat) => chat && erasedFrom(chat, going) });
 }
 
 function erasedFrom(chat: Chat, going: string[]): Chat {

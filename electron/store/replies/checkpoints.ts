@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
@@ -6,7 +6,7 @@ import { errorCode } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
 import { type LiveReply, stepEdits } from '#shared/reply';
-import { entriesOf, makeFolder, writeDurably } from '../../system/files';
+import { entriesOf, makeFolder, readJson, writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { chatFileText } from '../chats/codec';
 import { readChatFile } from '../library/chat-file';
@@ -27,7 +27,7 @@ export function checkpointsIn(folder: string): string[] {
 
 export async function eraseCheckpoints({ home }: { home: Home }, chats: Chat[]): Promise<void> {
   for (const path of [streamingFolder(home), waitingFolder(home)].flatMap(checkpointsIn)) {
-    const [, reply] = attempt((): LiveReply => JSON.parse(readFileSync(path, 'utf8')));
+    const [, reply] = attempt((): LiveReply => readJson(path));
     // One that cannot be read could be any chat's.
     if (!reply || chats.some(({ id }) => id === reply.chat)) await rm(path, { force: true });
   }

@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { attempt, partition } from 'es-toolkit';
+import { allEnded } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
@@ -39,13 +40,13 @@ export async function deleteChats(
 ): Promise<string[]> {
   const deleted: string[] = [];
   // The index may still be filling.
-  if (ids.some((id) => library.index.pathsOf(id).length === 0)) await reconcile(library);
+  if (ids.some((id) => !library.index.has(id))) await reconcile(library);
   for (const batch of batchesOf([...new Set(ids)])) {
     await library.locked(async (library) => {
       const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
       await Promise.all(folders.map(makeFolder));
       const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
-      const writes = await Promise.allSettled(
+      await allEnded(
         stored.map(async ({ chat }) => {
           const earlier = readChatFile(library, trashPath(chat.id));
           if (earlier && !earlier.chat) await setAside(library, earlier.path);
@@ -62,7 +63,7 @@ export async function deleteChats(
           await replaceFile(deletedRecordPath(library, chat.id), JSON.stringify(record));
         }),
       );
-      for (const write of writes) if (write.status === 'rejected') throw write.reason;
+
       await syncFolders(folders);
       const files = stored.flatMap((each) => each.files);
       await removeUnchanged(library, files);
@@ -110,7 +111,7 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
           failures.push(`${path} is unreadable. ${file.problem}`);
         else if (lstatSync(join(library.root, path), { throwIfNoEntry: false }))
           unread.push(await restoreAsItIs(library, path));
-        else if (library.index.pathsOf(listed).length === 0) failures.push(`${listed} is not in the Trash.`);
+        else if (!library.index.has(listed)) failures.push(`${listed} is not in the Trash.`);
       }
       const outcomes = await writeChanges(
         library,

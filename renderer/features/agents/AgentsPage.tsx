@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import { type AgentsStatus, SKILLED_AGENTS } from '#shared/ipc/agents';
 import { call } from '../../state/api';
-import { Checkbox } from '../../ui/Checkbox';
+import { Checkbox } from '../../ui/Form';
 import { Problem } from '../../ui/Problem';
 import { ConnectSection } from './ConnectSection';
 

@@ -2,8 +2,8 @@ import { type ReactElement, useState } from 'react';
 import type { Access, ConnectLines } from '#shared/ipc/agents';
 import { useAnswer } from '../../state/use-answer';
 import { CopyButton } from '../../ui/Button';
-import { Checkbox } from '../../ui/Checkbox';
-import { Field } from '../../ui/Field';
+import { Checkbox, Field } from '../../ui/Form';
+import { Heading } from '../../ui/Parts';
 
 const AGENTS: [keyof ConnectLines, name: string, how: string][] = [
   ['claude-code', 'Claude Code', 'Run in a terminal'],
@@ -18,13 +18,10 @@ export function ConnectSection(): ReactElement {
 
   return (
     <section aria-label="Connect an agent" className="flex flex-col gap-3 border-t pt-4">
-      <div>
-        <h3 className="font-semibold">Connect an agent</h3>
-        <p className="text-muted">
-          Lets it search and read your chats over MCP, with keys and passwords redacted. Private chats and
-          projects stay hidden.
-        </p>
-      </div>
+      <Heading title="Connect an agent">
+        Lets it search and read your chats over MCP, with keys and passwords redacted. Private chats and
+        projects stay hidden.
+      </Heading>
       {projects.length > 0 && (
         <Field label="It may see">
           <select

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { useOutcome } from '../../state/use-answer';
+import { Heading } from '../../ui/Parts';
 import { Problem } from '../../ui/Problem';
 import { ToolCard } from './ToolCard';
 
@@ -14,13 +15,10 @@ export function CaptureSection(): ReactElement {
 
   return (
     <section aria-label="Capture" className="flex flex-col gap-3">
-      <div>
-        <h3 className="font-semibold">Capture coding agents</h3>
-        <p className="text-muted">
-          Saves your prompts and the replies, with keys and passwords redacted. Tool calls, file contents and
-          thinking are never saved.
-        </p>
-      </div>
+      <Heading title="Capture coding agents">
+        Saves your prompts and the replies, with keys and passwords redacted. Tool calls, file contents and
+        thinking are never saved.
+      </Heading>
       <Problem text={problem} />
       {!statuses && !problem && <p className="text-muted">Looking for coding agents…</p>}
       {statuses && (

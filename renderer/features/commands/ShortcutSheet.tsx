@@ -4,6 +4,7 @@ import { closeDialog } from '../../state/layout';
 import { useSettings } from '../../state/settings';
 import { Dialog } from '../../ui/Dialog';
 import { shortcutLabel } from '../../ui/keys';
+import { Scrolling } from '../../ui/Parts';
 
 type Row = [label: string, shortcut: string];
 
@@ -32,15 +33,14 @@ export default function ShortcutSheet(): ReactElement {
   ];
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeDialog} className="w-3xl">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it. */}
-      <div tabIndex={0} className="grid items-start sm:grid-cols-2 gap-10 overflow-y-auto rounded-b-xl p-5">
+      <Scrolling className="grid items-start sm:grid-cols-2 gap-10 rounded-b-xl p-5">
         <Group title="Commands" rows={commands} />
         <div className="flex flex-col gap-5">
           <Group title="While typing" rows={typing} />
           <Group title="In the chat list" rows={IN_THE_LIST} />
           {quickAskShortcut && <Group title="From any app" rows={[['Quick ask', quickAskShortcut]]} />}
         </div>
-      </div>
+      </Scrolling>
     </Dialog>
   );
 }

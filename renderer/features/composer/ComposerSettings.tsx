@@ -2,8 +2,7 @@ import type { ReactElement } from 'react';
 import { call } from '../../state/api';
 import { saveSettings, useSettings } from '../../state/settings';
 import { useAnswer } from '../../state/use-answer';
-import { Checkbox } from '../../ui/Checkbox';
-import { Field } from '../../ui/Field';
+import { Checkbox, Field } from '../../ui/Form';
 import { isKey, shortcutLabel } from '../../ui/keys';
 
 export function ComposerSettings(): ReactElement | null {

@@ -1,12 +1,13 @@
 import { clsx } from 'clsx';
 import { X } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
 import type { KeptFileState } from '#shared/ipc/context';
 import { call } from '../../state/api';
 import { closeContextDialog } from '../../state/layout';
 import { useChat } from '../../state/open-chat';
 import { requestChatOf, useSections } from '../../state/sections';
+import { useLatest } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Problem, useAttempt } from '../../ui/Problem';
@@ -15,11 +16,8 @@ import { chooseFilesToKeep, dropFile, keepFile } from './kept-files';
 export default function KeptFilesDialog(): ReactElement {
   const project = useChat(({ view }) => view?.head.project);
   const changes = useSections((all) => all.changes);
-  const [files, setFiles] = useState<KeptFileState[]>();
+  const files = useLatest(() => call('files.list', requestChatOf()), [changes]);
   const [problem, attempt] = useAttempt();
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the list is read again after each change.
-  useEffect(() => void call('files.list', requestChatOf()).then(setFiles), [changes]);
 
   const group = (owner: KeptFileState['owner'], title: string, addLabel: string): ReactElement => {
     const own = files?.filter((file) => file.owner === owner);

@@ -1,16 +1,15 @@
-import { FolderOpen } from 'lucide-react';
+import { FolderOpen, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useEffect, useRef, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import type { LocalModelsStatus } from '#shared/models/local';
-import { EMBEDDED, fileSize, type InstalledModel } from '#shared/models/local';
+import { EMBEDDED, fileSize, type InstalledModel, type OfferStatus } from '#shared/models/local';
 import { call, on } from '../../state/api';
 import { chooseModel } from '../../state/chat-model';
-import { Button } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Problem, useAttempt } from '../../ui/Problem';
-import { RemoveButton } from '../../ui/RemoveButton';
+import { RemoveButton } from '../../ui/Question';
 import { notify } from '../../ui/Toasts';
-import { OfferRow } from './OfferRow';
 
 /** `onChosen` runs when the user has picked a model to chat with. */
 export function LocalModelsPage({ onChosen }: { onChosen(): void }): ReactElement {
@@ -113,4 +112,65 @@ export function InstalledRow({ model, onChosen, onRemove }: InstalledRowProps): 
       </Button>
     </li>
   );
+}
+
+interface OfferRowProps {
+  offer: OfferStatus;
+  isSuggested: boolean;
+  /** One download runs at a time. */
+  mustWait: boolean;
+  onDownload(): void;
+  onDiscard(): void;
+}
+
+export function OfferRow({
+  offer,
+  isSuggested,
+  mustWait,
+  onDownload,
+  onDiscard,
+}: OfferRowProps): ReactElement {
+  const { id, about, progress, problem, bytesKept } = offer;
+  const action = progress ? 'Cancel' : bytesKept ? 'Resume' : 'Download';
+  return (
+    <li className="flex flex-col gap-2 px-4 py-2.5">
+      <div className="flex items-center gap-2">
+        <div className="min-w-0 flex-1">
+          <p className="font-medium">
+            {id}
+            {isSuggested && (
+              <span className="ml-2 rounded-md bg-accent-wash px-1.5 py-0.5 text-xs font-normal">
+                Suggested
+              </span>
+            )}
+          </p>
+          <p className="text-xs text-muted">{about}</p>
+          <p className="text-xs text-muted tabular-nums">{factsOf(offer)}</p>
+        </div>
+        {action === 'Resume' && (
+          <IconButton icon={Trash2} label={`Discard the download of ${id}`} onClick={onDiscard} />
+        )}
+        <Button
+          look={isSuggested && !mustWait ? 'primary' : 'plain'}
+          className="w-24"
+          aria-label={`${action} ${id}`}
+          disabled={mustWait && !progress}
+          onClick={progress ? () => call('embedded.cancel') : onDownload}
+        >
+          {action}
+        </Button>
+      </div>
+      {progress && <progress aria-label={id} value={progress.done} max={progress.total} />}
+      <Problem text={problem} className="text-xs" />
+    </li>
+  );
+}
+
+function factsOf({ bytes, licence, bytesKept, progress }: OfferStatus): string {
+  if (progress) {
+    const { done, total } = progress;
+    return done === total ? 'Checking the file…' : `${fileSize(done)} of ${fileSize(total)}`;
+  }
+  const kept = bytesKept > 0 && `${fileSize(bytesKept)} downloaded`;
+  return [`About ${fileSize(bytes)}`, `${licence} licence`, kept].filter(Boolean).join(' · ');
 }

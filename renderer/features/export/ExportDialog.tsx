@@ -1,16 +1,15 @@
 import { CircleAlert, CircleCheck, Lock } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
-import type { ExportProgress, ExportReport } from '#shared/export';
+import type { ExportFormat, ExportProgress, ExportReport } from '#shared/export';
 import { call } from '../../state/api';
-import { runExport, useExport } from '../../state/export-chats';
+import { runExport, type Scope, useExport } from '../../state/export-chats';
 import { closeDialog } from '../../state/layout';
 import { useAnswer } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
-import { Checkbox } from '../../ui/Checkbox';
 import { Dialog } from '../../ui/Dialog';
+import { Checkbox, Choice, type Options } from '../../ui/Form';
 import { FileProblems, Problem } from '../../ui/Problem';
-import { ExportChoices } from './ExportChoices';
 
 export default function ExportDialog(): ReactElement {
   const { isRunning, progress, result, error } = useExport();
@@ -117,5 +116,52 @@ function Result({
         <FileProblems problems={failed} />
       </div>
     </div>
+  );
+}
+
+const FORMATS: Required<Options<ExportFormat>> = {
+  markdown: ['Markdown', 'For notes apps and editors'],
+  html: ['Web page', 'One file that opens offline'],
+  pdf: ['PDF', 'For printing and sharing'],
+  json: ['Backscroll JSON', 'With every branch and attachment'],
+  yaicli: ['YAICLI', 'For its chats folder'],
+  aico: ['aico', 'A project folder for each chat'],
+  localgpt: ['LocalGPT', 'For its sessions folder'],
+  dotaios: ['DotAIOS', 'Sessions and their index'],
+};
+
+export function ExportChoices(): ReactElement {
+  const { ids, scope, format } = useExport();
+  const scopes: Options<Scope> = {
+    ...(ids.length > 0 && {
+      chosen: ids.length > 1 ? [plural(ids.length, 'chat'), 'Your selection'] : ['This chat', 'On its own'],
+    }),
+    all: ['All chats', 'Archived ones too'],
+    backup: ['Backup', 'All in one zip'],
+  };
+  return (
+    <>
+      <Choice
+        legend="What to export"
+        options={scopes}
+        value={scope}
+        onChange={(value) => useExport.setState({ scope: value })}
+        layout="auto-cols-fr grid-flow-col"
+      />
+      {scope === 'backup' ? (
+        <p className="text-muted">
+          A backup holds your chats, attachments, Trash, memory, skills and settings, but no keys. To restore
+          it, drop the zip on the chat list.
+        </p>
+      ) : (
+        <Choice
+          legend="Format"
+          options={FORMATS}
+          value={format}
+          onChange={(value) => useExport.setState({ format: value })}
+          layout="grid-cols-2"
+        />
+      )}
+    </>
   );
 }

@@ -4,6 +4,7 @@ import { closeDialog } from '../../state/layout';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Folded } from '../../ui/Folded';
+import { Heading } from '../../ui/Parts';
 import { CaptureSection } from '../capture/CaptureSection';
 import { PasteForm } from './PasteForm';
 import { chooseAndImport } from './run-import';
@@ -23,16 +24,11 @@ export default function ImportPage(): ReactElement {
   return (
     <Dialog title="Import and capture" onClose={closeDialog} className="w-2xl">
       <div className="flex flex-col gap-6 overflow-y-auto p-5">
-        <section aria-labelledby="import-heading" className="flex flex-col gap-3">
-          <div>
-            <h3 id="import-heading" className="font-semibold">
-              Import
-            </h3>
-            <p className="text-muted">
-              Exports, transcripts, folders and zips, which you can also drop on the chat list. Importing a
-              newer export adds only what is new.
-            </p>
-          </div>
+        <section aria-label="Import" className="flex flex-col gap-3">
+          <Heading title="Import">
+            Exports, transcripts, folders and zips, which you can also drop on the chat list. Importing a
+            newer export adds only what is new.
+          </Heading>
           <div className="flex flex-wrap gap-2">
             <Button look="primary" onClick={() => choose('files')}>
               <FileUp size={16} /> Choose files…

@@ -1,17 +1,23 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { plural } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import type { ImportPreview } from '#shared/import-report';
 import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
+import { useLatest } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
+import { Scrolling } from '../../ui/Parts';
 import { startImport } from './run-import';
 
 const TYPING_PAUSE_MS = 200;
 
 export function PasteForm({ onBack }: { onBack(): void }): ReactElement {
   const [text, setText] = useState('');
-  const preview = usePreview(text);
+  const preview = useLatest(
+    async () => (text.trim() ? call('import.preview', { text }) : undefined),
+    [text],
+    text.trim() ? TYPING_PAUSE_MS : 0,
+  );
   function submit(): Promise<void> {
     closeDialog();
     return startImport({ text });
@@ -29,18 +35,13 @@ export function PasteForm({ onBack }: { onBack(): void }): ReactElement {
           onChange={({ target }) => setText(target.value)}
           className="field resize-none"
         />
-        <section
-          aria-label="Preview"
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-          tabIndex={0}
-          className="overflow-y-auto rounded-lg border p-3 wrap-anywhere"
-        >
+        <Scrolling aria-label="Preview" className="rounded-lg border p-3 wrap-anywhere">
           {preview ? (
             <Preview {...preview} />
           ) : (
             <p className="text-muted">The preview shows who said what.</p>
           )}
-        </section>
+        </Scrolling>
       </div>
       <div className="flex justify-end gap-2 border-t px-5 py-3">
         <Button onClick={onBack}>Back</Button>
@@ -50,23 +51,6 @@ export function PasteForm({ onBack }: { onBack(): void }): ReactElement {
       </div>
     </>
   );
-}
-
-function usePreview(text: string): ImportPreview | undefined {
-  const [preview, setPreview] = useState<ImportPreview>();
-  useEffect(() => {
-    if (!text.trim()) return setPreview(undefined);
-    let isCurrent = true;
-    const timer = setTimeout(async () => {
-      const result = await call('import.preview', { text });
-      if (isCurrent) setPreview(result);
-    }, TYPING_PAUSE_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [text]);
-  return preview;
 }
 
 function Preview({ first, problem }: ImportPreview): ReactElement {

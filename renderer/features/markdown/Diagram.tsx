@@ -1,4 +1,5 @@
-import { type ReactElement, type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
+import { type ReactElement, type ReactNode, useState, useSyncExternalStore } from 'react';
+import { useLatest } from '../../state/use-answer';
 
 const darkScheme = (): MediaQueryList => matchMedia('(prefers-color-scheme: dark)');
 
@@ -29,21 +30,14 @@ export function Diagram({ source, fallback }: { source: string; fallback: ReactN
     () => darkScheme().matches,
     () => false,
   );
-  const [picture, setPicture] = useState<Picture | 'failed'>();
-  useEffect(() => {
-    let isCurrent = true;
-    void draw(source, isDark)
-      .catch(() => 'failed' as const)
-      .then((drawn) => isCurrent && setPicture(drawn));
-    return () => {
-      isCurrent = false;
-    };
-  }, [source, isDark]);
+  const drawn = useLatest(() => draw(source, isDark).catch(() => 'failed' as const), [source, isDark]);
+  const [broken, setBroken] = useState<Picture>();
+  const picture = drawn && drawn === broken ? 'failed' : drawn;
 
   if (typeof picture === 'object') {
     return (
       <div className="p-3">
-        <img {...picture} alt="Diagram" className="mx-auto" onError={() => setPicture('failed')} />
+        <img {...picture} alt="Diagram" className="mx-auto" onError={() => setBroken(picture)} />
       </div>
     );
   }

@@ -4,6 +4,7 @@ import { closeDialog } from '../../state/layout';
 import { openChat } from '../../state/open-chat';
 import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
+import { Scrolling } from '../../ui/Parts';
 import { Markdown } from '../markdown/Markdown';
 
 /** What the user wrote, and below it what models noted. */
@@ -16,11 +17,9 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
   const author = (part: NotePart): string =>
     providers?.find(({ id }) => isNotedBy(part, id))?.name ?? (part.entry?.provider || 'a model');
   return (
-    <section
+    <Scrolling
       aria-label={`${title}, as text`}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it.
-      tabIndex={0}
-      className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto border-t pt-3 text-body select-text"
+      className="flex min-h-0 flex-1 flex-col gap-3 border-t pt-3 text-body select-text"
     >
       {userWritten(text).trim() && <Markdown text={withoutMarks(userWritten(text))} />}
       {[...noted].map(
@@ -35,7 +34,7 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
             </div>
           ),
       )}
-    </section>
+    </Scrolling>
   );
 }
 

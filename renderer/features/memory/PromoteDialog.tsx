@@ -1,14 +1,14 @@
-import { type FormEvent, type ReactElement, useEffect, useId, useState } from 'react';
+import { attemptAsync } from 'es-toolkit';
+import { type FormEvent, type ReactElement, useId, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import type { Promotion, PromotionPreview } from '#shared/ipc/memory';
 import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
 import { usePromotion } from '../../state/promotion';
-import { useOutcome } from '../../state/use-answer';
+import { useLatest, useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
-import { Choice } from '../../ui/Choice';
 import { Dialog } from '../../ui/Dialog';
-import { Field } from '../../ui/Field';
+import { Choice, Field } from '../../ui/Form';
 import { notify } from '../../ui/Toasts';
 
 const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
@@ -18,25 +18,23 @@ const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
   'session-only': ['Session only', 'A receipt, and no note'],
 };
 
+async function previewOf(
+  of: Promotion,
+): Promise<{ of: Promotion; preview?: PromotionPreview; problem?: string }> {
+  const [error, preview] = await attemptAsync(() => call('memory.preview', of));
+  return preview ? { of, preview } : { of, problem: errorMessage(error) };
+}
+
 export default function PromoteDialog(): ReactElement {
   const promotion = usePromotion();
   const projects = useOutcome('memory.contents', undefined, 'library.changed').value?.projects;
   const [ownProject] = useState(promotion.project);
   const listId = useId();
-  const [shown, setShown] = useState<{ of: Promotion; preview?: PromotionPreview; problem?: string }>();
+
   const [refusal, setRefusal] = useState<string>();
   const [isApplying, setApplying] = useState(false);
 
-  useEffect(() => {
-    let isCurrent = true;
-    call('memory.preview', promotion).then(
-      (preview) => isCurrent && setShown({ of: promotion, preview }),
-      (error) => isCurrent && setShown({ of: promotion, problem: errorMessage(error) }),
-    );
-    return () => {
-      isCurrent = false;
-    };
-  }, [promotion]);
+  const shown = useLatest(() => previewOf(promotion), [promotion]);
 
   async function apply(event: FormEvent): Promise<void> {
     event.preventDefault();

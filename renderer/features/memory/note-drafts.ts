@@ -1,6 +1,8 @@
 // Notes save as they are typed. A draft outlives the page, so a failed save loses nothing.
+
 import { debounce } from 'es-toolkit';
 import { create } from 'zustand';
+import { inTurns } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import { call } from '../../state/api';
 import { notify } from '../../ui/Toasts';
@@ -16,13 +18,8 @@ interface NoteDraft {
 export const useNoteDrafts = create<Record<string, NoteDraft | undefined>>(() => ({}));
 const { getState, setState } = useNoteDrafts;
 
-let queue: Promise<unknown> = Promise.resolve();
 /** One after another, or a read could put back the text from before a save. */
-function inTurn(work: () => Promise<void>): Promise<void> {
-  const turn = queue.then(work);
-  queue = turn.catch(() => {});
-  return turn;
-}
+const inTurn = inTurns();
 
 /** Shows the file as it is now, unless there is typing that it lacks. */
 export function reloadNote(path: string): Promise<void> {

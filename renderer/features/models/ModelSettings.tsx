@@ -8,7 +8,7 @@ import { useListedModel } from '../../state/models';
 import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Field } from '../../ui/Field';
+import { Field } from '../../ui/Form';
 import { ModelPresets } from './ModelPresets';
 
 const EFFORTS = { '': 'The model’s default', none: 'None', low: 'Low', medium: 'Medium', high: 'High' };

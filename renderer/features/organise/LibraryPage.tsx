@@ -6,7 +6,7 @@ import { call, on } from '../../state/api';
 import { useSettings } from '../../state/settings';
 import { useAnswer } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/Field';
+import { Field } from '../../ui/Form';
 import { notify } from '../../ui/Toasts';
 
 /** Outside the page, because a move goes on when Settings is closed. */

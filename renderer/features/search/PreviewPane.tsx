@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { plural } from '#shared/base/text';
 import { IconButton } from '../../ui/Button';
 import { Marked } from '../../ui/Marked';
+import { Scrolling } from '../../ui/Parts';
 import type { Previewing } from './use-preview';
 
 export function PreviewPane({ shown, move }: Previewing): ReactElement {
@@ -32,12 +33,7 @@ export function PreviewPane({ shown, move }: Previewing): ReactElement {
           </>
         )}
       </div>
-      <div
-        ref={scroller}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
-        tabIndex={0}
-        className="flex flex-col gap-3.5 overflow-y-auto px-6 pb-5 -outline-offset-2"
-      >
+      <Scrolling ref={scroller} className="flex flex-col gap-3.5 px-6 pb-5 -outline-offset-2">
         {messages.map(({ id, role, isCurrent, text, marks }) => (
           <p
             key={id}
@@ -52,7 +48,7 @@ export function PreviewPane({ shown, move }: Previewing): ReactElement {
             <Marked text={text} marks={marks} />
           </p>
         ))}
-      </div>
+      </Scrolling>
     </section>
   );
 }

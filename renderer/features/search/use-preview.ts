@@ -1,6 +1,7 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { Preview, SearchHit } from '#shared/search';
 import { call } from '../../state/api';
+import { useLatest } from '../../state/use-answer';
 import type { Answered } from './use-search';
 
 /** Searches and previews share a thread, so the first hit's preview waits for a pause in the typing. */
@@ -15,27 +16,15 @@ export interface Previewing {
 }
 
 export function usePreview(hit: SearchHit | undefined, answered: Answered | undefined): Previewing {
-  const [shown, setShown] = useState<Previewing['shown']>();
   const [moved, setMoved] = useState({ hit, step: 0 });
   const step = moved.hit === hit ? moved.step : 0;
   const query = answered?.correction ?? answered?.query ?? '';
   const fetchFor = ({ id, message }: SearchHit): Promise<Preview> =>
     call('search.preview', { id, message, query, isPartial: answered?.isPartial, step });
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each answer brings new hits, so they stand for its query.
-  useEffect(() => {
-    if (!hit) return;
-    let isCurrent = true;
-    const load = async (): Promise<void> => {
-      const preview = await fetchFor(hit);
-      if (isCurrent) setShown({ ...preview, hit });
-    };
-    const timer = setTimeout(load, step === 0 && hit === answered?.hits[0] ? PAUSE_MS : 0);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [hit, step]);
+  const wait = step === 0 && hit === answered?.hits[0] ? PAUSE_MS : 0;
+  // Each answer brings new hits, so they stand for its query.
+  const shown = useLatest(async () => hit && { ...(await fetchFor(hit)), hit }, [hit, step], wait);
 
   return {
     shown: hit && shown,

@@ -1,12 +1,14 @@
-import { useEffect, useRef, useState } from 'react';
+import { inTurns } from '#shared/base/async';
 import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { openChat } from '../../state/open-chat';
 import { openNoteAt } from '../../state/open-memory';
+import { useLatest } from '../../state/use-answer';
 
 const RECENT = 8;
+const inTurn = inTurns();
 
 export type Answered = SearchResult & { query: string; order: SearchOrder };
 
@@ -17,21 +19,14 @@ function ask(query: string, order: SearchOrder, limit: number): Promise<SearchRe
 
 /** Searches as the user types: at once, but one at a time, skipping queries that were typed past. */
 export function useSearch(query: string, order: SearchOrder, limit: number): Answered | undefined {
-  const [answered, setAnswered] = useState<Answered>();
-  const queue = useRef<Promise<unknown>>(Promise.resolve());
+  // More may be found as indexing goes on.
   const indexing = useLibraryStatus((status) => status.indexing);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: more may be found as indexing goes on.
-  useEffect(() => {
-    let isCurrent = true;
-    const run = async (): Promise<unknown> =>
-      isCurrent && setAnswered({ ...(await ask(query, order, limit)), query, order });
-    queue.current = queue.current.then(run, run);
-    return () => {
-      isCurrent = false;
-    };
-  }, [query, order, limit, indexing]);
-  return answered;
+  const answer = async (): Promise<Answered> => ({ ...(await ask(query, order, limit)), query, order });
+  return useLatest(
+    (outdated) => inTurn(async () => (outdated.aborted ? undefined : answer())),
+    [query, order, limit, indexing],
+  );
 }
 
 /** Opens a chat or a note at the hit's message, or at the one stepped to in its preview. */

@@ -2,8 +2,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import type { Settings } from '#shared/settings';
 import { call } from '../../state/api';
 import { saveSettings, useSettings } from '../../state/settings';
-import { Checkbox } from '../../ui/Checkbox';
-import { Field } from '../../ui/Field';
+import { Checkbox, Field } from '../../ui/Form';
 import { ShortcutRecorder } from './ShortcutRecorder';
 
 const isLinux = navigator.userAgent.includes('Linux');

@@ -9,7 +9,7 @@ import { call } from '../../state/api';
 import { defaultModel } from '../../state/models';
 import { useNewProvider } from '../../state/settings';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/Field';
+import { Field } from '../../ui/Form';
 
 interface ProviderFormProps {
   existing?: ProviderStatus;

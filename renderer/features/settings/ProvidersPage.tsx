@@ -4,8 +4,8 @@ import type { ProviderStatus } from '#shared/settings';
 import { call } from '../../state/api';
 import { saveSettings, useSettings } from '../../state/settings';
 import { Button, IconButton } from '../../ui/Button';
-import { Checkbox } from '../../ui/Checkbox';
-import { RemoveButton } from '../../ui/RemoveButton';
+import { Checkbox } from '../../ui/Form';
+import { RemoveButton } from '../../ui/Question';
 import { ProviderForm } from './ProviderForm';
 
 const KEY_STATES: Record<ProviderStatus['key'], string> = {

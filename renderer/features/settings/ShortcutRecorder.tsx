@@ -3,7 +3,7 @@ import { globalAccelerator } from '#shared/accelerator';
 import { DEFAULT_QUICK_ASK_SHORTCUT } from '#shared/settings';
 import { call } from '../../state/api';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/Field';
+import { Field } from '../../ui/Form';
 import { isKey, isMac, shortcutLabel } from '../../ui/keys';
 
 const MODIFIER_KEYS = ['Control', 'Shift', 'Alt', 'Meta'];

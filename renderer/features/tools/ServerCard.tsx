@@ -7,9 +7,10 @@ import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-se
 import { call } from '../../state/api';
 import { saveSettings, useSettings } from '../../state/settings';
 import { IconButton } from '../../ui/Button';
-import { Checkbox } from '../../ui/Checkbox';
 import { Folded } from '../../ui/Folded';
-import { RemoveButton } from '../../ui/RemoveButton';
+import { Checkbox } from '../../ui/Form';
+import { Scrolling } from '../../ui/Parts';
+import { RemoveButton } from '../../ui/Question';
 import { describeState } from './tool-state';
 
 const LOG_REFRESH_MS = 1000;
@@ -79,14 +80,12 @@ function Log({ name }: { name: string }): ReactElement {
     return () => clearInterval(timer);
   }, [name]);
   return (
-    <section
+    <Scrolling
       aria-label={`Log of ${name}`}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-      tabIndex={0}
-      className="flex max-h-48 flex-col-reverse overflow-y-auto font-mono text-xs wrap-anywhere whitespace-pre-wrap select-text"
+      className="flex max-h-48 flex-col-reverse font-mono text-xs wrap-anywhere whitespace-pre-wrap select-text"
     >
       {text || 'Nothing yet.'}
-    </section>
+    </Scrolling>
   );
 }
 

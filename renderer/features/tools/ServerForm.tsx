@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { describePlace, placeFrom, secretsFrom, type ToolServer } from '#shared/tool-servers';
 import { call } from '../../state/api';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/Field';
+import { Field } from '../../ui/Form';
 import { Problem, useAttempt } from '../../ui/Problem';
 
 const CODE = { spellCheck: false, className: 'field resize-none font-mono text-xs' };

@@ -4,6 +4,7 @@ import type { Approval, Calling } from '#shared/reply';
 import { call } from '../../state/api';
 import { focusComposer } from '../../state/layout';
 import { Button } from '../../ui/Button';
+import { Scrolling } from '../../ui/Parts';
 
 export const APPROVAL_ID = 'approval';
 
@@ -34,14 +35,12 @@ export function ToolCall({ chat, calling }: { chat: string; calling: Calling }):
         <p className="font-medium wrap-anywhere">{label}?</p>
         <p className="col-start-2 text-xs text-muted">{question}</p>
       </div>
-      <section
+      <Scrolling
         aria-label="Arguments"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-        tabIndex={0}
-        className="max-h-44 overflow-y-auto rounded-lg bg-code px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
+        className="max-h-44 rounded-lg bg-code px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
       >
         {JSON.stringify(JSON.parse(calling.arguments), null, 2)}
-      </section>
+      </Scrolling>
       <div className="flex flex-wrap gap-2 select-none">
         <Button look="primary" onClick={answer('once')}>
           Allow once

@@ -5,7 +5,7 @@ import { call } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
 import { isQuickAsk, showSettings } from '../../state/layout';
 import { Button } from '../../ui/Button';
-import { Checkbox } from '../../ui/Checkbox';
+import { Checkbox } from '../../ui/Form';
 import { chooseTools, describeState, useChosenTools, useServers } from './tool-state';
 
 export default function ToolChoices({ onLeave }: { onLeave(): void }): ReactElement {

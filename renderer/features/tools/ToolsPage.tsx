@@ -4,6 +4,7 @@ import { PAST_CHATS_KEY, type ToolServer } from '#shared/tool-servers';
 import { call } from '../../state/api';
 import { useSettings } from '../../state/settings';
 import { Button } from '../../ui/Button';
+import { Heading } from '../../ui/Parts';
 import { AllowedBox, ServerCard } from './ServerCard';
 import { PasteForm, ServerForm } from './ServerForm';
 import { useServers } from './tool-state';
@@ -19,13 +20,10 @@ export function ToolsPage(): ReactElement {
   const withoutTools = settings?.modelsWithoutTools.map((key) => key.slice(key.indexOf('/') + 1)) ?? [];
   return (
     <>
-      <div>
-        <h3 className="font-semibold">MCP servers</h3>
-        <p className="text-muted">
-          They give a model tools of your choosing. Switch one on for a chat with the Tools button below the
-          prompt.
-        </p>
-      </div>
+      <Heading title="MCP servers">
+        They give a model tools of your choosing. Switch one on for a chat with the Tools button below the
+        prompt.
+      </Heading>
       {servers.length > 0 && (
         <ul className="divide-y rounded-xl border">
           {servers.map((server) => (

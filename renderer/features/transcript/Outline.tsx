@@ -1,8 +1,12 @@
 import { clamp } from 'es-toolkit';
+import { List } from 'lucide-react';
 import { type ReactElement, type Ref, useEffect, useId, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { titleFrom } from '#shared/chat/title';
+import { COMMANDS } from '#shared/commands';
 import { loadAround, useChat, useChatState } from '../../state/open-chat';
+import { IconButton } from '../../ui/Button';
+import { Popover } from '../../ui/Popover';
 import { usePanels } from './panels';
 
 const ROW_HEIGHT = 32;
@@ -91,5 +95,24 @@ function FirstWords({ id, position }: Prompt): ReactElement {
     <span dir="auto" className="truncate">
       {message && titleFrom(message.content.trim() || (message.attachments?.[0]?.name ?? 'Image'))}
     </span>
+  );
+}
+
+export function OutlineButton(): ReactElement {
+  const isOpen = usePanels(({ isOutlineOpen }) => isOutlineOpen);
+  const list = useRef<HTMLDivElement>(null);
+  const setOpen = (isOutlineOpen: boolean): void => usePanels.setState({ isOutlineOpen });
+  return (
+    <Popover
+      label="Outline"
+      isOpen={isOpen}
+      onOpenChange={setOpen}
+      align="end"
+      initialFocus={list}
+      className="w-96 p-1"
+      trigger={<IconButton icon={List} label={COMMANDS.outline.label} />}
+    >
+      <Outline ref={list} onChosen={() => setOpen(false)} />
+    </Popover>
   );
 }

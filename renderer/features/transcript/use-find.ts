@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'react';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import { call } from '../../state/api';
 import { useChat } from '../../state/open-chat';
+import { useLatest } from '../../state/use-answer';
 import { countMatches, nthMatch, phrasePattern, type Sought } from './matches';
 import { usePanels } from './panels';
 
@@ -59,7 +60,7 @@ interface Find {
 export function useFind(query: string): Find {
   const view = useChat((chat) => chat.view);
   const pattern = useMemo(() => phrasePattern(query), [query]);
-  const [messages, setMessages] = useState<ShownMessage[]>();
+  const messages = useLatest(async (outdated) => view && readAll(view, outdated), [view]);
   const [latest, setResults] = useState<Results>();
 
   // Each letter typed moves the view, which must not move the point that the next letter starts from.
@@ -68,12 +69,6 @@ export function useFind(query: string): Find {
   useEffect(() => {
     if (hasQuery) origin.current = usePanels.getState().reading;
   }, [hasQuery]);
-
-  useEffect(() => {
-    const reading = new AbortController();
-    if (view) void readAll(view, reading.signal).then((all) => reading.signal.aborted || setMessages(all));
-    return () => reading.abort();
-  }, [view]);
 
   useEffect(() => {
     if (!messages || !pattern) return;

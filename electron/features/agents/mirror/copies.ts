@@ -10,7 +10,15 @@ import { sessionName, sessionOf } from '../../../formats/writers/dotaios';
 import { loadChat } from '../../../store/library/index-files';
 import type { Library } from '../../../store/library/library';
 import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../../store/privacy/visibility';
-import { entriesOf, isLeftover, makeFolder, replaceFile, stampOf, writeDurably } from '../../../system/files';
+import {
+  entriesOf,
+  isLeftover,
+  makeFolder,
+  readJson,
+  replaceFile,
+  stampOf,
+  writeDurably,
+} from '../../../system/files';
 import type { Home } from '../../../system/home';
 import { INDEX_PATH, lockIndex } from '../../export/dotaios-folder';
 
@@ -133,7 +141,7 @@ export type CopyLedger = Record<string, Record<string, Copy>>;
 const ledgerFile = (home: Home): string => join(home.state, 'mirror-copies.json');
 
 export function readLedger(home: Home): CopyLedger {
-  return existsSync(ledgerFile(home)) ? JSON.parse(readFileSync(ledgerFile(home), 'utf8')) : {};
+  return existsSync(ledgerFile(home)) ? readJson(ledgerFile(home)) : {};
 }
 
 export function writeLedger(home: Home, ledger: CopyLedger): Promise<void> {

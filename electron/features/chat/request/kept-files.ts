@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { MAX_DOCUMENT_CHARACTERS, megabytes } from '#shared/attachment-limits';
 import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import type { KeptFile } from '#shared/chat/schema';
 import { type RequestChat, type Section, section } from '#shared/context/sections';
 import type { KeptFileState } from '#shared/ipc/context';
-import { decoderFor, writeDurably } from '../../../system/files';
+import { decodeText, writeDurably } from '../../../system/files';
 import { hashOf, randomId } from '../../../system/hash';
 import type { Home } from '../../../system/home';
+import { expandTilde } from '../../../system/home';
 
 /**
  * The files that chats and projects keep in context. The library names them, but only this machine knows which
@@ -28,7 +28,7 @@ export class KeptFiles {
   }
 
   async confirm({ path: typed, key = randomId() }: KeptFile, isTemporary: boolean): Promise<KeptFile> {
-    const path = typed.replace(/^~(?=[\\/])/, () => homedir());
+    const path = expandTilde(typed);
     await readKeptFile(path).catch((error) => {
       throw coded('cannotKeepFile', { path, reason: errorMessage(error) });
     });
@@ -96,9 +96,9 @@ export async function readKeptFile(path: string): Promise<string> {
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'It is a folder.' : 'It is not a plain file.');
     if (stats.size > MAX_DOCUMENT_CHARACTERS)
-      throw coded('keptFileTooLarge', { characters: megabytes(MAX_DOCUMENT_CHARACTERS) });
+      throw coded('fileTooLarge', { limit: megabytes(MAX_DOCUMENT_CHARACTERS) });
     const bytes = await readFile(path);
-    const text = decoderFor(bytes, { fatal: true }).decode(bytes);
+    const text = decodeText(bytes, { fatal: true });
     if (text.includes('\0')) throw new Error(NOT_TEXT);
     return text.replace(/\r\n?/g, '\n');
   } catch (cause) {

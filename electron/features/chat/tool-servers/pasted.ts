@@ -27,7 +27,7 @@ export function serversIn(pasted: string): ServerDraft[] {
   const errors: ParseError[] = [];
   const json = parse(text.startsWith('"') ? `{${text}}` : text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error) throw coded('pastedNotJson', { length: text.slice(0, error.offset).split('\n').length });
+  if (error) throw coded('pastedNotJson', { line: text.slice(0, error.offset).split('\n').length });
   const servers = json?.mcpServers ?? json?.mcp?.servers ?? json?.servers ?? json;
   const named =
     isPlainObject(servers) && Object.values(servers).every(isPlainObject) ? Object.entries(servers) : [];

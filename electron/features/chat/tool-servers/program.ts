@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once as nextEvent } from 'node:events';
-import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { Transform } from 'node:stream';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -10,6 +9,7 @@ import { once, withTimeout } from 'es-toolkit';
 import { shellEnv } from 'shell-env';
 import { coded } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
+import { expandTilde } from '../../../system/home';
 
 const SHELL_PATIENCE_MS = 5000;
 
@@ -25,8 +25,6 @@ const searchPath = once(async (): Promise<string> => {
   return [shell?.PATH, process.env.PATH].filter(Boolean).join(delimiter);
 });
 
-const withHome = (word: string): string => word.replace(/^~(?=$|[/\\])/, homedir);
-
 /** Starts a server with the few variables that any program needs, and its own. Closing the transport ends it. */
 export async function startProgram(
   place: Extract<ServerPlace, { command: string }>,
@@ -35,9 +33,9 @@ export async function startProgram(
   log: (text: string) => void,
 ): Promise<Transport> {
   const [command, args, cwd] = [
-    withHome(place.command),
-    place.args.map(withHome),
-    withHome(place.cwd ?? '~'),
+    expandTilde(place.command),
+    place.args.map(expandTilde),
+    expandTilde(place.cwd ?? '~'),
   ];
   const env = { ...getDefaultEnvironment(), PATH: await searchPath(), ...variables };
   if (process.platform === 'win32') {

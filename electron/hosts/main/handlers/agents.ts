@@ -1,5 +1,5 @@
-import { dialog } from 'electron';
 import { throttle } from 'es-toolkit';
+import { oneAtATime } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import type { agentsCalls } from '#shared/ipc/agents';
 import type { Handlers } from '#shared/ipc/call';
@@ -14,31 +14,16 @@ const MIRROR_EVERY_MS = 500;
 export function agentsHandlers({ home, library, mainWindow }: Services): Handlers<typeof agentsCalls> {
   const worker = thread<AgentsWorker>('agents', home).call;
   let problem: string | undefined;
-  let updates = Promise.resolve();
-  let isQueued = false;
 
-  /** One update runs at a time, and at most one waits. */
-  function refreshMirror(): void {
+  const refreshMirror = oneAtATime(async () => {
     // To an index that is being rebuilt, most chats would look deleted.
-    if (isQueued || library.status.indexing > 0 || !hasMirror(home)) return;
-    isQueued = true;
-    updates = updates.then(async () => {
-      isQueued = false;
-      const before = problem;
-      problem = await worker.updateMirror().then(() => undefined, errorMessage);
-      if (problem && problem !== before) broadcast('notice', problem);
-    });
-  }
-  broadcasts.on('library.changed', throttle(refreshMirror, MIRROR_EVERY_MS));
+    if (library.status.indexing > 0 || !hasMirror(home)) return;
 
-  async function chooseFolder(): Promise<string | undefined> {
-    const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {
-      title: 'Choose a folder for Markdown copies',
-      buttonLabel: 'Keep copies here',
-      properties: ['openDirectory', 'createDirectory'],
-    });
-    return filePaths[0];
-  }
+    const before = problem;
+    problem = await worker.updateMirror().then(() => undefined, errorMessage);
+    if (problem && problem !== before) broadcast('notice', problem);
+  });
+  broadcasts.on('library.changed', throttle(refreshMirror, MIRROR_EVERY_MS));
 
   return {
     async 'agents.status'() {
@@ -49,11 +34,13 @@ export function agentsHandlers({ home, library, mainWindow }: Services): Handler
     'agents.setSkill': ({ agent, isOn }) => worker.setSkill(agent, isOn),
     'agents.setStartHook': (isOn) => worker.setStartHook(isOn),
     async 'agents.setMirror'(isOn) {
-      const folder = isOn ? await chooseFolder() : undefined;
+      const folder = isOn
+        ? await mainWindow.chooseFolder('Choose a folder for Markdown copies', 'Keep copies here')
+        : undefined;
       if (isOn && !folder) return;
       await worker.setMirror(folder);
       problem = undefined;
-      refreshMirror();
+      void refreshMirror();
     },
   };
 }

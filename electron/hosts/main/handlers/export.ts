@@ -1,4 +1,4 @@
-import { dialog, shell } from 'electron';
+import { shell } from 'electron';
 import { coded } from '#shared/base/errors';
 import type { ExportReport } from '#shared/export';
 import type { Handlers } from '#shared/ipc/call';
@@ -22,13 +22,7 @@ export function exportHandlers({ library, mainWindow, home, sync }: Services): H
     buttonLabel: string,
     work: (exporter: Exporter, folder: string) => Promise<ExportReport>,
   ): Promise<ExportReport | undefined> {
-    const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {
-      title: 'Choose a folder',
-      buttonLabel,
-      defaultPath: last?.folder,
-      properties: ['openDirectory', 'createDirectory'],
-    });
-    const [folder] = filePaths;
+    const folder = await mainWindow.chooseFolder('Choose a folder', buttonLabel, last?.folder);
     if (!folder) return undefined;
     if (worker.isBusy()) throw coded('exportUnderWay');
 

@@ -1,4 +1,4 @@
-import { dialog, shell } from 'electron';
+import { shell } from 'electron';
 import { coded } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { organiseCalls } from '#shared/ipc/organise';
@@ -23,12 +23,8 @@ export function organiseHandlers(services: Services): Handlers<typeof organiseCa
     if (isRelocating) throw coded('moveUnderWay');
     isRelocating = true;
     try {
-      const { filePaths } = await dialog.showOpenDialog(mainWindow.show(), {
-        title,
-        buttonLabel,
-        properties: ['openDirectory', 'createDirectory'],
-      });
-      return filePaths[0] ? await work(filePaths[0]) : undefined;
+      const folder = await mainWindow.chooseFolder(title, buttonLabel);
+      return folder ? await work(folder) : undefined;
     } finally {
       isRelocating = false;
     }

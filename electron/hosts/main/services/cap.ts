@@ -1,4 +1,5 @@
 import { throttle } from 'es-toolkit';
+import { oneAtATime } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import { broadcast, broadcasts } from '../desktop/ipc';
 import type { Services } from './services';
@@ -7,8 +8,6 @@ const CHECK_EVERY_MS = 1000;
 
 /** While a cap is set, moves the oldest unpinned chats beyond it to the Trash. */
 export function keepToCap({ settings, library, news }: Services): void {
-  let work = Promise.resolve();
-
   async function enforce(): Promise<void> {
     const cap = settings.current.maxChats;
     // Until the index is complete, it cannot tell which chats are the oldest.
@@ -20,13 +19,10 @@ export function keepToCap({ settings, library, news }: Services): void {
     news.change({ capped: news.news.capped + moved.length });
   }
 
-  const check = throttle(
-    () => {
-      work = work.then(enforce).catch((error) => broadcast('notice', errorMessage(error)));
-    },
-    CHECK_EVERY_MS,
-    { edges: ['trailing'] },
+  const enforceInTurn = oneAtATime(() =>
+    enforce().catch((error) => broadcast('notice', errorMessage(error))),
   );
+  const check = throttle(enforceInTurn, CHECK_EVERY_MS, { edges: ['trailing'] });
   broadcasts.on('library.changed', () => settings.current.maxChats && check());
 
   let { maxChats: previous } = settings.current;

@@ -1,9 +1,12 @@
+import { once } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import { Checks } from '../../../features/chat/checks';
 import { KeptFiles } from '../../../features/chat/request/kept-files';
 import { Requests } from '../../../features/chat/request/requests';
-import type { ToolServers } from '../../../features/chat/tool-servers/servers';
-import type { Toolbox } from '../../../features/chat/tools/toolbox';
+import type { Server } from '../../../features/chat/tool-servers/server';
+import { ToolServers } from '../../../features/chat/tool-servers/servers';
+import { builtInTools } from '../../../features/chat/tools/built-ins';
+import { Toolbox } from '../../../features/chat/tools/toolbox';
 import { Turns } from '../../../features/chat/turns';
 import { memorySection } from '../../../features/memory/chat-memory';
 import { Drafts } from '../../../features/prompts/drafts';
@@ -11,18 +14,19 @@ import type { LocalModels } from '../../../models/embedded/local-models';
 import { Models } from '../../../models/models';
 import { SpendLog } from '../../../models/spend-log';
 import type { Home } from '../../../system/home';
+import { findHome } from '../../../system/home';
 import { broadcast } from '../desktop/ipc';
+
 import { Keychain } from '../desktop/keychain';
 import { MainWindow } from '../desktop/main-window';
 import { QuickAsk } from '../desktop/quick-ask';
-import { SettingsStore } from '../desktop/settings-store';
+import { openStore, SettingsStore } from '../desktop/settings-store';
 import { Capture } from './capture';
 import { LibraryThreads } from './library-threads';
 import { createLocalModels } from './local-models';
 import { NewsStore } from './news';
-import { Providers } from './providers';
+import { Providers, systemFetch } from './providers';
 import { Sync } from './sync';
-import { createTools } from './tools';
 
 /** The long-lived parts of the main process. */
 export interface Services {
@@ -122,4 +126,29 @@ export function createServices(home: Home): Services {
     mainWindow: new MainWindow(home),
     quickAsk: new QuickAsk(),
   };
+}
+
+export function createTools(
+  { settings, library: { reader, writer } }: Pick<Services, 'settings' | 'library'>,
+  keychain: Keychain,
+): Pick<Services, 'toolbox' | 'toolServers'> {
+  const listings = once(() => openStore<Record<string, Server['tools']>>(findHome(), 'server-tools'));
+  const toolServers = new ToolServers(
+    settings,
+    keychain,
+    systemFetch,
+    (servers) => broadcast('servers.changed', servers),
+    {
+      get: (server) => listings().get(server),
+      set: (server, tools) => listings().set(server, tools),
+      delete: (server) => listings().delete(server),
+    },
+  );
+  const builtIns = builtInTools({
+    addLogEntries: writer.addLogEntries,
+    mayWriteMemory: reader.mayWriteMemory,
+    searchPastChats: reader.searchPastChats,
+    readPastChat: reader.readPastChat,
+  });
+  return { toolServers, toolbox: new Toolbox(settings, builtIns, toolServers) };
 }

@@ -14,6 +14,7 @@ import { useSections } from '../../../state/sections';
 import { useChatContext } from '../../../state/use-context';
 import { IconButton } from '../../../ui/Button';
 import { isKey } from '../../../ui/keys';
+import { Scrolling } from '../../../ui/Parts';
 import { MemoryOutput } from '../../memory/MemoryOutput';
 import { ExchangesOutput } from './ExchangesOutput';
 import { NumberedRow } from './NumberedRow';
@@ -49,10 +50,9 @@ export function CommandOutput({ output, onClose }: { output: OutputName; onClose
         </h2>
         <IconButton icon={X} label="Close" onClick={close} />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it. */}
-      <div key={output} tabIndex={0} className="overflow-y-auto rounded-b-xl p-1">
+      <Scrolling key={output} className="rounded-b-xl p-1">
         <Body />
-      </div>
+      </Scrolling>
     </section>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { oneAtATime } from './use-answer';
+import { oneAtATime } from './async';
 
 test('a burst of calls makes one more run, also after a failure', async () => {
   const runs = [];
