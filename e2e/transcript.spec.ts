@@ -140,6 +140,10 @@ test('a prompt goes to the top even if its answer is over before the transcript 
 }) => {
   model.onMessage('List', { content: lines(200) }, { chunkSize: 1000 });
   const { app, page } = await user.launch();
+  // The first page may have loaded it already, and what comes from the cache cannot be held back.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Network.enable');
+  await devtools.send('Network.setCacheDisabled', { cacheDisabled: true });
   const held = await app.evaluateHandle(({ session }) => {
     const held = Promise.withResolvers<void>();
     session.defaultSession.webRequest.onBeforeRequest(({ url }, proceed) =>
