@@ -1,4 +1,5 @@
-import { errorMessage } from '#shared/base/errors';
+import { ERROR_WORDS } from '#shared/base/error-words';
+import { coded, errorMessage } from '#shared/base/errors';
 import { asRecord, asText, type Loose } from '#shared/base/json';
 import { plural } from '#shared/base/text';
 import type { Problem } from '#shared/import-report';
@@ -6,11 +7,10 @@ import { bareMessages, LIST_AGENTS } from './apps/message-lists';
 import { hasJsonLines, jsonLines } from './json/lines';
 import { isTurn, type JsonRecord, jsonRecords } from './json/records';
 import { PART_READERS, RECORD_READERS } from './readers';
-import { UnrecognisedError } from './reading/limits';
+import { isUnrecognised } from './reading/limits';
 import type { Found, Misread, PartReader, Source } from './reading/reader';
-import { SUPPORTED } from './reading/reader';
-import { hasLostCharacters, NOT_UNICODE, textOf } from './reading/text-stream';
-import { speakersWithWords, UnreadError, unreadSourceOf } from './unread';
+import { hasLostCharacters, textOf } from './reading/text-stream';
+import { speakersWithWords, unreadError, unreadSourceOf } from './unread';
 import { takeoutJson } from './web/takeout';
 
 /** After so many records that are not conversations, and none that is, the rest is not read. */
@@ -67,7 +67,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
     const title = asText(record.title) ?? asText(record.name);
     const label = title ? `${place} ("${title}")` : place;
     if (hasInvalidBytes && hasLostCharacters(record)) {
-      hold(damaged, { source: label, reason: NOT_UNICODE });
+      hold(damaged, { source: label, reason: ERROR_WORDS.notUnicode });
       continue;
     }
     const unread = unreadSourceOf(record);
@@ -75,8 +75,8 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
       if (!isRefused) yield misreadJson(source);
       isRefused = true;
       // Messages on their own are pieces of the file's one conversation.
-      if (!isRecognised || parts) throw new UnreadError(unread);
-      yield { source: label, reason: new UnreadError(unread).message };
+      if (!isRecognised || parts) throw unreadError(unread);
+      yield { source: label, reason: unreadError(unread).message };
       continue;
     }
     const reader = RECORD_READERS.find((each) => each.recognises(record));
@@ -87,7 +87,7 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
       try {
         yield unlessMisread(await reader.read(record, source), record, label);
       } catch (error) {
-        if (error instanceof UnrecognisedError) throw error;
+        if (isUnrecognised(error)) throw error;
         yield { source: label, reason: errorMessage(error) };
       }
     } else if (!partReader && isTurn(record)) {
@@ -101,10 +101,10 @@ export async function* readRecords(source: Source): AsyncGenerator<Found> {
       parts = { reader: partReader, list: entry.list, records: [record] };
     }
   }
-  if (!isRecognised && strangeSpeakers.size === 2 && damaged.length === 0) throw new UnreadError();
+  if (!isRecognised && strangeSpeakers.size === 2 && damaged.length === 0) throw unreadError();
   // Folders are full of JSON with comments and the like, which is no failure of the import.
   if (!isRecognised && !(damaged.length > 0 && (source.isChosen || CHAT_KEYS.test(source.head))))
-    throw new UnrecognisedError(`It is JSON, but not ${SUPPORTED}.`);
+    throw coded('unrecognisedJson');
   yield* damaged;
   if (isRecognised) yield* strayTurns;
   // Among a log's entries, kinds that we do not know are expected.
@@ -144,7 +144,7 @@ function unlessMisread(found: Found, original: unknown, place: string): Found {
   const isBlank =
     'chat' in found && found.chat.messages.every(({ content, attachments }) => !content && !attachments);
   const isMisread = isBlank && speakersWithWords(original).has('user');
-  return isMisread ? { source: place, reason: new UnreadError().message } : found;
+  return isMisread ? { source: place, reason: unreadError().message } : found;
 }
 
 async function* entriesOf(

@@ -1,4 +1,5 @@
 // Conversations that have no reader yet. They are refused by name, so that no reader takes them for its own.
+import { coded } from '#shared/base/errors';
 import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { claudeCode } from './agents/claude-code';
 import { recordsInHead } from './json/lines';
@@ -7,15 +8,8 @@ import type { FileReader, Source } from './reading/reader';
 import { asKeyword } from './reading/times';
 
 /** Unlike a file without conversations, such a file is a failure in a folder too. */
-export class UnreadError extends Error {
-  constructor(what?: string) {
-    super(
-      what
-        ? `This is ${what}, which Backscroll does not read yet.`
-        : 'It holds conversations in a form that Backscroll does not read yet.',
-    );
-  }
-}
+export const unreadError = (what?: string): Error =>
+  what ? coded('sourceUnread', { what }) : coded('formUnread');
 
 const has = (record: unknown, ...keys: string[]): boolean =>
   isRecord(record) && keys.every((key) => key in record);
@@ -101,7 +95,7 @@ const FILES: Record<string, (source: Source) => boolean> = {
 export const unreadFile: FileReader = {
   recognises: (source) => Object.values(FILES).some((matches) => matches(source)),
   read(source) {
-    throw new UnreadError(Object.keys(FILES).find((what) => FILES[what]?.(source)));
+    throw unreadError(Object.keys(FILES).find((what) => FILES[what]?.(source)));
   },
 };
 
@@ -116,7 +110,7 @@ export const unreadLog: FileReader = {
     );
   },
   read() {
-    throw new UnreadError();
+    throw unreadError();
   },
 };
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { coded } from '#shared/base/errors';
 import { describeForLog } from './log-line';
 
 test('an error is logged as its kind, code and place', () => {
@@ -10,6 +11,10 @@ test('an error is logged as its kind, code and place', () => {
     expect(describeForLog(error)).toMatch(/^Error ENOENT at log-line\.test\.ts:\d+:\d+/);
   }
   expect.assertions(1);
+});
+
+test('one of our own is logged by its code, without its parameters', () => {
+  expect(describeForLog(coded('notFolder', { path: '/SECRET' }))).toMatch(/^Error notFolder(?!.*SECRET)/);
 });
 
 test('nothing of a message reaches the log, even if it looks like a stack', () => {

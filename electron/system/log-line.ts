@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { ERROR_WORDS } from '#shared/base/error-words';
 import { errorCode } from '#shared/base/errors';
 
 const MOST_FRAMES = 8;
@@ -10,7 +11,8 @@ const MOST_FRAMES = 8;
  */
 export function describeForLog(error: unknown): string {
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
-  const code = errorCode(error)?.match(/^[A-Z][A-Z_]{1,40}$/)?.[0];
+  const given = errorCode(error) ?? '';
+  const code = (Object.hasOwn(ERROR_WORDS, given) || /^[A-Z][A-Z_]{1,40}$/.test(given)) && given;
   const status = 'statusCode' in error && typeof error.statusCode === 'number' ? error.statusCode : undefined;
   const kind = error.name.match(/^\w{0,40}Error$/)?.[0] ?? 'Error';
   return [kind, code, status, ...placesIn(error)].filter(Boolean).join(' ');

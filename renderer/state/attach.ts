@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { create } from 'zustand';
 import { MAX_FILES_PER_PROMPT, MAX_IMAGE_BYTES_PER_PROMPT, megabytes } from '#shared/attachment-limits';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { DraftFile } from '#shared/chat/draft';
 import { call } from './api';
 import { addProblem, clearProblems, type DraftOwner, draftOf, setDraft } from './drafts';
@@ -37,10 +37,9 @@ export async function attachFiles(files: File[]): Promise<void> {
 
 function add(owner: DraftOwner, file: DraftFile): void {
   const files = [...draftOf(owner).files, file];
-  if (files.length > MAX_FILES_PER_PROMPT)
-    throw new Error(`A prompt takes at most ${MAX_FILES_PER_PROMPT} files.`);
+  if (files.length > MAX_FILES_PER_PROMPT) throw coded('tooManyAttached', { limit: MAX_FILES_PER_PROMPT });
   if (sumBy(files.filter(isImage), ({ bytes }) => bytes.length) > MAX_IMAGE_BYTES_PER_PROMPT)
-    throw new Error(`A prompt takes at most ${megabytes(MAX_IMAGE_BYTES_PER_PROMPT)} of images.`);
+    throw coded('imagesTooLarge', { limit: megabytes(MAX_IMAGE_BYTES_PER_PROMPT) });
   setDraft(owner, { files });
 }
 

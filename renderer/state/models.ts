@@ -1,5 +1,6 @@
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
+import { coded } from '#shared/base/errors';
 import type { ModelChoice } from '#shared/chat/schema';
 import { type ModelInfo, modelKey, overridden } from '#shared/models/model';
 import { call } from './api';
@@ -13,9 +14,9 @@ export async function defaultModel(): Promise<ModelChoice> {
   ]);
   if (chosen && providers.some(({ id }) => id === chosen.provider)) return chosen;
   const [provider] = providers;
-  if (!provider) throw new Error('Connect a provider first.');
+  if (!provider) throw coded('connectProvider');
   const [model] = await call('providers.models', { id: provider.id });
-  if (!model) throw new Error(`${provider.name} lists no models. Type a model’s name in the list below.`);
+  if (!model) throw coded('noModelsListed', { name: provider.name });
   const first = { provider: provider.id, model: model.id };
   await call('settings.set', { defaultModel: first });
   return first;

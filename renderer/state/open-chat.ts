@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { createContext, use } from 'react';
 import { create, createStore, type StoreApi, useStore } from 'zustand';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { fromJson } from '#shared/base/json';
 import type { ChatSettings } from '#shared/chat/schema';
 import type { UserEdit } from '#shared/chat-edit';
@@ -114,7 +114,7 @@ export async function fetchChat(
 ): Promise<ChatState> {
   if (chat && target) await revealBranch(chat, target.message);
   const view = chat ? await fetchView(chat) : undefined;
-  if (chat && !view) throw new Error('That chat is no longer in the library.');
+  if (chat && !view) throw coded('chatGone');
 
   // The first screenful comes with the outline, so the transcript opens in place and does not shift.
   const entries = view?.outline.messages ?? [];

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { ChatMarks } from '#shared/chat/agents';
 import type { ChatHead } from '#shared/chat/schema';
@@ -63,7 +64,7 @@ export function chooseLabels(dialog: 'tags' | 'project', chats: Target[]): void 
 }
 
 function savedOpenChat(): ChatHead | undefined {
-  if (isTemporary()) throw new Error('A temporary chat is not in the library. Keep it with /save first.');
+  if (isTemporary()) throw coded('temporaryUnsaved');
   return openChatNow().view?.head;
 }
 

@@ -1,4 +1,5 @@
 import { MAX_FILE_BYTES, megabytes } from '#shared/attachment-limits';
+import { coded } from '#shared/base/errors';
 import type { DraftFile } from '#shared/chat/draft';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { call } from './api';
@@ -12,9 +13,9 @@ const MEDIA_TYPES: Record<DocumentKind, string> = {
 /** A file as a model can take it. A failure's message says why, to follow the file's name. */
 export async function readFile(file: File): Promise<DraftFile> {
   const kind = await kindOf(file);
-  if (!kind) throw new Error('Only images, PDF, Word (.docx), text and code files can be attached.');
+  if (!kind) throw coded('notAttachable');
   if (file.size > MAX_FILE_BYTES[kind])
-    throw new Error(`It is larger than ${megabytes(MAX_FILE_BYTES[kind])}.`);
+    throw coded('fileTooLarge', { limit: megabytes(MAX_FILE_BYTES[kind]) });
   if (kind === 'image') return readImage(file);
   const bytes = await bytesOf(file);
   const text = await call('document.text', { kind, bytes });
@@ -29,7 +30,7 @@ async function readImage(file: File): Promise<DraftFile> {
     worker.postMessage(file);
   });
   worker.terminate();
-  if (!image) throw new Error('It is damaged, or is not a PNG, JPEG, WebP, GIF, AVIF or BMP image.');
+  if (!image) throw coded('imageDamaged');
   const extension = image.type === 'image/png' ? '.png' : '.jpg';
   const name = image.type === file.type ? file.name : file.name.replace(/(\.\w+)?$/, extension);
   return { name, media_type: image.type, bytes: await bytesOf(image) };

@@ -1,17 +1,27 @@
 /** What each of Backscroll's own errors says, by its code. A `{name}` is one of its parameters. */
 export const ERROR_WORDS = {
   // Agents
+  sessionTooLarge: 'A summary can be at most 64 KiB, so nothing was saved. Shorten it.',
   briefTooMany: 'No brief was made: there are more than {most} {what}. Move some out.',
   briefTooLarge: 'No brief was made: its notes come to more than {limit} MiB. The largest is {largest}.',
   skillTaken: '{path} is another skill of the same name, so it was left alone.',
   mirrorMissing: 'The Markdown copies are not up to date: their folder, {folder}, is missing.',
 
   // Capture
+  hookNotAdded: 'Capture is on, but only while Backscroll runs: no hook was added to {path}. {reason}',
+  hookNotRemoved: 'Capture is off. If its hook is still in {path}, it saves nothing. {reason}',
   hookNotJson: 'It is not valid JSON, so it was left alone.',
   hookOddForm: 'Its hooks are not in the form that Claude Code documents, so it was left alone.',
   transcriptRewritten: 'It was rewritten while it was being read.',
 
   // Chat
+  keptFileMissing: 'It is missing.',
+  keptFileForbidden: 'You have no permission to read it.',
+  keptFileNotText: 'It is binary, or is text in an encoding other than UTF-8 or UTF-16.',
+  keptFileIsFolder: 'It is a folder.',
+  keptFileNotPlain: 'It is not a plain file.',
+  stillSummarising: 'Wait for the summary, or stop it.',
+  stillReading: 'The model is still reading this chat.',
   summaryCalledOff: 'No summary was made.',
   summaryNoHelp: 'A summary would not make this fit: pins, kept files and the system prompt fill the window.',
   summaryAllRecent: 'There is nothing to summarise: recent and pinned exchanges are kept whole.',
@@ -57,6 +67,7 @@ export const ERROR_WORDS = {
   notFolder: '{path} is not a folder.',
 
   // Import
+  tooManyFiles: 'It holds more than {limit} files.',
   zipHasPassword: 'The zip has a password. Unpack it, then import the folder.',
   backupTooNew: 'This backup needs a newer Backscroll.',
   backupPart: 'This is one file of a backup. Import the whole zip or folder.',
@@ -72,7 +83,7 @@ export const ERROR_WORDS = {
   summaryEmpty: 'There is nothing to summarise.',
   chatGone: 'That chat is no longer in the library.',
 
-  // Past-chats
+  // Past chats
   noSuchPastChat: 'There is no such past chat. Use an id that a search gave.',
   noSuchMessage: 'That chat has no such message.',
 
@@ -92,6 +103,11 @@ export const ERROR_WORDS = {
   syncUnderWay: 'Another sync is still running. Try again later.',
 
   // Formats
+  sourceUnread: 'This is {what}, which Backscroll does not read yet.',
+  formUnread: 'It holds conversations in a form that Backscroll does not read yet.',
+  tooDeep: 'It is nested more than {limit} levels deep.',
+  notUnicode: 'It is saved in an encoding other than UTF-8 or UTF-16. Save it again as UTF-8.',
+  aicoPart: 'This is one part of an aico session. Import the project folder that holds the .aico folder.',
   lineTooLong: 'Line {number} is longer than {limit}.',
   conversationTooLarge: 'One conversation in it is larger than {limit}.',
   archiveDamaged: 'It is damaged. Was its download cut short? ({reason})',
@@ -121,6 +137,10 @@ export const ERROR_WORDS = {
   providerNotHere: 'This chat’s provider is not set up here. Choose another model, then retry.',
 
   // Models
+  notModelList: 'It is not a list of models.',
+  modelRemoved: 'The model was removed. Choose another model, then retry.',
+  engineCrashed:
+    'The model stopped unexpectedly, perhaps for lack of memory. Retry, or choose a smaller model.',
   answerUnfinished: '{id} did not finish its answer.',
   modelUndescribed: '{host} did not describe the model. Try again later.',
   downloadNoRoom: 'The disk is too full. Free {lacking}, then try again.',
@@ -194,4 +214,44 @@ export const ERROR_WORDS = {
   settingsUnreadable: '{feature} is paused because {path} cannot be read. Repair it, or delete it.',
   linkLoops: 'It is a link to a folder that holds it.',
   folderUnreadable: '{path} cannot be read. {reason}',
+
+  // Files with no conversations, which a folder’s import passes over
+  unrecognisedFolder: 'None of the files in it is an export or a transcript that Backscroll reads.',
+  unrecognisedEmpty: 'The file is empty.',
+  unrecognisedBinary: 'It is not text, so it is not an export or a transcript that Backscroll reads.',
+  unrecognisedName:
+    'It is not what its name says, so it is not an export or a transcript that Backscroll reads.',
+  unrecognisedTable: 'It is a table, but not an export or a transcript that Backscroll reads.',
+  unrecognisedJson: 'It is JSON, but not an export or a transcript that Backscroll reads.',
+  unrecognisedText: 'It is not a transcript.',
+  unrecognisedPage:
+    'It is a web page with no speakers marked. If it came in an export, import the whole zip or folder.',
+  unrecognisedDownloads:
+    'This is Claude.ai’s list of downloads, and holds no chats. Open each "export_url" in it in your browser, then import the zips that you get.',
+  unrecognisedActivity: 'It is a web page with no Gemini activity.',
+
+  // Attached documents. Each follows the file’s name
+  documentNotPdf: 'It is damaged, or is not a PDF.',
+  documentNotWord: 'It is damaged, has a password, or is not a Word document.',
+  documentNotText: 'Its text encoding is unknown. Save it as UTF-8.',
+  documentEmpty: 'It holds no text.',
+  documentIsScan: 'It holds no text. If it is a scan, attach its pages as images.',
+  documentTooLong: 'It holds more than {limit} characters.',
+  documentLocked: 'It is locked with a password.',
+  documentTooLarge: 'It is too long to read. Attach a part of it.',
+
+  // The window
+  noNumbersYet: 'The chats had no numbers yet. Choose one from this list.',
+  noSuchNumber: 'The last /list showed no chat with the number “{typed}”.',
+  listedChatGone: '“{title}” is no longer in the library.',
+  providerUnchosen: 'Choose which provider this is.',
+  keyOfAnother: 'This is a key for {owner}, so it was not sent to {chosen}.',
+  noSuchKeptFile: 'No file in context is called {typed}.',
+  connectProvider: 'Connect a provider first.',
+  noModelsListed: '{name} lists no models. Type a model’s name in the list below.',
+  notAttachable: 'Only images, PDF, Word (.docx), text and code files can be attached.',
+  imageDamaged: 'It is damaged, or is not a PNG, JPEG, WebP, GIF, AVIF or BMP image.',
+  temporaryUnsaved: 'A temporary chat is not in the library. Keep it with /save first.',
+  tooManyAttached: 'A prompt takes at most {limit} files.',
+  imagesTooLarge: 'A prompt takes at most {limit} of images.',
 } as const;

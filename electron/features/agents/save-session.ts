@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { coded } from '#shared/base/errors';
 import { newChat } from '../../store/chats/new-chat';
 import { readDeletedRecord } from '../../store/library/deleted';
 import type { Library } from '../../store/library/library';
@@ -8,7 +9,6 @@ import { redact } from '../../system/redaction/redact';
 import { label } from '../past-chats/bounded';
 
 export const LARGEST_SUMMARY = 64 * 1024;
-export const TOO_LARGE = 'A summary can be at most 64 KiB, so nothing was saved. Shorten it.';
 
 const items = z.array(z.string()).optional();
 
@@ -38,7 +38,7 @@ export async function saveSession(
     ...section('Open threads', session.open_threads),
     ...section('Action items', session.action_items),
   ].join('\n\n');
-  if (Buffer.byteLength(session.title + text) > LARGEST_SUMMARY) throw new Error(TOO_LARGE);
+  if (Buffer.byteLength(session.title + text) > LARGEST_SUMMARY) throw coded('sessionTooLarge');
 
   const content = await redact(text.replaceAll('\r\n', '\n').toWellFormed());
   const title = await label(session.title);

@@ -1,15 +1,12 @@
 import { resolve } from 'node:path';
 import { omit, union, without } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
 import type { Library } from '../../store/library/library';
 import { addHook, hookFile, removeHook } from './hook';
 import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
 import { rootOf, TOOLS } from './tools';
-
-/** Capture itself was switched, but the tool's settings could not be changed. */
-export class HookError extends Error {}
 
 export const HOOKED_TOOL = 'claude-code';
 
@@ -21,9 +18,7 @@ export function enableCapture(library: Library, tool: CaptureTool): Promise<void
     try {
       if (tool === HOOKED_TOOL) own.hookDepth = (await addHook(home, own.root)) ?? own.hookDepth;
     } catch (error) {
-      throw new HookError(
-        `Capture is on, but only while Backscroll runs: no hook was added to ${hookFile(own.root)}. ${errorMessage(error)}`,
-      );
+      throw coded('hookNotAdded', { path: hookFile(own.root), reason: errorMessage(error) });
     } finally {
       writeCaptureSettings(home, { ...settings, tools: { ...settings.tools, [tool]: own } });
     }
@@ -39,9 +34,7 @@ export function disableCapture(library: Library, tool: CaptureTool): Promise<voi
     try {
       if (tool === HOOKED_TOOL) await removeHook(home, root, settings.tools[tool]?.hookDepth);
     } catch (error) {
-      throw new HookError(
-        `Capture is off. If its hook is still in ${hookFile(root)}, it saves nothing. ${errorMessage(error)}`,
-      );
+      throw coded('hookNotRemoved', { path: hookFile(root), reason: errorMessage(error) });
     }
   });
 }

@@ -57,7 +57,7 @@ interface Sized extends PlannedRequest {
 const compactor = () => import('./compact');
 
 export class Checks {
-  private readonly summarising = new Errands('Wait for the summary, or stop it.');
+  private readonly summarising = new Errands('stillSummarising');
 
   constructor(private readonly services: CheckServices) {}
 

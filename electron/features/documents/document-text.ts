@@ -1,41 +1,40 @@
 import { MAX_DOCUMENT_CHARACTERS } from '#shared/attachment-limits';
+import { coded, errorCode } from '#shared/base/errors';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { decodeText } from '../../system/files';
 
-const READERS: Record<DocumentKind, { read(bytes: Uint8Array): Promise<string>; unreadable: string }> = {
-  pdf: { read: pdfText, unreadable: 'It is damaged, or is not a PDF.' },
+const READERS = {
+  pdf: { read: pdfText, unreadable: 'documentNotPdf' },
   word: {
-    read: async (bytes) => (await import('./word-text')).wordText(bytes),
-    unreadable: 'It is damaged, has a password, or is not a Word document.',
+    read: async (bytes: Uint8Array) => (await import('./word-text')).wordText(bytes),
+    unreadable: 'documentNotWord',
   },
   text: {
-    read: async (bytes) => decodeText(bytes, { fatal: true }).replace(/\r\n?/g, '\n'),
-    unreadable: 'Its text encoding is unknown. Save it as UTF-8.',
+    read: async (bytes: Uint8Array) => decodeText(bytes, { fatal: true }).replace(/\r\n?/g, '\n'),
+    unreadable: 'documentNotText',
   },
-};
+} as const;
 
 /** What a model reads in place of a document. Nothing is cut: one that is too long is refused. */
 export async function documentText(kind: DocumentKind, bytes: Uint8Array): Promise<string> {
   const { read, unreadable } = READERS[kind];
   const text = await read(bytes).catch((cause) => {
-    throw cause instanceof Refusal ? cause : new Refusal(unreadable, { cause });
+    throw errorCode(cause)?.startsWith('document') ? cause : coded(unreadable, { cause });
   });
   checkLength(text.length);
   if (text.trim()) return text;
-  throw new Refusal(
-    `It holds no text.${kind === 'pdf' ? ' If it is a scan, attach its pages as images.' : ''}`,
-  );
+  throw coded(kind === 'pdf' ? 'documentIsScan' : 'documentEmpty');
 }
 
 function checkLength(characters: number): void {
   if (characters > MAX_DOCUMENT_CHARACTERS)
-    throw new Refusal(`It holds more than ${MAX_DOCUMENT_CHARACTERS.toLocaleString('en')} characters.`);
+    throw coded('documentTooLong', { limit: MAX_DOCUMENT_CHARACTERS.toLocaleString('en') });
 }
 
 async function pdfText(bytes: Uint8Array): Promise<string> {
   const { getDocumentProxy } = await import('unpdf');
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error) => {
-    throw error.name === 'PasswordException' ? new Refusal('It is locked with a password.') : error;
+    throw error.name === 'PasswordException' ? coded('documentLocked') : error;
   });
   let text = '';
   for (let number = 1; number <= pdf.numPages; number++) {
@@ -46,6 +45,3 @@ async function pdfText(bytes: Uint8Array): Promise<string> {
   }
   return text.trim();
 }
-
-/** A document that we understand and will not take. Its message says why, to follow the file's name. */
-export class Refusal extends Error {}

@@ -1,6 +1,6 @@
 import mammoth from 'mammoth';
 import { fromBufferPromise } from 'yauzl';
-import { Refusal } from './document-text';
+import { coded } from '#shared/base/errors';
 
 /** Thousands of pages. It is parsed whole, at many times this size in memory. */
 const LARGEST_MARKUP_BYTES = 30_000_000;
@@ -60,6 +60,6 @@ async function checkSize(buffer: Buffer): Promise<void> {
   let markup = 0;
   for await (const entry of (await fromBufferPromise(buffer)).eachEntry()) {
     if (/\.(xml|rels)$/i.test(entry.fileName)) markup += entry.uncompressedSize;
-    if (markup > LARGEST_MARKUP_BYTES) throw new Refusal('It is too long to read. Attach a part of it.');
+    if (markup > LARGEST_MARKUP_BYTES) throw coded('documentTooLarge');
   }
 }

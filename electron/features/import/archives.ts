@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getFileNameLowLevel, openPromise } from 'yauzl';
 import { coded } from '#shared/base/errors';
-
 import { damaged, decompressed } from '../../formats/reading/compressed';
 import { assertUnpackable, MOST_FILES } from '../../formats/reading/limits';
 import type { SourceFile } from '../../formats/reading/reader';
-import { type DiskFile, diskFile, TOO_MANY_FILES } from './sources';
+import { type DiskFile, diskFile, tooManyFiles } from './sources';
 
 export interface Archive extends Disposable {
   files: SourceFile[];
@@ -42,7 +41,7 @@ export async function openZip(file: SourceFile | DiskFile, workspace: Workspace)
     throw damaged(error);
   });
   try {
-    if (zip.entryCount > MOST_FILES) throw new Error(TOO_MANY_FILES);
+    if (zip.entryCount > MOST_FILES) throw tooManyFiles();
     const files: SourceFile[] = [];
     for await (const entry of zip.eachEntry()) {
       const name = getFileNameLowLevel(
@@ -81,7 +80,7 @@ export async function openTar(file: SourceFile, workspace: Workspace): Promise<A
         entry.resume();
         continue;
       }
-      if (files.length >= MOST_FILES) throw new Error(TOO_MANY_FILES);
+      if (files.length >= MOST_FILES) throw tooManyFiles();
       workspace.charge(size);
       const location = join(folder, String(files.length));
       await spool(entry, location, workspace);

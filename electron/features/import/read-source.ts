@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import { claudeCode } from '../../formats/agents/claude-code';
 import { codex } from '../../formats/agents/codex';
 import { geminiCheckpoint } from '../../formats/agents/gemini-checkpoint';
@@ -6,9 +7,7 @@ import { sessionReader, spilledOutput } from '../../formats/agents/session-reade
 import { withoutWrapping } from '../../formats/json/wrapping';
 import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
 import { decompressed } from '../../formats/reading/compressed';
-import { UnrecognisedError } from '../../formats/reading/limits';
 import type { FileReader, Found, Misread, Source, SourceFile } from '../../formats/reading/reader';
-import { SUPPORTED } from '../../formats/reading/reader';
 import { textOf, wholeText } from '../../formats/reading/text-stream';
 import { aicoShared } from '../../formats/terminal/aico-shared';
 import { dotaios } from '../../formats/terminal/dotaios';
@@ -45,18 +44,17 @@ async function* readByFormat(
 ): AsyncGenerator<Found> {
   const file = decompressed(given);
   const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
-  if (!source.head.trim()) throw new UnrecognisedError('The file is empty.');
+  if (!source.head.trim()) throw coded('unrecognisedEmpty');
   const bare = withoutWrapping(source);
   if (bare) return yield* readByFormat(bare, neighbours, isChosen);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
   if (fileReader === unreadFile && !isBinary(source.head)) yield misread(source);
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);
-  else if (isBinary(source.head)) throw new UnrecognisedError(`It is not text, so it is not ${SUPPORTED}.`);
+  else if (isBinary(source.head)) throw coded('unrecognisedBinary');
   // Such a name promises structure, so text under it is a failed download and not a note.
-  else if (/\.(jsonl?|ndjson|zip|tgz|tar)$/i.test(source.path))
-    throw new UnrecognisedError(`It is not what its name says, so it is not ${SUPPORTED}.`);
-  else if (isNamedTable(source.path)) throw new UnrecognisedError(`It is a table, but not ${SUPPORTED}.`);
+  else if (/\.(jsonl?|ndjson|zip|tgz|tar)$/i.test(source.path)) throw coded('unrecognisedName');
+  else if (isNamedTable(source.path)) throw coded('unrecognisedTable');
   else yield await readText(source);
 }
 

@@ -1,13 +1,13 @@
 import { createReadStream, type Dirent, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { MOST_FILES } from '../../formats/reading/limits';
 import { type SourceFile, UNNAMED } from '../../formats/reading/reader';
 import { walkTree } from '../../system/walk-tree';
 
-export const TOO_MANY_FILES = `It holds more than ${MOST_FILES.toLocaleString('en')} files.`;
+export const tooManyFiles = (): Error => coded('tooManyFiles', { limit: MOST_FILES.toLocaleString('en') });
 const SKIPPED_FOLDERS = ['.git', 'node_modules', '__MACOSX'];
 const CHUNK_BYTES = 256 * 1024;
 
@@ -45,7 +45,7 @@ export function filesInFolder(root: string): { files: SourceFile[]; problems: Pr
   const skips = (entry: Dirent): boolean =>
     entry.isDirectory() ? SKIPPED_FOLDERS.includes(entry.name) : /^\..*\.tmp$/.test(entry.name);
   const { files: paths, failures } = walkTree(root, { skips, links: 'skip', most: MOST_FILES });
-  if (paths.length > MOST_FILES) throw new Error(TOO_MANY_FILES);
+  if (paths.length > MOST_FILES) throw tooManyFiles();
   const shown = (path: string): string => `${basename(root)}/${path}`;
   const files = paths.sort().flatMap((path) => {
     const [error, file] = attempt(() => diskFile(join(root, path), shown(path)));

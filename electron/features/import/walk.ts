@@ -5,9 +5,8 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { decompressed } from '../../formats/reading/compressed';
-import { assertUnpackable, DEEPEST_ARCHIVE, UnrecognisedError } from '../../formats/reading/limits';
+import { assertUnpackable, DEEPEST_ARCHIVE, isUnrecognised } from '../../formats/reading/limits';
 import type { Found, SourceFile } from '../../formats/reading/reader';
-import { SUPPORTED } from '../../formats/reading/reader';
 import { temporaryName } from '../../system/files';
 import { archiveKind, openTar, openZip } from './archives';
 import { backupRootOf } from './backup';
@@ -81,10 +80,10 @@ async function* readFiles(files: SourceFile[], place: Progress, options: WalkOpt
       }
     } catch (error) {
       options.signal?.throwIfAborted();
-      if (error instanceof UnrecognisedError) {
+      if (isUnrecognised(error)) {
         // An archive without conversations, such as a Word file, is listed as itself.
         options.ignored.length = ignoredBefore;
-        options.ignored.push({ source: file.path, reason: error.message });
+        options.ignored.push({ source: file.path, reason: errorMessage(error) });
       } else {
         isEmpty = false;
         yield failure(file.path, error);
@@ -93,7 +92,7 @@ async function* readFiles(files: SourceFile[], place: Progress, options: WalkOpt
       from += width;
     }
   }
-  if (isEmpty) throw new UnrecognisedError(`None of the files in it is ${SUPPORTED}.`);
+  if (isEmpty) throw coded('unrecognisedFolder');
 }
 
 /** Without neighbours, it is a file that the user chose. */

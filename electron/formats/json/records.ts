@@ -1,8 +1,8 @@
 import { megabytes } from '#shared/attachment-limits';
-import { coded, errorMessage } from '#shared/base/errors';
+import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { DEEPEST_RECORD, LARGEST_RECORD } from '../reading/limits';
-import { parseJson, TooDeepError } from '../reading/parse-json';
+import { parseJson, tooDeepError } from '../reading/parse-json';
 
 /** Values with the same `list` were in the same list. */
 export type JsonRecord = { value: unknown; list: number } | { problem: string };
@@ -80,7 +80,7 @@ export async function* jsonRecords(
       } else if (closers.length > DEEPEST_RECORD || isMisplaced(code, before, closers.at(-1))) {
         const read = pending + chunk.slice(start, at);
         if (isOwnRecord(read.slice(Math.max(0, wrappedAt))))
-          yield { problem: closers.length > DEEPEST_RECORD ? new TooDeepError().message : UNPAIRED };
+          yield { problem: closers.length > DEEPEST_RECORD ? tooDeepError().message : UNPAIRED };
         if (wrappedAt >= 0) [wrapper, openLists, wrappedAt] = ['inside', 1, -1];
         isLost = true;
         inString = before === QUOTE && OVERRUN.test(read.slice(-OVERRUN_ROOM));
@@ -158,7 +158,7 @@ function parsed(json: string, list: number): JsonRecord {
   try {
     return { value: parseJson(json.replaceAll('\0', '')), list };
   } catch (error) {
-    if (error instanceof TooDeepError) return { problem: error.message };
+    if (errorCode(error) === 'tooDeep') return { problem: errorMessage(error) };
     return { problem: `It is not valid JSON: ${errorMessage(error).replace(/\s+/g, ' ')}` };
   }
 }

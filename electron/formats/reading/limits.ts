@@ -1,5 +1,5 @@
 // Set well above real exports. The manual's page on importing states them.
-import { coded } from '#shared/base/errors';
+import { coded, errorCode } from '#shared/base/errors';
 
 const MB = 1_000_000;
 
@@ -20,5 +20,5 @@ export function assertUnpackable(packed: number, unpacked: number): void {
     throw coded('unpacksTooMuch', { ratio: HIGHEST_RATIO });
 }
 
-/** A file that holds no conversations. Chosen by itself it is a failure; in a folder it is passed over. */
-export class UnrecognisedError extends Error {}
+/** A file that holds no conversations. In a folder or an archive, that is no failure. */
+export const isUnrecognised = (error: unknown): boolean => !!errorCode(error)?.startsWith('unrecognised');

@@ -1,10 +1,7 @@
+import { coded } from '#shared/base/errors';
 import { DEEPEST_RECORD } from './limits';
 
-export class TooDeepError extends Error {
-  constructor() {
-    super(`It is nested more than ${DEEPEST_RECORD} levels deep.`);
-  }
-}
+export const tooDeepError = (): Error => coded('tooDeep', { limit: DEEPEST_RECORD });
 
 /** `JSON.parse`, after a look at the nesting: that has no limit, and each level costs it far more than a byte. */
 export function parseJson(json: string): unknown {
@@ -13,7 +10,7 @@ export function parseJson(json: string): unknown {
     const character = json[at];
     if (character === '"') at = closingQuote(json, at);
     else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > DEEPEST_RECORD) throw new TooDeepError();
+    else if ((character === '[' || character === '{') && ++depth > DEEPEST_RECORD) throw tooDeepError();
   }
   return JSON.parse(json);
 }

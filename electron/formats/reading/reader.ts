@@ -123,5 +123,3 @@ export interface FileReader {
   recognises(source: Source): boolean;
   read(source: Source): AsyncIterable<Found>;
 }
-
-export const SUPPORTED = 'an export or a transcript that Backscroll reads';

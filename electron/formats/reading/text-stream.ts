@@ -4,8 +4,6 @@ import { decoderFor } from '../../system/files';
 import { LARGEST_TEXT } from './limits';
 import type { SourceFile } from './reader';
 
-export const NOT_UNICODE = 'It is saved in an encoding other than UTF-8 or UTF-16. Save it again as UTF-8.';
-
 const REPLACEMENT = '\ufffd';
 
 /** `onInvalid` is told when bytes were not UTF-8, and so were replaced in the text that comes next. */
@@ -31,7 +29,7 @@ export const hasLostCharacters = (value: unknown): boolean => JSON.stringify(val
 /** For formats that cannot be streamed. Lines end in a line feed, however they were saved. */
 export async function wholeText(file: SourceFile): Promise<string> {
   const refuse = (): never => {
-    throw new Error(NOT_UNICODE);
+    throw coded('notUnicode');
   };
   let text = '';
   for await (const chunk of textOf(file, refuse)) {

@@ -1,6 +1,8 @@
 // aico's shared history: each view in `.aico/sessions/` lists lines of the shards in `.aico/history/`.
 
 import { posix } from 'node:path';
+import { ERROR_WORDS } from '#shared/base/error-words';
+import { coded } from '#shared/base/errors';
 import { asList, asRecord, asText, type Loose } from '#shared/base/json';
 import { plural } from '#shared/base/text';
 import { jsonLines, recordsInHead } from '../json/lines';
@@ -9,8 +11,6 @@ import { parseJson } from '../reading/parse-json';
 import type { FileReader, Source, SourceFile } from '../reading/reader';
 import { textOf, wholeText } from '../reading/text-stream';
 import { aicoChat, SHARD_SIZE } from './aico';
-
-const ADVICE = 'This is one part of an aico session. Import the project folder that holds the .aico folder.';
 
 const hasKey = ({ head }: Source, key: RegExp): boolean => /^\s*\{/.test(head) && key.test(head);
 const isView = (source: Source): boolean =>
@@ -25,7 +25,7 @@ export const aicoShared: FileReader = {
 
   async *read(source) {
     if (!isView(source)) {
-      if (source.isChosen) yield { source: source.path, reason: ADVICE };
+      if (source.isChosen) yield { source: source.path, reason: ERROR_WORDS.aicoPart };
       return;
     }
     const view = asRecord(parseJson(await wholeText(source)));
@@ -36,7 +36,7 @@ export const aicoShared: FileReader = {
       if (!record) lost++;
       records.push(record ?? {});
     }
-    if (lost > 0 && lost === records.length) throw new Error(ADVICE);
+    if (lost > 0 && lost === records.length) throw coded('aicoPart');
 
     const name = posix.parse(source.path).name;
     const date = asText(view.created_at);

@@ -1,5 +1,5 @@
+import { coded } from '#shared/base/errors';
 import { isPage, markdownFrom } from '../reading/html';
-import { UnrecognisedError } from '../reading/limits';
 import type { Reading, Source, SourceChat, SourceMessage } from '../reading/reader';
 import { wholeText } from '../reading/text-stream';
 import { toChat } from '../reading/to-chat';
@@ -17,17 +17,14 @@ const LONGEST_HEADER = 8;
 /** Text or Markdown. What the user chose is never refused; what is merely in a folder must show speakers. */
 export async function readText(source: Source): Promise<Reading> {
   const { isChosen, path, head } = source;
-  const noSpeakers = new UnrecognisedError('It is not a transcript.');
+  const noSpeakers = coded('unrecognisedText');
   if (!isChosen && (!PROSE_FILE.test(path) || PROJECT_FILE.test(path) || !transcriptIn(head)))
     throw noSpeakers;
   const text = await wholeText(source);
   const isHtml = /\.html?$/i.test(path) && isPage(head);
   const transcript = transcriptIn(isHtml ? await markdownFrom(text) : text, isChosen);
   if (transcript) return toChat(transcript, source);
-  if (isHtml)
-    throw new UnrecognisedError(
-      'It is a web page with no speakers marked. If it came in an export, import the whole zip or folder.',
-    );
+  if (isHtml) throw coded('unrecognisedPage');
   if (!isChosen) throw noSpeakers;
   const lines = linesOf(text);
   return toChat(

@@ -1,5 +1,5 @@
+import { coded } from '#shared/base/errors';
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
-import { UnrecognisedError } from '../reading/limits';
 import { fileBeside, jsonIn } from '../reading/neighbours';
 import { leftOut, namedFile, speakerOf, wordsIn } from '../reading/parts';
 import type { RecordReader, Source, SourceMessage } from '../reading/reader';
@@ -68,9 +68,7 @@ function unwrapped(entry: Loose): Loose {
 export const claudeDownloadIndex: RecordReader = {
   recognises: (record) => asRecords(record.data_files).some((file) => 'export_url' in file),
   read() {
-    throw new UnrecognisedError(
-      'This is Claude.ai’s list of downloads, and holds no chats. Open each "export_url" in it in your browser, then import the zips that you get.',
-    );
+    throw coded('unrecognisedDownloads');
   },
 };
 

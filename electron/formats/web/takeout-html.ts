@@ -2,7 +2,7 @@ import { megabytes } from '#shared/attachment-limits';
 import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { isPage } from '../reading/html';
-import { LARGEST_RECORD, UnrecognisedError } from '../reading/limits';
+import { LARGEST_RECORD } from '../reading/limits';
 import type { FileReader } from '../reading/reader';
 import { textOf } from '../reading/text-stream';
 import { localisedTime } from './localised-time';
@@ -26,7 +26,7 @@ export const takeoutHtml: FileReader = {
       if (activity) log.push(activity);
       else if (++strangers > MOST_STRANGERS && log.length === 0) break;
     }
-    if (log.length === 0) throw new UnrecognisedError('It is a web page with no Gemini activity.');
+    if (log.length === 0) throw coded('unrecognisedActivity');
     yield* readActivity(log, source);
     const undated = log.filter(({ time }) => !time).length;
     if (undated > 0)

@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import { asRecord } from '#shared/base/json';
-import { LARGEST_SUMMARY, saveSession, sessionInput, TOO_LARGE } from '../../features/agents/save-session';
+import { LARGEST_SUMMARY, saveSession, sessionInput } from '../../features/agents/save-session';
 import { decodeText } from '../../system/files';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
@@ -28,7 +28,7 @@ async function readInput(): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin) {
     size += chunk.length;
-    if (size > LARGEST_INPUT) throw new Error(TOO_LARGE);
+    if (size > LARGEST_INPUT) throw coded('sessionTooLarge');
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);

@@ -1,3 +1,4 @@
+import { errorCode, errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import {
   type CaptureTool,
@@ -11,7 +12,7 @@ import { describeImport } from '#shared/import-report';
 import { capturePass, takeMadePrivate } from '../../features/capture/pass';
 import { readCaptureSettings } from '../../features/capture/settings';
 import { captureStatus } from '../../features/capture/status';
-import { disableCapture, enableCapture, HookError, leaveOut } from '../../features/capture/switches';
+import { disableCapture, enableCapture, leaveOut } from '../../features/capture/switches';
 import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
@@ -58,9 +59,10 @@ async function runPass(library: Library, options: Printing, opening = ''): Promi
   printResult(options, counts, () => `${opening}${describeImport(report)}.`);
 }
 
+/** Capture itself was switched, though the tool's settings could not be changed. */
 function warnOfHook(error: unknown): void {
-  if (!(error instanceof HookError)) throw error;
-  warn(error.message);
+  if (!['hookNotAdded', 'hookNotRemoved'].includes(errorCode(error) ?? '')) throw error;
+  warn(errorMessage(error));
   process.exitCode = 1;
 }
 

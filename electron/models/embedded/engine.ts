@@ -1,13 +1,11 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Mutex } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import type { AppFunctions, Channel, EngineFunctions, Generated, Generation, Piece } from './protocol';
 
 const IDLE_MS = 5 * 60_000;
 /** The engine does not hear Stop while it loads a model or reads a long prompt. */
 const STOP_PATIENCE_MS = 3000;
-
-const CRASHED =
-  'The model stopped unexpectedly, perhaps for lack of memory. Retry, or choose a smaller model.';
 
 export interface EngineProcess extends Channel {
   onExit(listener: () => void): void;
@@ -68,7 +66,7 @@ export class Engine {
     if (running?.path !== path) return;
     await new Promise<void>((resolve) => {
       running.process.onExit(resolve);
-      this.end(running, 'The model was removed. Choose another model, then retry.');
+      this.end(running, coded('modelRemoved'));
     });
   }
 
@@ -94,10 +92,10 @@ export class Engine {
     return running;
   }
 
-  private end(running: Running | undefined, reason = CRASHED): void {
+  private end(running: Running | undefined, reason = coded('engineCrashed')): void {
     if (!running || running !== this.running) return;
     this.running = undefined;
-    running.rpc.$rejectPendingCalls(({ reject }) => reject(new Error(reason)));
+    running.rpc.$rejectPendingCalls(({ reject }) => reject(reason));
     running.process.kill();
   }
 }

@@ -1,7 +1,4 @@
-import { errorMessage } from '#shared/base/errors';
-
-/** The server answered, but not as its kind of provider does. */
-export class WrongAnswerError extends Error {}
+import { errorCode, errorMessage } from '#shared/base/errors';
 
 export type FaultKind =
   | 'key'
@@ -67,7 +64,7 @@ export function faultOf(error: unknown): Fault {
   const said = chain.map((each) => [each.name, each.message, each.code, each.type].join(' ')).join(' ');
   const waitMs = waitAskedFor(headers, body);
   const kind =
-    error instanceof WrongAnswerError
+    errorCode(error) === 'notModelList'
       ? 'garbled'
       : kindOf(code ?? response?.statusCode ?? 0, `${said} ${body}`, waitMs !== undefined);
   const detail =

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import type { Connection } from '../protocol/connection';
-import { WrongAnswerError } from '../protocol/fault';
 
 const TIMEOUT_MS = 15_000;
 
@@ -31,7 +30,7 @@ export async function fetchJson<Shape extends z.ZodType>(
     await connection.fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
   );
   const parsed = shape.safeParse(await response.json().catch(() => undefined));
-  if (!parsed.success) throw new WrongAnswerError('It is not a list of models.');
+  if (!parsed.success) throw coded('notModelList');
   return parsed.data;
 }
 

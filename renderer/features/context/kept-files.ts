@@ -1,3 +1,4 @@
+import { coded } from '#shared/base/errors';
 import type { KeptFile } from '#shared/chat/schema';
 import type { KeptFileState } from '#shared/ipc/context';
 import { call } from '../../state/api';
@@ -50,7 +51,7 @@ export async function dropCommand(typed: string): Promise<void> {
   const [file, another] = files.filter(
     ({ path }) => path === wanted || path.endsWith(`/${wanted}`) || path.endsWith(`\\${wanted}`),
   );
-  if (!file) throw new Error(`No file in context is called ${typed}.`);
+  if (!file) throw coded('noSuchKeptFile', { typed });
   // The dialog shows which is which, and that a project's file goes from all its chats.
   if (another || file.owner === 'project') showKeptFiles();
   else await dropFile(file);

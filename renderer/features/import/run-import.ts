@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { ImportRequest } from '#shared/ipc/import';
@@ -15,8 +16,7 @@ interface ImportState {
 export const useImport = create<ImportState>(() => ({ isRunning: false }));
 
 export async function startImport(request: ImportRequest): Promise<void> {
-  if (useImport.getState().isRunning)
-    throw new Error('An import is already running. Wait for it, or cancel it.');
+  if (useImport.getState().isRunning) throw coded('importUnderWay');
   useImport.setState({ isRunning: true, request }, true);
   try {
     useImport.setState({ report: await call('import.run', request) });

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { useEffect, useState } from 'react';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { baseUrlFrom, KIND_NAMES, KINDS, kindOfKey, type ProviderKind } from '#shared/models/kinds';
 import type { ModelInfo } from '#shared/models/model';
@@ -35,10 +35,10 @@ export function ProviderForm({ existing, isFirst, onDone }: ProviderFormProps): 
   const usualName = kind && (kind === 'compatible' ? URL.parse(baseUrl)?.host : KINDS[kind].name);
 
   function filledIn(): { provider: Provider; key?: string } {
-    if (!kind) throw new Error('Choose which provider this is.');
+    if (!kind) throw coded('providerUnchosen');
     const owner = kindOfKey(key);
     if (owner && owner !== kind && baseUrl === KINDS[kind].baseUrl)
-      throw new Error(`This is a key for ${KINDS[owner].name}, so it was not sent to ${KINDS[kind].name}.`);
+      throw coded('keyOfAnother', { owner: KINDS[owner].name, chosen: KINDS[kind].name });
     return {
       provider: { id, kind, name: name.trim() || usualName || 'Server', baseUrl },
       key: key || undefined,

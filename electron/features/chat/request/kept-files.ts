@@ -79,13 +79,11 @@ export class KeptFiles {
 
 type ReadFile = Omit<KeptFileState, 'tokens'> & { sent: Section };
 
-const MISSING = 'It is missing.';
-const NOT_TEXT = 'It is binary, or is text in an encoding other than UTF-8 or UTF-16.';
-const CAUSES: Record<string, string> = {
-  ENOENT: MISSING,
-  ENOTDIR: MISSING,
-  EACCES: 'You have no permission to read it.',
-  ERR_ENCODING_INVALID_ENCODED_DATA: NOT_TEXT,
+const CAUSES: Record<string, 'keptFileMissing' | 'keptFileForbidden' | 'keptFileNotText'> = {
+  ENOENT: 'keptFileMissing',
+  ENOTDIR: 'keptFileMissing',
+  EACCES: 'keptFileForbidden',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'keptFileNotText',
 };
 
 /** Whole or not at all. The error gives the cause in words for the user. */
@@ -94,14 +92,15 @@ export async function readKeptFile(path: string): Promise<string> {
     if (!isAbsolute(path)) throw coded('notFullPath');
     const stats = await stat(path);
     // Opening a pipe or a device could wait for ever.
-    if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'It is a folder.' : 'It is not a plain file.');
+    if (!stats.isFile()) throw coded(stats.isDirectory() ? 'keptFileIsFolder' : 'keptFileNotPlain');
     if (stats.size > MAX_DOCUMENT_CHARACTERS)
       throw coded('fileTooLarge', { limit: megabytes(MAX_DOCUMENT_CHARACTERS) });
     const bytes = await readFile(path);
     const text = decodeText(bytes, { fatal: true });
-    if (text.includes('\0')) throw new Error(NOT_TEXT);
+    if (text.includes('\0')) throw coded('keptFileNotText');
     return text.replace(/\r\n?/g, '\n');
   } catch (cause) {
-    throw new Error(CAUSES[errorCode(cause) ?? ''] ?? errorMessage(cause), { cause });
+    const code = CAUSES[errorCode(cause) ?? ''];
+    throw code ? coded(code, { cause }) : cause;
   }
 }

@@ -12,7 +12,7 @@ export function memoryHandlers({ library, models, spendLog }: Services): Handler
   const { reader, writer, store } = library;
 
   const services = { store, models, spendLog, memory: writer };
-  const errands = new Errands('The model is still reading this chat.');
+  const errands = new Errands('stillReading');
 
   /** Undefined if it is cancelled. */
   function errand<Result>(

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { coded } from '#shared/base/errors';
 import type { ChatRow } from '#shared/chat-view';
 import { call } from '../../../state/api';
 import { showOutput } from '../../../state/layout';
@@ -33,11 +34,10 @@ async function chatNumbered(argument: string): Promise<ChatRow> {
   const { rows } = useNumberedChats.getState();
   if (!rows) {
     await listChats();
-    throw new Error('The chats had no numbers yet. Choose one from this list.');
+    throw coded('noNumbersYet');
   }
   const row = rows.find(({ number }) => String(number) === argument);
-  if (!row) throw new Error(`The last /list showed no chat with the number “${argument}”.`);
-  if (!(await call('chat.view', { id: row.id })))
-    throw new Error(`“${row.title}” is no longer in the library.`);
+  if (!row) throw coded('noSuchNumber', { typed: argument });
+  if (!(await call('chat.view', { id: row.id }))) throw coded('listedChatGone', { title: row.title });
   return row;
 }
