@@ -4,6 +4,7 @@ import {
   button,
   chatList,
   composer,
+  openFromList,
   send,
   setContextSize,
   slider,
@@ -66,6 +67,33 @@ test('a long chat shows what its summary costs, which can be stopped or done wit
   await button(page.getByRole('dialog', { name: 'No summary was made' }), 'Send as it is').click();
   await expect.poll(() => textsSent(model, 'More')).toEqual([...texts.slice(-6), 'Go', 'Done.', 'More']);
   expect((await user.json('show', id)).summaries).toBeUndefined();
+});
+
+test('a prompt whose page loads anew during its summary is offered back, and not sent as well', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/^Go$/, { content: 'Done.' });
+  let finish: (summary: object) => void;
+  const summary = new Promise((resolve) => {
+    finish = resolve;
+  });
+  model.onMessage(/<conversation>/, () => summary);
+  const id = await user.haveChat('Long', talk(24, 800));
+  const { page } = await user.launch('--session', id, '-m', 'gpt-4o');
+  await setContextSize(page, '8000');
+  await send(page, 'Go');
+  await button(page.getByRole('dialog', { name: 'Summarise the older messages?' }), 'Summarise').click();
+  await expect(button(page, 'Stop summarising')).toBeVisible();
+  await page.reload();
+  finish({ content: 'The gist of it all.' });
+  await expect.poll(async () => (await user.json('show', id)).summaries?.length).toBe(1);
+  await openFromList(page, 'Long');
+  await button(page.getByRole('list', { name: 'Unsent prompts' }), 'Edit').click();
+  expect((await user.json('show', id)).history).toHaveLength(24);
+  await composer(page).press('Enter');
+  await expect(transcript(page).getByRole('article').last()).toContainText('Done.');
+  await expect.poll(async () => (await user.json('show', id)).history.length).toBe(26);
 });
 
 test('the model on this computer follows the focus, and summarises', async ({ user }) => {

@@ -24,10 +24,24 @@ export interface Walk {
  * What cannot be read stops nothing else. A folder that can be reached in several ways from one of the root's
  * entries is listed once, by its own name if it has one there.
  */
-export function walkTree(root: string, { tops, skips, links = 'follow', most = Infinity }: Walk = {}): Tree {
+export function walkTree(root: string, walk: Walk = {}): Tree {
   const tree: Tree = { files: [], folders: [], failures: new Map() };
+  for (const _ of walkSteps(root, walk, tree));
+  return tree;
+}
 
-  function visit(path: string, entry: Dirent, visited: Set<string>, waiting: [string, Dirent][]): void {
+/** Fills the tree a folder at a time, for a caller that has to stay responsive. */
+export function* walkSteps(
+  root: string,
+  { tops, skips, links = 'follow', most = Infinity }: Walk,
+  tree: Tree,
+): Generator<void> {
+  function* visit(
+    path: string,
+    entry: Dirent,
+    visited: Set<string>,
+    waiting: [string, Dirent][],
+  ): Generator<void> {
     try {
       const kind = entry.isSymbolicLink() ? statSync(join(root, path)) : entry;
       if (kind.isFile()) tree.files.push(path);
@@ -42,11 +56,13 @@ export function walkTree(root: string, { tops, skips, links = 'follow', most = I
       visited.add(real);
       const entries = entriesOf(join(root, path));
       tree.folders.push(path);
+      yield;
       for (const each of entries) {
         const inner = `${path}/${each.name}`;
         if (!isFollowed(each, inner)) continue;
-        if (each.isSymbolicLink()) waiting.push([inner, each]);
-        else visit(inner, each, visited, waiting);
+        if (each.isFile()) tree.files.push(inner);
+        else if (each.isSymbolicLink()) waiting.push([inner, each]);
+        else yield* visit(inner, each, visited, waiting);
       }
     } catch (error) {
       if (errorCode(error) !== 'ENOENT') tree.failures.set(path, errorMessage(error));
@@ -65,9 +81,8 @@ export function walkTree(root: string, { tops, skips, links = 'follow', most = I
   )) {
     const visited = new Set<string>();
     const waiting: [string, Dirent][] = [[top.name, top]];
-    for (const [path, entry] of waiting) visit(path, entry, visited, waiting);
+    for (const [path, entry] of waiting) yield* visit(path, entry, visited, waiting);
   }
-  return tree;
 }
 
 /** For a job that would take what it could not see for something that is gone. */

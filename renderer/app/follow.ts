@@ -2,7 +2,7 @@ import { followImport } from '../features/import/run-import';
 import { saveNotesOnLeaving } from '../features/memory/note-drafts';
 import { followServers } from '../features/tools/tool-state';
 import { listenToMain } from '../state/api';
-import { followCompaction } from '../state/compaction';
+import { followChecks } from '../state/compaction';
 import { followErrands } from '../state/errands';
 import { followExport } from '../state/export-chats';
 import { followWindowWidth } from '../state/layout';
@@ -12,12 +12,13 @@ import { followChats, useOpened } from '../state/open-chat';
 import { followSections } from '../state/sections';
 import { followSettings } from '../state/settings';
 import { offerWayBack } from '../state/temporary';
-/** Has the window's stores follow the main process. Nothing else starts when it is imported. */
+
+/** Has the window's stores follow the main process. Importing them starts nothing. */
 export function followEverything(): void {
   listenToMain();
   followChats();
   followReplies();
-  followCompaction();
+  followChecks();
   useOpened.subscribe(({ chat }, left) => offerWayBack(chat.getState(), left.chat.getState()));
   followServers();
   followImport();

@@ -6,18 +6,21 @@ import { buildContext } from '#shared/context/build-context';
 import type { TurnAnswer, TurnQuestion } from '#shared/ipc/replies';
 import { notify } from '../ui/Toasts';
 import { call, on } from './api';
+import { chatSettingsSaved } from './chat-model';
 import { defaultModel } from './models';
 import { focusSaved } from './move-focus';
 import { opened, refreshChat, useDraftKey } from './open-chat';
 
-export type Asked<Kind> = Extract<TurnQuestion, { kind: Kind }> & { answer(given: TurnAnswer): void };
+export type OpenQuestion<Kind> = Extract<TurnQuestion, { kind: Kind }> & { answer(given: TurnAnswer): void };
 
 /** By draft key. */
-export const useQuestions = create<Record<string, Asked<TurnQuestion['kind']> | undefined>>(() => ({}));
+export const useQuestions = create<Record<string, OpenQuestion<TurnQuestion['kind']> | undefined>>(
+  () => ({}),
+);
 
-export function useQuestion<Kind extends TurnQuestion['kind']>(kind: Kind): Asked<Kind> | undefined {
+export function useQuestion<Kind extends TurnQuestion['kind']>(kind: Kind): OpenQuestion<Kind> | undefined {
   const key = useDraftKey();
-  return useQuestions((all) => (all[key]?.kind === kind ? (all[key] as Asked<Kind>) : undefined));
+  return useQuestions((all) => (all[key]?.kind === kind ? (all[key] as OpenQuestion<Kind>) : undefined));
 }
 
 /** By chat, how far its summary is. */
@@ -26,7 +29,7 @@ export const useCompacting = create<Record<string, number | undefined>>(() => ({
 /** The /compact command. */
 export async function compactOpenChat(): Promise<void> {
   const chat = opened();
-  await focusSaved();
+  await Promise.all([focusSaved(), chatSettingsSaved()]);
   const { view } = chat.getState();
   if (!view) return;
   const isDone = await call('context.compact', {
@@ -45,7 +48,7 @@ export function showSummary(chat = opened()): void {
   if (next) chat.setState({ target: { message: next.id } });
 }
 
-export function followCompaction(): void {
+export function followChecks(): void {
   on('reply.question', ({ id, draft, question }) => {
     function answer(given: TurnAnswer): void {
       useQuestions.setState({ [draft]: undefined });

@@ -54,7 +54,7 @@ export const opened = (): ChatState => useOpened.getState().chat;
 export const openChatNow = (): OpenChat => opened().getState();
 export const shownChat = (id: string): ChatState | undefined => shown.get(id);
 
-/** Gives the components inside another chat than the open one. */
+/** Ties the components inside to one chat, which need not be the open one. */
 export const ChatScope = createContext<ChatState | undefined>(undefined);
 
 export function useChatState(): ChatState {

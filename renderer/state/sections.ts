@@ -40,7 +40,7 @@ export function useFollowSections(): void {
 
   useEffect(() => on('servers.changed', refreshSections), []);
 
-  // Sending says what is wrong.
+  // A failure counts as no sections: sending says what is wrong.
   const sections = useLatest(
     () => call('context.sections', JSON.parse(chat)).catch(() => []),
     [chat, settings, changes],

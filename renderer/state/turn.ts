@@ -41,8 +41,8 @@ export async function answerAgain(from: ChatState, prompt: string, model?: Model
     await Promise.all([focusSaved(), chatSettingsSaved()]);
     if (isReplying(chat)) await call('reply.stop', { chat });
     const settings = { model: model ?? chosenModel(from.getState()) ?? (await defaultModel()) };
-    if (from === opened()) focusComposer();
-    await call('reply.retry', { chat, prompt, settings });
+    const hasBegun = await call('reply.retry', { chat, prompt, settings });
+    if (hasBegun && from === opened()) focusComposer();
   } finally {
     answering.delete(chat);
   }

@@ -52,6 +52,7 @@ export const ERROR_WORDS = {
   argumentsNotObject: 'The arguments must be a JSON object.',
   promptEmpty: 'The prompt is empty.',
   costDeclined: 'To make it cheaper, drag the history slider to the right or choose another model.',
+  promptUnderWay: 'Wait for the last prompt to go, or stop its summary.',
   replyUnderWay: 'Wait for the reply in this chat, or stop it.',
   noModel: 'Choose a model first.',
   messageNotShown: 'That message is not on the branch being shown.',

@@ -48,8 +48,10 @@ export type TurnAnswer = z.infer<typeof turnAnswer>;
 export const replyCalls = {
   /** Resolves once the prompt is on disk. The reply follows as events. */
   'reply.send': takes(prompt.extend({ draft: z.string().optional() })).returns<{ chat: string }>(),
-  /** Answers the given prompt again, as another version. */
-  'reply.retry': takes(z.object({ chat: chatId, prompt: z.string(), settings: chatSettings })).returns(),
+  /** Answers the given prompt again, as another version. False if the user calls it off. */
+  'reply.retry': takes(
+    z.object({ chat: chatId, prompt: z.string(), settings: chatSettings }),
+  ).returns<boolean>(),
   'reply.stop': takes(z.object({ chat: chatId })).returns(),
   'reply.approve': takes(z.object({ chat: chatId, call: z.string(), approval: z.enum(APPROVALS) })).returns(),
   'reply.live': takes(nothing).returns<TurnReply[]>(),

@@ -55,7 +55,7 @@ const TABLE = {
 
 export type ProviderKind = keyof typeof TABLE;
 
-/** What both sides know about each kind of provider. How to call one is in `electron/chat/providers/`. */
+/** What both sides know about each kind of provider. How to call one is in `electron/models/providers/`. */
 export const KINDS: Record<ProviderKind, KindFacts> = TABLE;
 /** The kinds that are set up with an address. */
 export const KIND_NAMES = Object.keys(KINDS).filter((kind) => kind !== 'embedded') as ProviderKind[];

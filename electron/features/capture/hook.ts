@@ -127,11 +127,12 @@ async function editSettings(root: string, edit: (text: string) => string): Promi
   await syncFolders([dirname(path)]);
 }
 
-// jsonc-parser finds the places. Its own edits would reformat the user's neighbouring lines.
-
 const endOf = ({ offset, length }: Node): number => offset + length;
 
-/** Adds a last item to an array or, with a key, to an object, in the indentation of the text around it. */
+/**
+ * Adds a last item to an array or, with a key, to an object, in the indentation of the text around it.
+ * jsonc-parser's own edits would reformat the user's neighbouring lines.
+ */
 export function withAppended(text: string, parent: Node, value: unknown, key?: string): string {
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const last = parent.children?.at(-1);

@@ -260,9 +260,10 @@ class Pass {
   }
 }
 
-// A session that should not have been saved may be in the library all the same: an earlier version let it
-// through, or it came in a backup, or it said "private chat" only after a command had had its reply.
-
+/**
+ * A session that should not have been saved may be in the library all the same: an earlier version let it
+ * through, or it came in a backup, or it said "private chat" only after a command had had its reply.
+ */
 export function hasPrivateOpening(chat: Chat): boolean {
   return [chat.messages, activePath(chat)].some((messages) =>
     opensPrivately(messages.map(({ role, content }) => ({ role, text: content }))),

@@ -39,6 +39,16 @@ test('a chat that is too long is summarised before its prompt, whoever sends tha
   expect([(await read(chat)).summaries.length, told.includes('context.compacted')]).toEqual([1, true]);
 });
 
+test('a prompt whose page has gone during the summary is not sent, and leaves the chat free', async () => {
+  const { send, read, chat, replyIn } = await checked({ contextWindow: 4096, input: 0, output: 0 });
+  const told = [];
+  const caller = { ask: async () => 'summarise', tell: (name) => told.push(name) };
+  await expect(send({ ...caller, isGone: () => told.length > 0 })).rejects.toMatchObject({ code: 'stopped' });
+  expect((await read(chat)).messages).toHaveLength(LONG.length);
+  await send(caller);
+  expect((await replyIn(chat)).content).toBe('The gist of it all.');
+});
+
 test('two answers to one prompt can be under way at once, and both are kept', async () => {
   const mock = await startMock();
   mock.onMessage(/./, { content: 'Yes.' });

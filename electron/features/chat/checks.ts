@@ -23,6 +23,8 @@ import type { Requests } from './request/requests';
 export interface Caller {
   ask(question: TurnQuestion): Promise<TurnAnswer>;
   tell<Name extends keyof ContextEvents>(name: Name, payload: ContextEvents[Name]): void;
+  /** As when its page has loaded anew. Its prompt is then back in the draft, and must not be sent as well. */
+  isGone?(): boolean;
 }
 
 export const NOBODY: Caller = { ask: async () => 'cancel', tell() {} };

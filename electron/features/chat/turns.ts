@@ -40,6 +40,7 @@ export class Turns {
     const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
     if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, caller)))
       throw coded('costDeclined');
+    if (this.isClosing || caller.isGone?.()) throw coded('stopped');
     if (!chat && temporary) store.keepInMemory(id);
 
     const attachments = await Promise.all(
@@ -67,14 +68,16 @@ export class Turns {
     return { chat: id };
   }
 
-  /** Other answers to the same prompt may be under way. */
-  async retry(chat: string, prompt: string, settings: ChatSettings, caller = NOBODY): Promise<void> {
+  /** Other answers to the same prompt may be under way. False if it was called off. */
+  async retry(chat: string, prompt: string, settings: ChatSettings, caller = NOBODY): Promise<boolean> {
     const model = modelOf(settings);
     using _place = this.reserve(chat, prompt);
     if (!(await this.services.checks.before({ chat, settings: { ...settings, model }, at: prompt }, caller)))
-      return;
+      return false;
+    if (this.isClosing) return false;
     await this.services.store.edit(chat, [{ type: 'settings', settings }]);
     this.start(chat, prompt, model);
+    return true;
   }
 
   /** Resolves once what was written so far has been saved. */
@@ -99,8 +102,8 @@ export class Turns {
   }
 
   private reserve(chat: string, prompt?: string): Disposable {
-    if (this.turnsIn(chat).some((turn) => turn.prompt !== prompt) || this.starting.has(chat))
-      throw coded('replyUnderWay');
+    if (this.turnsIn(chat).some((turn) => turn.prompt !== prompt)) throw coded('replyUnderWay');
+    if (this.starting.has(chat)) throw coded('promptUnderWay');
     this.starting.add(chat);
     return { [Symbol.dispose]: () => this.starting.delete(chat) };
   }

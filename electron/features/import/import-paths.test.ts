@@ -7,6 +7,7 @@ import { editChat } from '../../store/library/save';
 import { historyOf, scratchLibrary } from '../../store/test-support';
 import { deleteChats } from '../../store/trash/trash';
 import { importPaths } from './import-paths';
+import { filesInFolder } from './sources';
 
 const conversation = (id) => chatgptConversation(id, `Chat ${id}`, ['Café?', '好']);
 
@@ -123,4 +124,12 @@ test.each([
     restoreDeleted: true,
   });
   expect([report.added, report.skipped, rows()[0].title]).toEqual([1, 0, title]);
+});
+
+test('a request to cancel is heard while a folder is being listed', async () => {
+  const { folder, write } = await scratchLibrary();
+  for (const name of ['a', 'b', 'c']) write(`many/${name}/chat.json`, [conversation(name)]);
+  const stopper = new AbortController();
+  setImmediate(() => stopper.abort());
+  await expect(filesInFolder(join(folder, 'many'), stopper.signal)).rejects.toThrow('abort');
 });

@@ -1,11 +1,13 @@
 import { createReadStream, type Dirent, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { attempt } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { Problem } from '#shared/import-report';
 import { MOST_FILES } from '../../formats/reading/limits';
 import { type SourceFile, UNNAMED } from '../../formats/reading/reader';
-import { walkTree } from '../../system/walk-tree';
+import type { Tree } from '../../system/walk-tree';
+import { walkSteps } from '../../system/walk-tree';
 
 export const tooManyFiles = (): Error => coded('tooManyFiles', { limit: MOST_FILES.toLocaleString('en') });
 const SKIPPED_FOLDERS = ['.git', 'node_modules', '__MACOSX'];
@@ -40,17 +42,25 @@ async function* chunksOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
 }
 
 /** Links are not followed. What cannot be listed is a problem, and costs only itself. */
-export function filesInFolder(root: string): { files: SourceFile[]; problems: Problem[] } {
+export async function filesInFolder(
+  root: string,
+  signal?: AbortSignal,
+): Promise<{ files: SourceFile[]; problems: Problem[] }> {
   // A hidden `.tmp` file is a save that never finished.
   const skips = (entry: Dirent): boolean =>
     entry.isDirectory() ? SKIPPED_FOLDERS.includes(entry.name) : /^\..*\.tmp$/.test(entry.name);
-  const { files: paths, failures } = walkTree(root, { skips, links: 'skip', most: MOST_FILES });
-  if (paths.length > MOST_FILES) throw tooManyFiles();
+  // A home folder or a network drive takes long to list, and a request to cancel has to get through.
+  const pause = (): Promise<void> => letOthersRun(undefined, { signal });
+  const tree: Tree = { files: [], folders: [], failures: new Map() };
+  for (const _ of walkSteps(root, { skips, links: 'skip', most: MOST_FILES }, tree)) await pause();
+  if (tree.files.length > MOST_FILES) throw tooManyFiles();
   const shown = (path: string): string => `${basename(root)}/${path}`;
-  const files = paths.sort().flatMap((path) => {
+  const files: SourceFile[] = [];
+  for (const path of tree.files.sort()) {
+    await pause();
     const [error, file] = attempt(() => diskFile(join(root, path), shown(path)));
-    if (error) failures.set(path, errorMessage(error));
-    return file ?? [];
-  });
-  return { files, problems: [...failures].map(([path, reason]) => ({ source: shown(path), reason })) };
+    if (file) files.push(file);
+    else tree.failures.set(path, errorMessage(error));
+  }
+  return { files, problems: [...tree.failures].map(([path, reason]) => ({ source: shown(path), reason })) };
 }

@@ -50,7 +50,7 @@ export async function* walk(input: Input, options: WalkOptions): Finds {
     if (!stats) throw coded('noSuchFile');
     if (stats.isFile()) return yield* readFile(diskFile(input, name), undefined, whole, options);
     if (!stats.isDirectory()) throw coded('notFileOrFolder');
-    const { files, problems } = filesInFolder(resolve(input));
+    const { files, problems } = await filesInFolder(resolve(input), options.signal);
     for (const found of problems) yield { file: name, found };
     yield* readFiles(files, whole, options);
   } catch (error) {

@@ -79,6 +79,9 @@ test.each([
   ['a removal and an addition', 'a\nb\n', 'a\nb\nc\nd\n', 'a\nb\nd\n'],
   ['one line', 'a\nours\nc\n', 'a\ntheirs\nc\n', 'a\nours\ntheirs\nc\n'],
   ['the end', 'a\nb\nc\nours', 'a\nb\nc\ntheirs\n', 'a\nb\nc\nours\ntheirs\n'],
+  ['a line that was moved', 'a\nb\nc\nours\n', 'b\na\nc\n', 'b\na\nc\nours\n'],
+  ['the same words in two places', 'a\nx\nb\nc\n', 'a\nb\nc\nx\n', 'a\nx\nb\nc\nx\n'],
+  ['a blank line', 'A\nb\nc\n', 'a\nb\n\nc\n', 'A\nb\n\nc\n'],
   ['a deleted file', 'a\nb\nc\nours\n', '', 'ours\n'],
 ])('an edit in the app and one outside it both survive: %s', async (_, ours, theirs, merged) => {
   const { library, note, read } = await memoryLibrary();

@@ -199,12 +199,11 @@ function asTyped(stored: string): string {
   return /^\s*<bash-input>/.test(text) ? `!${insideTag(text, 'bash-input') ?? ''}` : text;
 }
 
-// What the person types into one of Claude Code's dialogs is stored only as a tool's result.
-
 const REFUSAL = /^The user doesn't want to proceed with this tool use\.[^\n]{0,200}? the user said:\s*/;
 /** Claude Code's own words, in the place of the person's or after them. */
 const ADDED = /^The user wants to clarify these questions|\n\nNote: The user's next message/;
 
+/** What the person types into one of Claude Code's dialogs is stored only as a tool's result. */
 export function typedInDialogs(record: Loose): string[] {
   const reasons = asRecords(asRecord(record.message).content)
     .filter((block) => block.type === 'tool_result' && block.is_error === true)

@@ -11,8 +11,7 @@ export function isoTime(given: SourceTime): string | undefined {
   return date.getFullYear() >= 1970 && date.getFullYear() <= 9999 ? date.toISOString() : undefined;
 }
 
-// Sources are not contracts: a field of an unexpected type counts as absent.
-
+/** Sources are not contracts: a field of an unexpected type counts as absent. */
 export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));
 
 /** A type or a role, however it was typed. */

@@ -41,11 +41,10 @@ export function rowLine({ id, updated, agent, title }: ChatRow): string {
     .replaceAll('\n', ' ');
 }
 
-// What importing and exporting share: Ctrl+C, and a line of progress in a terminal.
-
 const CLEAR_LINE = '\r\x1b[K';
 const PROGRESS_MS = 100;
 
+/** Runs an import or an export, with Ctrl+C and a line of progress in a terminal. */
 export async function runLongJob<Progress, Result>(
   describe: (progress: Progress) => string,
   work: (watch: { signal: AbortSignal; onProgress?: (progress: Progress) => void }) => Promise<Result>,

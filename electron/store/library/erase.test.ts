@@ -8,7 +8,7 @@ import { openLibraryAt } from '../../hosts/library';
 import { findHome } from '../../system/home';
 import { chatFrom, historyOf } from '../test-support';
 import { deleteChats, trashedIds } from '../trash/trash';
-import { emptyTrash, eraseChats } from './erase';
+import { emptyTrash, eraseChats, finishErasing } from './erase';
 import { reconcile } from './reconcile';
 import { createChat } from './save';
 
@@ -66,3 +66,15 @@ test.runIf(process.env.BACKSCROLL_TEST_MOUNTS).each([1, 10])(
     expect([traces(), trashedIds(library), library.index.stamps().size]).toEqual(['', [], 20 - count]);
   },
 );
+
+// Automatic sync follows the feed, and does both of these, so it would set itself off for ever.
+test('deleting nothing, and failing again to erase, tell the feed nothing', async () => {
+  const { library } = await withTrash(scratchFolder(), 1);
+  const failing = [() => Promise.reject(new Error('Stuck'))];
+  const heard = [];
+  library.feed.on('change', ({ type }) => heard.push(type));
+  await expect(emptyTrash(library, failing)).rejects.toThrow('Stuck');
+  await expect(finishErasing(library, failing)).rejects.toThrow('Stuck');
+  await deleteChats(library, []);
+  expect(heard).toEqual(['lists']);
+});

@@ -49,7 +49,9 @@ async function erase(
     );
     // Takes no room, and from here on the erasing is finished whatever happens.
     for (const { name } of chosen) await rename(join(trash, name), join(trash, `.${name}${BEING_ERASED}`));
-    if (chosen.length > 0) await syncFolders([trash]);
+    if (chosen.length === 0) return;
+    await syncFolders([trash]);
+    library.announce({ type: 'lists' });
   });
   await finishErasing(library, erasers);
 }
@@ -83,7 +85,6 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
     for (const name of names) await rm(join(root, 'trash', name), { recursive: true, force: true });
     if (names.length > 0) await syncFolders([join(root, 'trash')]);
   });
-  library.announce({ type: 'lists' });
   await eraseRemnants(library);
   if (failures.length > 0) throw failures[0];
 }

@@ -4,7 +4,7 @@ import { linesIn } from '../library/notes';
 const FENCE = /^\s*(```|~~~)/;
 
 /**
- * The one merge for files under `memory/`: for saving, sync, restoring and conflict copies. With the `base`
+ * Merges two versions of a file under `memory/`, for sync, restoring and conflict copies. With the `base`
  * that both came from, a line that either removed or rewrote stays gone. A log of rows only gains lines.
  */
 export function mergeNote(path: string, ours: string, theirs: string, base?: string): string {

@@ -1,3 +1,5 @@
+// A streaming reply is saved here every second, which costs far less than rewriting its chat.
+
 import { existsSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -14,8 +16,6 @@ import { amendDeletedRecord, deletedRecordOf, deletedRecordPath } from '../libra
 import type { Library } from '../library/library';
 import { editChat } from '../library/save';
 import { trashPath } from '../library/trash-files';
-
-// A streaming reply is saved here every second, which costs far less than rewriting its chat.
 
 export const streamingFolder = (home: Home): string => join(home.state, 'replies');
 /** For replies that have ended, and whose chat has not been within reach since. */

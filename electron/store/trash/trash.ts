@@ -74,7 +74,7 @@ export async function deleteChats(
       deleted.push(...stored.map(({ chat }) => chat.id));
     });
   }
-  library.announce({ type: 'chats', ids: deleted });
+  if (deleted.length > 0) library.announce({ type: 'chats', ids: deleted });
   return deleted;
 }
 

@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'react';
 import { inTurns } from '#shared/base/async';
 import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../../state/api';
@@ -5,7 +6,6 @@ import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { openChat } from '../../state/open-chat';
 import { openNoteAt } from '../../state/open-memory';
-import { useLatest } from '../../state/use-answer';
 
 const RECENT = 8;
 const inTurn = inTurns();
@@ -19,14 +19,19 @@ function ask(query: string, order: SearchOrder, limit: number): Promise<SearchRe
 
 /** Searches as the user types: at once, but one at a time, skipping queries that were typed past. */
 export function useSearch(query: string, order: SearchOrder, limit: number): Answered | undefined {
-  // More may be found as indexing goes on.
+  const [answered, setAnswered] = useState<Answered>();
   const indexing = useLibraryStatus((status) => status.indexing);
 
-  const answer = async (): Promise<Answered> => ({ ...(await ask(query, order, limit)), query, order });
-  return useLatest(
-    (outdated) => inTurn(async () => (outdated.aborted ? undefined : answer())),
-    [query, order, limit, indexing],
-  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: more may be found as indexing goes on.
+  useEffect(() => {
+    let isCurrent = true;
+    // A search that has begun is shown even if it was typed past, or the list would freeze under quick hands.
+    void inTurn(async () => isCurrent && setAnswered({ ...(await ask(query, order, limit)), query, order }));
+    return () => {
+      isCurrent = false;
+    };
+  }, [query, order, limit, indexing]);
+  return answered;
 }
 
 /** Opens a chat or a note at the hit's message, or at the one stepped to in its preview. */

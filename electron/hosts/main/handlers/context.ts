@@ -4,7 +4,7 @@ import type { contextCalls } from '#shared/ipc/context';
 import { exchangeText } from '../../../models/summaries/transcript-text';
 import { newChat } from '../../../store/chats/new-chat';
 import type { Services } from '../services/services';
-import { callerAt } from './replies';
+import { forPage } from './replies';
 
 export function contextHandlers(services: Services): Handlers<typeof contextCalls> {
   const { library, requests, keptFiles, checks } = services;
@@ -17,7 +17,8 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
       ]);
       return inspect(services, { ...chat, settings }, draft, isTemporary);
     },
-    'context.compact': ({ chat, model }, page) => checks.compactNow(chat, model, callerAt(page, chat)),
+    'context.compact': ({ chat, model }, page) =>
+      forPage(page, chat, (caller) => checks.compactNow(chat, model, caller)),
     'context.stopCompacting': ({ chat }) => checks.stopSummarising(chat),
     'context.exchange': async ({ id, message }) => exchangeText(await library.store.read(id), message),
     'files.list': (chat) => keptFiles.list(chat),

@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { WebContents } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { replyCalls, TurnAnswer } from '#shared/ipc/replies';
@@ -9,31 +10,42 @@ import type { Services } from '../services/services';
 /** How to answer each question that a page has been asked. */
 const questions = new Map<string, (answer: TurnAnswer) => void>();
 
-/** A page that is gone, or has loaded anew, can no longer answer. */
-export function callerAt(sender: unknown, draft: string): Caller {
-  const page = sender as WebContents;
-  return {
+const LEAVING = ['destroyed', 'did-navigate', 'render-process-gone'];
+
+/** Does work for a page, which may be asked questions until it has gone or has loaded anew. */
+export async function forPage<Result>(
+  sender: unknown,
+  draft: string,
+  work: (caller: Caller) => Promise<Result>,
+): Promise<Result> {
+  const page = sender as WebContents & EventEmitter;
+  const gone = Promise.withResolvers<TurnAnswer>();
+  let isGone = false;
+  function leave(): void {
+    isGone = true;
+    gone.resolve('cancel');
+  }
+  for (const event of LEAVING) page.once(event, leave);
+  return work({
+    isGone: () => isGone,
     tell: (name, payload) => sendTo(page, name, payload as never),
     ask(question) {
       const id = randomId();
-      const { promise, resolve } = Promise.withResolvers<TurnAnswer>();
-      const cancel = (): void => resolve('cancel');
-      questions.set(id, resolve);
-      page.once('destroyed', cancel).once('did-navigate', cancel);
-      sendTo(page, 'reply.question', { id, draft, question });
-      return promise.finally(() => {
-        questions.delete(id);
-        page.off('destroyed', cancel).off('did-navigate', cancel);
-      });
+      const answer = new Promise<TurnAnswer>((resolve) => questions.set(id, resolve));
+      if (!isGone) sendTo(page, 'reply.question', { id, draft, question });
+      return Promise.race([gone.promise, answer]).finally(() => questions.delete(id));
     },
-  };
+  }).finally(() => {
+    for (const event of LEAVING) page.off(event, leave);
+  });
 }
 
 export function replyHandlers({ turns }: Services): Handlers<typeof replyCalls> {
   return {
-    'reply.send': (prompt, page) => turns.send(prompt, callerAt(page, prompt.chat ?? prompt.draft ?? '')),
+    'reply.send': (prompt, page) =>
+      forPage(page, prompt.chat ?? prompt.draft ?? '', (caller) => turns.send(prompt, caller)),
     'reply.retry': ({ chat, prompt, settings }, page) =>
-      turns.retry(chat, prompt, settings, callerAt(page, chat)),
+      forPage(page, chat, (caller) => turns.retry(chat, prompt, settings, caller)),
     'reply.answer': ({ id, answer }) => questions.get(id)?.(answer),
     'reply.stop': ({ chat }) => turns.stop(chat),
     'reply.approve': ({ chat, call, approval }) => turns.approve(chat, call, approval),
