@@ -94,7 +94,7 @@ test('bulk changes', async ({ user }) => {
     await page.getByText(`${count(added)} selected`).waitFor();
   };
   const enter = (key: string, outcome: string): Promise<number> =>
-    timed(() => page.keyboard.press(key).then(() => page.getByText(outcome).waitFor()));
+    timed(() => page.keyboard.press(key).then(() => page.getByText(outcome).waitFor({ timeout: 120_000 })));
 
   await selectAll();
   await page.getByRole('button', { name: 'Move to project…' }).click();

@@ -25,6 +25,7 @@ import {
 } from '../../store/replies/checkpoints';
 import { deleteChats, listTrash, restoreChats, trashedIds } from '../../store/trash/trash';
 import type { Remote } from '../../system/thread';
+import { releaseMemorySoon } from './release-memory';
 import { serve } from './serve';
 
 export interface WriterCallbacks {
@@ -38,7 +39,9 @@ const functions = {
       if (change.type === 'lists') return;
       // A chat's file or the whole library may have come back. What fails waits for the next time.
       attachWaitingReplies(library, change.type === 'chats' ? change.ids : undefined).catch(() => {});
-      if (change.type === 'everything') mendPrivateProjects(library).catch(() => {});
+      if (change.type !== 'everything') return;
+      mendPrivateProjects(library).catch(() => {});
+      releaseMemorySoon();
     });
     followLibrary(library, {
       indexing: (indexing) => main.status({ indexing }),

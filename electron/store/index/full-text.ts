@@ -1,6 +1,7 @@
 // Writes to the two full-text tables, in such a way that erasing seldom has to rewrite them.
+
 import { crc32 } from 'node:zlib';
-import { difference, partition } from 'es-toolkit';
+import { difference, isEqual, partition } from 'es-toolkit';
 import { ROLES } from '#shared/search-operators';
 import type { ChatIndex } from './chat-index';
 import { WORD_SIGNS } from './schema';
@@ -36,7 +37,7 @@ export function writePostings(index: ChatIndex, changes: PostingChange[]): void 
   // SQLite flushes a segment each time the keys go down.
   const sorted = changes.toSorted((a, b) => a.key - b.key);
   const [kept, removed] = partition(sorted, ({ after }) => after !== undefined);
-  for (const change of kept) write(index, narrowed(change));
+  for (const change of kept) if (!isEqual(change.before, change.after)) write(index, narrowed(change));
   const isBulk = removed.length > ALWAYS_FEW && removed.length > FEW * passageCount(index);
   if (isBulk) {
     index.run('INSERT INTO struck_out DEFAULT VALUES');

@@ -1,9 +1,7 @@
-import { uniq } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat-view';
 import { ROLES } from '#shared/search-operators';
 import { languagesOf, stemsIn } from '../words/languages';
-import type { Run } from '../words/runs';
-import { columnOf } from '../words/runs';
+import { TermCounter } from '../words/term-counter';
 import { searchableText } from './passages';
 
 /** The `tallies` table holds facts about a passage as made-up words: a letter for the kind of fact, then a stem or a start. */
@@ -15,33 +13,34 @@ export const FREQUENCIES = [
   { tally: 'c', atLeast: 8 },
 ];
 
+let counter: TermCounter | undefined;
+
 /** A passage as the `words` and `tallies` tables take it, and its length in words. */
 export function postingsOf(
   title: string,
   messages: ShownMessage[],
 ): { columns: string[]; tallies: string; length: number } {
-  const seen: Run[] = [];
-  const columns = [columnOf([title], seen)];
-  const inTitle = seen.flatMap(({ stems, starts }) => [
-    ...stems.map((stem) => TALLY.title + stem),
-    ...starts.map((start) => TALLY.titleStart + start),
-  ]);
+  if (!counter || counter.isFull) counter = new TermCounter();
+  const { counted, counts } = counter;
+  const { texts, startLengths } = counter.runs;
+  const columns = [counter.count([title])];
+  const inTitle = counted.map((term) => (startLengths[term] ? TALLY.titleStart : TALLY.title) + texts[term]);
   for (const role of ROLES)
-    columns.push(columnOf(messages.filter((each) => each.role === role).map(searchableText), seen));
+    columns.push(counter.count(messages.filter((each) => each.role === role).map(searchableText)));
 
-  const stems = new Map<string, number>();
-  const starts = new Set(['']);
+  const starts = [''];
+  const steps = FREQUENCIES.map((step) => ({ ...step, stems: [''] })).reverse();
   let length = 0;
-  for (const run of seen) {
-    const { count } = run;
-    run.count = 0;
-    for (const stem of run.stems) stems.set(stem, (stems.get(stem) ?? 0) + count);
-    for (const start of run.starts) starts.add(start);
-    length += run.length * count;
+  for (const term of counted) {
+    const count = counts[term] ?? 0;
+    (startLengths[term] ? starts : steps.find(({ atLeast }) => count >= atLeast)?.stems)?.push(
+      texts[term] ?? '',
+    );
+    if (startLengths[term] === 1) length += count;
   }
-  let tallies = uniq(inTitle).join(' ') + [...starts].join(` ${TALLY.start}`);
-  for (const [stem, count] of stems)
-    tallies += ` ${FREQUENCIES.findLast(({ atLeast }) => count >= atLeast)?.tally}${stem}`;
+  counter.reset();
+  const lettered = steps.map(({ tally, stems }) => stems.join(` ${tally}`));
+  const tallies = inTitle.join(' ') + starts.join(` ${TALLY.start}`) + lettered.join('');
   return { columns, tallies: tallies + languageTallies([title, ...messages.map(searchableText)]), length };
 }
 

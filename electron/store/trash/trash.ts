@@ -46,8 +46,10 @@ export async function deleteChats(
       const folders = ['trash', 'deleted'].map((name) => join(library.root, name));
       await Promise.all(folders.map(makeFolder));
       const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
+      // Before any record is written, since each makes it be worked out anew.
+      const privacy = stored.map(({ chat }) => privacyOf(library, chat));
       await allEnded(
-        stored.map(async ({ chat }) => {
+        stored.map(async ({ chat }, at) => {
           const earlier = readChatFile(library, trashPath(chat.id));
           if (earlier && !earlier.chat) await setAside(library, earlier.path);
           await replaceFile(
@@ -58,7 +60,7 @@ export async function deleteChats(
           const record: DeletedRecord = {
             ...deletedRecordOf(chat),
             ...why,
-            private: privacyOf(library, chat),
+            private: privacy[at],
           };
           await replaceFile(deletedRecordPath(library, chat.id), JSON.stringify(record));
         }),

@@ -1,5 +1,5 @@
 // What the index takes from a run of letters and digits. Most runs recur, so each is read once and kept.
-
+// They are numbers in flat arrays, since an object for each run and term makes this twice as slow.
 import { stemOf } from './english';
 import { closedUpIn, flagsIn, fold, isUnspaced, pairsOf, partsOf, wordsIn } from './words';
 
@@ -8,76 +8,61 @@ export const START_LENGTH = 3;
 /** No query holds this word, so no phrase spans it. */
 export const BREAK = ' \u00a6 ';
 
-/** A rough cut: whatever is beyond ASCII, and + # and -, are looked at more closely in `read`. */
-const RUN = /[A-Za-z0-9+#\-\x80-\uffff]+/g;
-const MOST_KEPT = 100_000;
+export class Runs {
+  /** By term, which is a stem or the start of a word. */
+  readonly texts = [''];
+  /** By term: zero for a stem. */
+  readonly startLengths = [0];
+  /** The terms of one run after another, each list ending in zero. A run is known by where its list starts. */
+  readonly termLists = [0];
+  /** By run: its words, when SQLite would not make the same of it as written. */
+  readonly rewritten = new Map<number, string>();
+  /** By run: the parts of its identifiers, its compounds and its flags, each as a phrase. Such a run's list ends in -1. */
+  readonly parts = new Map<number, string>();
+  private readonly stems = new Map<string, number>();
+  private readonly starts = new Map<string, number>();
 
-export interface Run {
-  stems: string[];
-  /** The first characters of its words, up to `START_LENGTH`. */
-  starts: string[];
-  /** In words. */
-  length: number;
-  /** Its words, when SQLite would not make the same of it as written. */
-  rewritten?: string;
-  /** The parts of its identifiers, its compounds and its flags, each as a phrase. */
-  parts: string;
-  /** How often it occurs in the passage being indexed. Whoever reads this sets it back to zero. */
-  count: number;
-}
-
-const known = new Map<string, Run>();
-
-/** Some texts as a column of the `words` table. Their runs are counted, and each is added to `seen` once. */
-export function columnOf(texts: string[], seen: Run[]): string {
-  const parts = new Set<string>();
-  const prepared = texts.map((text) => {
-    let [done, copied, at] = ['', 0, 0];
-    for (const written of text.match(RUN) ?? []) {
-      const run = known.get(written) ?? read(written);
-      if (run.count++ === 0) seen.push(run);
-      if (run.parts) parts.add(run.parts);
-      at = text.indexOf(written, at) + written.length;
-      if (run.rewritten === undefined) continue;
-      done += text.slice(copied, at - written.length) + run.rewritten;
-      copied = at;
+  /** Gives the new run. */
+  read(written: string): number {
+    const run = this.termLists.length;
+    const words = wordsIn(written);
+    const add = (word: string): string => this.add(fold(word));
+    const folded = words.map(add).join(' ');
+    const phrases = words.map((word) => partsOf(word).map(add).join(' '));
+    if (/[^A-Za-z0-9]/.test(written)) {
+      for (const word of closedUpIn(written)) phrases.push(add(word));
+      for (const { word } of flagsIn(written)) phrases.push(word);
     }
-    return done + text.slice(copied);
-  });
-  // After the text, so as not to break its phrases.
-  return prepared.join(BREAK) + [...parts].join('');
-}
-
-function read(slice: string): Run {
-  // A copy, since a slice would keep the whole text that it came from alive.
-  const written = Buffer.from(slice).toString();
-  const run: Run = { stems: [], starts: [], length: 0, parts: '', rewritten: undefined, count: 0 };
-  const words = wordsIn(written);
-  const add = (word: string): string => list(fold(word), run);
-  const folded = words.map(add).join(' ');
-  const phrases = words.map((word) => partsOf(word).map(add).join(' '));
-  if (/[^A-Za-z0-9]/.test(written)) {
-    for (const word of closedUpIn(written)) phrases.push(add(word));
-    for (const { word } of flagsIn(written)) phrases.push(word);
+    const parts = phrases.map((phrase) => phrase && BREAK + phrase).join('');
+    if (/[^A-Za-z0-9-]/.test(written)) this.rewritten.set(run, folded);
+    if (parts) this.parts.set(run, parts);
+    this.termLists.push(parts ? -1 : 0);
+    return run;
   }
-  run.parts = phrases.map((phrase) => phrase && BREAK + phrase).join('');
-  if (/[^A-Za-z0-9-]/.test(written)) run.rewritten = folded;
-  if (known.size >= MOST_KEPT) known.clear();
-  known.set(written, run);
-  return run;
-}
 
-/** Adds a word to a run, and gives it as the `words` table takes it. */
-function list(word: string, run: Run): string {
-  const characters = [...word];
-  if (isUnspaced(word)) {
-    for (const character of characters) run.starts.push(character);
-    run.length += characters.length;
-    return pairsOf(word).join(' ');
+  /** Lists a word's terms, and gives it as the `words` table takes it. */
+  private add(word: string): string {
+    if (isUnspaced(word)) {
+      for (const character of word) this.list(character, 1);
+      return pairsOf(word).join(' ');
+    }
+    let start = '';
+    for (const [at, character] of [...word].slice(0, START_LENGTH).entries()) {
+      start += character;
+      this.list(start, at + 1);
+    }
+    this.list(stemOf(word), 0);
+    return word;
   }
-  for (let end = 1; end <= Math.min(START_LENGTH, characters.length); end++)
-    run.starts.push(characters.slice(0, end).join(''));
-  run.stems.push(stemOf(word));
-  if (word) run.length++;
-  return word;
+
+  private list(text: string, startLength: number): void {
+    const terms = startLength > 0 ? this.starts : this.stems;
+    let term = terms.get(text);
+    if (!term) {
+      term = this.texts.push(text) - 1;
+      this.startLengths.push(startLength);
+      terms.set(text, term);
+    }
+    this.termLists.push(term);
+  }
 }

@@ -1,0 +1,16 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { debounce, once } from 'es-toolkit';
+
+const QUIET_MS = 2000;
+
+const collector = once((): NodeJS.GCFunction => {
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('gc');
+});
+
+/** A thread that goes quiet after a large job keeps that job's garbage, as nothing prompts a collection. */
+export const releaseMemorySoon = debounce(
+  () => collector()({ type: 'major', execution: 'sync', flavor: 'last-resort' }),
+  QUIET_MS,
+);
