@@ -112,14 +112,16 @@ function wordTest(word: string, isPrefix: boolean, { isQuoted, inflection }: Ter
       inflection && stemsOf(written, inflection.languages).some((each) => inflection.stems.includes(each));
     return isInflected || (isPrefix && folded.startsWith(word)) ? 'near' : 'other';
   };
-  return (text, at) => {
-    const words = wordsAt(text, at).map((written) => ({ written, end: at + written.length }));
-    for (const { written, end } of [...words, ...compoundsAt(text, at)]) {
+  const firstOf = (words: { written: string; end: number }[]): ReturnType<WordTest> => {
+    for (const { written, end } of words) {
       const verdict = verdicts.get(written) ?? judge(written);
       verdicts.set(written, verdict);
       if (verdict !== 'other') return { end, isWhole: verdict === 'whole' };
     }
   };
+  return (text, at) =>
+    firstOf(wordsAt(text, at).map((written) => ({ written, end: at + written.length }))) ??
+    firstOf(compoundsAt(text, at));
 }
 
 function rowMatcher(words: string[], term: Term): Matcher {
