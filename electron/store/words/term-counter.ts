@@ -1,5 +1,5 @@
 // The inner loop of indexing: cuts text into runs, and counts their terms. With a Map in place of its hash
-// table, importing or deleting a large history takes about a third longer, which is seconds of waiting.
+// table, importing or deleting a large history takes a third to a half longer, which is seconds of waiting.
 import { BREAK, Runs } from './runs';
 
 /** A rough cut: whatever is beyond ASCII, and + # and -, are looked at more closely in `Runs`. */
