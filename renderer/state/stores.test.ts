@@ -39,7 +39,6 @@ async function start() {
     ...(await import('./turn')),
     ...(await import('./temporary')),
     ...(await import('./drafts')),
-    ...(await import('./drafts')),
     ...(await import('./submit')),
   };
   (await import('./api')).listenToMain();

@@ -30,7 +30,10 @@ export function serve<Callbacks extends object = object>(
   async function open(): Promise<Library> {
     try {
       const library = await openLibraryAt(workerData as Home);
-      library.feed.on('change', (change) => untold.push(change) && calls === 0 && tell());
+      library.feed.on('change', (change) => {
+        untold.push(change);
+        if (calls === 0) tell();
+      });
       return library;
     } catch (error) {
       opening = undefined;

@@ -18,12 +18,13 @@ import {
 } from '../library/deleted';
 import type { Library } from '../library/library';
 import { createChat, writeOne } from '../library/save';
+import { trashPath } from '../library/trash-files';
 import { restoreChats, trashedIds } from '../trash/trash';
 
 /** Lets a backup's chats back in, though they were deleted since. Returns how many left the Trash. */
 export async function undelete(library: Library, ids: string[]): Promise<number> {
   const trashed = new Set(trashedIds(library));
-  const restorable = ids.filter((id) => trashed.has(id) && readChatFile(library, `trash/${id}.json`)?.chat);
+  const restorable = ids.filter((id) => trashed.has(id) && readChatFile(library, trashPath(id))?.chat);
   await restoreChats(library, restorable);
   // The record of an erased chat stays until the chat is back, since it says whether that was private.
   for (const id of ids.filter((each) => existsSync(deletedRecordPath(library, each))))
@@ -47,7 +48,7 @@ export function restoreTrashed(library: Library, chat: Chat, deletedAt: Date): P
       await writeOne(library, { id: chat.id, apply: (live) => live && mergeChat(live, chat) });
       return 0;
     }
-    const path = `trash/${chat.id}.json`;
+    const path = trashPath(chat.id);
     const here = readChatFile(library, path);
     if (here && !here.chat) throw coded('leftUnreadable', { path, reason: here.problem });
     const merged = here ? mergeChat(here.chat, chat) : asPrivateAs(readDeletedRecord(library, chat.id), chat);

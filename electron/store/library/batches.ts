@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit';
+
 /** How many chats share one turn with the lock and one flush of their folder. */
 export const BATCH_SIZE = 64;
 

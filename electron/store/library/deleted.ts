@@ -8,6 +8,7 @@ import { readJson, writeDurably } from '../../system/files';
 import { batchesOf } from './batches';
 import type { Eraser, Locked } from './library';
 import type { LibraryFolder } from './location';
+import { recordPath } from './own-files';
 
 /** Remembers that the user deleted a chat, so that import, capture and sync do not bring it back. No text. */
 export const deletedRecord = z.looseObject({
@@ -27,7 +28,7 @@ export const deletedRecord = z.looseObject({
 export type DeletedRecord = z.infer<typeof deletedRecord>;
 
 export function deletedRecordPath({ root }: LibraryFolder, id: string): string {
-  return join(root, 'deleted', `${id}.json`);
+  return join(root, recordPath(id));
 }
 
 export function deletedRecordOf(chat: Chat): DeletedRecord {
