@@ -21,8 +21,7 @@ import { decodeChat } from '../../store/chats/codec';
 import { FORMAT } from '../../store/chats/new-chat';
 import type { Library } from '../../store/library/library';
 import { MARKER } from '../../store/library/location';
-import { recordPath, stampIn, statIn } from '../../store/library/own-files';
-import { isIndexed } from '../../store/library/reconcile';
+import { isChatPath, recordPath, stampIn, statIn } from '../../store/library/own-files';
 import { trashPath } from '../../store/library/trash-files';
 import { trashedIds } from '../../store/trash/trash';
 import { decodeText } from '../../system/files';
@@ -56,9 +55,6 @@ export function backupRootOf({ path, neighbours }: Pick<Source, 'path' | 'neighb
   rootsAmong.set(neighbours, roots);
   return roots.find((root) => path.startsWith(root));
 }
-
-const isChatPath = (path: string): boolean =>
-  path.startsWith('chats/') && isIndexed('chats', posix.basename(path));
 
 export const backup: FileReader = {
   recognises: (source) => backupRootOf(source) !== undefined,

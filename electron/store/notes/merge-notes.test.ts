@@ -52,3 +52,15 @@ test('every line of both sides is kept, ours in order, and merging again changes
     { numRuns: 2000 },
   );
 });
+
+test('with a base, a line that either side wrote is kept, and a side that did nothing changes nothing', () => {
+  const linesOf = (text) => text.split('\n').filter(Boolean);
+  fc.assert(
+    fc.property(anyNote, anyNote, anyNote, (ours, theirs, base) => {
+      const written = linesOf(`${ours}\n${theirs}`).filter((line) => !linesOf(base).includes(line));
+      expect(linesOf(mergeNote('note.md', ours, theirs, base))).toEqual(expect.arrayContaining(written));
+      expect(linesOf(mergeNote('note.md', base, theirs, base))).toEqual(linesOf(theirs));
+    }),
+    { numRuns: 1000 },
+  );
+});

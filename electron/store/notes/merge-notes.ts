@@ -1,11 +1,12 @@
 import { difference } from 'es-toolkit';
+import { diff3Merge } from 'node-diff3';
 import { linesIn } from '../library/notes';
 
 const FENCE = /^\s*(```|~~~)/;
 
 /**
- * Merges two versions of a file under `memory/`, for sync, restoring and conflict copies. With the `base`
- * that both came from, a line that either removed or rewrote stays gone. A log of rows only gains lines.
+ * Merges two versions of a file under `memory/`, for the editor, sync, restoring and conflict copies. With the
+ * `base` that both came from, what either removed, rewrote or moved stays so. A log of rows only gains lines.
  */
 export function mergeNote(path: string, ours: string, theirs: string, base?: string): string {
   if (/\.jsonl$/i.test(path)) {
@@ -13,6 +14,13 @@ export function mergeNote(path: string, ours: string, theirs: string, base?: str
     return fresh.length > 0 ? appended(ours, fresh.join('\n')) : ours;
   }
   if (base === undefined) return uniteLines(ours, theirs);
+  const regions = diff3Merge(linesOf(ours), linesOf(base), linesOf(theirs));
+  if (regions.every(({ ok }) => ok))
+    return textOf(
+      regions.flatMap(({ ok = [] }) => ok),
+      ours,
+    );
+  // Where both changed the same lines, or one moved what the other changed, places say nothing: lines are counted.
   return uniteLines(withoutRemoved(ours, base, theirs), withoutRemoved(theirs, base, ours));
 }
 
@@ -36,12 +44,16 @@ function uniteLines(ours: string, theirs: string): string {
     const other = theirPassages.get(landmark) ?? [];
     return other.some(isNew) ? unite(passage, other) : passage;
   });
-  const lineEnd = ours.includes('\r\n') ? '\r\n' : '\n';
-  return merged.join(lineEnd) + lineEnd;
+  return textOf(merged, ours);
+}
+
+function textOf(lines: string[], like: string): string {
+  const lineEnd = like.includes('\r\n') ? '\r\n' : '\n';
+  return lines.map((line) => line + lineEnd).join('');
 }
 
 function linesOf(text: string): string[] {
-  return text.replace(/\r?\n$/, '').split(/\r?\n/);
+  return text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
 }
 
 /** Editors add and strip spaces at the ends of lines. */
