@@ -124,6 +124,8 @@ const table = {
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
   memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
+  back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View' },
+  forward: { label: 'Forward', shortcut: 'CmdOrCtrl+]', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
   'focus-list': { label: 'Go to the chat list', shortcut: 'CmdOrCtrl+L', menu: 'View' },
   'focus-composer': {

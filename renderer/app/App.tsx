@@ -11,15 +11,18 @@ import { Sidebar } from '../features/sidebar/Sidebar';
 import { call, on } from '../state/api';
 import { listenForCommands, runCommand } from '../state/commands';
 import { closeDialog, countArrivals, type DialogName, useLayout } from '../state/layout';
+import { followNavigation, usePage } from '../state/navigation';
 import { useLibraryStatus } from '../state/news';
 import { openChat } from '../state/open-chat';
 import { Button } from '../ui/Button';
+import { Contained } from '../ui/Contained';
 import { lazy } from '../ui/on-first-use';
 import { Problem } from '../ui/Problem';
 import { notify } from '../ui/Toasts';
 import { ACTIONS } from './actions';
 import { ChatHeader } from './ChatHeader';
 import { Conversation } from './Conversation';
+import { PAGES } from './pages';
 import { Welcome } from './Welcome';
 
 // Search and the palette are not lazy: they must be there to take the very next key.
@@ -51,6 +54,9 @@ function arriveAt(destination: Destination): Promise<void> {
 export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
   const OpenDialog = dialog && DIALOGS[dialog];
+  const page = usePage();
+  const PageBody = page && PAGES[page.name]?.Body;
+  useEffect(followNavigation, []);
   useEffect(() => listenForCommands(ACTIONS), []);
   useEffect(() => on('navigate', arriveAt), []);
   useEffect(() => on('launching', (isLaunching) => countArrivals(isLaunching ? 1 : -1)), []);
@@ -65,7 +71,13 @@ export function App(): ReactElement {
         <ChatHeader />
         <LibraryProblem />
         <ImportPanel />
-        <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
+        {PageBody ? (
+          <Contained key={`${page.name}/${page.param}`}>
+            <PageBody param={page.param} />
+          </Contained>
+        ) : (
+          <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
+        )}
       </main>
       <DropZone />
       <ErrorBoundary fallback={null} resetKeys={[dialog]} onError={giveUpOnDialog}>

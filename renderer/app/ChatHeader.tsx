@@ -1,5 +1,7 @@
 import {
   Archive,
+  ArrowLeft,
+  ArrowRight,
   Ellipsis,
   Folder,
   ListChecks,
@@ -20,15 +22,18 @@ import { ChatActions } from '../features/organise/ChatActions';
 import { OutlineButton } from '../features/transcript/Outline';
 import { runCommand } from '../state/commands';
 import { focusComposer, useLayout } from '../state/layout';
+import { useHistory, usePage } from '../state/navigation';
 import { editChat, isTemporary, useChat } from '../state/open-chat';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
+import { PAGES } from './pages';
 
 export function ChatHeader(): ReactElement {
   const head = useChat(({ view }) => view?.head);
   const isSaved = useChat((open) => !isTemporary(open));
   const { isRenaming, isSidebarOpen } = useLayout();
+  const page = usePage();
 
   function finishRenaming(title: string | undefined, isByKey: boolean): void {
     useLayout.setState({ isRenaming: false });
@@ -44,6 +49,7 @@ export function ChatHeader(): ReactElement {
         className={isSidebarOpen ? 'md:hidden' : undefined}
         onClick={() => runCommand('toggle-sidebar')}
       />
+      <BackAndForward />
       {head && isRenaming ? (
         <RenameField value={head.title} onDone={finishRenaming} />
       ) : (
@@ -53,7 +59,7 @@ export function ChatHeader(): ReactElement {
           className="truncate font-semibold"
           onDoubleClick={() => runCommand('rename')}
         >
-          {head?.title || UNTITLED}
+          {page ? PAGES[page.name]?.title(page.param) : head?.title || UNTITLED}
         </h1>
       )}
       {head && <ChatLabels head={head} />}
@@ -75,6 +81,26 @@ export function ChatHeader(): ReactElement {
         )}
       </div>
     </header>
+  );
+}
+
+function BackAndForward(): ReactElement {
+  const { places, at } = useHistory();
+  return (
+    <div className="-mx-1.5 flex shrink-0">
+      <IconButton
+        icon={ArrowLeft}
+        label={COMMANDS.back.label}
+        disabled={at === 0}
+        onClick={() => runCommand('back')}
+      />
+      <IconButton
+        icon={ArrowRight}
+        label={COMMANDS.forward.label}
+        disabled={at === places.length - 1}
+        onClick={() => runCommand('forward')}
+      />
+    </div>
   );
 }
 

@@ -23,6 +23,7 @@ import {
 } from '../state/layout';
 import { deleteChats, focusList, showArchive } from '../state/list-state';
 import { clearContext, moveFocus } from '../state/move-focus';
+import { go } from '../state/navigation';
 import { editChat, openChat, openChatNow } from '../state/open-chat';
 import { searchMemory } from '../state/open-memory';
 import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
@@ -73,6 +74,8 @@ export const ACTIONS: Actions = {
   'keep-file': addCommand,
   'drop-file': dropCommand,
   'reset-focus': () => moveFocus(0),
+  back: () => go(-1),
+  forward: () => go(1),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
   'toggle-memory': toggleMemory,
   'note-chat': () => startErrand('note'),

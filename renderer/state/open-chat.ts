@@ -11,6 +11,7 @@ import { notify } from '../ui/Toasts';
 import { call, on } from './api';
 import { addDraft, type DraftOwner, draftOf, isStarted, loadDraft, setDraft } from './drafts';
 import { isQuickAsk } from './layout';
+import type { Page } from './navigation';
 
 const PAGE = 20;
 
@@ -46,8 +47,8 @@ export type ChatState = StoreApi<OpenChat>;
 /** The chats on show, by draft key. Each follows the library by itself. */
 const shown = new Map<string, ChatState>();
 
-/** The one that the composer, the header and the commands are about. */
-export const useOpened = create<{ chat: ChatState }>(() => ({
+/** The one that the composer, the header and the commands are about, and any page that is shown over it. */
+export const useOpened = create<{ chat: ChatState; page?: Page }>(() => ({
   chat: createStore<OpenChat>(() => ({ messages: new Map(), pages: new Set(), newSettings: {}, visit: 0 })),
 }));
 export const opened = (): ChatState => useOpened.getState().chat;
@@ -89,7 +90,7 @@ export async function openFirstChat(): Promise<void> {
 let latestOpening = 0;
 let libraryChanges = 0;
 
-export async function openChat(destination: Destination, target?: Target): Promise<void> {
+export async function openChat(destination: Destination & { page?: Page }, target?: Target): Promise<void> {
   const opening = ++latestOpening;
   const changesBefore = libraryChanges;
   const chat = await fetchChat(destination, target);
@@ -98,7 +99,7 @@ export async function openChat(destination: Destination, target?: Target): Promi
   shown.delete(openDraftOwner(left).key);
   chat.setState({ visit: left.visit + 1 });
   show(chat);
-  useOpened.setState({ chat });
+  useOpened.setState({ chat, page: destination.page });
   // News of this chat, such as a quick reply, went unheeded while it was not yet on show.
   if (libraryChanges !== changesBefore) void refreshChat(chat);
 }

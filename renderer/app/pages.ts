@@ -1,0 +1,12 @@
+import type { ComponentType } from 'react';
+import type { PageName } from '../state/navigation';
+
+interface PageEntry {
+  /** The window's heading. */
+  title(param?: string): string;
+  /** Fills the main area below the heading. List it through `lazy`, so that start-up loads none of it. */
+  Body: ComponentType<{ param?: string }>;
+}
+
+/** What the main area can show in place of a chat. `showPage` goes to one. */
+export const PAGES: Partial<Record<PageName, PageEntry>> = {};
