@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACTION_KINDS, KEEP_LEVELS } from './actions';
 import { CHAT_ID } from './id';
 
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
@@ -30,6 +31,25 @@ export const usage = z.looseObject({
   estimated: z.boolean().optional(),
 });
 
+/** One thing that a coding agent did. */
+const action = z.looseObject({
+  id: z.string(),
+  /** How much of the message's text came before it. */
+  at: z.number(),
+  kind: z.enum(ACTION_KINDS),
+  /** The file, command, pattern, address or task. A path inside the chat's `cwd` is relative to it. */
+  target: z.string(),
+  /** Absent if it went well. */
+  status: z.enum(['failed', 'unfinished']).optional(),
+  exit: z.number().optional(),
+  /** Lines. */
+  added: z.number().optional(),
+  removed: z.number().optional(),
+  /** These two are kept only at the level `details`. */
+  diff: z.string().optional(),
+  output: z.string().optional(),
+});
+
 /** A line that a model wrote in a daily log. The chat is named because a fork copies its messages. */
 export const logEntry = z.object({ day: z.iso.date(), chat: chatId, text: z.string() });
 
@@ -38,6 +58,8 @@ export const messageFields = {
   name: z.string(),
   tool_call_id: z.string(),
   tool_calls: z.array(z.looseObject({ id: z.string(), name: z.string(), arguments: z.string() })),
+  /** In order. A prompt has those of a turn in which the agent said nothing. */
+  actions: z.array(action),
   reasoning: z.string(),
   images: z.array(
     z.looseObject({ data: z.string(), media_type: z.string().optional(), is_url: z.boolean().optional() }),
@@ -119,6 +141,8 @@ export const userFields = {
   archived: z.boolean(),
   private: z.boolean(),
   settings: chatSettings,
+  /** The level that an agent's work was cut down to. No merge brings back more. */
+  keep: z.enum(KEEP_LEVELS),
   /** Naming the last message left out, not the first one sent, keeps the focus through edits of that prompt. */
   focus: z.looseObject({ after: z.string() }),
 };
@@ -164,6 +188,7 @@ export const chatFields = {
 type Optional<Shape extends z.ZodRawShape> = { [Key in keyof Shape]?: z.infer<Shape[Key]> };
 
 export type Role = 'user' | 'assistant' | 'tool' | 'system';
+export type Action = z.infer<typeof action>;
 export type Attachment = z.infer<typeof attachment>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ModelChoice = z.infer<typeof modelChoice>;

@@ -2,6 +2,7 @@ import type { Dirent } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
 import { asRecord, type Loose } from '#shared/base/json';
+import type { Keep } from '#shared/chat/actions';
 import type { Problem } from '#shared/import-report';
 import { walkTree } from '../../system/walk-tree';
 import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
@@ -23,7 +24,8 @@ export interface AgentFormat {
   kinFolders(path: string): string[];
   /** For a tool that keeps its sessions' titles apart, in its own folder. */
   titlesFile?: string;
-  newLog(path: string): SessionLog;
+  /** `keep` is for the log's `Work`. */
+  newLog(path: string, keep?: Keep): SessionLog;
 }
 
 /** Long tool output is kept beside the sessions, and may look like anything, a transcript included. */
@@ -42,7 +44,7 @@ export function sessionReader(format: AgentFormat): FileReader {
       return /^\s*[[{]/.test(head) && format.isOwnOpening(head);
     },
     async *read(source: Source) {
-      const log = format.newLog(source.path);
+      const log = format.newLog(source.path, source.keep);
       yield* await readWhole(format, source, log);
       const own = log.session();
       // In a folder, a subagent's work is part of its parent's tool calls.
@@ -60,7 +62,7 @@ export function sessionReader(format: AgentFormat): FileReader {
 /** A transcript's relatives came in the same folder or archive, or lie beside it where its tool keeps them. */
 function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
   const finders = new WeakMap<SourceFile[], (folders: string) => Relatives>();
-  const among = (neighbours: SourceFile[], folders: string[]): Relatives => {
+  const among = (neighbours: SourceFile[], folders: string[], keep?: Keep): Relatives => {
     const files = new Map(neighbours.map((file) => [file.location ?? file.path, file]));
     const fileAt = (path: string): SourceFile => {
       const file = files.get(path);
@@ -71,7 +73,7 @@ function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
       paths: () => [...new Set([...files.keys(), ...folders.flatMap(transcriptsUnder)])],
       nameOf: (path) => basename(files.get(path)?.path ?? path),
       async read(path): Promise<Session> {
-        const log = format.newLog(fileAt(path).path);
+        const log = format.newLog(fileAt(path).path, keep);
         await readWhole(format, fileAt(path), log);
         return log.session();
       },
@@ -82,8 +84,9 @@ function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
         : format.titlesFile && folders[0] && join(dirname(folders[0]), format.titlesFile),
     });
   };
-  return ({ neighbours, location, path, isChosen }) => {
-    const find = finders.get(neighbours) ?? memoize((key: string) => among(neighbours, JSON.parse(key)));
+  return ({ neighbours, location, path, isChosen, keep }) => {
+    const find =
+      finders.get(neighbours) ?? memoize((key: string) => among(neighbours, JSON.parse(key), keep));
     finders.set(neighbours, find);
     // What an archive unpacked has another name, and nothing of its tool's around it.
     const isInPlace = location && basename(location).startsWith(posix.basename(path));

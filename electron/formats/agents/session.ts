@@ -4,6 +4,8 @@ import { hashOf } from '../../system/hash';
 import { redact } from '../../system/redaction/redact';
 import type { Reading, SourceFile, SourceMessage, SourceTime } from '../reading/reader';
 import { projectAt, toChat } from '../reading/to-chat';
+import type { Keeping } from './stored-work';
+import type { Deeds } from './work';
 import { repositoryFolder } from './worktrees';
 
 /** A slash command or a shell command, as against a path. */
@@ -13,7 +15,7 @@ const EARLIER_TURNS_MISSING =
   'Its earlier turns are in another file, which was not found. The rest was read.';
 
 /** Something that the person typed, or a stretch of a reply between two tool calls. */
-export interface Utterance {
+export interface Utterance extends Deeds {
   role: 'user' | 'assistant';
   text: string;
   id?: string;
@@ -76,15 +78,18 @@ export function opensPrivately(said: Iterable<Pick<Utterance, 'text'> & { role: 
 
 export const chatIdOf = (agent: string, session: string): string => hashOf(agent, session);
 
-/** The chat that a session is stored as, with its secrets redacted. Until it has a reply, it is empty. */
+/** The chat that a session is stored as, with its secrets redacted. Until the agent has said or done something, it is empty. */
 export async function sessionChat(
   agent: string,
   session: Session,
-  file: Pick<SourceFile, 'modified'>,
+  file: Pick<SourceFile, 'modified'> & Keeping,
   folder = session.cwd && repositoryFolder(session.cwd),
 ): Promise<Reading> {
   const { id, cwd, date, said, omitted = [], sources, base, copyId } = session;
-  const messages = said.some(({ role }) => role === 'assistant') ? await messagesOf(said) : [];
+  const { messages: all, partsOf } = await messagesOf(said);
+  if (said.some(({ calls, tokens }) => calls ?? tokens))
+    await (await import('./stored-work')).addWork(partsOf, cwd, file);
+  const messages = all.some(({ role, actions }) => role === 'assistant' || actions?.length) ? all : [];
   const title = session.title ? await redact(session.title) : titleIn(messages);
   const leaf = messages.at(-1)?.id;
   const project = projectAt(folder);
@@ -109,9 +114,13 @@ function titleIn(messages: SourceMessage[]): string | undefined {
   return first && titleFrom(first.content);
 }
 
+/** What each message was made of, with the length of its text up to the end of each part. */
+export type Parts = Map<SourceMessage, { deeds: Deeds; at: number }[]>;
+
 /** All that an agent says between two prompts is one reply, which keeps its id as it grows. */
-async function messagesOf(said: Utterance[]): Promise<SourceMessage[]> {
+async function messagesOf(said: Utterance[]): Promise<{ messages: SourceMessage[]; partsOf: Parts }> {
   const messages: SourceMessage[] = [];
+  const partsOf: Parts = new Map();
   const parents = new Map<Utterance, string | null>();
   const ids = new Set<string>();
   for (const utterance of said) {
@@ -121,13 +130,21 @@ async function messagesOf(said: Utterance[]): Promise<SourceMessage[]> {
     if (role === 'assistant' && last?.role === role) {
       last.content += `\n\n${content}`;
       last.time = time ?? last.time;
+      partsOf.get(last)?.push({ deeds: utterance, at: last.content.length });
       continue;
     }
     const parent = (replaces ? parents.get(replaces) : last?.id) ?? null;
     const id = utterance.id && !ids.has(utterance.id) ? utterance.id : hashOf(last?.id ?? '', role, text);
     ids.add(id);
     parents.set(utterance, parent);
-    messages.push({ id, parent, role, content, time, model });
+    const message = { id, parent, role, content, time, model };
+    messages.push(message);
+    // What was done before the reply's first word is the reply's. No message is added for it, which would move ids.
+    const opening = role === 'assistant' && last ? (partsOf.get(last)?.splice(0) ?? []) : [];
+    partsOf.set(message, [
+      ...opening.map(({ deeds }) => ({ deeds, at: 0 })),
+      { deeds: utterance, at: content.length },
+    ]);
   }
-  return messages;
+  return { messages, partsOf };
 }

@@ -1,3 +1,4 @@
+import type { Keep } from '#shared/chat/actions';
 import type { Attachment, Chat, Extra, Message, UserFields } from '#shared/chat/schema';
 import type { IsWanted, Problem } from '#shared/import-report';
 import type { Library } from '../../store/library/library';
@@ -23,6 +24,8 @@ export interface Source extends SourceFile {
   neighbours: SourceFile[];
   /** Whether the user chose this very file, as opposed to a folder or archive that holds it. */
   isChosen?: boolean;
+  /** How much of a coding agent's work to read. Only its words, unless it says. */
+  keep?: Keep;
 }
 
 /** Seconds, milliseconds or date text, as the source has it. */

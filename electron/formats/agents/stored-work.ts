@@ -1,0 +1,145 @@
+// Turns what a reader reported into what a chat stores: redacted first, and only then cut to size.
+
+import { calcPrice } from '@pydantic/genai-prices';
+import { attempt, pickBy, sumBy } from 'es-toolkit';
+import { plural } from '#shared/base/text';
+import type { Keep } from '#shared/chat/actions';
+import type { Action, Message } from '#shared/chat/schema';
+import { hashOf } from '../../system/hash';
+import { REDACTED, redact, secretRanges } from '../../system/redaction/redact';
+import type { Parts } from './session';
+import { type Deed, deedsOf } from './tool-kinds';
+import type { Tokens, ToolCall } from './work';
+
+const COMMAND_LENGTH = 2000;
+const TARGET_LENGTH = 300;
+const OUTPUT_LENGTH = 1200;
+const DIFF_LENGTH = 12_000;
+/** A secret that begins in what is kept ends within this much more. */
+const SECRET_LENGTH = 4000;
+/** A few lines out of such a file give no clue that they are secret. */
+const SECRET_FILE =
+  /(?:^|[\\/\s"'=])(?:\.env(?!\.(?:example|sample|template))(?:\.[\w.]+)?|\.netrc|\.pgpass|\.npmrc|\.pypirc|id_(?:rsa|ecdsa|ed25519)|credentials(?:\.json)?|[\w.-]*\.(?:pem|key|p12))(?=$|[\s"';|)])/;
+const COLOURS = new RegExp(`${'\x1b'}\\[[\\d;?]*[A-Za-z]`, 'g');
+
+/** How much is stored of one session's work. */
+export interface Keeping {
+  keep?: Keep;
+  /** Actions that were stored at this level before, by id, which saves redacting them again. */
+  known?: Map<string, Action>;
+}
+
+/** Gives each message its actions, and the tokens that it used. */
+export async function addWork(partsOf: Parts, cwd: string | undefined, keeping: Keeping): Promise<void> {
+  for (const [message, parts] of partsOf) {
+    const calls = parts.flatMap(({ deeds, at }) => (deeds.calls ?? []).map((call) => ({ call, at })));
+    message.actions = [];
+    for (const [place, { call, at }] of calls.entries())
+      message.actions.push(...(await actionsOf(call, { at, place, cwd }, keeping)));
+    message.usage = usageOf(parts.flatMap(({ deeds }) => deeds.tokens ?? []));
+  }
+}
+
+/** `place` tells the call from the others of its message, where it has no id. */
+async function actionsOf(
+  call: ToolCall,
+  { at, place, cwd }: { at: number; place: number; cwd?: string },
+  { keep, known }: Keeping,
+): Promise<Action[]> {
+  const actions: Action[] = [];
+  const { result } = call;
+  const deeds = deedsOf(call);
+  const status = !result ? 'unfinished' : result.failed || result.exit ? 'failed' : undefined;
+  for (const [number, deed] of deeds.entries()) {
+    const id = hashOf(call.id ?? `#${place}`, String(number)).slice(0, 10);
+    const stored = call.id ? known?.get(id) : undefined;
+    if (stored && stored.status === status) {
+      actions.push({ ...stored, at });
+      continue;
+    }
+    const { kind, diff } = deed;
+    const length = kind === 'run' ? COMMAND_LENGTH : TARGET_LENGTH;
+    const target = await redact(relativeTo(cwd, deed).slice(0, length + SECRET_LENGTH));
+    const isLast = number === deeds.length - 1;
+    const action = {
+      id,
+      at,
+      kind,
+      target: target.length > length ? `${target.slice(0, length).toWellFormed()}…` : target,
+      status,
+      exit: result?.exit || undefined,
+      added: diff?.match(/^\+/gm)?.length,
+      removed: diff?.match(/^-/gm)?.length,
+      ...(keep === 'details' && (await detailsOf(deed, isLast ? result?.output : '', status === 'failed'))),
+    };
+    actions.push(pickBy(action, (value) => value !== undefined) as Action);
+  }
+  return actions;
+}
+
+function relativeTo(cwd: string | undefined, { kind, target }: Deed): string {
+  const isInside = cwd && target.startsWith(cwd) && /^[\\/]./.test(target.slice(cwd.length));
+  return isInside && kind !== 'run' ? target.slice(cwd.length + 1) : target;
+}
+
+async function detailsOf(
+  { kind, target, diff }: Deed,
+  output: string | undefined,
+  hasFailed: boolean,
+): Promise<Pick<Action, 'diff' | 'output'>> {
+  // What a file held is in the file, and that an edit went well is said by its line.
+  const isTelling = hasFailed || !['read', 'edit', 'write', 'delete'].includes(kind);
+  const text = isTelling && output?.replace(COLOURS, '').trimEnd();
+  if (SECRET_FILE.test(target))
+    return { diff: diff ? REDACTED : undefined, output: text ? REDACTED : undefined };
+  return {
+    diff: diff ? await storedDiff(diff) : undefined,
+    output: text ? clipped(await redact(text)) : undefined,
+  };
+}
+
+/** How a command began and how it ended tell the most. */
+function clipped(text: string): string {
+  if (text.length <= OUTPUT_LENGTH) return text;
+  return `${text.slice(0, OUTPUT_LENGTH / 3)}\n…\n${text.slice((-2 * OUTPUT_LENGTH) / 3)}`.toWellFormed();
+}
+
+/** The sign before each line would hide a secret that is known by how its line begins. */
+async function storedDiff(diff: string): Promise<string> {
+  const lines = diff.slice(0, DIFF_LENGTH + SECRET_LENGTH).split('\n');
+  const text = lines.map((line) => line.slice(1)).join('\n');
+  let redacted = '';
+  let from = 0;
+  for (const [start, end] of await secretRanges(text)) {
+    redacted += text.slice(from, start) + text.slice(start, end).replace(/[^\n]+/g, REDACTED);
+    from = end;
+  }
+  const signed = (redacted + text.slice(from)).split('\n').map((line, at) => (lines[at]?.[0] ?? '') + line);
+  if (diff.length <= DIFF_LENGTH) return signed.join('\n');
+  const kept = diff.slice(0, DIFF_LENGTH).split('\n').length - 1;
+  return [...signed.slice(0, kept), `\\ ${plural(diff.split('\n').length - kept, 'more line')}`].join('\n');
+}
+
+/** A model that the price catalogue lacks adds nothing to the cost. */
+function usageOf(all: Tokens[]): Message['usage'] {
+  const total = (count: (tokens: Tokens) => number | undefined): number =>
+    sumBy(all, (tokens) => count(tokens) ?? 0);
+  const usage = {
+    input: total(({ input }) => input),
+    output: total(({ output }) => output),
+    cached: total(({ cached }) => cached),
+    cost: Number(total((tokens) => tokens.cost ?? listPrice(tokens)).toFixed(6)),
+  };
+  return all.length > 0 ? pickBy(usage, Boolean) : undefined;
+}
+
+function listPrice({ model, input, output, cached, cacheWritten }: Tokens): number | undefined {
+  const usage = {
+    input_tokens: input ?? 0,
+    output_tokens: output ?? 0,
+    cache_read_tokens: cached ?? 0,
+    cache_write_tokens: cacheWritten ?? 0,
+  };
+  // It throws at counts that do not add up.
+  return model ? attempt(() => calcPrice(usage, model))[1]?.total_price : undefined;
+}

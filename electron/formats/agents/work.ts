@@ -1,0 +1,107 @@
+// How any agent's reader reports what the agent did. It passes on each tool's name and arguments as it finds
+// them: `tool-kinds.ts` works out what they mean, and `sessionChat` redacts, clips and stores them.
+
+import type { Keep } from '#shared/chat/actions';
+
+/** Room for what is stored, and for the whole of a secret that reaches into that. */
+const OUTPUT_MARGIN = 5000;
+
+export interface ToolResult {
+  output?: string;
+  failed?: boolean;
+  /** A command's exit code. Any but 0 is a failure. */
+  exit?: number;
+  /** The change to the file as a unified diff, where the agent gives one. Otherwise the arguments tell. */
+  diff?: string;
+}
+
+export interface ToolCall {
+  id?: string;
+  name: string;
+  /** An object, its JSON text, or the plain text that some tools take. */
+  input: unknown;
+  result?: ToolResult;
+}
+
+/** What one call to the model used. */
+export interface Tokens {
+  /** All that was sent, including what was read from a cache or written to one. */
+  input?: number;
+  /** Including reasoning. */
+  output?: number;
+  cached?: number;
+  cacheWritten?: number;
+  /** In US dollars, where the agent says. Otherwise it is worked out from the model. */
+  cost?: number;
+  model?: string;
+}
+
+/** What an agent did after a prompt or a stretch of its reply, up to the next. */
+export interface Deeds {
+  calls?: ToolCall[];
+  tokens?: Tokens[];
+}
+
+/**
+ * Report things in the order in which they happened, each after the words that came before it. Each method
+ * returns whether it mattered, for `SessionLog.add`. At the level `words` nothing does, and nothing is held.
+ */
+export class Work {
+  private readonly calls = new Map<string | undefined, ToolCall>();
+  private readonly tokens = new Map<string | undefined, Tokens>();
+
+  /** `latest` gives what was last said, by either side: usually `() => said.at(-1)`. */
+  constructor(
+    private readonly keep: Keep | undefined,
+    private readonly latest: () => Deeds | undefined,
+  ) {}
+
+  /** A call that is reported again under its id stays one call. Without a result, it counts as unfinished. */
+  call({ id, name, input, result }: ToolCall): boolean {
+    const place = this.place();
+    if (!place) return false;
+    const call = (id && this.calls.get(id)) || { id, name, input };
+    if (!id || !this.calls.has(id)) {
+      place.calls ??= [];
+      place.calls.push(call);
+    }
+    this.calls.set(id, Object.assign(call, { name, input }));
+    if (result) this.result(id, result);
+    return true;
+  }
+
+  /** Without an id, it answers the last call that had none. */
+  result(id: string | undefined, { output, ...rest }: ToolResult): boolean {
+    const call = this.calls.get(id);
+    if (call) call.result = { ...rest, output: this.keep === 'details' ? endsOf(output) : undefined };
+    return call !== undefined;
+  }
+
+  /** Where a response's count is repeated or grows, give its id, and the last one counts. */
+  used(tokens: Tokens, response?: string): boolean {
+    const place = this.place();
+    if (!place || !(tokens.input || tokens.output || tokens.cost)) return false;
+    const known = response && this.tokens.get(response);
+    if (known) Object.assign(known, tokens);
+    else {
+      place.tokens ??= [];
+      place.tokens.push(tokens);
+      this.tokens.set(response, tokens);
+    }
+    return true;
+  }
+
+  private place(): Deeds | undefined {
+    return this.keep && this.keep !== 'words' ? this.latest() : undefined;
+  }
+}
+
+/** A count of tokens or an exit code, as a transcript has it. */
+export const asCount = (value: unknown): number | undefined =>
+  typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+
+function endsOf(output = ''): string {
+  if (output.length <= 2 * OUTPUT_MARGIN) return output;
+  // A slice would keep the whole of the text in memory.
+  return structuredClone(`${output.slice(0, OUTPUT_MARGIN)}\n${output.slice(-OUTPUT_MARGIN)}`);
+}
