@@ -3,7 +3,7 @@
 import type { Chrono } from 'chrono-node';
 import { escapeRegExp, memoize, range, uniq } from 'es-toolkit';
 import { fold, isUnspaced, LETTERS, wordsIn } from '../store/words/words';
-import { type Dated, type Period, periodBefore, periodsOn, type Unit } from './periods';
+import { type Dated, type Period, periodBefore, periodsOn, spanning, type Unit } from './periods';
 
 const PARSERS: Record<string, () => { casual: Chrono }> = {
   ar: () => require('chrono-node/ar'),
@@ -88,15 +88,18 @@ function takeParsed(dated: Dated, language: string, now: Date): void {
   if (!unit && !months.flat().some((name) => text.includes(name.slice(0, 4))) && !/\d[年月]/.test(text))
     return;
   for (const result of PARSERS[language]?.().casual.parse(dated.rest, now) ?? []) {
-    const { start, index, text: name } = result;
-    const certain = (part: 'year' | 'month' | 'day'): number | undefined =>
-      (start.isCertain(part) && start.get(part)) || undefined;
+    const { start, end, index, text: name } = result;
+    const certain = (part: 'year' | 'month' | 'day', of = start): number | undefined =>
+      (of.isCertain(part) && of.get(part)) || undefined;
     // A single word, such as a short name for a weekday, is more often something else.
     if (!/[\s\d]/.test(name) && !isUnspaced(name)) continue;
     if (unit && result.tags().has('result/relativeDate')) {
       if (start.date() <= now) take(dated, index, name, [periodBefore(start.date(), unit, 0)]);
-    } else if (certain('month'))
-      take(dated, index, name, periodsOn(now, certain('year'), certain('month'), certain('day')));
+    } else if (certain('month')) {
+      const starts = periodsOn(now, certain('year'), certain('month'), certain('day'));
+      const ends = end && periodsOn(now, certain('year', end), certain('month', end), certain('day', end));
+      take(dated, index, name, ends && certain('month', end) ? spanning(starts, ends) : starts);
+    }
   }
 }
 

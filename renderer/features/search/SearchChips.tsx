@@ -1,10 +1,11 @@
 import { X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import type { Labels } from '#shared/search';
 import { NOTE_AGENT, type Operator, operatorText } from '#shared/search-operators';
 import { useAnswer } from '../../state/use-answer';
 import { Menu, MenuItem } from '../../ui/Menu';
+import { DateRange } from './DateRange';
 import { setChip, setOrder, useSearchState } from './search-state';
 
 const CHIP = 'flex h-6 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs';
@@ -44,6 +45,7 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
   const chips = useSearchState((state) => state.chips);
   const order = useSearchState((state) => state.order);
   const labels = useAnswer('library.labels', undefined) ?? { agents: [], projects: [], tags: [] };
+  const [isPickingDates, setPickingDates] = useState(false);
   const change = (operator: Operator, value?: string): void => {
     setChip(operator, value);
     onChange();
@@ -79,8 +81,12 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
                 {label}
               </MenuItem>
             ))}
+            {choices === TIMES && (
+              <MenuItem onClick={() => setPickingDates(true)}>Between two dates…</MenuItem>
+            )}
           </Menu>
         ))}
+      {isPickingDates && <DateRange onChange={onChange} onClose={() => setPickingDates(false)} />}
       <button
         type="button"
         title={order === 'best' ? 'Sort by newest' : 'Sort by best match'}
