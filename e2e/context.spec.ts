@@ -48,7 +48,9 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
   await button(page, 'Inspect').click();
   const inspector = page.getByRole('dialog', { name: 'The next request' });
   await inspector.getByText('core.py').click();
-  await expect(inspector).toContainText(/fresh = 2.*One\?.*One\..*Three\?.*Three\..*Go.*sardines/s);
+  await expect(inspector).toContainText(
+    /fresh = 2.*One\?.*One\..*Three\?.*Three\..*Here are passages.*Lisbon/s,
+  );
   await expectAccessible(page);
   await page.keyboard.press('Escape');
   await composer(page).press('Enter');
@@ -61,7 +63,9 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
   ).toEqual([
     expect.stringContaining('fresh = 2'),
     ...['One?', 'One.', 'Three?', 'Three.'],
-    expect.stringMatching(/^Go.*User: Where to eat\?\n\nAssistant: Try the sardines\.$/s),
+    expect.stringMatching(
+      /\[1] From the chat "Lisbon.*User: Where to eat\?\n\nAssistant: Try the sardines\.\n.*\nGo$/s,
+    ),
   ]);
 
   user.write('core.py', Buffer.of(0, 1));

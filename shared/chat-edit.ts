@@ -2,6 +2,7 @@ import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
 import { coded } from './base/errors';
 import { CHAT_CHOICES, choose, MARKS, timeAfter, timeOf } from './chat/choices';
+import { withNumbers } from './chat/excerpts';
 import {
   type Chat,
   chatSettings,
@@ -11,7 +12,7 @@ import {
   type Summary,
   userFields,
 } from './chat/schema';
-import { activePath, idsBelow, leafBelow } from './chat/tree';
+import { activePath, idsBelow, leafBelow, pathTo } from './chat/tree';
 import { exchangesOf } from './context/exchanges';
 import { withSummary, withSummaryChanged } from './context/summaries';
 import { exchangesToRedo, exchangesToUndo } from './context/undo';
@@ -111,10 +112,12 @@ function setByUser(chat: Chat, fields: Partial<Chat>, now: string): Chat {
 
 function addPrompt(chat: Chat, edit: Extract<ChatEdit, { type: 'prompt' }>, now: string): Chat {
   const replaced = chat.messages.find(({ id }) => id === edit.replaces);
-  if (!replaced) return append(chat, { ...edit.message, parent: chat.leaf }, now);
+  const parent = replaced ? replaced.parent : chat.leaf;
+  const prompt = { ...withNumbers(edit.message, () => pathTo(chat.messages, parent)), parent };
+  if (!replaced) return append(chat, prompt, now);
   // A window never holds inline images, so a new version takes them from the old one.
   const images = replaced.images?.filter((_, position) => !edit.withoutImages?.includes(position)) ?? [];
-  const version = { ...(images.length > 0 && { images }), ...edit.message, parent: replaced.parent };
+  const version = { ...(images.length > 0 && { images }), ...prompt };
   const grown = append(chat, version, now);
   return replaced.pinned ? markExchange(grown, version.id, { pinned: true }, now) : grown;
 }

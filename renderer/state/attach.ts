@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { MAX_FILES_PER_PROMPT, MAX_IMAGE_BYTES_PER_PROMPT, megabytes } from '#shared/attachment-limits';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { DraftFile } from '#shared/chat/draft';
+import { sourceOf } from '#shared/chat/excerpts';
 import { call } from './api';
 import { addProblem, clearProblems, type DraftOwner, draftOf, setDraft } from './drafts';
 import { openDraftOwner } from './open-chat';
@@ -38,7 +39,7 @@ export async function attachFiles(files: File[]): Promise<void> {
 function add(owner: DraftOwner, file: DraftFile): void {
   const files = [...draftOf(owner).files, file];
   if (files.length > MAX_FILES_PER_PROMPT) throw coded('tooManyAttached', { limit: MAX_FILES_PER_PROMPT });
-  if (sumBy(files.filter(isImage), ({ bytes }) => bytes.length) > MAX_IMAGE_BYTES_PER_PROMPT)
+  if (sumBy(files.filter(isImage), ({ bytes }) => bytes?.length ?? 0) > MAX_IMAGE_BYTES_PER_PROMPT)
     throw coded('imagesTooLarge', { limit: megabytes(MAX_IMAGE_BYTES_PER_PROMPT) });
   setDraft(owner, { files });
 }
@@ -50,7 +51,20 @@ export function chooseFiles(): void {
 }
 
 /** Attaches a past exchange, or a chat's last, to the draft. There the user sees it, and can still remove it. */
-export async function addExchange(id: string, message: string | null): Promise<void> {
-  const { title, text } = await call('context.exchange', { id, message });
-  await attachFiles([new File([text], `${title}.txt`, { type: 'text/plain' })]);
+export async function addExchange(id: string, message: string | null, isWhole = false): Promise<void> {
+  const owner = openDraftOwner();
+  // Listed as being read, so that a quick Enter does not send the prompt without it.
+  const entry = { id: crypto.randomUUID(), key: owner.key, file: new File([], 'Past chat') };
+  clearProblems(owner.key);
+  useReading.setState((reading) => [...reading, entry], true);
+  try {
+    const file = await call('context.excerpt', { id, message, isWhole });
+    const isThere = draftOf(owner).files.some(
+      (each) => sourceOf(each)?.chat === id && each.text === file.text,
+    );
+    if (!isThere) add(owner, file);
+  } catch (error) {
+    addProblem(owner.key, `Nothing was attached. ${errorMessage(error)}`);
+  }
+  useReading.setState((reading) => reading.filter((each) => each !== entry), true);
 }

@@ -86,6 +86,8 @@ export const ERROR_WORDS = {
 
   // Past chats
   noSuchPastChat: 'There is no such past chat. Use an id that a search gave.',
+  nothingToAttach: 'That has no words to attach.',
+  excerptWithheld: 'The chat “{title}” is now private or deleted. Remove its passage to send the rest.',
   noSuchMessage: 'That chat has no such message.',
 
   // Sync

@@ -1,6 +1,7 @@
 import type { Attachment, ChatSettings } from './schema';
 
-export type DraftFile = Attachment & { bytes: Uint8Array<ArrayBuffer> };
+/** A passage of another chat has no bytes, so no file is made of it. */
+export type DraftFile = Attachment & { bytes?: Uint8Array<ArrayBuffer> };
 
 export interface UnsentPrompt {
   text: string;

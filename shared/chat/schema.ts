@@ -19,6 +19,20 @@ export const attachment = z.looseObject({
     .optional(),
   /** What a model reads in place of a document. */
   text: z.string().optional(),
+  /** It is a passage of another chat, whose title is its `name`. */
+  excerpt: z
+    .looseObject({
+      /** A `messageLink`. */
+      url: z.string(),
+      date: time,
+      /** What a reply cites it by. */
+      number: z.int(),
+      /** Its chat was private already when the user chose it. */
+      private: z.boolean(),
+      erased: z.boolean(),
+    })
+    .partial()
+    .optional(),
 });
 
 export const usage = z.looseObject({
@@ -66,6 +80,8 @@ export const messageFields = {
   ),
   attachments: z.array(attachment),
   sources: z.array(z.looseObject({ url: z.string(), title: z.string().optional() })),
+  /** The numbers of the passages that this reply's model was sent, by the prompt that holds them. */
+  citable: z.record(z.string(), z.array(z.int())),
   /** What the model added to the daily log here. */
   noted: z.array(logEntry),
   time,

@@ -1,10 +1,11 @@
 // The parts of a chat that not everyone may see. Who may is decided in `electron/store/privacy/visibility.ts`.
 import { uniq } from 'es-toolkit';
+import { excerptsIn, sourceOf } from './excerpts';
 import { linkedMessage } from './message-link';
 import type { Chat, Message } from './schema';
 import { activePath } from './tree';
 
-type Said = Pick<Message, 'role' | 'content' | 'name' | 'sources'>;
+type Said = Pick<Message, 'role' | 'content' | 'name' | 'sources' | 'attachments'>;
 
 /** It stands in a quotation's place, so that the call still has a result. */
 export const LEFT_OUT = '[What this call found in other chats is left out.]';
@@ -23,7 +24,7 @@ export function isQuotation(message: Said): boolean {
 
 /** The ids of the chats that it copies, or their first eight characters. */
 export function quotedChats(message: Said): string[] {
-  if (!isQuotation(message)) return [];
+  if (!isQuotation(message)) return uniq(excerptsIn(message).flatMap((file) => sourceOf(file)?.chat ?? []));
   const linked = message.sources?.flatMap(({ url }) => linkedMessage(url)?.chat ?? []);
   return uniq(linked?.length ? linked : (message.content.match(NAMED_CHAT) ?? []));
 }

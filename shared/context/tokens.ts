@@ -1,3 +1,4 @@
+import { excerptsText } from '../chat/excerpts';
 import type { Attachment, Message } from '../chat/schema';
 
 const PER_MESSAGE = 4;
@@ -21,7 +22,9 @@ export function estimateTokens(text: string): number {
 export function messageTokens(message: Message): number {
   let tokens = message.content.trim() ? estimateTokens(message.content) : 0;
   for (const call of message.tool_calls ?? []) tokens += estimateTokens(call.name + call.arguments) + 1;
-  for (const { name, text, file, media_type } of message.attachments ?? []) {
+  if (message.attachments) tokens += estimateTokens(excerptsText(message));
+  for (const { name, text, file, media_type, excerpt } of message.attachments ?? []) {
+    if (excerpt) continue;
     tokens += file && media_type.startsWith('image/') ? PER_IMAGE : estimateTokens(name + (text ?? '')) + 1;
   }
   tokens += PER_IMAGE * (message.images?.length ?? 0);

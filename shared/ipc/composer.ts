@@ -4,7 +4,7 @@ import { attachment, chatId, chatSettings } from '../chat/schema';
 import { nothing, takes } from './call';
 
 const bytes = z.instanceof(Uint8Array);
-const unsent = z.object({ text: z.string(), files: z.array(attachment.extend({ bytes })) });
+const unsent = z.object({ text: z.string(), files: z.array(attachment.extend({ bytes: bytes.optional() })) });
 export const draft = unsent.extend({
   setAside: z.array(unsent),
   edits: z.record(z.string(), z.object({ text: z.string(), without: z.array(z.int()).optional() })),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Excerpt } from '../chat/excerpts';
 import { chatId, type KeptFile, keptFile, modelChoice } from '../chat/schema';
 import { requestChat } from '../context/request';
 import type { Section } from '../context/sections';
@@ -39,10 +40,9 @@ export const contextCalls = {
   /** Returns whether a summary was made, or the focus moved. */
   'context.compact': takes(z.object({ chat: chatId, model: modelChoice })).returns<boolean>(),
   'context.stopCompacting': takes(z.object({ chat: chatId })).returns(),
-  'context.exchange': takes(z.object({ id: chatId, message: z.string().nullable() })).returns<{
-    title: string;
-    text: string;
-  }>(),
+  'context.excerpt': takes(
+    z.object({ id: chatId, message: z.string().nullable(), isWhole: z.boolean().optional() }),
+  ).returns<Excerpt>(),
   'files.list': takes(requestChat).returns<KeptFileState[]>(),
   'files.choose': takes(nothing).returns<string[]>(),
   /** The user lets a file be read on this machine. Refused unless it can be. Returns the entry to keep. */

@@ -1,6 +1,7 @@
 import { clamp, sumBy } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
+import { citableIn } from '#shared/chat/excerpts';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import { isNearLimit } from '#shared/context/compaction';
 import type { ChatRequest } from '#shared/context/request';
@@ -113,6 +114,10 @@ export class StepRunner {
     await bill(services, this.chat, model, ending.usage);
     if (!ending.status && this.notices.length > 0) ending.error = this.notices.splice(0).join(' ');
     return ending;
+  }
+
+  get citable(): Message['citable'] {
+    return citableIn(this.request.messages);
   }
 
   /** Until it compacts, a turn's requests only grow, whatever happens to the chat. That keeps signatures valid. */

@@ -105,6 +105,11 @@ export class Turn {
     const [{ StepRunner }, { makeCalls }] = await Promise.all([import('./steps'), import('./tools/calls')]);
     this.runner ??= await StepRunner.open(services, chat, this.prompt, this.choice, signal);
     if (steps > 0) await this.runner.compactIfFull(signal);
+    const { citable } = this.runner;
+    if (citable) {
+      message.citable = citable;
+      this.announce();
+    }
     const ending = await this.runner.ask({
       signal,
       readAttachment: (file) => services.store.readAttachment(chat, file),

@@ -33,10 +33,14 @@ export class Turns {
   ): Promise<{ chat: string }> {
     const { store } = this.services;
     if (!text.trim() && files.length === 0) throw coded('promptEmpty');
-    const fresh = newChat(titleFrom(text || (files[0]?.name ?? '')));
+    // A passage's name is another chat's title, which must not outlast that chat.
+    const fresh = newChat(
+      titleFrom(text || (files.find(({ excerpt }) => !excerpt)?.name ?? 'From past chats')),
+    );
     const id = chat ?? fresh.id;
     const model = modelOf(settings);
     using _place = this.reserve(id);
+    await this.services.requests.assertQuotable(files);
     const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
     if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, caller)))
       throw coded('costDeclined');

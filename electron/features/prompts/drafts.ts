@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { inTurns } from '#shared/base/async';
 import { errorCode } from '#shared/base/errors';
-import { type Draft, EMPTY_DRAFT } from '#shared/chat/draft';
+import { type Draft, type DraftFile, EMPTY_DRAFT, type UnsentPrompt } from '#shared/chat/draft';
+import { sourceOf } from '#shared/chat/excerpts';
+import { messageLink } from '#shared/chat/message-link';
 import type { Chat } from '#shared/chat/schema';
 import { entriesOf, isLeftover, writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
@@ -34,7 +36,8 @@ export class Drafts {
 
   async get(key: string): Promise<Draft> {
     const parts = Object.entries(EMPTY_DRAFT).map(async ([part, empty]) => {
-      const bytes = await this.read(pathOf(this.home, key, part));
+      const path = pathOf(this.home, key, part);
+      const bytes = this.unwritten.get(path) ?? (await readDraftFile(path));
       if (bytes.length === 0) return [part, empty];
       return [part, part === 'text' ? bytes.toString() : deserialize(bytes)];
     });
@@ -59,14 +62,14 @@ export class Drafts {
     await (bytes.length > 0 ? writeDurably(path, bytes) : rm(path, { force: true }));
     if (this.unwritten.get(path) === bytes) this.unwritten.delete(path);
   }
+}
 
-  private async read(path: string): Promise<Buffer> {
-    try {
-      return this.unwritten.get(path) ?? (await readFile(path));
-    } catch (error) {
-      if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
-      throw error;
-    }
+async function readDraftFile(path: string): Promise<Buffer> {
+  try {
+    return await readFile(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return Buffer.alloc(0);
+    throw error;
   }
 }
 
@@ -77,4 +80,17 @@ export async function eraseDrafts({ home }: { home: Home }, chats: Chat[]): Prom
     ({ name }) => ids.has(name.slice(0, 16)) || isLeftover(name),
   );
   await Promise.all(erased.map(({ name }) => rm(join(folderOf(home), name), { force: true })));
+
+  // Another chat's draft may hold their passages.
+  const isKept = (file: DraftFile): boolean => !ids.has(sourceOf(file)?.chat ?? '');
+  for (const { name } of entriesOf(folderOf(home)).filter((each) => /\.(files|setAside)$/.test(each.name))) {
+    const path = join(folderOf(home), name);
+    const bytes = await readDraftFile(path);
+    if (![...ids].some((id) => bytes.includes(messageLink(id)))) continue;
+    const held = deserialize(bytes);
+    const kept = name.endsWith('.files')
+      ? held.filter(isKept)
+      : held.map((prompt: UnsentPrompt) => ({ ...prompt, files: prompt.files.filter(isKept) }));
+    await writeDurably(path, encode(kept));
+  }
 }

@@ -1,6 +1,7 @@
 import type { FilePart, ModelMessage } from 'ai';
 import { takeWhile } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
+import { excerptsText } from '#shared/chat/excerpts';
 import type { Message } from '#shared/chat/schema';
 import type { ChatRequest } from '#shared/context/request';
 import { type ImageAccess, imagesOf, isStoredImage } from './images';
@@ -91,10 +92,11 @@ async function turnOf(
 ): Promise<Turn> {
   const { role, content } = message;
   const texts = [
+    excerptsText(message),
     role === 'tool' ? `[Result of the tool ${message.name ?? ''}]\n${content}` : content,
     ...(message.tool_calls ?? []).map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
     ...(message.attachments ?? [])
-      .filter((file) => !isStoredImage(file))
+      .filter((file) => !isStoredImage(file) && !file.excerpt)
       .map((file) => `[Attached: ${file.name}]${file.text ? `\n${file.text}` : ''}`),
   ].filter(hasText);
   if (role === 'system' && texts.length > 0) texts.unshift('[System message]');

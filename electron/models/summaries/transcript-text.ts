@@ -1,6 +1,6 @@
 import { capitalize } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
-import type { Chat } from '#shared/chat/schema';
+import type { Chat, Message } from '#shared/chat/schema';
 import { branchThrough } from '#shared/chat/tree';
 import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
 import { exchangesOf } from '#shared/context/exchanges';
@@ -25,7 +25,7 @@ function messageText(message: Summarising['messages'][number]): string {
   return [
     isQuotation(message) ? LEFT_OUT : content,
     ...tool_calls.map((call) => `[Called the tool ${call.name} with ${call.arguments}]`),
-    ...attachments.map((file) => `[Attached: ${file.name}]\n${file.text ?? ''}`),
+    ...attachments.flatMap(({ name, text = '', excerpt }) => (excerpt ? [] : `[Attached: ${name}]\n${text}`)),
     ...images.map(() => '[An image]'),
   ]
     .filter((part) => part.trim())
@@ -44,13 +44,11 @@ export function lengthFor(text: string, start: number, tokens: number): number {
   return gap === undefined ? piece.replace(/[\ud800-\udbff]$/, '').length : gap + 1;
 }
 
-/** The exchange that holds a message, on whichever branch, or else the chat's last, as text for another chat. */
-export function exchangeText(chat: Chat, message: string | null): { title: string; text: string } {
+/** The exchange that holds a message, on whichever branch, or else the chat's last. */
+export function exchangeAround(chat: Chat, message: string | null): Message[] {
   const path = branchThrough(chat, message);
   const position = message ? path.findIndex(({ id }) => id === message) : path.length;
   const exchange = exchangesOf(path).findLast(({ start }) => start <= position);
   if (!exchange) throw coded('noSuchMessage');
-  const messages = path.slice(exchange.start, exchange.end);
-  const day = (messages[0]?.time ?? chat.date).slice(0, 10);
-  return { title: chat.title, text: `From the chat "${chat.title}", ${day}\n\n${transcriptOf(messages)}` };
+  return path.slice(exchange.start, exchange.end);
 }

@@ -1,11 +1,25 @@
 // A message remembers, as hashes, the texts that a secret was erased from, so that no merge brings one back.
 
+import { excerptsIn } from '#shared/chat/excerpts';
 import type { Message } from '#shared/chat/schema';
 import { isQuotation, LEFT_OUT } from '#shared/chat/withheld';
 import { hashOf } from '../../system/hash';
 
 export function withErasure(clean: Message, { content }: Message): Message {
   return { ...clean, erased: [...(clean.erased ?? []), { length: content.length, hash: hashOf(content) }] };
+}
+
+/** Of each passage that copies of a prompt hold, an erasure beats the words, which beat an export's blank. */
+export function withMergedExcerpts(merged: Message, copies: Message[]): Message {
+  if (excerptsIn(merged).length === 0) return merged;
+  const attachments = merged.attachments?.map((file) => {
+    if (!file.excerpt) return file;
+    const twins = [merged, ...copies]
+      .flatMap(excerptsIn)
+      .filter(({ excerpt }) => excerpt.number === file.excerpt?.number);
+    return twins.find(({ excerpt }) => excerpt.erased) ?? twins.find(({ excerpt }) => excerpt.url) ?? file;
+  });
+  return { ...merged, attachments };
 }
 
 /** `clean` in place of `other`, if that is a reading from before an erasure. What its source added since is kept. */

@@ -2,7 +2,7 @@ import { type Ancestry, MARKS, mergeChoices } from '#shared/chat/choices';
 import type { Message } from '#shared/chat/schema';
 import { parentsFirst } from '#shared/chat/tree';
 import { hashOf } from '../../system/hash';
-import { afterErasure } from './erasure';
+import { afterErasure, withMergedExcerpts } from './erasure';
 import { supersedes } from './revise';
 
 /** Versions that a merge made of one message share the part of their id before the tilde. */
@@ -41,10 +41,15 @@ export function uniteMessages(
 
     let placed: Message;
     if (twin) {
-      placed = mergeChoices(MARKS, combine(twin, message), [twin, message], {
-        base: bases.get(twin.id),
-        takesUntimed,
-      });
+      placed = mergeChoices(
+        MARKS,
+        withMergedExcerpts(combine(twin, message), [twin, message]),
+        [twin, message],
+        {
+          base: bases.get(twin.id),
+          takesUntimed,
+        },
+      );
       if (added.has(parent)) {
         placed.parent = parent;
         isReordered = true;

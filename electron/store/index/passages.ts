@@ -14,7 +14,8 @@ export function searchableText(message: ShownMessage): string {
   const { content, attachments } = message;
   if (isQuotation(message)) return '';
   if (!attachments) return content;
-  return [content, ...attachments.flatMap(({ name, text }) => (text ? [name, text] : [name]))].join('\n');
+  const files = attachments.filter(({ excerpt }) => !excerpt);
+  return [content, ...files.flatMap(({ name, text }) => (text ? [name, text] : [name]))].join('\n');
 }
 
 /**

@@ -1,7 +1,9 @@
-// When a model looks up past chats, their words are copied into the asking chat. These follow their source.
+// When a model looks up past chats, or a prompt carries passages of them, their words are copied into the asking
+// chat. These follow their source.
 
 import { statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { sourceOf, withoutExcerpts } from '#shared/chat/excerpts';
 import type { Chat, Message } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { isQuotation, LEFT_OUT, quotedChats, withoutQuotation } from '#shared/chat/withheld';
@@ -17,6 +19,7 @@ import { writeOne } from '../library/save';
 
 /** The chats that a message copies, as `quotedChats` names them. The first release also quoted quotations. */
 export function sourcesOf(library: Library, message: Message): string[] {
+  if (!isQuotation(message)) return quotedChats(message);
   const sources = new Set<string>();
   // A map is walked as it grows.
   const quotations = new Map([[message.id, message]]);
@@ -51,17 +54,19 @@ export async function eraseQuotations(library: Locked, chats: Chat[]): Promise<v
     if (!chat || going.length === 0) continue;
     // The Trash is listed by the files' times.
     const { atime, mtime } = statSync(join(root, path));
-    await writeDurably(join(root, path), chatFileText(erasedFrom(chat, going)));
+    await writeDurably(join(root, path), chatFileText(erasedFrom(chat, going, erased)));
     utimesSync(join(root, path), atime, mtime);
   }
   const plans = [...quoting].map((id) => ({ id, going: goingIn(loadChat(library, id)?.chat) }));
   for (const { id, going } of plans.filter((plan) => plan.going.length > 0).reverse())
-    await writeOne(library, { id, apply: (chat) => chat && erasedFrom(chat, going) });
+    await writeOne(library, { id, apply: (chat) => chat && erasedFrom(chat, going, erased) });
 }
 
-function erasedFrom(chat: Chat, going: string[]): Chat {
+function erasedFrom(chat: Chat, going: string[], sources: Set<string>): Chat {
   const messages = chat.messages.map((each) =>
-    going.includes(each.id) ? withErasure(withoutQuotation(each), each) : each,
+    going.includes(each.id) && isQuotation(each)
+      ? withErasure(withoutQuotation(each), each)
+      : withoutExcerpts(each, (file) => sources.has(sourceOf(file)?.chat ?? ''), { erased: true }),
   );
   // A summary lapses when its messages change, but its text would stay in the file.
   const lapsed = chat.summaries?.filter(({ covers }) =>

@@ -2,6 +2,7 @@
 
 import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
+import { type Excerpt, sourceOf, withoutExcerpts } from '#shared/chat/excerpts';
 import type { Chat, Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { activePath } from '#shared/chat/tree';
@@ -44,7 +45,11 @@ export function seenBy(library: Library, audience: Audience, chat: Chat, only?: 
   if (audience === 'agent' && !visibilityOf(library, only).shows(chat)) return undefined;
   const isWithheld = (message: Message): boolean =>
     isQuotation(message) && !(audience === 'provider' && attempt(() => isStillShared(library, message))[1]);
-  const messages = chat.messages.map((each) => (isWithheld(each) ? withoutQuotation(each) : each));
+  const isLeftOut = (file: Excerpt): boolean =>
+    !file.excerpt.erased && !(audience === 'provider' && attempt(() => maySend(library, file))[1]);
+  const messages = chat.messages.map((each) =>
+    isWithheld(each) ? withoutQuotation(each) : withoutExcerpts(each, isLeftOut),
+  );
   return audience === 'provider' || audience === 'page'
     ? { ...chat, messages }
     : withoutExcluded({ ...chat, messages });
@@ -56,6 +61,12 @@ function isStillShared(library: Library, quotation: Message): boolean {
   // A brief holds a project's note.
   const project = /^## Project: (.*)/m.exec(quotation.content)?.[1];
   return ids.every((id) => id && showsId(id)) && shows({ project });
+}
+
+/** The user may choose a private chat's passage by hand. It is then sent for as long as that chat is there. */
+function maySend(library: Library, file: Excerpt): boolean {
+  const id = sourceOf(file)?.chat ?? '';
+  return file.excerpt.private ? library.index.has(id) : visibilityOf(library).showsId(id);
 }
 
 function withoutExcluded(chat: Chat): Chat {

@@ -11,7 +11,7 @@ import { coverOf } from '#shared/context/summaries';
 import { summaryRoom } from '#shared/context/summary-room';
 import { toModelPrompt } from '../../../models/request/model-messages';
 import { measure } from '../../../models/request/request';
-import { exchangeText } from '../../../models/summaries/transcript-text';
+import { exchangeAround, transcriptOf } from '../../../models/summaries/transcript-text';
 import { chatFrom, historyOf } from '../../../store/test-support';
 import { Requests } from './requests';
 
@@ -160,6 +160,6 @@ test('a past exchange is found from any of its messages, on any branch', () => {
     message: { id: 'c', role: 'user', content: 'c' },
   });
   for (const { id } of [prompt, reply])
-    expect(exchangeText(chat, id).text).toBe('From the chat "Old", 2027-01-01\n\nUser: b\n\nAssistant: B');
-  expect(exchangeText(chat, null).text).toMatch(/\n\nUser: c$/);
+    expect(transcriptOf(exchangeAround(chat, id))).toBe('User: b\n\nAssistant: B');
+  expect(transcriptOf(exchangeAround(chat, null))).toBe('User: c');
 });

@@ -31,8 +31,15 @@ export async function inspect(
   });
   const isWritten = Boolean(draft.text.trim()) || attachments.length > 0;
   const id = randomId();
-  const message = { id, role: 'user' as const, content: isWritten ? draft.text : UNWRITTEN, attachments };
-  const asked = applyEdit(chat, { type: 'prompt', message }, new Date().toISOString());
+  const time = new Date().toISOString();
+  const message = {
+    id,
+    role: 'user' as const,
+    content: isWritten ? draft.text : UNWRITTEN,
+    attachments,
+    time,
+  };
+  const asked = applyEdit(chat, { type: 'prompt', message }, time);
   const request = await requests.whole(requestFor(asked, id), isTemporary);
 
   const model = chat.settings?.model && (await models.open(chat.settings.model));

@@ -1,5 +1,7 @@
 import { keyBy, sortBy } from 'es-toolkit';
-import type { Message, ModelChoice } from '#shared/chat/schema';
+import { coded } from '#shared/base/errors';
+import { excerptsIn, sourceOf } from '#shared/chat/excerpts';
+import type { Attachment, Message, ModelChoice } from '#shared/chat/schema';
 import { isQuotation } from '#shared/chat/withheld';
 import type { ChatRequest } from '#shared/context/request';
 import {
@@ -15,6 +17,8 @@ import type { ChatStore } from '../../../store/chat-store';
 
 /** The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen. */
 export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] | Promise<Section[]>;
+
+const quotes = (message: Message): boolean => isQuotation(message) || excerptsIn(message).length > 0;
 
 /** Adds to a chat's history all else that a request holds. The turn loop, the slider and Inspect all ask here. */
 export class Requests {
@@ -35,6 +39,15 @@ export class Requests {
     return request;
   }
 
+  /** A passage whose chat has become private or has gone since it was chosen must not be copied anew. */
+  async assertQuotable(files: Attachment[]): Promise<void> {
+    const attachments = files.filter(sourceOf);
+    if (attachments.length === 0) return;
+    const [vetted] = await this.vet([{ id: '', parent: null, role: 'user', content: '', attachments }]);
+    const gone = attachments.find((_, position) => !vetted?.attachments?.[position]?.excerpt?.url);
+    if (gone) throw coded('excerptWithheld', { title: gone.name });
+  }
+
   readAttachment(chat: string, file: string): Promise<Uint8Array> {
     return this.chats.readAttachment(chat, file);
   }
@@ -48,15 +61,18 @@ export class Requests {
   }
 
   async whole(request: ChatRequest, isTemporary = request.chat?.isTemporary): Promise<ChatRequest> {
-    const { chat: head, settings } = request;
+    const { chat: head } = request;
+    // The user has chosen what this answer may read, and is not asked a second time.
+    const hasExcerpts = excerptsIn(request.messages.findLast(({ role }) => role === 'user') ?? {}).length > 0;
+    const settings = { ...request.settings, ...(hasExcerpts && { past_chats: false }) };
     const chat = { ...head, settings, isTemporary };
     const sections = sortBy(
       [...(await this.sections(chat)), ...(request.sections ?? [])],
       [({ kind }) => SECTION_KINDS.indexOf(kind)],
     );
-    const quotations = request.messages.filter(isQuotation);
+    const quotations = request.messages.filter(quotes);
     const vetted = keyBy(quotations.length > 0 ? await this.vet(quotations) : [], ({ id }) => id);
-    const messages = request.messages.map((each) => (isQuotation(each) && vetted[each.id]) || each);
+    const messages = request.messages.map((each) => (quotes(each) && vetted[each.id]) || each);
     return {
       ...request,
       chat,

@@ -1,7 +1,6 @@
 import { dialog } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { contextCalls } from '#shared/ipc/context';
-import { exchangeText } from '../../../models/summaries/transcript-text';
 import { newChat } from '../../../store/chats/new-chat';
 import type { Services } from '../services/services';
 import { forPage } from './replies';
@@ -20,7 +19,7 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
     'context.compact': ({ chat, model }, page) =>
       forPage(page, chat, (caller) => checks.compactNow(chat, model, caller)),
     'context.stopCompacting': ({ chat }) => checks.stopSummarising(chat),
-    'context.exchange': async ({ id, message }) => exchangeText(await library.store.read(id), message),
+    'context.excerpt': (picked) => library.reader.pickedExcerpt(picked),
     'files.list': (chat) => keptFiles.list(chat),
     'files.choose': async () =>
       (

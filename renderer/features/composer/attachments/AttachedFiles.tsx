@@ -1,10 +1,11 @@
-import { FileText, LoaderCircle, X } from 'lucide-react';
+import { FileText, LoaderCircle, MessageSquare, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { plural } from '#shared/base/text';
 import type { DraftFile } from '#shared/chat/draft';
 import { estimateTokens } from '#shared/context/tokens';
 import { isImage, useReading } from '../../../state/attach';
 import { type DraftOwner, setDraft } from '../../../state/drafts';
+import { showInspect } from '../../../state/layout';
 import { IconButton } from '../../../ui/Button';
 
 interface AttachedFilesProps {
@@ -30,8 +31,25 @@ export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): 
           // biome-ignore lint/suspicious/noArrayIndexKey: a chip keeps no state.
           key={`${position} of ${files.length}`}
           name={file.name}
-          icon={isImage(file) ? <Thumbnail file={file} /> : <FileText size={18} />}
-          note={isImage(file) ? 'Image' : <Tokens text={file.text ?? ''} />}
+          icon={
+            isImage(file) ? (
+              <Thumbnail file={file} />
+            ) : file.excerpt ? (
+              <Gathered name={file.name} />
+            ) : (
+              <FileText size={18} />
+            )
+          }
+          note={
+            isImage(file) ? (
+              'Image'
+            ) : (
+              <>
+                {file.excerpt?.private && 'Private · '}
+                <Tokens text={file.text ?? ''} />
+              </>
+            )
+          }
         >
           <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => remove(position)} />
         </Chip>
@@ -72,13 +90,24 @@ function Chip({ name, icon, note, children }: ChipProps): ReactElement {
   );
 }
 
+function Gathered({ name }: { name: string }): ReactElement {
+  return (
+    <IconButton
+      icon={MessageSquare}
+      label={`Read or trim ${name}`}
+      className="size-full"
+      onClick={showInspect}
+    />
+  );
+}
+
 // Counted once, and not at each keystroke.
 const Tokens = memo(({ text }: { text: string }) => `≈${plural(estimateTokens(text), 'token')}`);
 
 function Thumbnail({ file: { bytes, media_type } }: { file: DraftFile }): ReactElement {
   const [url, setUrl] = useState<string>();
   useEffect(() => {
-    const created = URL.createObjectURL(new Blob([bytes], { type: media_type }));
+    const created = URL.createObjectURL(new Blob([bytes ?? ''], { type: media_type }));
     setUrl(created);
     return () => URL.revokeObjectURL(created);
   }, [bytes, media_type]);
