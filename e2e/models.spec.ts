@@ -44,10 +44,10 @@ test('from first run to a named, billed chat with a system prompt of its own', a
 
   await button(page, 'Chat settings').click();
   await page.getByLabel('System prompt').fill('You are a gardener.');
-  await button(page, 'Keep as a preset').click();
+  await button(page, 'Keep as a prompt').click();
   await page.keyboard.type('Gardener\n');
   await page.getByLabel('System prompt').fill('Something else');
-  await page.getByLabel('Preset', { exact: true }).selectOption('Gardener');
+  await page.getByLabel('Saved prompt', { exact: true }).selectOption('Gardener');
   await page.getByLabel('Temperature').fill('0');
   await expectAccessible(page);
   await button(page, 'Save').click();

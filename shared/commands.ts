@@ -140,6 +140,7 @@ const table = {
   // A page may open the file chooser only after a click or a key of its own, so this is in no native menu.
   attach: { label: 'Attach files…', shortcut: 'CmdOrCtrl+U', slash: ['attach'], inQuickAsk: true },
   'search-prompts': { label: 'Search earlier prompts', shortcut: 'Ctrl+R', inQuickAsk: true },
+  'saved-prompts': { label: 'Saved prompts…', slash: ['prompts'], menu: 'View' },
   'list-chats': { label: 'Number the saved chats', slash: ['list'], inQuickAsk: true },
   'load-numbered': { label: 'Open a chat from /list', slash: ['load'], argument: 'N', inQuickAsk: true },
   'delete-numbered': {

@@ -9,7 +9,6 @@ const LEFT_OUT_NOUNS = {
   chat: 'Chat',
   line: 'Line',
   file: 'File',
-  preset: 'Preset',
   connection: 'Connection',
 };
 

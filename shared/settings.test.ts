@@ -3,15 +3,14 @@ import { settings } from './settings';
 
 test('a spoilt entry in a list costs only itself', () => {
   const provider = { id: 'a', name: 'A', kind: 'ollama', baseUrl: 'http://localhost:1' };
-  const preset = { name: 'Terse', text: 'Be terse.' };
   const saved = {
     providers: [{ ...provider, baseUrl: 'localhost' }, provider],
-    presets: [preset, { name: 'No text' }],
+    modelsWithoutTools: ['p/small', 7],
     toolServers: 'none',
   };
   expect(settings.parse(saved)).toMatchObject({
     providers: [provider],
-    presets: [preset],
+    modelsWithoutTools: ['p/small'],
     toolServers: [],
     localModels: [],
   });

@@ -55,8 +55,6 @@ export const settings = z.object({
   allowedTools: listOf(z.string()),
   /** Those that refused tools, by `modelKey`. */
   modelsWithoutTools: listOf(z.string()),
-  /** Saved system prompts. */
-  presets: listOf(z.object({ name: z.string(), text: z.string() })),
   autoTitles: z.boolean().catch(true),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   /** How many prompts are remembered. `BACKSCROLL_MAX_HISTORY` overrides it. */

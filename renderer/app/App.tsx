@@ -32,6 +32,7 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   shortcuts: lazy(() => import('../features/commands/ShortcutSheet')),
   memory: lazy(() => import('../features/memory/MemoryPage')),
   promote: lazy(() => import('../features/memory/PromoteDialog')),
+  prompts: lazy(() => import('../features/prompts/SavedPromptsDialog')),
   import: lazy(() => import('../features/import/ImportPage')),
   export: lazy(() => import('../features/export/ExportDialog')),
   settings: lazy(() => import('./SettingsDialog')),

@@ -29,6 +29,7 @@ import { searchMemory } from '../state/open-memory';
 import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
 import { startPromotion } from '../state/promotion';
 import { searchPrompts } from '../state/prompts';
+import { showSavedPrompts } from '../state/saved-prompts';
 import { saveChat, startTemporaryChat } from '../state/temporary';
 import { stopReply } from '../state/turn';
 
@@ -48,6 +49,7 @@ export const ACTIONS: Actions = {
   palette: () => showDialog('palette'),
   attach: chooseFiles,
   'search-prompts': searchPrompts,
+  'saved-prompts': () => showSavedPrompts(),
   'list-chats': listChats,
   'load-numbered': loadNumbered,
   'delete-numbered': deleteNumbered,

@@ -8,6 +8,7 @@ export type DialogName =
   | 'shortcuts'
   | 'memory'
   | 'promote'
+  | 'prompts'
   | 'import'
   | 'export'
   | 'settings'

@@ -2,6 +2,7 @@ import { isEqual } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { UnsentPrompt } from '#shared/chat/draft';
 import { CHAT_ID } from '#shared/chat/id';
+import { promptCalledBy } from '#shared/saved-prompts';
 import { parseSlash, type SlashCall } from '#shared/slash';
 import { notify, notifyFailure } from '../ui/Toasts';
 import { useReading } from './attach';
@@ -25,6 +26,7 @@ import { closeOutput } from './layout';
 import { isReplying } from './live-replies';
 import { type OpenChat, openChat, openChatNow, openDraftOwner, setNewSettings } from './open-chat';
 import { rememberPrompt } from './prompts';
+import { startSavedPrompt, useSavedPrompts } from './saved-prompts';
 import { sendPrompt } from './turn';
 
 export const BUSY = 'Not sent yet: the last prompt has not been answered. Wait for the reply, or stop it.';
@@ -39,6 +41,12 @@ export function submit(recalled?: string): boolean {
   const text = recalled ?? typed;
   const rest = { text: recalled === undefined ? '' : typed };
   const command = parseSlash(text);
+  const saved = recalled === undefined && promptCalledBy(text, useSavedPrompts.getState().prompts);
+  // The longer name is the one that was meant, as with a prompt called "new idea".
+  if (saved && saved.prompt.name.length > (command?.name.length ?? 0)) {
+    startSavedPrompt(owner, saved.prompt, saved.rest);
+    return true;
+  }
   if (command) {
     clearProblems(owner.key);
     const refusal = refusalOf(command);

@@ -205,6 +205,11 @@ export const ERROR_WORDS = {
   chatGoneOrUnreadable: 'A chat is no longer in the library, or its file is unreadable.',
   behindLink: 'It is behind a link here, and sync follows none.',
   privateListDamaged: 'Entry {position} of {path} is damaged. Correct or remove it.',
+  savedPromptChanged: '/{name} has changed on disk since you opened it, so it was left alone.',
+  savedPromptEmpty: 'A saved prompt needs some text.',
+  savedPromptName:
+    'A name is also a file’s: up to {longest} characters, none of \\ / : * ? " < > | ~, and no dot at either end.',
+  savedPromptTaken: 'There is already a prompt called /{name}. Choose another name.',
   skillLinksOut: 'It is a link to a file outside the skills folder.',
   skillTooLarge: 'It is larger than 1 MiB.',
   logEntryTooLong: 'An entry in the daily log can have at most {limit} characters.',

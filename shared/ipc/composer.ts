@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Draft } from '../chat/draft';
 import { attachment, chatId, chatSettings } from '../chat/schema';
+import { type ListedPrompt, promptChange } from '../saved-prompts';
 import { nothing, takes } from './call';
 
 const bytes = z.instanceof(Uint8Array);
@@ -24,6 +25,10 @@ export const composerCalls = {
   'prompts.record': takes(z.object({ text: z.string(), chat: chatId.optional() })).returns(),
   /** `size` is there when the environment overrides the setting. */
   'prompts.about': takes(nothing).returns<{ path: string; size?: number }>(),
+  /** From every chat in the library, imported ones included. */
+  'prompts.past': takes(z.object({ query: z.string() })).returns<string[]>(),
+  'savedPrompts.list': takes(nothing).returns<ListedPrompt[]>(),
+  'savedPrompts.change': takes(promptChange).returns(),
   'document.text': takes(z.object({ kind: documentKind, bytes })).returns<string>(),
   /** Puts a temporary chat in the library. */
   'temporary.save': takes(z.object({ id: chatId })).returns(),

@@ -24,7 +24,7 @@ const PREFERENCES = [
   'spellcheck',
   'defaultModel',
 ] as const;
-const LISTS = ['presets', 'providers', 'toolServers'] as const;
+const LISTS = ['providers', 'toolServers'] as const;
 
 /** What is set, and valid. Keys are in the keychain, but a hand edit can put one in an address or a command. */
 export function settingsToBackUp(home: Home): Partial<Settings> {
@@ -54,15 +54,6 @@ export function restoreSettings({ home }: Library, given: Loose, past: Past, isW
   const saved = file.store;
   const [ours, theirs] = [settings.parse(saved), settings.parse(given)];
   const wasRemoved = (list: string, entry: object): boolean => list in saved && past.had(keyOf(home, entry));
-
-  const presets = theirs.presets.flatMap((preset) => {
-    const { name, text } = preset;
-    const key = keyOf(home, preset);
-    if (ours.presets.some((each) => each.text === text)) return [];
-    if (wasRemoved('presets', preset) && !isWanted({ kind: 'preset', key, place: name, text })) return [];
-    const isTaken = ours.presets.some((each) => each.name === name);
-    return { name: isTaken ? `${name} (backup ${hashOf(text).slice(0, 8)})` : name, text };
-  });
 
   // Where chats go and what programs run is for the user to say, having seen the address or the command.
   const mayConnect = (entry: { name: string }, text: string): boolean =>
@@ -96,9 +87,9 @@ export function restoreSettings({ home }: Library, given: Loose, past: Past, isW
 
   const changes: Loose = pick(theirs, filled);
   if (models.length > 0) changes.modelOverrides = { ...theirs.modelOverrides, ...ours.modelOverrides };
-  const added = { presets, providers, toolServers };
+  const added = { providers, toolServers };
   for (const list of LISTS) if (added[list].length > 0) changes[list] = [...ours[list], ...added[list]];
-  const count = [filled, models, presets, providers, toolServers].flat().length;
+  const count = [filled, models, providers, toolServers].flat().length;
   if (count > 0) file.set(changes);
   return count;
 }

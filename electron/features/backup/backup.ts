@@ -17,6 +17,7 @@ import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { syncFolders } from '../../system/files';
 import type { ExportOptions } from '../export/export-chats';
 import { OutputFolder } from '../export/output-folder';
+import { movePresets } from '../prompts/presets';
 import { settingKeys, settingsToBackUp } from './backup-settings';
 
 /** The file by which a zip, or the folder that it was unpacked to, is known for a backup. */
@@ -35,6 +36,9 @@ export async function backUp(
   await mendPrivateProjects(library);
   const folder = await OutputFolder.open(resolve(out), library);
   const report: ExportReport = { exported: 0, path: folder.path, failed: [], cancelled: false };
+  await movePresets(library).catch((error) =>
+    report.failed.push({ source: 'System-prompt presets', reason: errorMessage(error) }),
+  );
   const temporary = join(folder.path, `.${crypto.randomUUID()}.backscroll.tmp`);
   const now = new Date().toISOString();
   // Not yazl, whose time grows with the square of the number of files.

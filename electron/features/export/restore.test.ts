@@ -162,35 +162,19 @@ test.each([
 
 const openai = { id: 'openai-1', name: 'OpenAI', kind: 'openai', baseUrl: 'https://api.openai.com/v1' };
 
-test('settings are filled in and presets added, without undoing what was set or removed here', async () => {
+test('settings are filled in, without undoing what was set or removed here', async () => {
   const [here, fresh] = [await computer(), await computer()];
-  const presets = ['Brief', 'French', 'Pirate'].map((name) => ({ name, text: `Be ${name}.` }));
   const defaultModel = { provider: openai.id, model: 'gpt' };
-  const set = { theme: 'dark', enterSends: false, presets, providers: [openai], defaultModel };
+  const set = { theme: 'dark', enterSends: false, providers: [openai], defaultModel };
   here.settings.set(set);
   const path = await here.backUp();
   await fresh.importPath(path);
   expect({ ...fresh.settings.store }).toEqual(set);
 
-  const changed = {
-    theme: 'system',
-    presets: [presets[0], { name: 'French', text: 'Vous.' }],
-    providers: [],
-  };
+  const changed = { theme: 'system', providers: [] };
   here.settings.set(changed);
-  expect(leftOut(await here.importPath(path))).toEqual([
-    `connection: ${openai.baseUrl}`,
-    'preset: Be French.',
-    'preset: Be Pirate.',
-  ]);
+  expect(leftOut(await here.importPath(path))).toEqual([`connection: ${openai.baseUrl}`]);
   expect({ ...here.settings.store }).toEqual({ ...set, ...changed });
-  for (const _time of [1, 2]) await here.importPath(path, { bringBack: ['preset'] });
-  expect(here.settings.get('presets').map(({ name }) => name)).toEqual([
-    'Brief',
-    'French',
-    expect.stringContaining('French (backup'),
-    'Pirate',
-  ]);
 });
 
 test('no secret that was typed into the settings file is in a backup', async () => {

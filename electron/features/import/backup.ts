@@ -32,6 +32,7 @@ import { restoreSettings, settingKeys } from '../backup/backup-settings';
 const NOUNS = new Map([
   ['attachments', 'attachment'],
   ['memory', 'memory note'],
+  ['prompts', 'saved prompt'],
   ['skills', 'skill file'],
 ]);
 

@@ -3,13 +3,16 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { attempt, intersection, sortBy, uniq, uniqBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
+import type { PromptChange } from '#shared/saved-prompts';
 import { settings } from '#shared/settings';
 import type { Library } from '../../store/library/library';
+import { changeSavedPrompt, readSavedPrompts } from '../../store/notes/saved-prompts';
 import { decodeText, writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import { settingsFile } from '../../system/settings-file';
 import { type PromptEntry, parsePrompts, promptsText } from './history-file';
+import { movePresets } from './presets';
 
 export const historyPath = (home: Home): string => join(home.state, 'prompt-history.txt');
 
@@ -93,8 +96,15 @@ export function historySize(home: Home): number {
   return sizeFromEnvironment() ?? (saved ? settings.parse(saved).promptHistorySize : Infinity);
 }
 
-/** The prompt history, as the writer thread offers it. */
+/** The prompt history and the saved prompts, as the writer thread offers them. */
 export const promptFunctions = {
+  async listSavedPrompts(library: Library) {
+    // Presets that cannot be moved now stay in the settings, and must not hide the prompts that are there.
+    await movePresets(library).catch(() => {});
+    return readSavedPrompts(library);
+  },
+  changeSavedPrompt: (library: Library, change: PromptChange) =>
+    library.locked((library) => changeSavedPrompt(library, change)),
   async listPrompts({ home }: Library): Promise<string[]> {
     await trimPrompts(home);
     return uniq((await readPrompts(home)).map(({ text }) => text).reverse());

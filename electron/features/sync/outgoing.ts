@@ -8,6 +8,7 @@ import { loadChat } from '../../store/library/index-files';
 import { MARKER } from '../../store/library/location';
 import {
   attachmentsOf,
+  FILE_FOLDERS,
   isFilePath,
   readOwnFile,
   recordedId,
@@ -49,7 +50,7 @@ export class Outgoing {
     const { library, ledger, tree } = round;
     const pathsByChat = ledger.pathsByChat();
     const live = chatStamps(library);
-    const local = ['memory', 'skills', 'deleted'].flatMap((folder) => filesUnder(round, folder));
+    const local = [...FILE_FOLDERS, 'deleted'].flatMap((folder) => filesUnder(round, folder));
     const recorded = local.flatMap((path) => recordedId(path) ?? []);
     for (const id of new Set([...live.keys(), ...pathsByChat.keys(), ...recorded])) {
       const [stamp, paths = []] = [live.get(id), pathsByChat.get(id)];

@@ -49,7 +49,7 @@ for (const option of program.options)
 command(program, 'import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
   .option('--restore-deleted', 'also bring back chats that you had deleted')
-  .option('--bring-back <keys>', 'what a restore left out: its keys, or chat, line, file, preset, connection')
+  .option('--bring-back <keys>', 'what a restore left out: its keys, or chat, line, file, connection')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));
 
 command(program, 'export', 'write chats to a folder, without overwriting anything')

@@ -7,6 +7,7 @@ import { attempt } from 'es-toolkit';
 import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import type { Library } from '../library/library';
+import { FILE_FOLDERS } from '../library/own-files';
 import { appendRow, readRows } from '../notes/note-files';
 
 /** It only gains lines, so sync and a restore unite it like the other logs. */
@@ -60,12 +61,12 @@ export class Past {
     private readonly backup: { isListed: boolean; seemsOurs: boolean },
   ) {
     this.listed = attempt(() => listedKeys(library))[1] ?? undefined;
-    this.lostFolders = ['memory/', 'skills/'].filter((folder) => !existsSync(join(library.root, folder)));
+    this.lostFolders = FILE_FOLDERS.filter((folder) => !existsSync(join(library.root, folder)));
   }
 
-  /** A library without its whole memory or skills folder is new or damaged, and had nothing there. */
+  /** A library without one of its whole folders, such as `memory/`, is new or damaged, and had nothing there. */
   had(key: string, path = ''): boolean {
-    if (this.lostFolders.some((folder) => path.startsWith(folder))) return false;
+    if (this.lostFolders.some((folder) => path.startsWith(`${folder}/`))) return false;
     const isCertain = this.listed && this.backup.isListed;
     return this.listed?.has(key) || (!isCertain && this.backup.seemsOurs);
   }

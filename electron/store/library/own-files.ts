@@ -27,8 +27,11 @@ const isPlain = (path: string): boolean => !path.split('/').some((part) => ODD_P
 
 export const isChatPath = (path: string): boolean => /^chats\/(.*\/)?[^./][^/]*\.json$/i.test(path);
 
-/** Notes and skills, which travel under their own paths. */
-export const isFilePath = (path: string): boolean => /^(memory|skills)\//.test(path) && isPlain(path);
+/** The folders whose files travel under their own paths. */
+export const FILE_FOLDERS = ['memory', 'prompts', 'skills'];
+
+export const isFilePath = (path: string): boolean =>
+  FILE_FOLDERS.some((folder) => path.startsWith(`${folder}/`)) && isPlain(path);
 
 export const recordPath = (id: string): string => `deleted/${id}.json`;
 

@@ -1,13 +1,17 @@
 import type { ReactElement } from 'react';
-import { type ClipboardEvent, type KeyboardEvent, type Ref, useState } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type Ref, useEffect, useState } from 'react';
 import { COMMANDS } from '#shared/commands';
-import { needsArgument, type SlashName, slashCompletions, slashUsage } from '#shared/slash';
+import { promptCompletions } from '#shared/saved-prompts';
+import { needsArgument, slashCompletions, slashUsage } from '#shared/slash';
 import { attachFiles } from '../../state/attach';
 import { canRun, WINDOW_COMMANDS } from '../../state/commands';
 import { closeOutput, useOutput } from '../../state/layout';
+import { openDraftOwner } from '../../state/open-chat';
 import { loadPrompts, usePrompts } from '../../state/prompts';
+import { loadSavedPrompts, startSavedPrompt, useSavedPrompts } from '../../state/saved-prompts';
 import { useSettings } from '../../state/settings';
 import { isKey, shortcutLabel } from '../../ui/keys';
+import { lazy } from '../../ui/on-first-use';
 import type { OptionList } from '../../ui/use-option-list';
 import { useOptionList } from '../../ui/use-option-list';
 import { PromptSearch } from './history/PromptSearch';
@@ -15,6 +19,15 @@ import type { Recall } from './history/use-recall';
 import { CommandOutput } from './output/CommandOutput';
 
 const ALWAYS_SENDS = 'CmdOrCtrl+Enter';
+const VariablesDialog = lazy(() => import('../prompts/VariablesDialog'));
+
+/** A command or a saved prompt, as the slash menu offers it. */
+interface SlashOption {
+  name: string;
+  usage: string;
+  label: string;
+  run(): void;
+}
 
 interface MessageBoxProps {
   ref: Ref<HTMLTextAreaElement>;
@@ -38,23 +51,44 @@ export function MessageBox({
   const { enterSends = true, suggestsPrompts = false } = useSettings().settings ?? {};
   const { texts, isSearching } = usePrompts();
   const output = useOutput((state) => state.output);
+  const { prompts, filling } = useSavedPrompts();
+  const isSlash = text.startsWith('/');
+  // biome-ignore lint/correctness/useExhaustiveDependencies: their files may have changed since the last slash.
+  useEffect(() => void loadSavedPrompts(), [isSlash]);
   const [isDismissed, setDismissed] = useState(false);
   const [isAtEnd, setAtEnd] = useState(false);
   const [isComposing, setComposing] = useState(false);
 
   const isTyping = recall.recalled === undefined && !isDismissed && !isComposing && !isSearching;
-  const names = isTyping
-    ? slashCompletions(text).filter(({ id }) => WINDOW_COMMANDS.includes(id) && canRun(id))
-    : [];
-  const menu = useOptionList(names, choose);
+  const names = isTyping ? slashOptions() : [];
+  const menu = useOptionList(names, ({ run }) => run());
   const suggestion =
     suggestsPrompts && isTyping && isAtEnd && text.trim() && names.length === 0
       ? texts.find((each) => each.length > text.length && each.startsWith(text))
       : undefined;
 
-  function choose({ id, name }: SlashName): void {
-    onChange(`/${name} `);
-    if (!needsArgument(id)) onSubmit();
+  function slashOptions(): SlashOption[] {
+    const commands = slashCompletions(text)
+      .filter(({ id }) => WINDOW_COMMANDS.includes(id) && canRun(id))
+      .map(({ id, name }) => ({
+        name,
+        usage: slashUsage({ id, name }),
+        label: COMMANDS[id].label,
+        run() {
+          onChange(`/${name} `);
+          if (!needsArgument(id)) onSubmit();
+        },
+      }));
+    const saved = promptCompletions(text, prompts).map((prompt) => ({
+      name: prompt.name,
+      usage: `/${prompt.name}`,
+      label: prompt.problem ?? prompt.text.slice(0, SHOWN_CHARACTERS),
+      run: () => startSavedPrompt(openDraftOwner(), prompt),
+    }));
+    // The user's own come first, but never before a command that was typed whole.
+    return text.slice(1).toLowerCase() === commands[0]?.name
+      ? [...commands, ...saved]
+      : [...saved, ...commands];
   }
 
   /** Whether the key was ours. */
@@ -117,6 +151,7 @@ export function MessageBox({
         />
         {suggestion && <Suggestion typed={text} whole={suggestion} />}
       </div>
+      {filling && <VariablesDialog filling={filling} />}
     </>
   );
 }
@@ -137,8 +172,8 @@ export function SlashMenu({
   names,
   list,
 }: {
-  names: SlashName[];
-  list: OptionList<SlashName>;
+  names: SlashOption[];
+  list: OptionList<SlashOption>;
 }): ReactElement {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: only keeps the focus in the text box during a click.
@@ -151,12 +186,12 @@ export function SlashMenu({
     >
       {names.map((each, position) => (
         <div
-          key={each.name}
+          key={each.usage + each.label}
           {...list.optionProps(position)}
           className="flex items-baseline gap-3 rounded-lg px-3 py-1.5 aria-selected:bg-hover"
         >
-          <span className="w-36 shrink-0 font-mono text-[13px]">{slashUsage(each)}</span>
-          <span className="truncate text-muted">{COMMANDS[each.id].label}</span>
+          <span className="max-w-2/3 min-w-36 shrink-0 truncate font-mono text-[13px]">{each.usage}</span>
+          <span className="truncate text-muted">{each.label}</span>
         </div>
       ))}
     </div>

@@ -1,4 +1,4 @@
-import { Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
+import { BookmarkPlus, Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
 import { call } from '../../state/api';
@@ -8,6 +8,7 @@ import type { ChatState } from '../../state/open-chat';
 import { isTemporary, openChat, useChat, useChatState } from '../../state/open-chat';
 import { positionIn } from '../../state/positions';
 import { startPromotion } from '../../state/promotion';
+import { showSavedPrompts } from '../../state/saved-prompts';
 import { useSettings } from '../../state/settings';
 import { answerAgain } from '../../state/turn';
 import { IconButton } from '../../ui/Button';
@@ -66,6 +67,11 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         <MenuItem icon={GitFork} onClick={fork}>
           Fork from here
         </MenuItem>
+        {canPromote && content && (
+          <MenuItem icon={BookmarkPlus} onClick={() => showSavedPrompts(content)}>
+            Save as a prompt…
+          </MenuItem>
+        )}
         {canPromote && content && (
           <MenuItem icon={Brain} onClick={() => startPromotion(message, state)}>
             Promote to memory…

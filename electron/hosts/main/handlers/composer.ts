@@ -31,6 +31,9 @@ export function composerHandlers({
     'prompts.list': () => writer.listPrompts(),
     'prompts.record': ({ text, chat }) => store.leaveTrace(chat ?? '', () => writer.recordPrompt(text, chat)),
     'prompts.about': () => ({ path: historyPath(home), size: sizeFromEnvironment() }),
+    'prompts.past': ({ query }) => library.reader.pastPrompts(query),
+    'savedPrompts.list': () => writer.listSavedPrompts(),
+    'savedPrompts.change': (change) => writer.changeSavedPrompt(change),
     async 'document.text'({ kind, bytes }) {
       const reader = thread<DocumentReader>('document', home);
       try {

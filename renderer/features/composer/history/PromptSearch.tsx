@@ -1,8 +1,10 @@
+import { uniq } from 'es-toolkit';
 import Fuse from 'fuse.js';
 import { History } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
 import { COMMANDS } from '#shared/commands';
 import { usePrompts } from '../../../state/prompts';
+import { useAnswer } from '../../../state/use-answer';
 import { isKey, shortcutLabel } from '../../../ui/keys';
 import { useOptionList } from '../../../ui/use-option-list';
 
@@ -17,7 +19,8 @@ interface PromptSearchProps {
 export function PromptSearch({ onDone }: PromptSearchProps): ReactElement {
   const texts = usePrompts((prompts) => prompts.texts);
   const [query, setQuery] = useState('');
-  const matches = useMemo(() => matchingPrompts(texts, query), [texts, query]);
+  const past = useAnswer('prompts.past', { query });
+  const matches = useMemo(() => matchingPrompts(texts, past ?? [], query), [texts, past, query]);
   const list = useOptionList(matches, onDone);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -46,7 +49,7 @@ export function PromptSearch({ onDone }: PromptSearchProps): ReactElement {
         ))}
         {matches.length === 0 && (
           <p role="status" className="px-3 py-1.5 text-muted">
-            {texts.length > 0 ? 'No earlier prompt matches.' : 'There are no earlier prompts.'}
+            {query.trim() ? 'No earlier prompt matches.' : 'Type to search the prompts of all your chats.'}
           </p>
         )}
       </div>
@@ -75,10 +78,13 @@ const SHOWN = 50;
 /** Fuzzy matching is slow, so it reads only the start of each of the latest prompts. */
 const FUZZY = { prompts: 1000, characters: 200, query: 32 };
 
-/** Prompts that hold every word, newest first, as in a shell. If none does, those that nearly do. */
-export function matchingPrompts(texts: string[], query: string): string[] {
+/**
+ * Prompts that hold every word, newest first, as in a shell: those typed here, and then those found in chats,
+ * which may be the last query's. If none does, those typed here that nearly do.
+ */
+export function matchingPrompts(texts: string[], inChats: string[], query: string): string[] {
   const words = query.toLowerCase().split(/\s+/);
-  const exact = texts.filter((text) => {
+  const exact = uniq([...texts, ...inChats]).filter((text) => {
     const lower = text.toLowerCase();
     return words.every((word) => lower.includes(word));
   });
