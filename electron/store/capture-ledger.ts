@@ -10,6 +10,8 @@ const BUSY_TIMEOUT_MS = 30_000;
 export interface TranscriptNotes {
   /** The `READER_VERSION` that read it. What an earlier one noted is not trusted. */
   version?: number;
+  /** When the level that it was read at was chosen. Choosing again has it read again. */
+  keepSince?: string;
   /** Where the session ran. */
   folder?: string;
   /** The session's id, and a hash of the title that its tool keeps apart. */

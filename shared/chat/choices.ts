@@ -19,7 +19,7 @@ export interface Choices<Item> {
 }
 
 export const CHAT_CHOICES: Choices<Chat> = {
-  fields: ['title', 'project', 'tags', ...CHAT_MARKS, 'settings', 'focus', 'leaf'],
+  fields: ['title', 'project', 'tags', ...CHAT_MARKS, 'settings', 'keep', 'focus', 'leaf'],
 };
 export const MARKS: Choices<Message> = { fields: ['excluded', 'pinned'], latest: 'marked_at' };
 export const SUMMARY_CHOICES: Choices<Summary> = { fields: ['text', 'undone'], latest: 'changed_at' };

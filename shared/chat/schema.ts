@@ -56,6 +56,8 @@ const action = z.looseObject({
   /** Absent if it went well. */
   status: z.enum(['failed', 'unfinished']).optional(),
   exit: z.number().optional(),
+  /** A subagent did it. */
+  delegated: z.boolean().optional(),
   /** Lines. */
   added: z.number().optional(),
   removed: z.number().optional(),

@@ -4,7 +4,7 @@ import { attempt, memoize } from 'es-toolkit';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
-import type { Chat } from '#shared/chat/schema';
+import type { Action, Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import type { Problem } from '#shared/import-report';
 import { emptyReport, type ImportReport } from '#shared/import-report';
@@ -80,12 +80,23 @@ class Pass {
     const { format } = TOOLS[tool];
     const root = rootOf(readCaptureSettings(this.library.home), tool);
     const read = async (path: string): Promise<Session> => {
-      const { session } = await readTranscript(format, path, this.trusted(this.ledger.get(path)).bookmark);
+      const { session } = await readTranscript(
+        format,
+        path,
+        this.notesOn(tool, path).bookmark,
+        this.levelOf(tool).keep,
+      );
       return { ...session, cwd: TOOLS[tool].folderOf?.(path).folder ?? session.cwd };
     };
     const paths = (): string[] => scanTool(tool, root).transcripts;
     const titles = format.titlesFile && join(root, format.titlesFile);
     return new Relatives({ format, paths, nameOf: basename, open: transcriptAt, read, titles });
+  });
+
+  /** One pass reads at one level throughout. */
+  private readonly levelOf = memoize((tool: CaptureTool) => {
+    const { keep, keepSince } = readCaptureSettings(this.library.home).tools[tool] ?? {};
+    return { keep, keepSince };
   });
 
   constructor(
@@ -106,7 +117,7 @@ class Pass {
     const renamed: Chat[] = [];
     const secret: string[] = [];
     for (const { tool, path } of transcripts) {
-      const known = this.trusted(this.ledger.get(path));
+      const known = this.notesOn(tool, path);
       const { entry, reading, withheld } = await this.read(tool, path, known, damage).catch((error): News => {
         if (errorCode(error) !== 'ENOENT') failed.push({ source: path, reason: errorMessage(error) });
         return {};
@@ -143,6 +154,7 @@ class Pass {
     const isRenamed = known.name !== (await nameOf(known.session));
     if (stamp === known.stamp && !isRenamed) return this.unchanged(known);
     const { format, folderOf } = TOOLS[tool];
+    const { keep, keepSince } = this.levelOf(tool);
     const placed = folderOf?.(path);
     if (!this.isWanted(tool, placed?.folder ?? known.folder)) return {};
 
@@ -151,7 +163,7 @@ class Pass {
       hasNews,
       bookmark,
       damage: damaged,
-    } = await readTranscript(format, path, known.bookmark);
+    } = await readTranscript(format, path, known.bookmark, keep);
     const id = own.id ?? basename(path).replace(/\.json.*/, '');
     const folder = placed?.folder ?? own.cwd;
     if (!this.isWanted(tool, folder)) return { entry: { folder } };
@@ -160,6 +172,7 @@ class Pass {
       ...known,
       folder,
       version: READER_VERSION,
+      keepSince,
       session: id,
       name,
       stamp,
@@ -180,7 +193,12 @@ class Pass {
     const session = await relatives.whole({ ...own, id, cwd }, path, known.original);
     const original = session.copyId && session.id;
     const project = await this.places.folderOf(session);
-    const reading = await sessionChat(tool, session, { modified: stats.mtime }, project);
+    const reading = await sessionChat(
+      tool,
+      session,
+      { modified: stats.mtime, keep, known: this.storedActions(known) },
+      project,
+    );
     const { id: chat, title, messages } = reading.chat;
     if (messages.length === 0) return { entry, reading };
     const { library } = this;
@@ -241,10 +259,27 @@ class Pass {
     await this.library.locked((library) => writeChanges(library, [{ id, apply }]));
   }
 
-  /** Asked afresh each time, so that turning a tool off or leaving a folder out stops a pass that is under way. */
+  /** Asked afresh each time, so that turning a tool off, changing its level or leaving a folder out stops a pass that is under way. */
   private isWanted(tool: CaptureTool, folder: string | undefined): boolean {
     const settings = readCaptureSettings(this.library.home);
-    return tool in settings.tools && !leftOutBy(settings, folder);
+    const own = settings.tools[tool];
+    return (
+      own !== undefined && own.keepSince === this.levelOf(tool).keepSince && !leftOutBy(settings, folder)
+    );
+  }
+
+  /** Those that an earlier pass saved at this level. */
+  private storedActions({ chat, stamp, keepSince }: TranscriptNotes): Map<string, Action> | undefined {
+    const stored = chat && stamp && keepSince ? loadChat(this.library, chat)?.chat : undefined;
+    if (!stored || stored.keep) return undefined;
+    return new Map(stored.messages.flatMap(({ actions = [] }) => actions.map((each) => [each.id, each])));
+  }
+
+  /** What was read at another level has to be read again. */
+  private notesOn(tool: CaptureTool, path: string): TranscriptNotes {
+    const entry = this.trusted(this.ledger.get(path));
+    const { keepSince } = this.levelOf(tool);
+    return entry.keepSince === keepSince ? entry : { ...entry, stamp: undefined, bookmark: undefined };
   }
 
   /** A transcript is read afresh if an earlier reader read it, or its chat was saved to another library, or has come back from the Trash. */

@@ -3,6 +3,7 @@
 
 import { type FileHandle, open } from 'node:fs/promises';
 import { coded } from '#shared/base/errors';
+import type { Keep } from '#shared/chat/actions';
 import type { Problem } from '#shared/import-report';
 import { transcriptAt } from '../../formats/agents/relatives';
 import type { Session } from '../../formats/agents/session';
@@ -27,8 +28,9 @@ export async function readTranscript(
   format: AgentFormat,
   path: string,
   earlier?: Bookmark,
+  keep?: Keep,
 ): Promise<TranscriptReading> {
-  const log = format.newLog(path);
+  const log = format.newLog(path, keep);
   if (!path.endsWith('.jsonl')) {
     const damage = await readWhole(format, transcriptAt(path), log);
     return { session: log.session(), hasNews: true, damage };

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, sep } from 'node:path';
 import { z } from 'zod';
+import { KEEP_LEVELS } from '#shared/chat/actions';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Home } from '../../system/home';
 import { readSettings, settingsFile } from '../../system/settings-file';
@@ -15,6 +16,9 @@ const schema = z.object({
         root: z.string(),
         /** How many levels of the hook's place in the tool's settings were the user's own. */
         hookDepth: z.number().optional(),
+        /** How much of its work is saved, if more than words, and when that was chosen. */
+        keep: z.enum(KEEP_LEVELS).optional(),
+        keepSince: z.string().optional(),
       }),
     )
     .default({}),

@@ -24,7 +24,8 @@ export async function forkChat(store: Chats, id: string, last: string): Promise<
   }
 
   const messages: Message[] = [];
-  for (const { source_hash, ...message } of path) {
+  // An agent's actions stay with its own chat, where erasing them can find them.
+  for (const { source_hash, actions, ...message } of path) {
     if (message.attachments) message.attachments = await Promise.all(message.attachments.map(copy));
     messages.push(message);
   }

@@ -34,7 +34,8 @@ export async function importPaths(
         current,
         fraction: (number + share) / inputs.length,
       });
-    for await (const { file, found } of walk(input, { scratch, ignored: report.ignored, onRead, signal })) {
+    const walking = { scratch, ignored: report.ignored, onRead, signal, keep: options.keep };
+    for await (const { file, found } of walk(input, walking)) {
       if ('reason' in found) report.failed.push(found);
       else if ('run' in found) await intake.run(found, file);
       else if ('takenFor' in found) await intake.withhold(found, file);

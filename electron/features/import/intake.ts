@@ -1,6 +1,8 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { imageTypeOf } from '#shared/attachment-limits';
 import { errorCode, errorMessage } from '#shared/base/errors';
+import { isAbove, type Keep } from '#shared/chat/actions';
+import { CHAT_CHOICES, choose } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
 import type { Misread, Reading, Task } from '../../formats/reading/reader';
@@ -27,6 +29,8 @@ const BATCH_CHARACTERS = 1_000_000;
 const BACKLOG = 2;
 
 export interface IntakeOptions {
+  /** How much of agents' work the user asks for now, even of chats from which they had erased it. */
+  keep?: Keep;
   /** Brings back chats that the user deleted, which are otherwise skipped. */
   restoreDeleted?: boolean;
   /** Keys, or whole kinds, of what a restore would otherwise leave out. */
@@ -230,12 +234,21 @@ export class Intake {
     // A file's own time changes when it is merely copied, which is no news about the chat.
     if (stored && !reading.isDated) chat.updated = stored.updated;
     if (!stored && this.staysDeleted(chat.id)) return undefined;
-    let merged = withReading(stored, { ...reading, chat });
+    let merged = withReading(stored && reading.omitted ? raisedTo(this.options.keep, stored) : stored, {
+      ...reading,
+      chat,
+    });
     // So that it follows if one of them is made private later.
     const origins = reading.forkOf?.filter((id) => this.sessions.has(id) || library.index.has(id));
     if (merged !== stored && origins?.length) merged = { origins: uniq(origins), ...merged };
     return stored ? merged : asPrivateAs(readDeletedRecord(library, chat.id), merged);
   }
+}
+
+/** Lets a chat that was cut down to a lower level be filled in again. */
+export function raisedTo(keep: Keep | undefined, chat: Chat): Chat {
+  const isRaised = keep && chat.keep && isAbove(keep, chat.keep);
+  return isRaised ? choose(CHAT_CHOICES, chat, { keep }, new Date().toISOString()) : chat;
 }
 
 /** Stores a reading's attachments and names them in its chat. One that fails stays a name without a file. */

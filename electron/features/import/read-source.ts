@@ -1,4 +1,5 @@
 import { coded } from '#shared/base/errors';
+import type { Keep } from '#shared/chat/actions';
 import { claudeCode } from '../../formats/agents/claude-code';
 import { codex } from '../../formats/agents/codex';
 import { geminiCheckpoint } from '../../formats/agents/gemini-checkpoint';
@@ -29,8 +30,9 @@ export async function* readSource(
   given: SourceFile,
   neighbours: SourceFile[],
   isChosen = false,
+  keep?: Keep,
 ): AsyncGenerator<Found> {
-  for await (const found of readByFormat(given, neighbours, isChosen)) {
+  for await (const found of readByFormat(given, { neighbours, isChosen, keep })) {
     yield found;
     if ('chat' in found && found.loss)
       yield { source: `${given.path} ("${found.chat.title}")`, reason: found.loss };
@@ -39,14 +41,13 @@ export async function* readSource(
 
 async function* readByFormat(
   given: SourceFile,
-  neighbours: SourceFile[],
-  isChosen: boolean,
+  around: Pick<Source, 'neighbours' | 'isChosen' | 'keep'>,
 ): AsyncGenerator<Found> {
   const file = decompressed(given);
-  const source: Source = { ...file, head: await headOf(file), neighbours, isChosen };
+  const source: Source = { ...file, head: await headOf(file), ...around };
   if (!source.head.trim()) throw coded('unrecognisedEmpty');
   const bare = withoutWrapping(source);
-  if (bare) return yield* readByFormat(bare, neighbours, isChosen);
+  if (bare) return yield* readByFormat(bare, around);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
   if (fileReader === unreadFile && !isBinary(source.head)) yield misread(source);
   if (fileReader) yield* fileReader.read(source);

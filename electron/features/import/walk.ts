@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { coded, errorMessage } from '#shared/base/errors';
+import type { Keep } from '#shared/chat/actions';
 import type { Problem } from '#shared/import-report';
 import { decompressed } from '../../formats/reading/compressed';
 import { assertUnpackable, DEEPEST_ARCHIVE, isUnrecognised } from '../../formats/reading/limits';
@@ -27,6 +28,7 @@ export interface WalkOptions {
   /** `share` is how much of the input is done, from 0 to 1. */
   onRead(file: string, share: number): void;
   signal?: AbortSignal;
+  keep?: Keep;
 }
 
 type Finds = AsyncGenerator<{ file: string; found: Found }>;
@@ -123,6 +125,7 @@ async function* readFile(
     { ...file, open: async () => watched() },
     neighbours ?? [file],
     !neighbours,
+    options.keep,
   )) {
     signal?.throwIfAborted();
     yield { file: file.path, found };

@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
-import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';
+import { asCount, type Tokens, Work } from './work';
 
 const SESSION_FILE = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
 const COMPACTED = /^\s*This session is being continued from a previous/;
@@ -42,7 +44,8 @@ export const claudeCode: AgentFormat = {
     /"(?:parent|leaf)Uuid":|"type": ?"(?:queue-operation|file-history-snapshot)"/.test(head) ||
     (/"type": ?"user"/.test(head) && /"message": ?\{\s*"(?:role|content)"/.test(head)),
   kinFolders: (path) => [dirname(path)],
-  newLog: (path) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1]),
+  subagentFolder: (session) => `${session}/subagents`,
+  newLog: (path, keep) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1], keep),
 };
 
 class ClaudeCodeLog implements SessionLog {
@@ -56,13 +59,66 @@ class ClaudeCodeLog implements SessionLog {
   private readonly sources = new Set<string>();
   /** The prompts since the conversation last began, which a rewind to its start makes it do again. */
   private readonly opening: Utterance[] = [];
+  private readonly work: Work;
+  /** By model, in dollars for each unit of `weightOf`. */
+  private readonly rates = new Map<string | undefined, number>();
   private isPrivate = false;
   private lacksOpening = false;
 
   /** A resumed session may begin with lines of the one before, so the file's name comes first. */
-  constructor(private readonly idInName?: string) {}
+  constructor(
+    private readonly idInName?: string,
+    keep?: Keep,
+  ) {
+    this.work = new Work(keep, () => this.main.at(-1) ?? this.sidechain.at(-1));
+  }
 
   add(record: Loose): boolean {
+    return [this.addWords(record), this.work.isKept && this.addWork(record)].includes(true);
+  }
+
+  private addWork(record: Loose): boolean {
+    const { work } = this;
+    if (record.type === 'cost-state') {
+      for (const [model, used] of Object.entries(asRecord(record.modelUsage))) {
+        const { inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens, costUSD } =
+          asRecord(used);
+        const tokens = tokensOf([inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens]);
+        const rate = asCount(Number(costUSD) / weightOf(tokens));
+        // "[1m]" names a larger context for the same model.
+        if (rate) this.rates.set(model.replace(/\[\w+\]$/, ''), rate);
+      }
+      return true;
+    }
+    const { id, model, usage, content } = asRecord(record.message);
+    const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } =
+      asRecord(usage);
+    const tokens = tokensOf([
+      input_tokens,
+      output_tokens,
+      cache_read_input_tokens,
+      cache_creation_input_tokens,
+    ]);
+    const mattered = asRecords(content).map((block) => {
+      if (block.type === 'tool_use')
+        return work.call({ id: asText(block.id), name: String(block.name), input: block.input });
+      if (block.type !== 'tool_result') return false;
+      const call = asText(block.tool_use_id);
+      const { structuredPatch, agentId, interrupted } = asRecord(record.toolUseResult);
+      if (agentId) work.delegated(call, `agent-${agentId}`);
+      const text = withoutTags(blockTexts(block.content).join('\n'), ['system-reminder']);
+      const [line = '', exit] = (block.is_error === true && /^Exit code (\d+)\n?/.exec(text)) || [];
+      return work.result(call, {
+        failed: block.is_error === true || interrupted === true,
+        exit: Number(exit ?? 0),
+        output: text.slice(line.length).replace(/<\/?tool_use_error>/g, ''),
+        diff: asRecords(structuredPatch).flatMap(hunkLines).join('\n'),
+      });
+    });
+    return work.used({ ...tokens, model: asText(model) }, asText(id)) || mattered.includes(true);
+  }
+
+  private addWords(record: Loose): boolean {
     const uuid = asText(record.uuid);
     const learnt = [
       this.learn('cwd', record.cwd, 'first'),
@@ -120,6 +176,7 @@ class ClaudeCodeLog implements SessionLog {
       sources: { ids: [...this.sources].filter((each) => each !== id) },
       lacksOpening: this.lacksOpening,
       isBackground: sessionKind === 'bg',
+      price: (tokens) => (this.rates.get(tokens.model) ?? 0) * weightOf(tokens) || undefined,
     };
   }
 
@@ -153,6 +210,20 @@ class ClaudeCodeLog implements SessionLog {
     return true;
   }
 }
+
+function tokensOf(counts: unknown[]): Tokens {
+  const [fresh = 0, output, cached = 0, cacheWritten = 0] = counts.map(asCount);
+  return { input: fresh + cached + cacheWritten, output, cached, cacheWritten };
+}
+
+/** Claude Code gives only a session's cost. It is shared out in the usual proportions of Anthropic's prices. */
+const weightOf = ({ input = 0, output = 0, cached = 0, cacheWritten = 0 }: Tokens): number =>
+  input + 5 * output - 0.9 * cached + 0.25 * cacheWritten;
+
+const hunkLines = ({ oldStart, oldLines, newStart, newLines, lines }: Loose): unknown[] => [
+  `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+  ...asList(lines),
+];
 
 function utteranceIn(record: Loose): Utterance | undefined {
   const message = asRecord(record.message);

@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
+import { CodexWork } from './codex-work';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';
+import { Work } from './work';
 
 const LINE_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
 const ROLES = new Map<unknown, Utterance['role']>([
@@ -43,7 +46,7 @@ export const codex: AgentFormat = {
     return root ? [join(root, 'sessions'), join(root, 'archived_sessions')] : [];
   },
   titlesFile: 'session_index.jsonl',
-  newLog: (path) => new CodexLog(path),
+  newLog: (path, keep) => new CodexLog(path, keep),
 };
 
 /** The earliest rollouts have no envelope around their records. */
@@ -58,7 +61,15 @@ class CodexLog implements SessionLog {
   /** How often each form has given each text since the speaker last changed. */
   private copies = new Map<string, Partial<Record<Form, number>>>();
 
-  constructor(private readonly path: string) {}
+  private readonly work?: CodexWork;
+
+  constructor(
+    private readonly path: string,
+    keep?: Keep,
+  ) {
+    const work = new Work(keep, () => this.found.said.at(-1));
+    if (work.isKept) this.work = new CodexWork(work);
+  }
 
   add(record: Loose): boolean {
     const { found } = this;
@@ -86,7 +97,7 @@ class CodexLog implements SessionLog {
     } else if (payload.type === 'thread_rolled_back') {
       this.rollBack(Number(payload.num_turns));
     } else {
-      return this.addMessage(record, payload);
+      return [this.addMessage(record, payload), this.work?.add(record, payload, this.model)].includes(true);
     }
     return true;
   }

@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
 import { joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, saysPrivate, type Utterance } from './session';
 import type { AgentFormat } from './session-reader';
+import { asCount, type ToolResult, Work } from './work';
 
 const INJECTED_TAGS = ['session_context', 'hook_context', 'state_snapshot'];
 const INJECTED_OPENING =
@@ -14,6 +16,7 @@ const STAND_IN = /^Got it\. Thanks for the (?:additional )?context!$/;
 const REFERENCED_FILES = '--- Content from referenced files ---';
 /** What `!command` leaves. Its output follows the command. */
 const SHELL = /^\s*I ran the following shell command:\n```sh\n(.*?)(?:\n```|$)/s;
+const AROUND_OUTPUT = /^Output: |\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*/g;
 const SNAPSHOT = '<state_snapshot>';
 /** Copies are written in one go, far quicker than anyone types the next prompt. */
 const COPYING_MS = 250;
@@ -27,7 +30,8 @@ export const geminiCli: AgentFormat = {
     /"projectHash":/.test(head) ||
     (/"type": ?"gemini"/.test(head) && /"(?:lastUpdated|startTime)":/.test(head)),
   kinFolders: (path) => [dirname(path)],
-  newLog: () => new GeminiLog(),
+  subagentFolder: (session) => session,
+  newLog: (_path, keep) => new GeminiLog(keep),
 };
 
 interface Entry {
@@ -58,6 +62,12 @@ class GeminiLog implements SessionLog {
   private copying?: Copies;
   /** The replies that were given here, rewound ones included, each with its place among them. */
   private readonly replies = new Map<string, number>();
+  private readonly work: Work;
+
+  constructor(keep?: Keep) {
+    const isSaid = (entry: Entry): unknown => entry.utterance && !this.copied.has(entry);
+    this.work = new Work(keep, () => this.entries.findLast(isSaid)?.utterance);
+  }
 
   add(record: Loose): boolean {
     if ('$rewindTo' in record) {
@@ -68,7 +78,22 @@ class GeminiLog implements SessionLog {
     // A patch changes only what the model is sent next, so an archive keeps what it removes.
     if ('$patch' in record) return this.endCopying();
     if (!('type' in record)) return this.set('$set' in record ? asRecord(record.$set) : record);
-    return this.put(record);
+    return [this.put(record), this.addWork(record)].includes(true);
+  }
+
+  private addWork({ id, model, tokens, toolCalls }: Loose): boolean {
+    const { work } = this;
+    const entry = this.entries[this.positionOf(asText(id))];
+    if (!work.isKept || (entry && this.copied.has(entry))) return false;
+    for (const [place, call] of asRecords(toolCalls).entries()) {
+      const callId = asText(call.id) ?? (id ? `${id} ${place}` : undefined);
+      work.call({ id: callId, name: String(call.name), input: call.args, result: resultOf(call) });
+      if (call.agentId) work.delegated(callId, String(call.agentId));
+    }
+    const count = (name: string): number => asCount(asRecord(tokens)[name]) ?? 0;
+    const [input, output] = [count('input') + count('tool'), count('output') + count('thoughts')];
+    const used = { input, output, cached: count('cached'), model: asText(model) };
+    return work.used(used, asText(id)) || toolCalls !== undefined;
   }
 
   session(): Session {
@@ -112,6 +137,7 @@ class GeminiLog implements SessionLog {
       for (const message of asRecords(messages)) {
         const known = this.entries[this.positionOf(asText(message.id))];
         if (!known || (known.type === 'gemini' && !known.utterance)) this.put(message, given);
+        this.addWork(message);
       }
       this.endCopying();
     }
@@ -129,7 +155,7 @@ class GeminiLog implements SessionLog {
     const utterance = utteranceIn(record);
     if (known && known.utterance?.text === utterance?.text) return false;
     const entry = known ?? { id, type: asKeyword(record.type), time: Date.parse(String(record.timestamp)) };
-    entry.utterance = utterance;
+    entry.utterance = utterance && { ...entry.utterance, ...utterance };
     if (!known) this.sort(entry, record, this.isAmongFirst(given, utterance?.text));
     this.entries[position] = entry;
     this.positions.set(id, position);
@@ -184,6 +210,18 @@ class GeminiLog implements SessionLog {
     const position = this.positions.get(id) ?? -1;
     return id && this.entries[position]?.id === id ? position : this.entries.length;
   }
+}
+
+function resultOf({ name, status, result, resultDisplay }: Loose): ToolResult | undefined {
+  const failed = status === 'error' || status === 'cancelled';
+  if (!failed && status !== 'success' && !result) return undefined;
+  const { output, error } = asRecord(asRecord(asRecords([result].flat())[0]?.functionResponse).response);
+  const text = (asText(error) ?? asText(output) ?? '').replace(/\n?<\/?untrusted_context>\n?/g, '');
+  const diff = asText(asRecord(resultDisplay).fileDiff);
+  if (name !== 'run_shell_command') return { failed, output: text, diff };
+  // A command that fails is still a call that went well.
+  const exit = Number([...text.matchAll(/^Exit Code: (\d+)$/gm)].at(-1)?.[1] ?? 0);
+  return { failed, exit, output: text.replace(AROUND_OUTPUT, '') };
 }
 
 const textsOf = ({ entries }: Copies, role: Utterance['role']): string[] =>

@@ -1,5 +1,6 @@
 // A rewind, a fork or a move to the background starts a new transcript, which makes sense only with the earlier one.
 import { createReadStream, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { maxBy, memoize, minBy, noop, once } from 'es-toolkit';
 import { asText } from '#shared/base/json';
 import { jsonLines } from '../json/lines';
@@ -61,6 +62,7 @@ export class Relatives {
   /** With its earlier turns, its title and the id of its original. `base` remains only if that is gone. */
   async whole(own: Session, path: string, knownOriginal?: string): Promise<Session> {
     const session = await this.joined(own, new Set([path]));
+    await this.addDelegated(session, path, new Set([path]));
     const original = knownOriginal ?? (own.isBackground && (await this.originalOf(own, path)));
     const ids = original && original !== own.id && { id: original, copyId: own.id };
     return { ...session, ...ids, title: (await this.titleOf(own.id)) ?? session.title };
@@ -79,6 +81,20 @@ export class Relatives {
       }
     }
     return sessions;
+  }
+
+  /** What a subagent does is part of its parent's work. */
+  private async addDelegated({ id = '', said }: Session, path: string, seen: Set<string>): Promise<void> {
+    for (const call of said.flatMap(({ calls = [] }) => calls)) {
+      const { subagent = '' } = call;
+      if (!/^[\w-]+$/.test(subagent)) continue;
+      const folder = /^[\w-]+$/.test(id) ? this.shelf.format.subagentFolder?.(id) : undefined;
+      const own = this.pathsOf(subagent)[0] ?? join(dirname(path), folder ?? '', `${subagent}.jsonl`);
+      const session = !seen.has(own) && (await this.read(own));
+      if (!session) continue;
+      await this.addDelegated(session, own, seen.add(own));
+      call.delegated = session.said;
+    }
   }
 
   private async joined(own: Session, seen: Set<string>): Promise<Session> {

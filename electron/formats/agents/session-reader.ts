@@ -24,6 +24,8 @@ export interface AgentFormat {
   kinFolders(path: string): string[];
   /** For a tool that keeps its sessions' titles apart, in its own folder. */
   titlesFile?: string;
+  /** Where a session's subagents have their transcripts, from the folder of its own. */
+  subagentFolder?(session: string): string;
   /** `keep` is for the log's `Work`. */
   newLog(path: string, keep?: Keep): SessionLog;
 }

@@ -5,7 +5,7 @@ import { redact } from '../../system/redaction/redact';
 import type { Reading, SourceFile, SourceMessage, SourceTime } from '../reading/reader';
 import { projectAt, toChat } from '../reading/to-chat';
 import type { Keeping } from './stored-work';
-import type { Deeds } from './work';
+import type { Deeds, Tokens } from './work';
 import { repositoryFolder } from './worktrees';
 
 /** A slash command or a shell command, as against a path. */
@@ -52,6 +52,8 @@ export interface Session {
   copyId?: string;
   /** The git commit that it started from. */
   commit?: string;
+  /** What some tokens cost, where the agent's own accounts tell. */
+  price?: (tokens: Tokens) => number | undefined;
 }
 
 /** Reads a transcript a record at a time. */
@@ -88,7 +90,7 @@ export async function sessionChat(
   const { id, cwd, date, said, omitted = [], sources, base, copyId } = session;
   const { messages: all, partsOf } = await messagesOf(said);
   if (said.some(({ calls, tokens }) => calls ?? tokens))
-    await (await import('./stored-work')).addWork(partsOf, cwd, file);
+    await (await import('./stored-work')).addWork(partsOf, session, file);
   const messages = all.some(({ role, actions }) => role === 'assistant' || actions?.length) ? all : [];
   const title = session.title ? await redact(session.title) : titleIn(messages);
   const leaf = messages.at(-1)?.id;

@@ -7,9 +7,9 @@ import type { Keep } from '#shared/chat/actions';
 import type { Action, Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
 import { REDACTED, redact, secretRanges } from '../../system/redaction/redact';
-import type { Parts } from './session';
+import type { Parts, Session } from './session';
 import { type Deed, deedsOf } from './tool-kinds';
-import type { Tokens, ToolCall } from './work';
+import type { Deeds, Tokens, ToolCall } from './work';
 
 const COMMAND_LENGTH = 2000;
 const TARGET_LENGTH = 300;
@@ -30,13 +30,24 @@ export interface Keeping {
 }
 
 /** Gives each message its actions, and the tokens that it used. */
-export async function addWork(partsOf: Parts, cwd: string | undefined, keeping: Keeping): Promise<void> {
+export async function addWork(partsOf: Parts, { cwd, price }: Session, keeping: Keeping): Promise<void> {
+  // A subagent's transcript may open with a copy of its parent's.
+  const seen = new Set<string | undefined>();
+  const isNew = (id?: string): boolean => !id || seen.size < seen.add(id).size;
   for (const [message, parts] of partsOf) {
-    const calls = parts.flatMap(({ deeds, at }) => (deeds.calls ?? []).map((call) => ({ call, at })));
-    message.actions = [];
-    for (const [place, { call, at }] of calls.entries())
-      message.actions.push(...(await actionsOf(call, { at, place, cwd }, keeping)));
-    message.usage = usageOf(parts.flatMap(({ deeds }) => deeds.tokens ?? []));
+    const actions: Action[] = [];
+    const used: Tokens[] = [];
+    const add = async ({ calls = [], tokens = [] }: Deeds, at: number, isDelegated?: true): Promise<void> => {
+      used.push(...tokens.filter(({ response }) => isNew(response && `response ${response}`)));
+      const own = calls.filter(({ id }) => isNew(id));
+      for (const call of own) {
+        for (const action of await actionsOf(call, { at, place: actions.length, cwd }, keeping))
+          actions.push(isDelegated ? { ...action, delegated: true } : action);
+        for (const deeds of call.delegated ?? []) await add(deeds, at, true);
+      }
+    };
+    for (const { deeds, at } of parts) await add(deeds, at);
+    Object.assign(message, { actions, usage: usageOf(used, price) });
   }
 }
 
@@ -121,14 +132,14 @@ async function storedDiff(diff: string): Promise<string> {
 }
 
 /** A model that the price catalogue lacks adds nothing to the cost. */
-function usageOf(all: Tokens[]): Message['usage'] {
+function usageOf(all: Tokens[], price: Session['price']): Message['usage'] {
   const total = (count: (tokens: Tokens) => number | undefined): number =>
     sumBy(all, (tokens) => count(tokens) ?? 0);
   const usage = {
     input: total(({ input }) => input),
     output: total(({ output }) => output),
     cached: total(({ cached }) => cached),
-    cost: Number(total((tokens) => tokens.cost ?? listPrice(tokens)).toFixed(6)),
+    cost: Number(total((tokens) => tokens.cost ?? price?.(tokens) ?? listPrice(tokens)).toFixed(6)),
   };
   return all.length > 0 ? pickBy(usage, Boolean) : undefined;
 }

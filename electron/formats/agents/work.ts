@@ -21,6 +21,9 @@ export interface ToolCall {
   /** An object, its JSON text, or the plain text that some tools take. */
   input: unknown;
   result?: ToolResult;
+  /** The id of the session of a subagent that it started, and what was done there once that has been read. */
+  subagent?: string;
+  delegated?: Deeds[];
 }
 
 /** What one call to the model used. */
@@ -34,6 +37,7 @@ export interface Tokens {
   /** In US dollars, where the agent says. Otherwise it is worked out from the model. */
   cost?: number;
   model?: string;
+  response?: string;
 }
 
 /** What an agent did after a prompt or a stretch of its reply, up to the next. */
@@ -56,6 +60,10 @@ export class Work {
     private readonly latest: () => Deeds | undefined,
   ) {}
 
+  get isKept(): boolean {
+    return this.keep === 'actions' || this.keep === 'details';
+  }
+
   /** A call that is reported again under its id stays one call. Without a result, it counts as unfinished. */
   call({ id, name, input, result }: ToolCall): boolean {
     const place = this.place();
@@ -77,6 +85,13 @@ export class Work {
     return call !== undefined;
   }
 
+  /** Names the session in which a subagent carried out a call. */
+  delegated(id: string | undefined, subagent: string): boolean {
+    const call = this.calls.get(id);
+    if (call) call.subagent = subagent;
+    return call !== undefined;
+  }
+
   /** Where a response's count is repeated or grows, give its id, and the last one counts. */
   used(tokens: Tokens, response?: string): boolean {
     const place = this.place();
@@ -85,14 +100,14 @@ export class Work {
     if (known) Object.assign(known, tokens);
     else {
       place.tokens ??= [];
-      place.tokens.push(tokens);
+      place.tokens.push(Object.assign(tokens, { response }));
       this.tokens.set(response, tokens);
     }
     return true;
   }
 
   private place(): Deeds | undefined {
-    return this.keep && this.keep !== 'words' ? this.latest() : undefined;
+    return this.isKept ? this.latest() : undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
+import { withinLevel } from '#shared/chat/actions';
 import { type Chat, chatFields, type Message, messageFields, type Role } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { parentsFirst, splitBranches } from '#shared/chat/tree';
@@ -25,7 +26,8 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
   const fields = readFields(rest, chatFields);
   const { messages, leaf, damaged } = decodeMessages(history, branches ?? [], new Set(fields.removed));
   const date = fields.date ?? fallback.date;
-  return {
+  // The first release carries the level along, but merges actions back in.
+  return withinLevel({
     ...fields,
     id: fields.id ?? fallback.id,
     kind: fields.kind ?? 'chat',
@@ -36,7 +38,7 @@ export function decodeChat(file: unknown, fallback: { id: string; date: string }
     messages,
     leaf,
     ...(damaged.length > 0 && { damaged }),
-  };
+  });
 }
 
 function decodeMessages(

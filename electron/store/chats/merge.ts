@@ -1,17 +1,19 @@
 // The one merge, behind importing again, capture, restoring, sync and duplicate files.
 import { isDeepStrictEqual } from 'node:util';
 import { union } from 'es-toolkit';
+import { withinLevel } from '#shared/chat/actions';
 import { CHAT_CHOICES, choose, mergeChoices, timeAfter, timeOf } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { pathTo } from '#shared/chat/tree';
 import { mergeSummaries } from '#shared/context/summaries';
 import { chatFileText } from './codec';
 import { uniteMessages } from './merge-messages';
+import { withAllWork } from './merge-work';
 import { removeMessages, sparingRewordings, withHandEdits } from './revise';
 
 /** A stored chat, with all that another reading of it adds. Returns `stored` itself when there is nothing new. */
 export function mergeChat(stored: Chat, incoming: Chat): Chat {
-  const merged = unite(stored, incoming, { areEquals: false });
+  const merged = withinLevel(unite(stored, incoming, { areEquals: false }));
   return isDeepStrictEqual(merged, stored) ? stored : merged;
 }
 
@@ -26,7 +28,8 @@ export function mergeSince(base: Chat | undefined, one: Chat, other: Chat): Chat
     [a, b] = [sparingRewordings(base, a, b), sparingRewordings(base, b, a)];
   }
   const order = a.messages.length - b.messages.length || (chatFileText(a) < chatFileText(b) ? -1 : 1);
-  const merged = order > 0 ? unite(a, b, { areEquals: true, base }) : unite(b, a, { areEquals: true, base });
+  const [first, second] = order > 0 ? [a, b] : [b, a];
+  const merged = withinLevel(unite(first, second, { areEquals: true, base }));
   // A copy that lacks some of these messages has to look older, or they would seem to have been removed from it.
   const isPartial = ({ updated, messages }: Chat): boolean =>
     updated === merged.updated && messages.length < merged.messages.length;
@@ -55,6 +58,8 @@ function unite(one: Chat, other: Chat, { areEquals, base }: { areEquals: boolean
     base,
     takesUntimed: ifFresher(isFresher),
   });
+
+  merged.messages = withAllWork(messages, [stored.messages, incoming.messages], placeOf);
 
   // A message that was added by hand has no time of choice, and is the user's continuation all the same.
   const isImported = (id: string | null): boolean =>
