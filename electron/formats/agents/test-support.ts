@@ -25,6 +25,18 @@ export const claude = {
     ),
   plan: (plan) =>
     claudeLine('assistant', { content: [{ type: 'tool_use', name: 'ExitPlanMode', input: { plan } }] }, {}),
+  /** A call, and its result. */
+  did: (name, input, content = 'ok', more = {}, toolUseResult = {}) => {
+    const id = `call-${serial++}`;
+    return [
+      claudeLine('assistant', { content: [{ type: 'tool_use', id, name, input }] }, {}),
+      claudeLine(
+        'user',
+        { content: [{ type: 'tool_result', tool_use_id: id, content, ...more }] },
+        { toolUseResult },
+      ),
+    ];
+  },
   toolResult: (content) => claudeLine('user', { content: [{ type: 'tool_result', content }] }, {}),
 };
 
