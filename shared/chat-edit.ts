@@ -53,7 +53,8 @@ export type ChatEdit =
   | { type: 'default-model'; model: ModelChoice }
   | { type: 'noted'; message: string; entries: LogEntry[] }
   | { type: 'add-summary'; summary: Summary }
-  | { type: 'append'; message: Message };
+  /** With `isAside`, the chat stays on its branch, unless the message continues that. */
+  | { type: 'append'; message: Message; isAside?: boolean };
 
 export function applyEdits(chat: Chat, edits: ChatEdit[], now = new Date().toISOString()): Chat {
   return edits.reduce((each, edit) => applyEdit(each, edit, now), chat);
@@ -98,7 +99,7 @@ export function applyEdit(chat: Chat, edit: ChatEdit, now: string): Chat {
       return { ...chat, messages: chat.messages.map(withEntries) };
     }
     case 'append':
-      return append(chat, edit.message, now);
+      return append(chat, edit.message, now, edit.isAside);
   }
 }
 
@@ -122,14 +123,15 @@ function addPrompt(chat: Chat, edit: Extract<ChatEdit, { type: 'prompt' }>, now:
   return replaced.pinned ? markExchange(grown, version.id, { pinned: true }, now) : grown;
 }
 
-function append(chat: Chat, message: Message, now: string): Chat {
+function append(chat: Chat, message: Message, now: string, isAside = false): Chat {
   // A reply recovered from its checkpoint may have been saved already.
   if (chat.messages.some(({ id }) => id === message.id)) return chat;
   // If its prompt was removed by hand meanwhile, the reply is still worth keeping.
   const hasParent = message.parent === null || chat.messages.some(({ id }) => id === message.parent);
   const placed = hasParent ? message : { ...message, parent: chat.leaf };
   const grown = { ...chat, messages: [...chat.messages, placed], updated: timeAfter(now, [chat.updated]) };
-  return (placed.parent === chat.leaf ? setLeaf : leaveBranch)(grown, message.id, now);
+  if (placed.parent === chat.leaf) return setLeaf(grown, message.id, now);
+  return isAside ? grown : leaveBranch(grown, message.id, now);
 }
 
 const setLeaf = (chat: Chat, leaf: string, now: string): Chat => setByUser(chat, { leaf }, now);

@@ -4,6 +4,9 @@ import type { ChatEdit } from './chat-edit';
 export const APPROVALS = ['once', 'always', 'deny'] as const;
 export type Approval = (typeof APPROVALS)[number];
 
+/** How many models may answer one prompt side by side. */
+export const MOST_COMPARED = 4;
+
 /** The tool call that a reply has come to. */
 export interface Calling {
   id: string;
@@ -21,6 +24,8 @@ export interface LiveReply {
   /** One for each of the message's tool calls, and saved with it. Until a call ends, its result says that it did not. */
   results?: Message[];
   calling?: Calling;
+  /** Among replies that are written side by side: the one that the chat follows, or another version. */
+  place?: 'followed' | 'aside';
   /** It is not the reply's first step. */
   isFollowUp?: boolean;
   /** Why it could not be saved. Saving is tried again until it works. */
@@ -39,6 +44,6 @@ export interface ReplyDelta {
 }
 
 /** The edits that put a step in its chat. */
-export function stepEdits({ message, results = [] }: LiveReply): ChatEdit[] {
-  return [message, ...results].map((each) => ({ type: 'append', message: each }));
+export function stepEdits({ message, results = [], place }: LiveReply): ChatEdit[] {
+  return [message, ...results].map((each) => ({ type: 'append', message: each, isAside: place === 'aside' }));
 }

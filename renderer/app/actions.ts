@@ -9,6 +9,7 @@ import { call } from '../state/api';
 import { chooseFiles } from '../state/attach';
 import type { Actions } from '../state/commands';
 import { compactOpenChat } from '../state/compaction';
+import { compare } from '../state/compare';
 import { startErrand } from '../state/errands';
 import { exportChats, exportOpenChat } from '../state/export-chats';
 import {
@@ -31,7 +32,7 @@ import { startPromotion } from '../state/promotion';
 import { searchPrompts } from '../state/prompts';
 import { showSavedPrompts } from '../state/saved-prompts';
 import { saveChat, startTemporaryChat } from '../state/temporary';
-import { stopReply } from '../state/turn';
+import { copyLastAnswer, stopReply } from '../state/turn';
 
 export const ACTIONS: Actions = {
   'new-chat'() {
@@ -42,6 +43,8 @@ export const ACTIONS: Actions = {
   save: saveChat,
   'close-chat': () => (isQuickAsk ? call('quickAsk.hide') : openChat({})),
   model: () => openModelPicker(),
+  compare,
+  'copy-answer': copyLastAnswer,
   stop: stopReply,
   status: () => showOutput('status'),
   exchanges: () => showOutput('exchanges'),

@@ -9,6 +9,8 @@ export type DialogName =
   | 'memory'
   | 'promote'
   | 'prompts'
+  | 'compare'
+  | 'versions'
   | 'import'
   | 'export'
   | 'settings'

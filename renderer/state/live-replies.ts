@@ -44,9 +44,9 @@ async function handOver(step: HeardReply): Promise<void> {
 export function followReplies(): void {
   on('reply.state', (reply) => {
     const before = latest[reply.turn];
-    if (!before)
+    if (!before && reply.place !== 'aside')
       useAsked.setState({ [reply.chat]: reply.isFollowUp ? undefined : (reply.message.parent ?? undefined) });
-    else if (before.message.id !== reply.message.id) void handOver(before);
+    else if (before && before.message.id !== reply.message.id) void handOver(before);
     track(reply);
   });
 
@@ -73,9 +73,14 @@ export async function catchUpOnReplies(): Promise<void> {
   for (const reply of await call('reply.live')) if (!latest[reply.turn]) track(reply);
 }
 
-/** The latest to begin in a chat. */
+/** The latest to begin in a chat. One that is only another version counts if there is no other. */
 export function replyIn(replies: Record<string, HeardReply>, chat?: string): HeardReply | undefined {
-  return Object.values(replies).findLast((reply) => reply.chat === chat);
+  return followedIn(replies, chat) ?? Object.values(replies).findLast((reply) => reply.chat === chat);
+}
+
+/** The one that will end the chat's branch. */
+export function followedIn(replies: Record<string, HeardReply>, chat?: string): HeardReply | undefined {
+  return Object.values(replies).findLast((reply) => reply.chat === chat && reply.place !== 'aside');
 }
 
 export const isReplying = (chat: string): boolean => replyIn(useLiveReplies.getState(), chat) !== undefined;

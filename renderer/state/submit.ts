@@ -2,6 +2,7 @@ import { isEqual } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { UnsentPrompt } from '#shared/chat/draft';
 import { CHAT_ID } from '#shared/chat/id';
+import type { ModelChoice } from '#shared/chat/schema';
 import { promptCalledBy } from '#shared/saved-prompts';
 import { parseSlash, type SlashCall } from '#shared/slash';
 import { notify, notifyFailure } from '../ui/Toasts';
@@ -37,9 +38,7 @@ export const BUSY = 'Not sent yet: the last prompt has not been answered. Wait f
  */
 export function submit(recalled?: string): boolean {
   const owner = openDraftOwner();
-  const { text: typed, files } = draftOf(owner);
-  const text = recalled ?? typed;
-  const rest = { text: recalled === undefined ? '' : typed };
+  const text = recalled ?? draftOf(owner).text;
   const command = parseSlash(text);
   const saved = recalled === undefined && promptCalledBy(text, useSavedPrompts.getState().prompts);
   // The longer name is the one that was meant, as with a prompt called "new idea".
@@ -52,17 +51,25 @@ export function submit(recalled?: string): boolean {
     const refusal = refusalOf(command);
     if (refusal) addProblem(owner.key, refusal);
     if (refusal) return false;
-    setDraft(owner, rest);
+    if (recalled === undefined) setDraft(owner, { text: '' });
     void run(command, text, owner);
     return true;
   }
+  return sendDraft([], recalled);
+}
+
+/** Sends the draft as a prompt: to the chat's model, or to several side by side. False if it was not taken. */
+export function sendDraft(models: ModelChoice[], recalled?: string): boolean {
+  const owner = openDraftOwner();
+  const { text: typed, files } = draftOf(owner);
+  const text = recalled ?? typed;
   if (!hasContent({ text, files })) return false;
   clearProblems(owner.key);
   const obstacle = obstacleFor(owner);
   if (obstacle) addProblem(owner.key, obstacle);
   if (obstacle) return false;
-  setDraft(owner, { ...rest, files: [] });
-  void send({ text, files }, owner);
+  setDraft(owner, { text: recalled === undefined ? '' : typed, files: [] });
+  void send({ text, files }, owner, models);
   return true;
 }
 
@@ -88,12 +95,12 @@ async function run({ id, argument }: SlashCall, text: string, owner: DraftOwner)
   }
 }
 
-async function send(prompt: UnsentPrompt, owner: DraftOwner): Promise<void> {
+async function send(prompt: UnsentPrompt, owner: DraftOwner, models: ModelChoice[]): Promise<void> {
   const asked = openChatNow();
   setSending(owner, prompt);
   closeOutput();
   try {
-    const chat = await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary });
+    const chat = await sendPrompt(prompt.text, { files: prompt.files, temporary: owner.isTemporary, models });
     void rememberPrompt(prompt.text, owner);
     // The prompt is in its chat, so a failure to show that must not be taken for a failure to send.
     if (!asked.view) await goOnIn(chat, owner, asked).catch(notifyFailure);

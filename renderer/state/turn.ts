@@ -1,9 +1,12 @@
 import type { ModelChoice } from '#shared/chat/schema';
 import type { Prompt } from '#shared/ipc/replies';
+import { modelKey } from '#shared/models/model';
+import { notify } from '../ui/Toasts';
 import { call } from './api';
 import { chatSettings, chatSettingsSaved } from './chat-model';
-import { focusComposer } from './layout';
-import { isReplying } from './live-replies';
+import { showVersions } from './compare';
+import { focusComposer, useLayout } from './layout';
+import { followedIn, isReplying, useLiveReplies } from './live-replies';
 import { defaultModel } from './models';
 import { focusSaved } from './move-focus';
 import type { ChatState } from './open-chat';
@@ -14,18 +17,35 @@ export function chosenModel(chat = openChatNow()): ModelChoice | undefined {
   return chatSettings(chat)?.model;
 }
 
+interface Sending extends Partial<Pick<Prompt, 'files' | 'replaces' | 'withoutImages' | 'temporary'>> {
+  /** To answer side by side. The chat follows its own model if that is among them, and otherwise the first. */
+  models?: ModelChoice[];
+}
+
 /** Resolves to its chat once the prompt is safely on disk, and rejects if nothing was sent. */
 export async function sendPrompt(
   text: string,
-  more: Partial<Pick<Prompt, 'files' | 'replaces' | 'withoutImages' | 'temporary'>> = {},
+  { models = [], ...more }: Sending = {},
   from = opened(),
 ): Promise<string> {
   await Promise.all([focusSaved(), chatSettingsSaved()]);
   const open = from.getState();
   const { view, newSettings } = open;
-  const settings = { ...(!view && newSettings), model: chosenModel(open) ?? (await defaultModel()) };
+  const own = chosenModel(open);
+  const followed = models.find((each) => own && modelKey(each) === modelKey(own)) ?? models[0];
+  const alongside = models.filter((each) => each !== followed);
+  const settings = { ...(!view && newSettings), model: followed ?? own ?? (await defaultModel()) };
   const draft = openDraftOwner(open).key;
-  const { chat } = await call('reply.send', { chat: view?.head.id, draft, text, settings, ...more });
+  const { chat, prompt } = await call('reply.send', {
+    chat: view?.head.id,
+    draft,
+    text,
+    settings,
+    alongside,
+    ...more,
+  });
+  // Whoever has gone elsewhere meanwhile finds the answers as versions.
+  if (followed && from === opened() && !useLayout.getState().dialog) showVersions({ chat, parent: prompt });
   return chat;
 }
 
@@ -46,6 +66,20 @@ export async function answerAgain(from: ChatState, prompt: string, model?: Model
   } finally {
     answering.delete(chat);
   }
+}
+
+/** As far as it has come, if it is still being written. */
+export async function copyLastAnswer(): Promise<void> {
+  const { view } = openChatNow();
+  if (!view) return;
+  const { id } = view.head;
+  const start = view.outline.messages.findLastIndex(({ role }) => role === 'assistant');
+  const live = followedIn(useLiveReplies.getState(), id);
+  const [answer] = live
+    ? [live.message]
+    : await call('chat.messages', { id, start: Math.max(0, start), end: start + 1 });
+  if (answer?.content) await navigator.clipboard.writeText(answer.content);
+  notify(answer?.content ? 'Copied the answer' : 'There is no answer to copy yet');
 }
 
 export async function stopReply(): Promise<void> {

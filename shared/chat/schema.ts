@@ -90,6 +90,8 @@ export const messageFields = {
   provider: z.string(),
   model: z.string(),
   usage,
+  /** How long the model took. */
+  seconds: z.number(),
   /** Absent on a complete reply. */
   status: z.enum(['stopped', 'interrupted', 'failed']),
   error: z.string(),

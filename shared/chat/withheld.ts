@@ -1,6 +1,6 @@
 // The parts of a chat that not everyone may see. Who may is decided in `electron/store/privacy/visibility.ts`.
 import { uniq } from 'es-toolkit';
-import { excerptsIn, sourceOf } from './excerpts';
+import { excerptsIn, sourceOf, withoutExcerpts } from './excerpts';
 import { linkedMessage } from './message-link';
 import type { Chat, Message } from './schema';
 import { activePath } from './tree';
@@ -32,6 +32,20 @@ export function quotedChats(message: Said): string[] {
 /** Its sources go too, since they hold titles. */
 export function withoutQuotation({ sources, ...message }: Message): Message {
   return { ...message, content: LEFT_OUT };
+}
+
+/**
+ * A branch without what it quotes for other providers. A call's result was allowed for the provider that made the
+ * call, and a prompt's passages were chosen for the one that answered it.
+ */
+export function withoutOthersQuotations(messages: Message[], provider?: string): Message[] {
+  let caller: string | undefined;
+  return messages.map((message, position) => {
+    if (message.role === 'assistant') caller = message.provider;
+    const trusted = message.role === 'user' ? messages[position + 1]?.provider : caller;
+    if (!trusted || trusted === provider) return message;
+    return isQuotation(message) ? withoutQuotation(message) : withoutExcerpts(message, () => true);
+  });
 }
 
 /** The ids of the messages of excluded exchanges, on every branch, and of the earlier versions of those. */

@@ -92,6 +92,12 @@ export function outlineBefore(outline: Outline, message?: string): Outline {
   return { ...outline, messages };
 }
 
+/** What an old prompt is tried with. A focus that has moved past the prompt since would leave it nothing. */
+export function outlineAsAsked(outline: Outline, prompt: string): Outline {
+  const before = outlineBefore(outline, prompt);
+  return before.focus > before.messages.length ? { ...before, focus: 0 } : before;
+}
+
 export const messagesIn = (spans: Span[]): number => sumBy(spans, ({ start, end }) => end - start);
 
 /** The sentence under the slider, in three parts so that a window can stress the middle one. */

@@ -44,7 +44,7 @@ export function outlineOf(chat: Chat): Outline {
 }
 
 /** The order must not depend on which version is active, or the arrows between them would shuffle. */
-function oldestFirst(a: Message, b: Message): number {
+export function oldestFirst(a: Pick<Message, 'id' | 'time'>, b: typeof a): number {
   return Date.parse(a.time ?? '') - Date.parse(b.time ?? '') || a.id.localeCompare(b.id);
 }
 

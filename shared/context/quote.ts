@@ -20,6 +20,13 @@ export function priceOfSending(model: ModelInfo, tokens: number): number | undef
   return costOf(model, { input: tokens, written: tokens });
 }
 
+/** In tokens, for pricing a reply that has not been written. */
+export const ASSUMED_REPLY = 500;
+
+export function priceOfAnswer(model: ModelInfo, tokens: number): number | undefined {
+  return costOf(model, { input: tokens, written: tokens, output: ASSUMED_REPLY });
+}
+
 export function describeCost(cost: number, isEstimated?: boolean): string {
   return `${dollars(cost)}${isEstimated ? ' (estimated)' : ''}`;
 }

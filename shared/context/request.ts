@@ -3,7 +3,7 @@ import { coded } from '../base/errors';
 import type { Chat, ChatSettings, Message } from '../chat/schema';
 import { chatId, chatSettings } from '../chat/schema';
 import { pathTo } from '../chat/tree';
-import { buildContext } from './build-context';
+import { buildContext, outlineAsAsked } from './build-context';
 import { exchangesOf } from './exchanges';
 import { outlineOf } from './outline';
 import type { RequestChat, Section } from './sections';
@@ -25,6 +25,12 @@ export interface ChatRequest {
   sections?: Section[];
   /** Ends with the prompt. */
   messages: Message[];
+}
+
+/** For trying an earlier prompt of the active branch; see `outlineAsAsked`. */
+export function requestAsAsked(chat: Chat, prompt: string): ChatRequest {
+  const { focus } = outlineAsAsked(outlineOf(chat), prompt);
+  return requestFor(focus > 0 ? chat : { ...chat, focus: undefined }, prompt);
 }
 
 /** What to send to have `prompt` answered: the context as it stood before it, then the prompt itself. */

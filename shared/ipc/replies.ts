@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { attachment, chatId, chatSettings } from '../chat/schema';
+import { attachment, chatId, chatSettings, modelChoice } from '../chat/schema';
+import type { Versions } from '../chat-versions';
 import type { ModelInfo } from '../models/model';
 import type { TurnReply } from '../reply';
-import { APPROVALS, type ReplyDelta } from '../reply';
+import { APPROVALS, MOST_COMPARED, type ReplyDelta } from '../reply';
 import { nothing, takes } from './call';
 
 /** An attachment as the composer holds it. One that the chat has already names its `file` and needs no bytes. */
@@ -21,6 +22,11 @@ export const prompt = z.object({
   withoutImages: z.array(z.int()).optional(),
   /** For a chat that this prompt starts: keep it in memory alone. */
   temporary: z.boolean().optional(),
+  /** Models that answer beside the chat's own. The user has seen the price of them all. */
+  alongside: z
+    .array(modelChoice)
+    .max(MOST_COMPARED - 1)
+    .optional(),
   /** Saved with the chat before the request is made. */
   settings: chatSettings,
 });
@@ -47,11 +53,23 @@ export type TurnAnswer = z.infer<typeof turnAnswer>;
 
 export const replyCalls = {
   /** Resolves once the prompt is on disk. The reply follows as events. */
-  'reply.send': takes(prompt.extend({ draft: z.string().optional() })).returns<{ chat: string }>(),
+  'reply.send': takes(prompt.extend({ draft: z.string().optional() })).returns<{
+    chat: string;
+    prompt: string;
+  }>(),
   /** Answers the given prompt again, as another version. False if the user calls it off. */
   'reply.retry': takes(
     z.object({ chat: chatId, prompt: z.string(), settings: chatSettings }),
   ).returns<boolean>(),
+  /** Adds each model's answer to an earlier prompt as a version, and changes nothing else. */
+  'reply.try': takes(
+    z.object({ chat: chatId, prompt: z.string(), models: z.array(modelChoice).min(1).max(MOST_COMPARED) }),
+  ).returns(),
+  /** Stops the chat's replies, and makes a version its branch. */
+  'reply.choose': takes(
+    z.object({ chat: chatId, message: z.string(), model: modelChoice.optional() }),
+  ).returns(),
+  'chat.versions': takes(z.object({ chat: chatId, parent: z.string().nullable() })).returns<Versions>(),
   'reply.stop': takes(z.object({ chat: chatId })).returns(),
   'reply.approve': takes(z.object({ chat: chatId, call: z.string(), approval: z.enum(APPROVALS) })).returns(),
   'reply.live': takes(nothing).returns<TurnReply[]>(),

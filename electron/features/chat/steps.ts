@@ -20,7 +20,7 @@ import { type Fault, isAboutImages } from '../../models/protocol/fault';
 import { hasEarlierImages } from '../../models/request/images';
 import { measure } from '../../models/request/request';
 import { isAboutTools, lacksTools, type Offer, type Tool, toolSection } from '../../models/request/tool';
-import type { TurnServices } from './turn';
+import type { SideBySide, TurnServices } from './turn';
 
 /** In characters. */
 export const LONGEST_RESULT = 20_000;
@@ -66,10 +66,16 @@ export class StepRunner {
     prompt: string,
     choice: ModelChoice,
     signal: AbortSignal,
+    beside?: SideBySide,
   ): Promise<StepRunner> {
     const { requests, models, toolbox } = services;
-    const [request, model] = await Promise.all([requests.forTurn(chat, prompt, choice), models.open(choice)]);
-    const offer = await toolbox.offer(request.chat ?? {}, model.info, signal);
+    const [request, model] = await Promise.all([
+      requests.forTurn(chat, prompt, choice, beside?.isPast),
+      models.open(choice),
+    ]);
+    const offer = beside
+      ? { tools: [], problems: [] }
+      : await toolbox.offer(request.chat ?? {}, model.info, signal);
     return new StepRunner(services, chat, choice, model, request, offer);
   }
 

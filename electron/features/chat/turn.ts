@@ -26,6 +26,14 @@ export interface TurnServices extends ModelServices {
   emit<Name extends keyof ReplyEvents>(name: Name, payload: ReplyEvents[Name]): void;
 }
 
+/** For a turn that is one of several. None is offered tools, or each would act and take notes for one prompt. */
+export interface SideBySide {
+  place: TurnReply['place'];
+  time: string;
+  /** Its prompt is an earlier one. */
+  isPast: boolean;
+}
+
 /**
  * One reply, in steps: the model writes, its tool calls are made, and it writes again. A step is saved together
  * with a result for each call, so that wherever the turn is cut, the chat is valid.
@@ -47,8 +55,9 @@ export class Turn {
     readonly chat: string,
     readonly prompt: string,
     private readonly choice: ModelChoice,
+    private readonly beside?: SideBySide,
   ) {
-    this.reply = this.stepAfter(prompt);
+    this.reply = this.stepAfter(prompt, beside?.time);
   }
 
   stop(): void {
@@ -85,10 +94,9 @@ export class Turn {
     }
   }
 
-  private stepAfter(parent: string): TurnReply {
-    const time = new Date().toISOString();
+  private stepAfter(parent: string, time = new Date().toISOString()): TurnReply {
     const message: Message = { id: randomId(), parent, role: 'assistant', content: '', time, ...this.choice };
-    return { turn: this.id, chat: this.chat, message };
+    return { turn: this.id, chat: this.chat, message, ...(this.beside && { place: this.beside.place }) };
   }
 
   private async step(steps: number): Promise<void> {
@@ -103,13 +111,14 @@ export class Turn {
     }
     // The SDK is loaded on first use, to keep it out of start-up.
     const [{ StepRunner }, { makeCalls }] = await Promise.all([import('./steps'), import('./tools/calls')]);
-    this.runner ??= await StepRunner.open(services, chat, this.prompt, this.choice, signal);
+    this.runner ??= await StepRunner.open(services, chat, this.prompt, this.choice, signal, this.beside);
     if (steps > 0) await this.runner.compactIfFull(signal);
     const { citable } = this.runner;
     if (citable) {
       message.citable = citable;
       this.announce();
     }
+    const began = performance.now();
     const ending = await this.runner.ask({
       signal,
       readAttachment: (file) => services.store.readAttachment(chat, file),
@@ -122,7 +131,7 @@ export class Turn {
         this.announce();
       },
     });
-    Object.assign(message, ending);
+    Object.assign(message, ending, { seconds: Math.round(performance.now() - began) / 1000 });
     if (!message.tool_calls) return;
     await makeCalls(reply, {
       tools: this.runner.tools,
@@ -152,11 +161,11 @@ export class Turn {
     if (reply.calling?.question) return this.checkpoints; // Nothing changes, perhaps for hours.
     this.checkpoints = this.checkpoints
       .then(() => {
-        const { chat, message, results } = reply;
+        const { chat, message, results, place } = reply;
         // One that only waits to be saved has ended as it should.
         const cut = reply.unsaved ? message : { status: 'interrupted' as const, ...message };
         const { store, checkpoints } = this.services;
-        return store.leaveTrace(chat, () => checkpoints.write({ chat, message: cut, results }));
+        return store.leaveTrace(chat, () => checkpoints.write({ chat, message: cut, results, place }));
       })
       .catch(() => {});
     return this.checkpoints;

@@ -7,9 +7,9 @@ import type { Prompt } from '#shared/ipc/replies';
 import type { Approval, TurnReply } from '#shared/reply';
 import { newChat } from '../../store/chats/new-chat';
 import { randomId } from '../../system/hash';
-import { NOBODY } from './checks';
+import { type Caller, NOBODY } from './checks';
 import type { Untitled } from './titles';
-import { Turn, type TurnServices } from './turn';
+import { type SideBySide, Turn, type TurnServices } from './turn';
 
 /** Takes a prompt to disk, then to the model, and the reply back to disk. */
 export class Turns {
@@ -28,9 +28,9 @@ export class Turns {
 
   /** Resolves once the prompt is on disk. */
   async send(
-    { chat, text, files, replaces, withoutImages, temporary, settings }: Prompt,
+    { chat, text, files, replaces, withoutImages, temporary, settings, alongside = [] }: Prompt,
     caller = NOBODY,
-  ): Promise<{ chat: string }> {
+  ): Promise<{ chat: string; prompt: string }> {
     const { store } = this.services;
     if (!text.trim() && files.length === 0) throw coded('promptEmpty');
     // A passage's name is another chat's title, which must not outlast that chat.
@@ -42,7 +42,8 @@ export class Turns {
     using _place = this.reserve(id);
     await this.services.requests.assertQuotable(files);
     const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
-    if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, caller)))
+    const asked = alongside.length > 0 ? knowingThePrice(caller) : caller;
+    if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, asked)))
       throw coded('costDeclined');
     if (this.isClosing || caller.isGone?.()) throw coded('stopped');
     if (!chat && temporary) store.keepInMemory(id);
@@ -68,8 +69,9 @@ export class Turns {
     if (chat) await store.edit(chat, edits);
     else await store.create(applyEdits(fresh, edits, now));
     if (!chat && !temporary) this.untitled.set(id, { title: fresh.title, prompt: text || fresh.title });
-    this.start(id, prompt.id, model);
-    return { chat: id };
+    if (alongside.length === 0) this.start(id, prompt.id, model);
+    else this.startSideBySide(id, prompt.id, [model, ...alongside], false);
+    return { chat: id, prompt: prompt.id };
   }
 
   /** Other answers to the same prompt may be under way. False if it was called off. */
@@ -82,6 +84,24 @@ export class Turns {
     await this.services.store.edit(chat, [{ type: 'settings', settings }]);
     this.start(chat, prompt, model);
     return true;
+  }
+
+  /** Has models answer an earlier prompt. The chat keeps its branch and its model, and is not summarised. */
+  async tryOn(chat: string, prompt: string, models: ModelChoice[]): Promise<void> {
+    using _place = this.reserve(chat);
+    const { messages } = await this.services.store.read(chat);
+    if (!messages.some(({ id, role }) => id === prompt && role === 'user')) throw coded('messageGone');
+    if (!this.isClosing) this.startSideBySide(chat, prompt, models, true);
+  }
+
+  /** Makes a version the chat's branch and, if one is given, a model the chat's. */
+  async choose(chat: string, message: string, model?: ModelChoice): Promise<void> {
+    // First, or a reply that ended later would take the branch back.
+    await this.stop(chat);
+    await this.services.store.edit(chat, [
+      { type: 'show-branch', message },
+      { type: 'settings', settings: model ? { model } : {} },
+    ]);
   }
 
   /** Resolves once what was written so far has been saved. */
@@ -112,8 +132,18 @@ export class Turns {
     return { [Symbol.dispose]: () => this.starting.delete(chat) };
   }
 
-  private start(chat: string, prompt: string, model: ModelChoice): void {
-    const turn = new Turn(this.services, chat, prompt, model);
+  private startSideBySide(chat: string, prompt: string, models: ModelChoice[], isPast: boolean): void {
+    const now = Date.now();
+    for (const [position, model] of models.entries()) {
+      const place = isPast || position > 0 ? 'aside' : 'followed';
+      // Versions are ordered by their times, and these are to stand as they were chosen.
+      const time = new Date(now + position).toISOString();
+      this.start(chat, prompt, modelOf({ model }), { place, time, isPast });
+    }
+  }
+
+  private start(chat: string, prompt: string, model: ModelChoice, beside?: SideBySide): void {
+    const turn = new Turn(this.services, chat, prompt, model, beside);
     this.running.set(turn.id, turn);
     turn.done = turn.run().then(() => {
       const { message } = turn.reply;
@@ -131,6 +161,11 @@ export class Turns {
     if (untitled && this.services.wantsTitles())
       await (await import('./titles')).nameChat(this.services, chat, untitled, reply, model);
   }
+}
+
+/** For a user who has just seen the total, and is not asked again about one model's part of it. */
+function knowingThePrice(caller: Caller): Caller {
+  return { ...caller, ask: async (question) => (question.kind === 'cost' ? 'send' : caller.ask(question)) };
 }
 
 /** Without any other fields that the chat's file has there, since these two go into each reply. */

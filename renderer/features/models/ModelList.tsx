@@ -15,14 +15,17 @@ type Entry = ModelChoice & { label: string; facts?: string };
 
 interface ModelListProps {
   providers: ProviderStatus[];
+  /** Given when several can be chosen. Otherwise the chat's own is marked. */
+  chosen?: ModelChoice[];
   onChoose(model: ModelChoice): void;
 }
 
-export default function ModelList({ providers, onChoose }: ModelListProps): ReactElement {
+export default function ModelList({ providers, chosen, onChoose }: ModelListProps): ReactElement {
   const [query, setQuery] = useState('');
   const [fetched, setFetched] = useState<Record<string, ModelInfo[]>>({});
   const [problems, setProblems] = useState<Record<string, string>>({});
   const current = useChatModel();
+  const marked = (chosen ?? (current ? [current] : [])).map(modelKey);
   const overrides = useSettings(({ settings }) => settings?.modelOverrides);
 
   useEffect(() => {
@@ -60,7 +63,10 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
   }, [providers, fetched, overrides, query]);
   const isLoading = providers.some(({ id }) => !fetched[id] && !problems[id]);
 
-  const list = useOptionList(entries, ({ provider, model }) => onChoose({ provider, model }));
+  const list = useOptionList(entries, ({ provider, model }) => {
+    onChoose({ provider, model });
+    setQuery('');
+  });
   return (
     <>
       <input
@@ -81,8 +87,8 @@ export default function ModelList({ providers, onChoose }: ModelListProps): Reac
             <Check
               size={14}
               role="img"
-              aria-label="In use"
-              className={current && modelKey(current) === modelKey(entry) ? 'text-accent' : 'invisible'}
+              aria-label={chosen ? 'Chosen' : 'In use'}
+              className={marked.includes(modelKey(entry)) ? 'text-accent' : 'invisible'}
             />
             <span className="truncate">{entry.model}</span>
             <span className="min-w-24 flex-1 truncate text-right text-xs text-muted">

@@ -1,11 +1,14 @@
-import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import { ChevronDown, Columns2, SlidersHorizontal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import { compactNumber, dollars } from '#shared/base/text';
 import type { ModelChoice } from '#shared/chat/schema';
+import { COMMANDS } from '#shared/commands';
 import { priceOfSending } from '#shared/context/quote';
 import { chatSettings, chooseModel, useChatModel } from '../../state/chat-model';
 import { useQuestion } from '../../state/compaction';
+import { compare } from '../../state/compare';
+import { isQuickAsk } from '../../state/layout';
 import { useChat, useDraftKey } from '../../state/open-chat';
 import { useSettings } from '../../state/settings';
 import { useEdit } from '../../state/use-edit';
@@ -59,6 +62,20 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
         }
       >
         <ModelList providers={providers ?? []} onChoose={choose} />
+        {!isQuickAsk && (
+          <div className="border-t px-3.5 py-2">
+            <Button
+              look="link"
+              onClick={() => {
+                setOpen(false);
+                compare();
+              }}
+            >
+              <Columns2 size={14} />
+              {COMMANDS.compare.label}
+            </Button>
+          </div>
+        )}
       </Popover>
       <SettingsButton />
       <ModelCostDialog />

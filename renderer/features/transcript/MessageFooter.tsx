@@ -1,10 +1,12 @@
 import { clsx } from 'clsx';
-import { ChevronLeft, ChevronRight, CircleAlert, Pencil, Play, RefreshCw } from 'lucide-react';
+import { ChevronLeft, ChevronRight, CircleAlert, Columns2, Pencil, Play, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
 import type { ShownMessage } from '#shared/chat-view';
 import type { OutlineEntry } from '#shared/context/outline';
 import { describeCost } from '#shared/context/quote';
+import { showVersions } from '../../state/compare';
+import { isQuickAsk } from '../../state/layout';
 import { useIsReplying } from '../../state/live-replies';
 import { editChat, useChat, useChatState } from '../../state/open-chat';
 import { exchangeStart } from '../../state/positions';
@@ -14,7 +16,7 @@ import { Button, CopyButton, IconButton } from '../../ui/Button';
 import { ExchangeActions } from '../context/ExchangeActions';
 import { MessageMenu } from './MessageMenu';
 
-const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
+export const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
 interface MessageFooterProps {
   chat: string;
@@ -64,6 +66,13 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
           <MessageActions chat={chat} message={message} />
         </div>
         {entry.versions && <Versions versions={entry.versions} current={entry.versions.indexOf(entry.id)} />}
+        {entry.versions && !isQuickAsk && (
+          <IconButton
+            icon={Columns2}
+            label="Compare the versions"
+            onClick={() => showVersions({ chat, parent })}
+          />
+        )}
         {role === 'assistant' && (
           <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && onHover)}>
             {facts.join(' · ')}

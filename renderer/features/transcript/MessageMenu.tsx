@@ -1,7 +1,17 @@
-import { BookmarkPlus, Brain, ClipboardType, Ellipsis, Focus, GitFork, Shuffle } from 'lucide-react';
+import {
+  BookmarkPlus,
+  Brain,
+  ClipboardType,
+  Columns2,
+  Ellipsis,
+  Focus,
+  GitFork,
+  Shuffle,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
 import { call } from '../../state/api';
+import { chooseModelsFor } from '../../state/compare';
 import { isQuickAsk } from '../../state/layout';
 import { moveFocus } from '../../state/move-focus';
 import type { ChatState } from '../../state/open-chat';
@@ -44,6 +54,7 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
   const { id, role, content } = message;
   const providers = useSettings((settings) => settings.providers);
   const canPromote = useChat((open) => !isQuickAsk && !isTemporary(open));
+  const asked = role === 'user' ? id : prompt;
   const [isChoosingModel, setChoosingModel] = useState(false);
   const fork = async (): Promise<void> => openChat(await call('chat.fork', { id: chat, message: id }));
   return (
@@ -57,6 +68,11 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         {prompt && !!providers?.length && (
           <MenuItem icon={Shuffle} onClick={() => setChoosingModel(true)}>
             Answer with another model…
+          </MenuItem>
+        )}
+        {asked && !isQuickAsk && (
+          <MenuItem icon={Columns2} onClick={() => chooseModelsFor({ chat, prompt: asked })}>
+            Try on my past…
           </MenuItem>
         )}
         {role === 'user' && (

@@ -3,7 +3,7 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from 'react';
 import { Virtualizer } from 'virtua';
 import type { OutlineEntry } from '#shared/context/outline';
-import { replyIn, useLiveReplies } from '../../state/live-replies';
+import { followedIn, useLiveReplies } from '../../state/live-replies';
 import { useChat } from '../../state/open-chat';
 import { exchangeAt } from '../../state/positions';
 import { useChatContext } from '../../state/use-context';
@@ -20,8 +20,8 @@ import { MARGIN } from './viewport';
 /** The active branch, ending in the reply that is being written. */
 function useEntries(): OutlineEntry[] {
   const view = useChat((chat) => chat.view);
-  const id = useLiveReplies((replies) => replyIn(replies, view?.head.id)?.message.id);
-  const parent = useLiveReplies((replies) => replyIn(replies, view?.head.id)?.message.parent);
+  const id = useLiveReplies((replies) => followedIn(replies, view?.head.id)?.message.id);
+  const parent = useLiveReplies((replies) => followedIn(replies, view?.head.id)?.message.parent);
   return useMemo(() => {
     const saved = view?.outline.messages ?? [];
     const after = saved.findLastIndex((entry) => entry.id === parent) + 1;

@@ -2,8 +2,8 @@ import { keyBy, sortBy } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { excerptsIn, sourceOf } from '#shared/chat/excerpts';
 import type { Attachment, Message, ModelChoice } from '#shared/chat/schema';
-import { isQuotation } from '#shared/chat/withheld';
-import type { ChatRequest } from '#shared/context/request';
+import { isQuotation, withoutOthersQuotations } from '#shared/chat/withheld';
+import { type ChatRequest, requestAsAsked } from '#shared/context/request';
 import {
   type RequestChat,
   SECTION_KINDS,
@@ -31,8 +31,10 @@ export class Requests {
   ) {}
 
   /** Whole, or refused. It is made for the turn's own model, whatever the chat has been switched to since. */
-  async forTurn(chat: string, prompt: string, model: ModelChoice): Promise<ChatRequest> {
-    const stored = await this.chats.request(chat, prompt);
+  async forTurn(chat: string, prompt: string, model: ModelChoice, isPast = false): Promise<ChatRequest> {
+    const stored = isPast
+      ? requestAsAsked(await this.chats.read(chat), prompt)
+      : await this.chats.request(chat, prompt);
     const request = await this.whole({ ...stored, settings: { ...stored.settings, model } });
     const problem = request.sections?.find((each) => each.problem)?.problem;
     if (problem) throw new Error(problem);
@@ -70,9 +72,10 @@ export class Requests {
       [...(await this.sections(chat)), ...(request.sections ?? [])],
       [({ kind }) => SECTION_KINDS.indexOf(kind)],
     );
-    const quotations = request.messages.filter(quotes);
+    const allowed = withoutOthersQuotations(request.messages, settings.model?.provider);
+    const quotations = allowed.filter(quotes);
     const vetted = keyBy(quotations.length > 0 ? await this.vet(quotations) : [], ({ id }) => id);
-    const messages = request.messages.map((each) => (quotes(each) && vetted[each.id]) || each);
+    const messages = allowed.map((each) => (quotes(each) && vetted[each.id]) || each);
     return {
       ...request,
       chat,

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { WebContents } from 'electron';
+import { versionsAfter } from '#shared/chat-versions';
 import type { Handlers } from '#shared/ipc/call';
 import type { replyCalls, TurnAnswer } from '#shared/ipc/replies';
 import type { Caller } from '../../../features/chat/checks';
@@ -40,12 +41,15 @@ export async function forPage<Result>(
   });
 }
 
-export function replyHandlers({ turns }: Services): Handlers<typeof replyCalls> {
+export function replyHandlers({ turns, library }: Services): Handlers<typeof replyCalls> {
   return {
     'reply.send': (prompt, page) =>
       forPage(page, prompt.chat ?? prompt.draft ?? '', (caller) => turns.send(prompt, caller)),
     'reply.retry': ({ chat, prompt, settings }, page) =>
       forPage(page, chat, (caller) => turns.retry(chat, prompt, settings, caller)),
+    'reply.try': ({ chat, prompt, models }) => turns.tryOn(chat, prompt, models),
+    'reply.choose': ({ chat, message, model }) => turns.choose(chat, message, model),
+    'chat.versions': async ({ chat, parent }) => versionsAfter(await library.store.read(chat), parent),
     'reply.answer': ({ id, answer }) => questions.get(id)?.(answer),
     'reply.stop': ({ chat }) => turns.stop(chat),
     'reply.approve': ({ chat, call, approval }) => turns.approve(chat, call, approval),
