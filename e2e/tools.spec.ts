@@ -117,6 +117,7 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
   await expect(composer(quick)).toBeFocused();
   await expect(transcript(quick)).toContainText('A medlar.');
   expect(JSON.stringify(model.getRequests())).toContain('Plant a medlar');
+  await button(quick, 'Searched your chats for medlar: 1 found').click();
   await quick.getByRole('list', { name: 'Sources' }).getByRole('button', { name: 'Orchard' }).click();
   await expect(transcript(quick).locator('[aria-current=location]')).toContainText('Plant a medlar.');
 });

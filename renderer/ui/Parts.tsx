@@ -10,6 +10,18 @@ export function Heading({ title, children }: { title: string; children: ReactNod
   );
 }
 
+/** A name, with a date or a size at the end of its line. */
+export function TitleLine({ note, children }: { note: ReactNode; children: ReactNode }): ReactElement {
+  return (
+    <span className="flex items-baseline justify-between gap-4">
+      <span dir="auto" className="truncate font-semibold">
+        {children}
+      </span>
+      <span className="shrink-0 text-xs text-muted">{note}</span>
+    </span>
+  );
+}
+
 /** A part that scrolls, which the keyboard must be able to reach. */
 export function Scrolling({ className, ...props }: ComponentProps<'section'>): ReactElement {
   // biome-ignore lint/a11y/noNoninteractiveTabindex: see above.

@@ -14,6 +14,7 @@ import { isKey, shortcutLabel } from '../../ui/keys';
 import { lazy } from '../../ui/on-first-use';
 import type { OptionList } from '../../ui/use-option-list';
 import { useOptionList } from '../../ui/use-option-list';
+import { useMentions } from '../ask/mentions';
 import { PromptSearch } from './history/PromptSearch';
 import type { Recall } from './history/use-recall';
 import { CommandOutput } from './output/CommandOutput';
@@ -62,6 +63,8 @@ export function MessageBox({
   const isTyping = recall.recalled === undefined && !isDismissed && !isComposing && !isSearching;
   const names = isTyping ? slashOptions() : [];
   const menu = useOptionList(names, ({ run }) => run());
+  const mentions = useMentions(text, onChange);
+  const { selected, inputProps } = mentions.menu ? mentions.list : menu;
   const suggestion =
     suggestsPrompts && isTyping && isAtEnd && text.trim() && names.length === 0
       ? texts.find((each) => each.length > text.length && each.startsWith(text))
@@ -93,6 +96,7 @@ export function MessageBox({
 
   /** Whether the key was ours. */
   function act(event: KeyboardEvent<HTMLTextAreaElement>): boolean {
+    if (mentions.onKeyDown(event)) return true;
     if (isKey(event, 'Escape') && (menu.selected || output))
       menu.selected ? setDismissed(true) : closeOutput();
     else if (menu.selected && isKey(event, 'Tab')) onChange(`/${menu.selected.name} `);
@@ -116,7 +120,7 @@ export function MessageBox({
         ) : names.length > 0 ? (
           <SlashMenu names={names} list={menu} />
         ) : (
-          output && <CommandOutput output={output} onClose={() => onReturn()} />
+          (mentions.menu ?? (output && <CommandOutput output={output} onClose={() => onReturn()} />))
         )}
       </div>
       <div className="relative flex flex-col">
@@ -124,8 +128,8 @@ export function MessageBox({
           ref={ref}
           aria-label="Message"
           aria-autocomplete="list"
-          aria-controls={menu.selected && menu.inputProps['aria-controls']}
-          aria-activedescendant={menu.inputProps['aria-activedescendant']}
+          aria-controls={selected && inputProps['aria-controls']}
+          aria-activedescendant={inputProps['aria-activedescendant']}
           dir="auto"
           rows={1}
           placeholder={
@@ -135,14 +139,18 @@ export function MessageBox({
           }
           className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate"
           value={text}
-          onChange={({ target }) => {
+          onChange={({ target, nativeEvent }) => {
+            mentions.follow(target, (nativeEvent as InputEvent).data);
             onChange(target.value);
             setDismissed(false);
             trackCaret(target);
             menu.selectFirst();
           }}
           onKeyDown={(event) => act(event) && event.preventDefault()}
-          onSelect={({ currentTarget }) => trackCaret(currentTarget)}
+          onSelect={({ currentTarget }) => {
+            trackCaret(currentTarget);
+            mentions.follow(currentTarget);
+          }}
           onCompositionStart={() => setComposing(true)}
           onCompositionEnd={() => setComposing(false)}
           onFocus={loadPrompts}

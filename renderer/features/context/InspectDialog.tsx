@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import { describeCost, priceOfSending } from '#shared/context/quote';
@@ -7,17 +7,20 @@ import { SECTION_KINDS, type Section, tokensIn } from '#shared/context/sections'
 import type { InspectedMessage, Inspection } from '#shared/ipc/context';
 import { call } from '../../state/api';
 import { chatSettingsSaved, useChatModel } from '../../state/chat-model';
-import { draftOf } from '../../state/drafts';
+import { draftOf, useDrafts } from '../../state/drafts';
 import { closeContextDialog } from '../../state/layout';
 import { useModelInfo } from '../../state/models';
 import { focusSaved } from '../../state/move-focus';
-import { openDraftOwner } from '../../state/open-chat';
+import { openDraftOwner, useDraftKey } from '../../state/open-chat';
 import { requestChatOf } from '../../state/sections';
+import { useLatest } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Problem } from '../../ui/Problem';
+import { Gathered } from '../ask/Gathered';
 
 const PAGE = 100;
+const TRIMMING_MS = 200;
 const KINDS: Record<Section['kind'], string> = {
   tools: 'tools',
   system: 'system prompt',
@@ -30,14 +33,19 @@ const about = (tokens: number): string => (tokens ? `≈${tokens.toLocaleString(
 export default function InspectDialog(): ReactElement {
   const choice = useChatModel();
   const model = useModelInfo(choice);
-  const [inspection, setInspection] = useState<Inspection>();
-  const [problem, setProblem] = useState<string>();
+  const key = useDraftKey();
+  const files = useDrafts((drafts) => drafts[key]?.files);
+  const [filesAtFirst] = useState(files);
 
-  useEffect(() => {
+  const inspect = (): Promise<{ inspection?: Inspection; problem?: string }> =>
     Promise.all([focusSaved(), chatSettingsSaved()])
       .then(() => call('context.inspect', { chat: requestChatOf(choice), draft: draftOf(openDraftOwner()) }))
-      .then(setInspection, (error) => setProblem(errorMessage(error)));
-  }, [choice]);
+      .then(
+        (inspection) => ({ inspection }),
+        (error) => ({ problem: errorMessage(error) }),
+      );
+  const { inspection, problem } =
+    useLatest(inspect, [choice, files], files === filesAtFirst ? 0 : TRIMMING_MS) ?? {};
 
   const total = inspection ? tokensIn(inspection.sections) + inspection.messageTokens : 0;
   const price = model && priceOfSending(model, total);
@@ -47,7 +55,9 @@ export default function InspectDialog(): ReactElement {
       <Problem text={problem} className="p-5" />
       {inspection && (
         <>
-          <Parts {...inspection} />
+          <Parts {...inspection}>
+            <Gathered model={model} />
+          </Parts>
           <div className="flex flex-wrap justify-between gap-x-4 border-t px-5 py-3">
             <p className={room && total > room ? 'font-semibold text-danger' : 'font-semibold'}>
               {about(total)}
@@ -68,12 +78,18 @@ export default function InspectDialog(): ReactElement {
   );
 }
 
-function Parts({ sections, messages, messageTokens }: Inspection): ReactElement {
+function Parts({
+  sections,
+  messages,
+  messageTokens,
+  children,
+}: Inspection & { children: ReactNode }): ReactElement {
   const [shown, setShown] = useState(PAGE);
   const hidden = Math.max(0, messages.length - shown);
   const absent = SECTION_KINDS.filter((kind) => !sections.some((each) => each.kind === kind));
   return (
     <div className="overflow-y-auto px-3 py-2">
+      {children}
       {sections.map(({ kind, label, text, tokens, detail, problem }) => (
         <Part key={kind + label} label={label} tokens={tokens} text={text}>
           {problem ? (

@@ -1,14 +1,21 @@
 import type { Element } from 'hast';
 import { type Components, toJsxRuntime } from 'hast-util-to-jsx-runtime';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, use } from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 import { formulaIn } from '#shared/markdown/maths';
 import { markdownTree } from '#shared/markdown/tree';
 import { CodeBlock } from './CodeBlock';
+import { Citable, markCitations } from './citations';
 import { Maths } from './Maths';
 import { RemoteImage } from './RemoteImage';
 
+function Cite({ node }: { node?: Element }): ReactNode {
+  const Citation = use(Citable)?.Citation;
+  return Citation && <Citation number={Number(node?.properties.value)} />;
+}
+
 const COMPONENTS: Partial<Components> = {
+  cite: Cite,
   a: ({ href, children }) =>
     href ? (
       <a href={href} title={href} target="_blank" rel="noreferrer">
@@ -47,10 +54,13 @@ const COMPONENTS: Partial<Components> = {
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){40}/m;
 
 export const Prose = memo(function Prose({ text }: { text: string }): ReactNode {
+  const citable = use(Citable);
   const source = <p className="whitespace-pre-wrap">{text}</p>;
   if (TOO_DEEP.test(text)) return source;
   try {
-    return toJsxRuntime(markdownTree(text), { Fragment, jsx, jsxs, components: COMPONENTS, passNode: true });
+    const tree = markdownTree(text);
+    if (citable) markCitations(tree, citable.numbers);
+    return toJsxRuntime(tree, { Fragment, jsx, jsxs, components: COMPONENTS, passNode: true });
   } catch {
     return source;
   }

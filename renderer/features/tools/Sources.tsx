@@ -4,7 +4,7 @@ import { linkedMessage } from '#shared/chat/message-link';
 import type { Message } from '#shared/chat/schema';
 import { openChat } from '../../state/open-chat';
 
-const CHIP =
+export const SOURCE_CHIP =
   'flex max-w-64 items-center gap-1.5 rounded-full border px-2.5 py-0.5 text-xs text-muted hover:bg-hover hover:text-text';
 
 /** Web pages open in the browser, and past chats here, at the message. */
@@ -20,13 +20,13 @@ export function Sources({ sources }: { sources: NonNullable<Message['sources']> 
               <button
                 type="button"
                 title={title}
-                className={CHIP}
+                className={SOURCE_CHIP}
                 onClick={() => openChat({ chat }, message ? { message, words: [] } : undefined)}
               >
                 <MessageSquare size={12} className="shrink-0" /> {name}
               </button>
             ) : (
-              <a href={url} title={url} target="_blank" rel="noreferrer" className={CHIP}>
+              <a href={url} title={url} target="_blank" rel="noreferrer" className={SOURCE_CHIP}>
                 <Globe size={12} className="shrink-0" /> {name}
               </a>
             )}

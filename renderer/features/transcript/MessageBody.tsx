@@ -1,6 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
 import { Folded } from '../../ui/Folded';
+import { Cited } from '../ask/Citations';
 import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
 import { Sources } from '../tools/Sources';
@@ -12,6 +13,9 @@ interface MessageBodyProps {
   message: ShownMessage;
   isStreaming: boolean;
   match?: Match;
+  /** The line that stands for its tool calls, and for those of the steps that follow. */
+  run?: ReactElement;
+  showsCalls?: boolean;
 }
 
 export const MessageBody = memo(function MessageBody({
@@ -19,8 +23,10 @@ export const MessageBody = memo(function MessageBody({
   message,
   isStreaming,
   match,
+  run,
+  showsCalls,
 }: MessageBodyProps): ReactElement {
-  const { role, content, reasoning, tool_calls, name, sources } = message;
+  const { role, content, reasoning, tool_calls, name, sources, citable } = message;
   const files = <MessageFiles chat={chat} message={message} />;
   if (role === 'user') {
     return (
@@ -56,6 +62,11 @@ export const MessageBody = memo(function MessageBody({
       </>
     );
   }
+  const text = content && (
+    <div data-part="content">
+      <Markdown text={content} isStreaming={isStreaming} />
+    </div>
+  );
   return (
     <>
       {reasoning && (
@@ -63,21 +74,20 @@ export const MessageBody = memo(function MessageBody({
           <Markdown text={reasoning} isStreaming={isStreaming && !content} />
         </Folded>
       )}
-      {content && (
-        <div data-part="content">
-          <Markdown text={content} isStreaming={isStreaming} />
-        </div>
+      {text && citable ? (
+        <Cited reply={message} citable={citable}>
+          {text}
+        </Cited>
+      ) : (
+        text
       )}
-      {tool_calls?.map((call, position) => (
-        <Folded
-          key={call.id}
-          label={`${isStreaming ? 'Calling' : 'Called'} ${call.name}`}
-          part={callPart(position)}
-          match={match}
-        >
-          <Verbatim text={call.arguments} />
-        </Folded>
-      ))}
+      {run}
+      {showsCalls &&
+        tool_calls?.map((call, position) => (
+          <Folded key={call.id} label={`Called ${call.name}`} part={callPart(position)} match={match}>
+            <Verbatim text={call.arguments} />
+          </Folded>
+        ))}
       {files}
       {sources && <Sources sources={sources} />}
     </>

@@ -1,7 +1,9 @@
 import { Paperclip, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { excerptsIn } from '#shared/chat/excerpts';
 import type { ShownMessage } from '#shared/chat-view';
 import { IconButton } from '../../ui/Button';
+import { PromptPassages } from '../ask/Citations';
 import { RemoteImage } from '../markdown/RemoteImage';
 
 interface MessageFilesProps {
@@ -19,8 +21,11 @@ export function MessageFiles({
   onRemove,
 }: MessageFilesProps): ReactElement | null {
   const base = `picture://chats/${chat}`;
-  const { images = [], attachments = [] } = message;
-  if (images.length + attachments.length === without.length) return null;
+  const { images = [], attachments: all = [] } = message;
+  // An editor lists passages like files, so that each can be taken off.
+  const passages = onRemove ? [] : excerptsIn(message);
+  const attachments = onRemove ? all : all.filter(({ excerpt }) => !excerpt);
+  if (images.length + all.length === without.length) return null;
   const drawn = [
     ...images.map(({ data, is_url }, position) => {
       const src = `${base}/${encodeURIComponent(message.id)}/${position}`;
@@ -49,6 +54,7 @@ export function MessageFiles({
   return (
     <div className="flex max-w-full flex-wrap gap-2">
       {(onRemove ? drawn.map(removable) : drawn).filter((_, position) => !without.includes(position))}
+      {passages.length > 0 && <PromptPassages files={passages} />}
     </div>
   );
 }

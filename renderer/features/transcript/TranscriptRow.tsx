@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
-import { memo, type ReactElement, useEffect, useState } from 'react';
+import { memo, type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { OutlineEntry } from '#shared/context/outline';
+import { isLookUp } from '#shared/look-ups';
 import { useLiveReplies } from '../../state/live-replies';
 import { loadAround, useChat, useChatState } from '../../state/open-chat';
 import { useEdit } from '../../state/use-edit';
@@ -10,6 +11,7 @@ import { MessageBody } from './MessageBody';
 import { MessageFooter } from './MessageFooter';
 import type { Match } from './matches';
 import { PromptEditor } from './PromptEditor';
+import { setRunOpen, ToolRun, useOpenRuns, useRunAt } from './ToolRun';
 
 const SPEAKERS = { user: 'You', assistant: 'Reply', tool: 'Tool result', system: 'Instructions' };
 
@@ -46,7 +48,21 @@ export const TranscriptRow = memo(function TranscriptRow({
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new entry means that the file changed, and perhaps this text.
   useEffect(() => void loadAround(state, position), [state, entry, position]);
 
+  const run = useRunAt(position);
+  const isRunOpen = useOpenRuns((open) => !run || open[run]);
+  const isFirst = run === entry.id;
+  const isSought = isFirst ? match?.part.startsWith('call') : Boolean(match) || isResult;
+  useEffect(() => {
+    if (run && isSought) setRunOpen(run, true);
+  }, [run, isSought]);
+  const runLine = useMemo(
+    () => (isFirst ? <ToolRun run={entry.id} start={position} /> : undefined),
+    [isFirst, entry.id, position],
+  );
+
   if (!message) return <div style={{ height: Math.min(600, 56 + entry.tokens * 1.3) }} />;
+  // A failure stays in sight. A look-up's is told by the run's own line.
+  const isFolded = !isRunOpen && !isFirst && !live && !(message.status && !isLookUp(message.name));
   return (
     <article
       aria-label={SPEAKERS[message.role]}
@@ -55,20 +71,24 @@ export const TranscriptRow = memo(function TranscriptRow({
       data-message={message.id}
       data-dimmed={isDimmed || undefined}
       className={clsx(
-        'group flex flex-col gap-1 pt-1 text-body select-text data-dimmed:text-muted',
+        'group flex flex-col gap-1 pt-1 text-body select-text empty:hidden data-dimmed:text-muted',
         message.role === 'user' && 'items-end',
       )}
     >
       {edit ? (
         <PromptEditor chat={chat} prompt={message} edit={edit} onChange={setEdit} />
       ) : (
-        <MessageBody
-          key={message.id}
-          chat={chat}
-          message={message}
-          isStreaming={live !== undefined && !live.unsaved}
-          match={match}
-        />
+        !isFolded && (
+          <MessageBody
+            key={message.id}
+            chat={chat}
+            message={message}
+            isStreaming={live !== undefined && !live.unsaved}
+            match={match}
+            run={live ? undefined : runLine}
+            showsCalls={isRunOpen && !live}
+          />
+        )
       )}
       {message.noted && <NotedEntries entries={message.noted} />}
       {live && <LiveFooter reply={live} />}
