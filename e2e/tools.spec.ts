@@ -61,7 +61,7 @@ test('servers are added, chosen and approved; a kill leaves a valid chat and no 
   await expect(transcript(page)).toContainText('That one.');
   await expect(button(page, 'Send')).toBeVisible();
   await send(page, 'Add up');
-  await expect(approval(page)).toContainText('"b": 3');
+  await expect(approval(page)).toContainText('a2b3');
   await expectAccessible(page);
 
   const [{ id }] = await user.json('list');
@@ -109,7 +109,8 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
   await expect.poll(logs).toEqual([]);
 
   await send(quick, 'Which was it');
-  await expect(approval(quick)).toBeVisible();
+  await expect(approval(quick)).toContainText('Search your chats for medlar?');
+  await expect(approval(quick)).not.toContainText('{');
   await quick.getByRole('button', { name: 'Waiting for you' }).press('Enter');
   await expect(approval(quick)).toBeFocused();
   expect(JSON.stringify(model.getRequests())).not.toContain('Plant a medlar');

@@ -10,6 +10,7 @@ export const MOST_COMPARED = 4;
 /** The tool call that a reply has come to. */
 export interface Calling {
   id: string;
+  name: string;
   /** Such as "read_file, of the server files". */
   label: string;
   arguments: string;

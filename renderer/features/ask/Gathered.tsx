@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { dollars, plural } from '#shared/base/text';
-import { EMPTY_DRAFT } from '#shared/chat/draft';
+import { type DraftFile, EMPTY_DRAFT } from '#shared/chat/draft';
 import { type Excerpt, handOverOf, isExcerpt } from '#shared/chat/excerpts';
 import { priceOfSending } from '#shared/context/quote';
 import { estimateTokens } from '#shared/context/tokens';
@@ -31,7 +31,9 @@ export function Gathered({ model }: { model?: ModelInfo }): ReactNode {
     return `≈${plural(tokens, 'token')}${price ? ` · ${dollars(price)}` : ''}`;
   }
   const replace = (file: Excerpt, ...by: Excerpt[]): void =>
-    setDraft(owner, { files: draftOf(owner).files.flatMap((each) => (each === file ? by : each)) });
+    setDraft(owner, {
+      files: draftOf(owner).files.flatMap<DraftFile>((each) => (each === file ? by : each)),
+    });
 
   function remove(file: Excerpt): void {
     section.current?.closest<HTMLElement>('[role=dialog]')?.focus();

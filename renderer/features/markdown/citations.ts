@@ -36,7 +36,7 @@ export function markCitations(parent: Root | Element, citable: number[]): void {
       for (const number of numbers)
         parts.push(
           citable.includes(number)
-            ? { type: 'element', tagName: 'cite', properties: { value: number }, children: [] }
+            ? { type: 'element', tagName: 'cite', properties: { value: `${number}` }, children: [] }
             : text(`[${number}]`),
         );
       done = index + written.length;

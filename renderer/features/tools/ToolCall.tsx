@@ -1,8 +1,10 @@
 import { ShieldQuestion } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
+import { argumentRows, describeLookUp, isLookUp } from '#shared/look-ups';
 import type { Approval, Calling } from '#shared/reply';
 import { call } from '../../state/api';
 import { focusComposer } from '../../state/layout';
+import { useChat } from '../../state/open-chat';
 import { Button } from '../../ui/Button';
 import { Scrolling } from '../../ui/Parts';
 
@@ -10,7 +12,11 @@ export const APPROVAL_ID = 'approval';
 
 /** The call that a reply has come to. It never takes the keyboard, or a key meant for the prompt could allow it. */
 export function ToolCall({ chat, calling }: { chat: string; calling: Calling }): ReactElement {
-  const { id, label, question } = calling;
+  const { id, name, question } = calling;
+  const label = useChat(({ messages }) =>
+    isLookUp(name) ? describeLookUp(calling, messages.values()) : calling.label,
+  );
+  const rows = isLookUp(name) ? [] : argumentRows(JSON.parse(calling.arguments));
   if (!question) {
     return (
       <p role="status" className="flex h-7 items-center gap-2.5 text-xs text-muted">
@@ -35,12 +41,19 @@ export function ToolCall({ chat, calling }: { chat: string; calling: Calling }):
         <p className="font-medium wrap-anywhere">{label}?</p>
         <p className="col-start-2 text-xs text-muted">{question}</p>
       </div>
-      <Scrolling
-        aria-label="Arguments"
-        className="max-h-44 rounded-lg bg-code px-3 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
-      >
-        {JSON.stringify(JSON.parse(calling.arguments), null, 2)}
-      </Scrolling>
+      {rows.length > 0 && (
+        <Scrolling aria-label="Arguments" className="max-h-44 rounded-lg bg-code px-3 py-2 text-xs">
+          <dl className="grid grid-cols-[fit-content(40%)_1fr] gap-x-4 gap-y-1 wrap-anywhere">
+            {rows.map(([term, value], position) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: two values may come to one name.
+              <Fragment key={position}>
+                <dt className="text-muted">{term}</dt>
+                <dd className="font-mono whitespace-pre-wrap">{value}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        </Scrolling>
+      )}
       <div className="flex flex-wrap gap-2 select-none">
         <Button look="primary" onClick={answer('once')}>
           Allow once

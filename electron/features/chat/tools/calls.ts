@@ -71,7 +71,7 @@ async function outcomeOf(
   if (!isPlainObject(input)) throw coded('argumentsNotObject');
 
   // Not the model's id, which some servers repeat: an answer to one call must never fit the next.
-  const calling = { id: randomId(), label: tool.label, arguments: call.arguments };
+  const calling = { id: randomId(), name: tool.name, label: tool.label, arguments: call.arguments };
   if (tool.approval && !toolbox.isAllowed(tool.approval.key)) {
     reply.calling = { ...calling, question: tool.approval.question };
     const answer = await approval();
