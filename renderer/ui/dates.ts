@@ -4,6 +4,17 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const dayAndMonth = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' });
 const fullDay = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', year: 'numeric' });
 const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'long' });
+const weekday = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'short' });
+const monthAndYear = new Intl.DateTimeFormat(undefined, { month: 'long', year: 'numeric' });
+
+export const clockTime = (time: string): string => clock.format(new Date(time));
+export const dayAndTime = (time: string): string => moment.format(new Date(time));
+export const monthName = (time: string): string => monthAndYear.format(new Date(time));
+
+/** One date, if they are on the same day. */
+export const daysBetween = (first: string, last: string): string =>
+  fullDay.formatRange(new Date(first), Math.max(Date.parse(first), Date.parse(last)));
 
 /** In calendar days, which are not all 24 hours long. */
 function daysAgo(time: string, now: Date): number {
@@ -15,6 +26,10 @@ export function dayGroup(time: string, now = new Date()): string {
   if (days <= 0) return 'Today';
   if (days === 1) return 'Yesterday';
   return days <= 7 ? 'Previous 7 days' : longDay.format(new Date(time));
+}
+
+export function dayName(time: string, now = new Date()): string {
+  return ['Today', 'Yesterday'][daysAgo(time, now)] ?? weekday.format(new Date(time));
 }
 
 export function shortDate(time: string, now = new Date()): string {

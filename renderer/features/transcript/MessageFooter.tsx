@@ -15,6 +15,7 @@ import { startEdit } from '../../state/use-edit';
 import { Button, CopyButton, IconButton } from '../../ui/Button';
 import { ExchangeActions } from '../context/ExchangeActions';
 import { MessageMenu } from './MessageMenu';
+import { MessageTime } from './Times';
 
 export const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
@@ -49,6 +50,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
   const onHover =
     !isLast &&
     'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-data-popup-open:opacity-100';
+  const time = message.time && <MessageTime time={message.time} className={clsx(onHover)} />;
   return (
     <>
       {(error || retry) && (
@@ -62,6 +64,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
         </div>
       )}
       <div className="-mx-1.5 flex h-7 items-center text-xs text-muted select-none">
+        {role === 'user' && time}
         <div className={clsx('flex', onHover)}>
           <MessageActions chat={chat} message={message} />
         </div>
@@ -73,6 +76,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
             onClick={() => showVersions({ chat, parent })}
           />
         )}
+        {role !== 'user' && time}
         {role === 'assistant' && (
           <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && onHover)}>
             {facts.join(' · ')}

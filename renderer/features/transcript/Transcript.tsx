@@ -12,6 +12,7 @@ import { ContextMarks } from '../context/ContextMarks';
 import { FindBar } from './FindBar';
 import { type Sought, soughtWords } from './matches';
 import { closeFind, usePanels } from './panels';
+import { DayDivider } from './Times';
 import { TranscriptRow } from './TranscriptRow';
 import { useHighlights } from './use-highlights';
 import { useViewport } from './use-viewport';
@@ -95,6 +96,7 @@ export default function Transcript(): ReactElement {
                 key={entries[position - 1]?.id ?? chat}
                 className={clsx('column', position === entries.length - 1 && 'pb-4')}
               >
+                <DayDivider entries={entries} position={position} />
                 <ContextMarks context={context} position={position} />
                 <TranscriptRow
                   entry={entry}
