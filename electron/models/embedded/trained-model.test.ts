@@ -1,6 +1,7 @@
 // SmolLM2 135M on each engine, as `.ci/with-engines` provides it. Its words may differ between processors, so
 // these tests ask only what any sound run gives.
 import { describe, expect, test, vi } from 'vitest';
+import { excerptFrom } from '#shared/chat/excerpts';
 import { nameChat } from '../../features/chat/titles';
 import { noteWhatMatters } from '../../features/memory/note-chat';
 import { compacting } from '../summaries/test-support';
@@ -60,6 +61,19 @@ describe.skipIf(!path).each([
     const { content, status } = await ask('What is the capital of France? Answer in one word.');
     expect([content, status]).toEqual([expect.stringContaining('Paris'), undefined]);
     expect(content).not.toMatch(OUR_WORDS);
+  });
+
+  test('answers from the passages that a prompt carries', async () => {
+    const { chat: id, start, turns, replyIn } = await setUp({ overrides: { contextWindow: 640 } });
+    const files = [
+      ['Garden', 'Water the tomatoes every morning.'],
+      ['Bakery site', BAKERY[0]],
+    ].map(([title, text]) => excerptFrom({ id, title, text, date: '2026-04-03T12:00:00Z' }));
+    const chat = await start('Which database did we decide to use for the orders?', { files });
+    await vi.waitUntil(() => turns.live().length === 0, { timeout: 200_000, interval: 5 });
+    const { content, citable } = await replyIn(chat);
+    expect(content).toContain('PostgreSQL');
+    expect(Object.values(citable)).toEqual([[1, 2]]);
   });
 
   test('writes a title, notes and a summary from the chat, and not from its instructions', async () => {
