@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapValues } from 'es-toolkit';
+import { isString, mapValues, omitBy, pickBy } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claude, codex, gemini, jsonl } from '../../formats/agents/test-support';
+import { EXPORTS } from '../../formats/apps/test-support';
 import { chatgptConversation, zipOf } from '../../formats/test-support';
 import { reconcile } from '../../store/library/reconcile';
 import { historyOf, scratchLibrary } from '../../store/test-support';
@@ -66,8 +67,11 @@ const aicoRecords = [
   { role: 'assistant', content: 'Hello', mode: 'conversation', cost: 1, token_usage: { prompt_tokens: 1 } },
 ];
 
+const exported = mapValues(EXPORTS, ({ content }) => content);
+
 /** A sound file of each kind. */
 const SEEDS = {
+  ...omitBy(exported, isString),
   'own.json': ownChat,
   'yaicli.json': { title: 'Old', date: TIME, history: historyOf('Hi', 'Hello') },
   'chatgpt.json': [chatgptConversation('a', 'Fruit', ['Hi', 'Hello'])],
@@ -261,6 +265,7 @@ test.each(Object.entries(SEEDS))(
 
 test.each(
   Object.entries({
+    ...pickBy(exported, isString),
     'notes.md': '# Title\n\n**User:** Hi\n\n**Assistant:** Hello\n```js\na\n```\n',
     '.aider.chat.history.md': '# aider chat started at 2027-01-02 09:00:00\n\n#### Hi\n\nHello\n',
     'dotaios.md': `---\nsession_id: a\ncaptured_at: ${TIME}\nturns: 2\n---\n\n**user · 09:00**\n\nHi\n\n**assistant · 09:01**\n\nHello\n`,

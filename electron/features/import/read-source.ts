@@ -7,18 +7,19 @@ import { geminiCli } from '../../formats/agents/gemini-cli';
 import { sessionReader, spilledOutput } from '../../formats/agents/session-reader';
 import { withoutWrapping } from '../../formats/json/wrapping';
 import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
+import { TEXT_READERS } from '../../formats/readers';
 import { decompressed } from '../../formats/reading/compressed';
 import type { FileReader, Found, Misread, Source, SourceFile } from '../../formats/reading/reader';
-import { textOf, wholeText } from '../../formats/reading/text-stream';
+import { textOf } from '../../formats/reading/text-stream';
 import { aicoShared } from '../../formats/terminal/aico-shared';
 import { dotaios } from '../../formats/terminal/dotaios';
 import { localgpt } from '../../formats/terminal/localgpt';
 import { yaicliToolOutput } from '../../formats/terminal/yaicli-sessions';
 import { aider } from '../../formats/text/aider';
+import { misreadText } from '../../formats/text/sections';
 import { readText } from '../../formats/text/transcript';
 import { isNamedTable, unreadFile, unreadLog } from '../../formats/unread';
 import { takeoutHtml } from '../../formats/web/takeout-html';
-import { COPIED } from '../../store/chats/origin';
 import { backup } from './backup';
 import { memoryNotes } from './memory-notes';
 import { yaicliPrompts } from './yaicli-prompts';
@@ -59,18 +60,8 @@ async function* readByFormat(
   else yield await readText(source);
 }
 
-function misread(source: Source): Misread {
-  if (isJsonLines(source) || isJson(source)) return misreadJson(source);
-  return {
-    takenFor: COPIED,
-    async *texts() {
-      const text = await wholeText(source);
-      yield text;
-      // A turn was stored without its speaker's label.
-      yield text.replace(/^[^:\n]{1,40}:\**/gm, '');
-    },
-  };
-}
+const misread = (source: Source): Misread =>
+  isJsonLines(source) || isJson(source) ? misreadJson(source) : misreadText(source);
 
 async function headOf(file: SourceFile): Promise<string> {
   let head = '';
@@ -92,6 +83,7 @@ function isBinary(head: string): boolean {
 export const FILE_READERS: FileReader[] = [
   backup,
   spilledOutput,
+  ...TEXT_READERS,
   unreadFile,
   sessionReader(codex),
   sessionReader(geminiCli),

@@ -54,7 +54,8 @@ export class EarlierReadings {
     const { chat, isIdentified, omitted } = reading;
     const isStored = this.library.index.has(chat.id);
     if (isStored) this.taken.add(chat.id);
-    if (isStored || !omitted || (isIdentified && !MADE_UP_IDS.includes(chat.agent))) return reading;
+    const mayHaveMoved = !isIdentified || [...MADE_UP_IDS, ...FORMER_LISTS].includes(chat.agent);
+    if (isStored || !omitted || !mayHaveMoved) return reading;
     const { titled, dated } = this.rows();
     // A list of messages that has since been given a reader has another title and date too.
     const lines = FORMER_LISTS.includes(chat.agent) ? importedLines(chat).flat() : [];
@@ -77,7 +78,7 @@ export class EarlierReadings {
     for await (const text of texts()) for (const line of linesOf(text)) lines.add(line);
     return this.holding(takenFor, [...lines]).flatMap(({ id }) => {
       const chat = loadChat(this.library, id)?.chat;
-      const said = chat && isStale(chat) ? importedLines(chat) : [];
+      const said = chat && (chat.reader_version ?? 1) === 1 ? importedLines(chat) : [];
       return meanBy(said, (each) => meanBy(each, (line) => Number(lines.has(line)))) >= ENOUGH ? id : [];
     });
   }
@@ -96,9 +97,9 @@ function keyOf(chat: Chat): string {
 
 /** Without such a reason, two chats that are alike are two chats. */
 function explainsNewId({ chat, isIdentified, omitted = [] }: Reading, stored: Chat): boolean {
-  if (isIdentified !== Boolean(stored.source_id)) return false;
   // It keeps the agent that it was first given, so this holds after it is mended too.
   if (FORMER_LISTS.includes(chat.agent) && LIST_AGENTS.includes(stored.agent)) return true;
+  if (isIdentified !== Boolean(stored.source_id)) return false;
   if (!isStale(stored)) return false;
   // It was taken for plain text, before its format had a reader.
   if (stored.agent !== chat.agent) return stored.agent === 'text';

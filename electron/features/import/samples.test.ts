@@ -17,16 +17,17 @@ const samples = folders.flatMap((folder) =>
 /** The formats that may be refused, each with the name that its refusal has to give. */
 // biome-ignore format: a table
 const UNREAD = {
-  'ai-chat-exporter': 'AI Chat Exporter', chatbox: 'Chatbox', 'chatgpt-exporter': 'ChatGPT Exporter',
-  'cherry-studio': 'Cherry Studio', cline: 'Cline', continue: 'Continue', copilot: 'Copilot', 'copilot-cli': 'Copilot',
-  crush: 'Crush', cursor: 'Cursor', grok: 'Grok', llm: 'llm', nextchat: 'NextChat', opencode: 'OpenCode',
-  perplexity: 'Perplexity', pi: 'a pi session', 'qwen-code': 'Qwen Code', sillytavern: 'SillyTavern',
-  specstory: 'SpecStory', 'vscode-copilot': 'VS Code|GitHub Copilot',
+  cline: 'Cline', continue: 'Continue', copilot: 'Copilot', 'copilot-cli': 'Copilot', crush: 'Crush',
+  cursor: 'Cursor', opencode: 'OpenCode', pi: 'a pi session', 'qwen-code': 'Qwen Code',
+  'vscode-copilot': 'VS Code|GitHub Copilot',
 };
+
+// Microsoft's table shares its format's name with GitHub's agent.
+const isUnread = ({ format, file }) => format in UNREAD && !file.endsWith('.csv');
 
 test.runIf(folders.length > 0)('the folders list some', () => expect(samples.length).toBeGreaterThan(0));
 
-test.each(samples.filter(({ format }) => format in UNREAD))('$file is refused by name', async (sample) => {
+test.each(samples.filter(isUnread))('$file is refused by name', async (sample) => {
   const { library, write } = await scratchLibrary();
   const path = join(sample.folder, sample.file);
   const refusal = { reason: expect.stringMatching(`(${UNREAD[sample.format]}).*does not read yet`) };
@@ -45,7 +46,7 @@ test.each(samples.filter(({ format }) => format in UNREAD))('$file is refused by
 
 // Capture's tests read the sessions of real agents, which only make sense in their folders.
 const readable = samples.filter(
-  ({ format, file }) => !(format in UNREAD) && !/\/\.(claude|codex|gemini)\//.test(file),
+  (sample) => !isUnread(sample) && !/\/\.(claude|codex|gemini)\//.test(sample.file),
 );
 
 test.each(readable)('$file', async ({ folder, ...sample }) => {

@@ -260,7 +260,7 @@ function replyTexts(content: unknown): string[] {
   });
 }
 
-function asTyped(stored: string): string {
+export function asTyped(stored: string): string {
   const text = withoutTags(stored, INJECTED_TAGS).replace(AROUND_TYPED, '');
   if (INJECTED_OPENING.test(text)) return '';
   if (/^\s*<command-(?:name|message|args)>/.test(text)) {

@@ -1,8 +1,9 @@
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
+import { treeOf } from '../reading/many-chats';
 import { leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
 import type { RecordReader, SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { idAtPosition, toChat } from '../reading/to-chat';
+import { toChat } from '../reading/to-chat';
 
 export const lmStudio: RecordReader = {
   recognises: (record) =>
@@ -10,16 +11,10 @@ export const lmStudio: RecordReader = {
     (Array.isArray(record.messages) && 'perChatPredictionConfig' in record),
 
   read(record, source) {
-    const messages: SourceMessage[] = [];
-    let leaf: string | null = null;
-    for (const entry of asRecords(record.messages)) {
-      const versions = asRecords(entry.versions);
-      if (versions.length === 0) continue;
-      const chosen = Number(entry.currentlySelected);
-      const position = messages.length + (versions[chosen] ? chosen : versions.length - 1);
-      for (const version of versions) messages.push({ ...readVersion(version), parent: leaf });
-      leaf = idAtPosition(position);
-    }
+    const turns = asRecords(record.messages).map(({ versions, currentlySelected }) => ({
+      ways: asRecords(versions).map((version) => [readVersion(version)]),
+      chosen: Number(currentlySelected),
+    }));
     return toChat(
       {
         agent: 'lm-studio',
@@ -28,8 +23,7 @@ export const lmStudio: RecordReader = {
         date: asTime(record.createdAt),
         updated: asTime(record.updatedAt ?? record.assistantLastMessagedAt),
         pinned: record.pinned === true,
-        messages,
-        leaf,
+        ...treeOf(turns),
       },
       source,
     );

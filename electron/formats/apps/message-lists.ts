@@ -1,11 +1,14 @@
 // The shapes in which programs and data sets keep chats. Their ids are not unique beyond one file.
 
-import { asRecords, asText, type Loose } from '#shared/base/json';
+import { sortBy } from 'es-toolkit';
+import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { redact } from '../../system/redaction/redact';
 import { markdownFrom } from '../reading/html';
+import { fileBeside, loaderOf } from '../reading/neighbours';
 import {
   documentBlock,
   HIDDEN,
+  imageAt,
   imagesIn,
   isKnownRole,
   leftOut,
@@ -14,9 +17,10 @@ import {
   withoutThinking,
   wordsIn,
 } from '../reading/parts';
-import type { PartReader, Reading, RecordReader, Source, SourceMessage } from '../reading/reader';
+import type { PartReader, Reading, RecordReader, Source, SourceChat, SourceMessage } from '../reading/reader';
 import { asKeyword, asTime, isoTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
+import { isChatboxSession } from './chatbox';
 
 /** What the first release took every list of messages for. */
 export const LIST_AGENTS = ['openai-messages', 'sharegpt'];
@@ -36,8 +40,9 @@ function messagesIn(record: Loose): Loose[] | undefined {
 /** OpenAI's `{"messages": […]}` and ShareGPT's `{"conversations": […]}`. */
 export const messageList: RecordReader = {
   recognises: (record) =>
-    messagesIn(record) !== undefined ||
-    [record.messages, record.conversations].some((list) => Array.isArray(list) && list.length === 0),
+    !isChatboxSession(record) &&
+    (messagesIn(record) !== undefined ||
+      [record.messages, record.conversations].some((list) => Array.isArray(list) && list.length === 0)),
   read: (record, source) => readList(messagesIn(record) ?? [], record, source),
 };
 
@@ -49,32 +54,38 @@ export const bareMessages: PartReader = {
     // Mistral lists a chat's messages in no order.
     const timeOf = ({ createdAt }: Loose): string => isoTime(asTime(createdAt)) ?? '';
     for (const entries of Map.groupBy(records, ({ chatId }) => chatId).values())
-      yield readList(
-        entries.sort((a, b) => timeOf(a).localeCompare(timeOf(b))),
-        {},
-        source,
-      );
+      yield readList(sortBy(entries, [timeOf, ({ role }) => role !== 'user']), {}, source);
   },
 };
 
 async function readList(entries: Loose[], chat: Loose, source: Source): Promise<Reading> {
   const messages = await Promise.all(entries.map((entry) => readMessage(entry, asText(chat.model))));
-  let title = asText(chat.title ?? chat.chatTitle);
-  // An agent repeats what its tools have read, so its transcript is redacted as a captured one is.
-  if (entries.some(isToolTraffic)) {
-    for (const message of messages) message.content &&= await redact(message.content);
-    title &&= await redact(title);
-  }
+  if (entries.some(isMistralMessage)) loadMistralFiles(messages, entries, source);
   const date = asTime(chat.created_at ?? chat.createdAt);
+  const list = { agent: agentOf(entries), title: asText(chat.title), date, messages };
   const results = entries.map(textOf).filter((text) => WRITTEN_RESULT.test(text));
   return {
-    ...toChat({ agent: agentOf(entries, chat), title, date, messages }, source),
+    ...toChat(await redactedIfAgents(entries, list), source),
     omitted: results.map((content) => ({ content })),
   };
 }
 
-function agentOf(entries: Loose[], chat: Loose): string {
-  if ('chatTitle' in chat) return 'typingmind';
+/** An agent repeats what its tools have read, so its transcript is redacted as a captured one is. */
+export async function redactedIfAgents(entries: Loose[], chat: SourceChat): Promise<SourceChat> {
+  if (!entries.some(isToolTraffic)) return chat;
+  for (const message of chat.messages) message.content &&= await redact(message.content);
+  return { ...chat, title: chat.title && (await redact(chat.title)) };
+}
+
+/** What was uploaded is in a folder beside the chat's file. */
+function loadMistralFiles(messages: SourceMessage[], [first]: Loose[], source: Source): void {
+  for (const attachment of messages.flatMap(({ attachments = [] }) => attachments)) {
+    const file = fileBeside(source, `chat-${asText(first?.chatId)}-files/${attachment.name}`);
+    if (file) attachment.load = loaderOf(file);
+  }
+}
+
+function agentOf(entries: Loose[]): string {
   if (entries.some(isMistralMessage)) return 'mistral';
   return entries.some(isShareGptTurn) ? 'sharegpt' : 'openai-messages';
 }
@@ -98,16 +109,20 @@ function isToolTraffic(entry: Loose): boolean {
   );
 }
 
-const textOf = (entry: Loose): string => wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts);
+const textOf = (entry: Loose): string =>
+  wordsIn(entry.content) || wordsIn(entry.value ?? entry.parts ?? spokenChunks(entry));
+const spokenChunks = ({ contentChunks }: Loose): Loose[] =>
+  asRecords(contentChunks).filter(({ _context }) => asRecord(_context).type !== 'reasoning');
 
-async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMessage> {
+export async function readMessage(entry: Loose, chatModel?: string): Promise<SourceMessage> {
   const role = speakerOf(entry.role ?? entry.from);
   if (!role) return leftOut(entry.role ?? entry.from, entry.content || (entry.value ?? entry.parts));
   const text = textOf(entry);
   const files = asRecords(entry.files).map(({ name }) => namedFile(name));
+  const drawn = asRecords(entry.contentChunks).filter(({ type }) => type === 'image_url');
   const shared = {
     time: asTime(entry.timestamp ?? entry.created_at ?? entry.createdAt),
-    attachments: [...imagesIn(entry.content), ...files],
+    attachments: [...imagesIn(entry.content), ...drawn.map(({ imageUrl }) => imageAt(imageUrl)), ...files],
   };
   if (role === 'user') return WRITTEN_RESULT.test(text) ? HIDDEN : { role, content: text, ...shared };
   // The first ShareGPT dumps hold each reply as it was on the page.

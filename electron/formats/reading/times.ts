@@ -11,6 +11,10 @@ export function isoTime(given: SourceTime): string | undefined {
   return date.getFullYear() >= 1970 && date.getFullYear() <= 9999 ? date.toISOString() : undefined;
 }
 
+/** For a source whose times are UTC even where they do not say so. */
+export const inUtc = (time: SourceTime): SourceTime =>
+  typeof time === 'string' && /^[\d-]+[T ][\d:.]+$/.test(time) ? `${time}Z` : time;
+
 /** Sources are not contracts: a field of an unexpected type counts as absent. */
 export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));
 

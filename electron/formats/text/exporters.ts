@@ -1,6 +1,6 @@
 // What exporters put around a chat: facts above it, a time under each label, and their own name below.
 import type { SourceMessage } from '../reading/reader';
-import { localisedTime } from '../web/localised-time';
+import { timeInAnyLocale } from '../web/localised-time';
 import type { Line } from './fences';
 import { isVague, labelOn } from './speakers';
 
@@ -11,6 +11,9 @@ const SITES = {
   'chat.openai.com': 'chatgpt',
   'claude.ai': 'claude',
   'gemini.google.com': 'gemini',
+  'aistudio.google.com': 'ai-studio',
+  'grok.com': 'grok',
+  'copilot.microsoft.com': 'microsoft-copilot',
 };
 
 export interface Header {
@@ -44,6 +47,7 @@ export const siteOf = (link = ''): string | undefined =>
 
 const STAMP =
   /^(?:<time datetime="([^"]+)"[^\n]*<\/time>|((?=.*\d{4})(?=.*\d:\d\d)(?:\P{L}*\p{L}{1,4}(?!\p{L})){0,5}\P{L}*))$/u;
+const THINKING = /^<details>\n<summary>(?:Thought for \d+ seconds|Thinking)<\/summary>.*?\n<\/details>\s*/s;
 const SIGNATURE = /\n *\n-{3,}\s+Powered by \[[^\]\n]+\]\([^)\n]+\)$/;
 
 /** A first line is taken for a time only if every message has one, and there is more than that. */
@@ -52,9 +56,9 @@ export function withoutExporterLines(messages: SourceMessage[]): SourceMessage[]
   const isStamped = stamps.every(Boolean) && messages.some(({ content }) => content.includes('\n'));
   return messages.map((message, at) => {
     const [line = '', exact, local = ''] = (isStamped && stamps[at]) || [];
-    const content = message.content.slice(line.length).replace(/^\s*\n/, '');
-    // Of the dates with slashes, only the American form says which number is the month.
-    const time = exact ?? (/^\d\d?\//.test(local) ? /^.*[AP]M/.exec(local)?.[0] : localisedTime(local));
+    const said = message.content.slice(line.length).replace(/^\s*\n/, '');
+    const content = message.role === 'assistant' ? said.replace(THINKING, '') : said;
+    const time = exact ?? timeInAnyLocale(local);
     return {
       ...message,
       time,

@@ -6,6 +6,7 @@ import { toChat } from '../reading/to-chat';
 import { headerOf, siteOf, withoutExporterLines } from './exporters';
 import { type Line, linesOf, textFrom } from './fences';
 import { isPageTop, withLabelsApart, withoutChrome } from './page-chrome';
+import { frontMatterOf } from './sections';
 import { type Label, speakersIn } from './speakers';
 
 const PROSE_FILE = /(\.(md|markdown|txt|text)|\/[^./]+)$/i;
@@ -38,10 +39,8 @@ export async function readText(source: Source): Promise<Reading> {
 }
 
 function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
-  const frontMatter = /^---\n(\w+:.*\n(?:.+\n){0,50}?)---\n/.exec(text);
-  const field = (name: string): string | undefined =>
-    new RegExp(`^${name}: *["']?(.*?)["']?$`, 'm').exec(frontMatter?.[1] ?? '')?.[1];
-  const lines = linesOf(withLabelsApart(text.slice(frontMatter?.[0].length)));
+  const { body, field } = frontMatterOf(text);
+  const lines = linesOf(withLabelsApart(body));
   const header = headerOf(lines);
   const labels = speakersIn(lines.slice(header.length));
   if (!labels) return undefined;
@@ -86,7 +85,7 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   return {
     agent,
     title: field('title') ?? titleIn(above),
-    date: field('date') ?? header.date,
+    date: field('create_time') ?? field('date') ?? header.date,
     messages: [...unlabelledOpening(above, agent, messages[0]?.role), ...withoutExporterLines(messages)],
   };
 }

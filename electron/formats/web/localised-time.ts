@@ -115,6 +115,20 @@ export function localisedTime(line: string): string | undefined {
   ).toISOString();
 }
 
+const SLASHED = /^\s*(\d\d?)\/(\d\d?)\/(\d{4})/;
+
+/** A time whose date is 3/6/2026, in the given order. */
+export const slashedTime = (line: string, isDayFirst: boolean): string | undefined =>
+  localisedTime(line.replace(SLASHED, isDayFirst ? '$3/$2/$1' : '$3/$1/$2'));
+
+/** A time as a browser wrote it for its user. Nothing if 3/6 could be either day. */
+export function timeInAnyLocale(line: string): string | undefined {
+  const [, first, second] = SLASHED.exec(line)?.map(Number) ?? [];
+  if (!first || !second) return localisedTime(line);
+  const isCertain = first > 12 || second > 12 || first === second || /[AP]M/.test(line);
+  return isCertain ? slashedTime(line, first > 12) : undefined;
+}
+
 /** From 1. Of two words that are months somewhere, the longer is the likelier. */
 function monthIn(date: string): number | undefined {
   const words = date
