@@ -5,7 +5,7 @@ import { promptCompletions } from '#shared/saved-prompts';
 import { needsArgument, slashCompletions, slashUsage } from '#shared/slash';
 import { attachFiles } from '../../state/attach';
 import { canRun, WINDOW_COMMANDS } from '../../state/commands';
-import { closeOutput, useOutput } from '../../state/layout';
+import { closeOutput, isQuickAsk, useOutput } from '../../state/layout';
 import { openDraftOwner } from '../../state/open-chat';
 import { loadPrompts, usePrompts } from '../../state/prompts';
 import { loadSavedPrompts, startSavedPrompt, useSavedPrompts } from '../../state/saved-prompts';
@@ -114,7 +114,7 @@ export function MessageBox({
 
   return (
     <>
-      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden">
+      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden line:static line:order-last line:mx-2 line:max-h-80">
         {isSearching ? (
           <PromptSearch onDone={onReturn} />
         ) : names.length > 0 ? (
@@ -123,7 +123,7 @@ export function MessageBox({
           (mentions.menu ?? (output && <CommandOutput output={output} onClose={() => onReturn()} />))
         )}
       </div>
-      <div className="relative flex flex-col">
+      <div className="relative flex min-w-0 flex-col line:col-[1]!">
         <textarea
           ref={ref}
           aria-label="Message"
@@ -133,11 +133,13 @@ export function MessageBox({
           dir="auto"
           rows={1}
           placeholder={
-            enterSends
-              ? 'Ask, or type / for commands. Shift+Enter adds a line.'
-              : `Ask, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
+            isQuickAsk
+              ? 'Ask, or type /'
+              : enterSends
+                ? 'Ask, or type / for commands. Shift+Enter adds a line.'
+                : `Ask, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
           }
-          className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate"
+          className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate line:max-h-48 line:pb-3"
           value={text}
           onChange={({ target, nativeEvent }) => {
             mentions.follow(target, (nativeEvent as InputEvent).data);
