@@ -15,6 +15,7 @@ export default defineConfig({
       bundledApart('reader', workers('reader')),
       bundledApart('jobs', {
         'engine-process': 'electron/hosts/workers/engine-process.ts',
+        'meaning-process': 'electron/hosts/workers/meaning-process.ts',
         ...workers('writer', 'agents', 'document', 'export', 'import', 'index', 'capture', 'sync'),
       }),
     ],

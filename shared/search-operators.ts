@@ -55,7 +55,9 @@ export function takeOperators(query: string): { rest: string; operators: Operato
 }
 
 /** How the hits differ from what was asked for, if they do. */
-export function caveatOf({ correction, isPartial }: SearchResult): string | undefined {
+export function caveatOf({ hits, correction, isPartial }: SearchResult): string | undefined {
+  // A query that was understood needs no apology for its words.
+  if (hits[0]?.isByMeaning) return undefined;
   const notes = [
     correction && `Showing results for “${takeOperators(correction).rest.trim()}”.`,
     isPartial && 'Nothing has all of that, so these have part of it.',

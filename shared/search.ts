@@ -46,6 +46,8 @@ export interface SearchHit extends ChatRow {
   snippet: string;
   snippetMarks: Range[];
   titleMarks: Range[];
+  /** Its message was chosen for its meaning, and may hold none of the words. */
+  isByMeaning?: boolean;
 }
 
 export interface SearchResult {
@@ -66,6 +68,7 @@ export interface PreviewRequest {
   message: string | null;
   query: string;
   isPartial?: boolean;
+  isByMeaning?: boolean;
   /** How many matching messages on from the hit's own, or back. It wraps around. */
   step: number;
 }

@@ -1,5 +1,5 @@
 // Bundles a script of this folder and runs it on Electron's Node: node e2e/bench/run.js NAME [ARGUMENTS]
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
@@ -16,9 +16,13 @@ try {
     build: {
       ssr: join(import.meta.dirname, `${name}.ts`),
       outDir: home,
-      rolldownOptions: { output: { entryFileNames: 'script.mjs', chunkFileNames: '[name]-[hash].mjs' } },
+      rolldownOptions: {
+        external: ['node-llama-cpp'],
+        output: { entryFileNames: 'script.mjs', chunkFileNames: '[name]-[hash].mjs' },
+      },
     },
   });
+  symlinkSync(join(import.meta.dirname, '../../node_modules'), join(home, 'node_modules'), 'junction');
   const env = { PATH: process.env.PATH, HOME: home, ELECTRON_RUN_AS_NODE: '1' };
   run(installElectron(), [join(home, 'script.mjs'), ...args], { env, cwd: process.cwd() });
 } finally {

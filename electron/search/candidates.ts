@@ -25,6 +25,10 @@ export interface Candidates {
   extra: Float32Array;
   /** Whether any chat that matches holds one of the query's flags. */
   holdsFlag: boolean;
+  /** By slot: in scope, and not excluded by a word. */
+  allowed: Uint8Array;
+  /** By passage key. */
+  inPassage: Float32Array;
 }
 
 /** The terms' scores, added up. */
@@ -68,8 +72,16 @@ export function candidatesFor(scope: Scope, query: Query): Candidates {
   const extra = new Float32Array(allowed.length);
   const flagged = query.terms.filter(({ isFlag }) => isFlag).flatMap((flag) => [...slotsWith(flag)]);
   for (const slot of flagged) (extra[slot] as number) += bonus;
-  const found = { terms, slots: [], extra, holdsFlag: false, ...bestOf(scope, withPhrase) };
-  choose(found, scope, query, allowed, sums);
+  const found = {
+    terms,
+    slots: [],
+    extra,
+    holdsFlag: false,
+    allowed,
+    inPassage: withPhrase,
+    ...bestOf(scope, withPhrase),
+  };
+  choose(found, scope, query, sums);
   const chosen = new Set<number>(flagged.length > 0 ? found.slots : []);
   return { ...found, holdsFlag: flagged.some((slot) => chosen.has(slot)) };
 }
@@ -112,14 +124,8 @@ function bestOf(
 }
 
 /** Lists the slots that match, and adds to their scores what lies outside their best passages. */
-function choose(
-  found: Candidates,
-  { catalogue }: Scope,
-  query: Query,
-  allowed: Uint8Array,
-  sums: Sums,
-): void {
-  const { slots, score, bestPassage, extra } = found;
+function choose(found: Candidates, { catalogue }: Scope, query: Query, sums: Sums): void {
+  const { slots, score, bestPassage, extra, allowed } = found;
   const { inPassage, inChat, required } = sums;
   const { periods, terms } = query;
   const times = periods.length > 0 && catalogue.times();
@@ -159,4 +165,14 @@ export function firstOf(slots: number[], count: number, compare: (a: number, b: 
     floor = kept.at(-1);
   }
   return kept.sort(compare).slice(0, count);
+}
+
+/** A query as it was read in the end, and what its words found. */
+export interface Matched {
+  scope: Scope;
+  query: Query;
+  found: Candidates;
+  text: string;
+  correction?: string;
+  isPartial: boolean;
 }

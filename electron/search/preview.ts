@@ -1,3 +1,4 @@
+import type { ShownMessage } from '#shared/chat-view';
 import type { Preview, PreviewMessage, PreviewRequest } from '#shared/search';
 import { catalogueOf } from '../store/index/catalogue';
 import type { ChatIndex } from '../store/index/chat-index';
@@ -28,16 +29,18 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
       );
       return all.filter((key, at) => at === 0 || keys.has(key));
     };
-    const messages = (all.length > 10 ? holding() : all).flatMap((key) => readPassage(index, key).messages);
+    const read = (keys: number[]): ShownMessage[] => keys.flatMap((key) => readPassage(index, key).messages);
+    const isHit = ({ id }: ShownMessage): boolean => id === request.message;
+    const likely = all.length > 10 ? read(holding()) : [];
+    // A message that was found by its meaning may hold none of the words.
+    const messages = (request.isByMeaning ? likely.some(isHit) : all.length > 10) ? likely : read(all);
     const matching = messages.filter(
       (each) =>
-        (role ?? each.role) === each.role &&
-        matchers.some((find) => find(searchableText(each), 1).length > 0),
+        (request.isByMeaning && isHit(each)) ||
+        ((role ?? each.role) === each.role &&
+          matchers.some((find) => find(searchableText(each), 1).length > 0)),
     );
-    const first = Math.max(
-      0,
-      matching.findIndex(({ id }) => id === request.message),
-    );
+    const first = Math.max(0, matching.findIndex(isHit));
     const position =
       matching.length > 0
         ? (((first + request.step) % matching.length) + matching.length) % matching.length

@@ -191,3 +191,23 @@ export function parseQuery(text: string, how: Interpretation = {}, now = new Dat
   const isPhrase = all.length + quotations.length + flags.length > 1 || periods.length > 0;
   return { ...query, terms, phrase: isPhrase ? termOf(typed, { isPrefix: isUnfinished }) : undefined };
 }
+
+/** A path, an address, an identifier or a code: it is meant letter for letter. */
+const LITERAL = /\w[_/\\@]\w|\w\.[a-z]{2}|^--?\w|^0x|^(?=\w*\d{3})(?=\w*[a-zA-Z])\w{5,}$|^[A-Z]{7,}$/;
+
+export function literalsIn(text: string): string[] {
+  return piecesOf(text).flatMap(({ text: piece, operator, isExcluded, quotes }) =>
+    !operator && !isExcluded && !quotes && LITERAL.test(piece) ? piece.replace(/[?!.,;]+$/, '') : [],
+  );
+}
+
+/** What a query asks for, without its operators. Undefined if only its very letters can answer it. */
+export function meantBy(text: string): string | undefined {
+  if (parseQuery(text).terms.every(({ isOptional, isQuoted }) => isOptional || isQuoted)) return undefined;
+  const pieces = piecesOf(text)
+    .filter(({ operator, isExcluded }) => !operator && !isExcluded)
+    .map((piece) => piece.text);
+  const plain = pieces.filter((piece) => !LITERAL.test(piece)).join('');
+  // Three letters are mostly the start of a word that is still being typed.
+  return /\p{L}.*\p{L}.*\p{L}.*\p{L}|[\u2e80-\ud7a3]{2}/u.test(plain) ? pieces.join(' ') : undefined;
+}

@@ -14,13 +14,21 @@ const CLOSE = 30;
 /** More matches of one term in a message change neither its score nor its snippet. */
 const ENOUGH = 12;
 
-export interface Reread {
-  score: number;
+export interface ReadMessage {
   message?: ShownMessage;
   text: string;
   matches: Match[];
-  titleMatches: Match[];
+  score: number;
 }
+
+/** With its best message. */
+export interface Reread extends ReadMessage {
+  titleMatches: Match[];
+  holdsPhrase: boolean;
+  all(): ReadMessage[];
+}
+
+export const fullWeightOf = (terms: WeighedTerm[]): number => sum(terms.map(({ weight }) => weight)) || 1;
 
 /** What a text holds: each term's matches and weight, and the phrase's matches. */
 interface TermHit {
@@ -49,7 +57,7 @@ export function readerFor(
   const matchers = terms.map(({ term, isFound }): Matcher => (isFound ? matcherFor(term) : () => []));
   const asTyped = phrase && matcherFor({ ...phrase, isQuoted: true });
   const inAnyForm = phrase && matcherFor(phrase);
-  const fullWeight = sum(terms.map(({ weight }) => weight)) || 1;
+  const fullWeight = fullWeightOf(terms);
 
   function look(text: string): TermHit {
     const byTerm = matchers.map((find) => find(text, ENOUGH));
@@ -71,13 +79,14 @@ export function readerFor(
     const inTitle = look(role ? '' : title);
 
     let best = { at: 0, score: 0, choice: 0, phrase: 0 };
-    found.forEach((here, at) => {
+    const scores = found.map((here, at) => {
       const own = sum(here.weights) + WEIGHTS.closeness * closeness(here);
       const beside = (other?: TermHit): number =>
         other ? sum(other.weights.filter((_, term) => !here.weights[term])) : 0;
       const score = own + WEIGHTS.neighbour * Math.max(beside(found[at - 1]), beside(found[at + 1]));
       const phrase = phraseScore(here, texts[at] ?? '');
       if (score + phrase > best.choice) best = { at, score, choice: score + phrase, phrase };
+      return score + phrase;
     });
 
     const length = catalogue.relativeLength[passage] ?? 1;
@@ -96,6 +105,14 @@ export function readerFor(
       text: texts[best.at] ?? '',
       matches: matchesOf(found[best.at]),
       titleMatches: matchesOf(inTitle),
+      holdsPhrase: best.phrase > 0 || inTitle.phrase.length > 0,
+      all: () =>
+        messages.map((message, at) => ({
+          message,
+          text: texts[at] ?? '',
+          matches: matchesOf(found[at]),
+          score: scores[at] ?? 0,
+        })),
     };
   };
 }

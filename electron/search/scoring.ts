@@ -17,6 +17,15 @@ export const WEIGHTS = {
   closeness: 0.5,
   /** A word that only begins with what was typed, or shares a stem with it in a language other than English. */
   near: 0.5,
+  /** A cosine of 1, as a multiple of all the terms' weight. */
+  meaning: 8,
+  /** The share of that which comes from a passage's second-best gist. */
+  support: 0.3,
+  /** The same for one message, which scores less for its words than a chat does. */
+  messageMeaning: 4,
+  /** In `recall`: what a message gains from the words of its passage, and from the message that it answers. */
+  passage: 0.3,
+  answer: 0.9,
 };
 
 const K1 = 1.2;

@@ -1,21 +1,15 @@
-import type { Range, SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
+import type { SearchFilter, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { catalogueOf } from '../store/index/catalogue';
 import type { ChatIndex } from '../store/index/chat-index';
-import { rowAt } from '../store/index/list';
-import { problemWith, type Scope, scopeOf } from '../store/index/scope';
-import { isUnspaced } from '../store/words/words';
-import { type Candidates, candidatesFor, firstOf } from './candidates';
-import { marksOf } from './matches';
+import { problemWith, scopeOf } from '../store/index/scope';
+import type { Likeness } from '../store/meaning/likeness';
+import { isUnspaced, wordsIn } from '../store/words/words';
+import type { Matched } from './candidates';
+import { candidatesFor } from './candidates';
 import { type Interpretation, parseQuery, type Query } from './query';
-import { readerFor } from './reread';
-import { snippetOf } from './snippet';
+import type { FullHit } from './ranking';
+import { hitsOf } from './ranking';
 import { corrected } from './spelling';
-
-/** How many of the best are ordered again by their text. It is fixed, so that the limit never changes the order. */
-const SHORTLIST = 10;
-
-/** With the whole text that its snippet was cut from. */
-export type FullHit = SearchHit & { source: { text: string; marks: Range[] } };
 
 const NOTHING = { hits: [], total: 0 };
 
@@ -32,35 +26,50 @@ export function searchInFull(
   filter: SearchFilter,
   limit: number,
   order: SearchOrder = 'best',
+  likeness?: Likeness,
 ): Omit<SearchResult, 'hits'> & { hits: FullHit[] } {
   return index.snapshot(() => {
-    let how: Interpretation = { languages: catalogueOf(index).languages };
-    let query = parseQuery(text, how);
-    const problem = query.problem ?? problemWith(query.operators);
-    if (problem) return { ...NOTHING, problem };
-    const isNarrowed =
-      query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
-    if (query.terms.length === 0 && !isNarrowed && text.trim()) return NOTHING;
-
-    const scope = scopeOf(index, filter, query.operators);
-    let found = candidatesFor(scope, query);
-    const readAgain = (wording: string, change: Interpretation = {}): void => {
-      how = { ...how, ...change };
-      query = parseQuery(wording, how);
-      found = candidatesFor(scope, query);
-    };
-    if (found.slots.length === 0 && query.periods.length === 0) readAgain(text, { hasAnyDates: true });
-    const correction = corrected(scope, text, found.terms, query.isLoose);
-    if (correction) readAgain(correction);
-    const isPartial = found.slots.length === 0 && canLoosen(query);
-    if (isPartial) readAgain(correction ?? text, { isLoose: true });
-    if (!found.holdsFlag && query.terms.some(({ isFlag }) => isFlag))
-      readAgain(correction ?? text, { hasNoFlags: true });
-    const total = found.slots.length;
+    const matched = match(index, text, filter);
+    if (!('found' in matched)) return { ...NOTHING, ...matched };
+    const { correction, isPartial } = matched;
+    const { hits, added } = hitsOf(matched, limit, order, order === 'best' ? likeness : undefined);
+    const total = matched.found.slots.length + added;
     if (total === 0) return NOTHING;
-    const hits = hitsOf(scope, query, found, limit, order);
+
     return { hits, total, ...(correction && { correction }), ...(isPartial && { isPartial }) };
   });
+}
+
+/** Reads a query in one way after another, until something matches its words. */
+export function match(
+  index: ChatIndex,
+  text: string,
+  filter: SearchFilter,
+  first: Interpretation = {},
+): Matched | { problem?: string } {
+  let how: Interpretation = { ...first, languages: catalogueOf(index).languages };
+  let query = parseQuery(text, how);
+  const problem = query.problem ?? problemWith(query.operators);
+  if (problem) return { problem };
+  const isNarrowed =
+    query.excluded.length + query.periods.length > 0 || Object.values(query.operators).some(Boolean);
+  if (query.terms.length === 0 && !isNarrowed && text.trim()) return {};
+
+  const scope = scopeOf(index, filter, query.operators);
+  let found = candidatesFor(scope, query);
+  const readAgain = (wording: string, change: Interpretation = {}): void => {
+    how = { ...how, ...change };
+    query = parseQuery(wording, how);
+    found = candidatesFor(scope, query);
+  };
+  if (found.slots.length === 0 && query.periods.length === 0) readAgain(text, { hasAnyDates: true });
+  const correction = corrected(scope, text, found.terms, query.isLoose);
+  if (correction) readAgain(correction);
+  const isPartial = found.slots.length === 0 && canLoosen(query);
+  if (isPartial) readAgain(correction ?? text, { isLoose: true });
+  if (!found.holdsFlag && query.terms.some(({ isFlag }) => isFlag))
+    readAgain(correction ?? text, { hasNoFlags: true });
+  return { scope, query, found, text, correction, isPartial };
 }
 
 /** Part of a path, a code or a quotation is no answer to it, but part of a list of words or a question may be. */
@@ -72,36 +81,22 @@ function canLoosen({ terms, isLoose }: Query): boolean {
   );
 }
 
-function hitsOf(scope: Scope, query: Query, found: Candidates, limit: number, order: SearchOrder): FullHit[] {
-  const { keyAt, recency } = scope.catalogue;
-  const { score, extra, bestPassage } = found;
-  const byTime = (a: number, b: number): number => (recency[b] ?? 0) - (recency[a] ?? 0);
-  const byScore = (a: number, b: number): number => (score[b] ?? 0) - (score[a] ?? 0) || byTime(a, b);
-  const shortlist = order === 'best' ? SHORTLIST : 0;
-  const read = readerFor(scope, query, found.terms);
-
-  const readings = firstOf(found.slots, Math.max(limit, shortlist), order === 'best' ? byScore : byTime).map(
-    (slot) => {
-      const { passage, ...row } = rowAt(scope.index, keyAt[slot] ?? 0);
-      const reading = read(bestPassage[slot] || passage, row.title);
-      return { slot, row, ...reading, score: reading.score + (extra[slot] ?? 0) };
-    },
-  );
-  const best = readings.slice(0, shortlist).sort((a, b) => b.score - a.score || byTime(a.slot, b.slot));
-  return [...best, ...readings.slice(shortlist)]
-    .slice(0, limit)
-    .map(({ slot, row, message, text, matches, titleMatches }) => {
-      const marks = marksOf(text, matches);
-      const snippet = snippetOf(text, marks);
-      const isNote = (keyAt[slot] ?? 0) < 0;
-      return {
-        ...row,
-        ...(isNote && { note: row.id }),
-        message: isNote ? null : (message?.id ?? null),
-        source: { text, marks },
-        snippet: snippet.text,
-        snippetMarks: snippet.marks,
-        titleMarks: marksOf(row.title, titleMatches),
-      };
+/** The chats most like one, without a query. */
+export function related(
+  index: ChatIndex,
+  id: string,
+  title: string,
+  limit: number,
+  likeness?: Likeness,
+): SearchHit[] {
+  const filter: SearchFilter = { notes: 'none', hidden: { chats: [id], passages: [] } };
+  return index.snapshot(() => {
+    // A title's quotation marks, minus signs and colons are not operators.
+    const matched = match(index, likeness ? '' : wordsIn(title).slice(0, 20).join(' '), filter, {
+      isLoose: true,
     });
+    if (!('found' in matched) || (!likeness && matched.query.terms.length === 0)) return [];
+    if (likeness) matched.found.slots = [];
+    return hitsOf(matched, limit, 'best', likeness).hits.map(({ source, ...hit }) => hit);
+  });
 }

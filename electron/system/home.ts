@@ -11,13 +11,14 @@ export interface Home {
   config: string;
   /** The lock, checkpoints, drafts and logs. */
   state: string;
-  /** The index. */
+  /** The index and the vectors. */
   cache: string;
-  /** Downloaded models. */
+  /** Downloaded models, which several homes may share. */
   models: string;
 }
 
 export function findHome(override = process.env.BACKSCROLL_HOME): Home {
+  const models = process.env.BACKSCROLL_MODELS ? resolve(process.env.BACKSCROLL_MODELS) : undefined;
   if (override) {
     const inHome = (name: string): string => resolve(override, name);
     return {
@@ -25,13 +26,19 @@ export function findHome(override = process.env.BACKSCROLL_HOME): Home {
       config: inHome('config'),
       state: inHome('state'),
       cache: inHome('cache'),
-      models: inHome('models'),
+      models: models ?? inHome('models'),
     };
   }
   const { data, config, cache, log } = envPaths('backscroll', { suffix: '' });
   // Only Linux has a state folder, which env-paths calls `log`.
   const state = process.platform === 'linux' ? log : join(data, 'state');
-  return { defaultLibrary: join(data, 'library'), config, state, cache, models: join(data, 'models') };
+  return {
+    defaultLibrary: join(data, 'library'),
+    config,
+    state,
+    cache,
+    models: models ?? join(data, 'models'),
+  };
 }
 
 export const settingsPath = (home: Home, name: string): string => join(home.config, `${name}.json`);

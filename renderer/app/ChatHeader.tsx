@@ -19,6 +19,7 @@ import { UNTITLED } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
 import { ResumeButton } from '../features/capture/ResumeButton';
 import { ChatActions } from '../features/organise/ChatActions';
+import { RelatedChats } from '../features/search/RelatedChats';
 import { OutlineButton } from '../features/transcript/Outline';
 import { runCommand } from '../state/commands';
 import { focusComposer, useLayout } from '../state/layout';
@@ -65,6 +66,7 @@ export function ChatHeader(): ReactElement {
       {head && <ChatLabels head={head} />}
       <div className="ml-auto flex shrink-0 items-center gap-1">
         {head && <ResumeButton key={head.id} head={head} />}
+        {head && isSaved && <RelatedChats key={`related ${head.id}`} head={head} />}
         {head && <OutlineButton />}
         {head && isSaved && <IconButton icon={Share} label="Export" onClick={() => runCommand('export')} />}
         {head && isSaved && (

@@ -153,6 +153,10 @@ export const ERROR_WORDS = {
   hubRefused: '{host} refused the download (HTTP {status}).',
   downloadDiskFull: 'The disk is full. Free some space, then resume.',
   noModelFile: 'There is no file at {path}.',
+  meaningCrashed: 'The model for search by meaning stopped unexpectedly. Try again.',
+  meaningModelBroken:
+    'The model for search by meaning could not be run. Turn it off and on to download it again. ({reason})',
+  meaningStopped: 'Stopped. What is done is kept, and the same command carries on from there.',
   notDownloadable: '{id} is not a model that can be downloaded.',
   downloadUnderWay: 'Wait for {id}, or cancel it.',
   toolsUnsupported: '{name} does not support tools.',

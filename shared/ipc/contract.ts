@@ -8,6 +8,8 @@ import { type DesktopEvents, desktopCalls } from './desktop';
 import { type ExportEvents, exportCalls } from './export';
 import { type ImportEvents, importCalls } from './import';
 import { type LibraryEvents, libraryCalls } from './library';
+import type { MeaningEvents } from './meaning';
+import { meaningCalls } from './meaning';
 import { type MemoryEvents, memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
 import type { ProviderEvents } from './providers';
@@ -22,6 +24,7 @@ export const calls = {
   ...exportCalls,
   ...importCalls,
   ...libraryCalls,
+  ...meaningCalls,
   ...memoryCalls,
   ...organiseCalls,
   ...providerCalls,
@@ -34,6 +37,7 @@ export interface Events
     ExportEvents,
     ImportEvents,
     LibraryEvents,
+    MeaningEvents,
     MemoryEvents,
     OrganiseEvents,
     ProviderEvents,

@@ -70,6 +70,7 @@ export const libraryCalls = {
       message: z.string().nullable(),
       query: z.string(),
       isPartial: z.boolean().optional(),
+      isByMeaning: z.boolean().optional(),
       step: z.int(),
     }),
   ).returns<Preview>(),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { activePath } from '#shared/chat/tree';
+import type { ChatRow } from '#shared/chat-view';
 import type { SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
-import { type FullHit, searchInFull } from '../../search/search';
+import type { FullHit } from '../../search/ranking';
+import { searchInFull } from '../../search/search';
 import { bestOffset, snippetOf } from '../../search/snippet';
 import { parseMoment } from '../../store/index/filter';
 import { holdsExcluded } from '../../store/index/links';
@@ -11,6 +13,7 @@ import type { Library } from '../../store/library/library';
 import { reconcile } from '../../store/library/reconcile';
 import { projectWithin, titleWithoutSecrets, visibilityOf } from '../../store/privacy/visibility';
 import { redact, secretRanges } from '../../system/redaction/redact';
+import { meaningCaveat, meaningFor } from '../meaning/with-meaning';
 import { label, shortLine } from './bounded';
 import { visibleChat } from './read-chat';
 
@@ -30,7 +33,7 @@ export const searchInput = z.strictObject({
   since: z.string().optional().describe('An age such as 12h, 7d or 3m, or a date such as 2027-01-31.'),
 });
 
-type Row = Omit<SearchHit, 'note' | 'snippetMarks' | 'titleMarks'>;
+type Row = Omit<SearchHit, 'note' | 'snippetMarks' | 'titleMarks' | 'isByMeaning'>;
 
 export async function searchHistory(
   library: Library,
@@ -46,13 +49,22 @@ export async function searchHistory(
     since: input.since ? parseMoment(input.since, Date.now() - (Date.now() % 60_000)) : undefined,
   };
   for (;;) {
+    const meaning = await meaningFor(library, query);
     const visibility = visibilityOf(library);
-    const result = searchInFull(library.index, query, { ...filter, ...visibility.filter() }, end);
+    const result = searchInFull(
+      library.index,
+      query,
+      { ...filter, ...visibility.filter() },
+      end,
+      'best',
+      meaning.likeness,
+    );
     if (result.problem) throw new Error(result.problem);
     const hits = result.hits.slice(offset);
     // An editor may have just marked one private, and the watcher takes a moment.
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
-    const caveat = caveatOf(result);
+    const caveat =
+      [caveatOf(result), await meaningCaveat(library, meaning)].filter(Boolean).join(' ') || undefined;
     return {
       results: await rowsOf((await Promise.all(hits.map((hit) => seenHit(library, hit)))).flat()),
       total: result.total,
@@ -64,10 +76,7 @@ export async function searchHistory(
 
 /** Excluded words match nothing, but they may be in a title, or open a chat that a filter alone has found. */
 async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
-  if (!holdsExcluded(library.index, hit.id)) {
-    const messages = library.index.messages(hit.id, 0, OPENING_MESSAGES);
-    return { ...hit, title: await titleWithoutSecrets({ title: hit.title, messages }) };
-  }
+  if (!holdsExcluded(library.index, hit.id)) return { ...hit, title: await seenTitle(library, hit) };
   const chat = visibleChat(library, hit.id);
   if (!chat) return [];
   const title = await titleWithoutSecrets(chat);
@@ -81,6 +90,13 @@ async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
     source: { text, marks: [] },
     snippet: snippetOf(text, []).text,
   };
+}
+
+/** Of a chat that an agent may see. */
+export function seenTitle(library: Library, { id, title }: Pick<ChatRow, 'id' | 'title'>): Promise<string> {
+  if (!holdsExcluded(library.index, id))
+    return titleWithoutSecrets({ title, messages: library.index.messages(id, 0, OPENING_MESSAGES) });
+  return titleWithoutSecrets(visibleChat(library, id) ?? { title: '', messages: [] });
 }
 
 /** Nearly every hit holds no secret, and one look at them all is much quicker than one at each part. */

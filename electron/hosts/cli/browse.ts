@@ -2,6 +2,7 @@ import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { ChatFilter, SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
+import { meaningCaveat, meaningFor } from '../../features/meaning/with-meaning';
 import { search } from '../../search/search';
 import { listChats } from '../../store/index/list';
 import type { Library } from '../../store/library/library';
@@ -30,12 +31,20 @@ export async function searchCommand(words: string[], options: BrowseOptions): Pr
   if (unknown) throw coded('unknownOption', { unknown });
   const library = await openLibrary();
   const order = options.newest ? 'newest' : 'best';
-  const result = search(library.index, words.join(' '), options, options.limit ?? SEARCH_LIMIT, order);
+  const query = words.join(' ');
+  const meaning = options.newest ? {} : await meaningFor(library, query);
+  const result = search(
+    library.index,
+    query,
+    options,
+    options.limit ?? SEARCH_LIMIT,
+    order,
+    meaning.likeness,
+  );
   const { hits, total, problem } = result;
   if (problem) throw new Error(problem);
-  const caveat = caveatOf(result);
-  if (caveat) warn(caveat);
-  const rows = hits.map(({ snippetMarks, titleMarks, note, ...row }) => row);
+  for (const caveat of [caveatOf(result), await meaningCaveat(library, meaning)]) if (caveat) warn(caveat);
+  const rows = hits.map(({ snippetMarks, titleMarks, note, isByMeaning, ...row }) => row);
   printResult(options, rows, () => hits.map(hitLines).join('\n'));
   if (total > rows.length) warn(`Showing ${rows.length} of ${plural(total, 'result')}. --limit shows more.`);
   if (total === 0 && !options.json) warn('Nothing found.');

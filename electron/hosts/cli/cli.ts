@@ -21,6 +21,11 @@ const program = new Command('backscroll')
   .enablePositionalOptions()
   .showHelpAfterError('Run "backscroll --help" for the commands.');
 
+function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
 function withFilters(each: Command): Command {
   return each
     .option('--agent <name>', 'only chats from this source, such as chatgpt')
@@ -28,10 +33,7 @@ function withFilters(each: Command): Command {
     .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) =>
       parseMoment(text),
     )
-    .option('--limit <count>', 'at most this many', (text) => {
-      if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
-      return Number(text);
-    });
+    .option('--limit <count>', 'at most this many', wholeNumber);
 }
 
 withFilters(withWindowOptions(program).option('--list-chats', 'the same as the list command'))
@@ -73,6 +75,21 @@ withFilters(command(program, 'search', 'find chats by their titles and text, the
   // A query may start with a minus.
   .allowUnknownOption()
   .action(searchCommand);
+
+withFilters(
+  command(
+    program,
+    'recall',
+    'print the passages that answer a question, from all chats that are not private',
+  ),
+)
+  .argument('<question...>')
+  .option('--budget <tokens>', 'at most about this much text', wholeNumber)
+  .action(async (words, options) => (await import('./meaning')).recallCommand(words, options));
+
+command(program, 'meaning', 'search by meaning too, with a model that runs on this computer')
+  .addArgument(new Argument('[action]').choices(['status', 'enable', 'disable']).default('status'))
+  .action(async (action, options) => (await import('./meaning')).meaningCommand(action, options));
 
 command(program, 'show', 'print a chat')
   .argument('<id>', 'a chat id, or enough of its start to be unique')

@@ -10,6 +10,8 @@ const READING = [
   'backscroll',
   'list',
   'search',
+  'recall',
+  'meaning',
   'show',
   'brief',
   'promote',

@@ -13,6 +13,7 @@ import { desktopHandlers } from './handlers/desktop';
 import { exportHandlers } from './handlers/export';
 import { importHandlers } from './handlers/import';
 import { libraryHandlers } from './handlers/library';
+import { meaningHandlers } from './handlers/meaning';
 import { memoryHandlers } from './handlers/memory';
 import { organiseHandlers } from './handlers/organise';
 import { providerHandlers } from './handlers/providers';
@@ -108,6 +109,7 @@ export function answerCalls(services: Services): void {
     ...exportHandlers(services),
     ...importHandlers(services),
     ...libraryHandlers(services),
+    ...meaningHandlers(services),
     ...memoryHandlers(services),
     ...organiseHandlers(services),
     ...providerHandlers(services),

@@ -6,6 +6,7 @@ import { makeBrief } from '../../features/agents/brief';
 import { resolveSkill, skillInput } from '../../features/agents/resolve-skill';
 import { saveSession, sessionInput } from '../../features/agents/save-session';
 import { readChatPage, readInput } from '../../features/past-chats/read-chat';
+import { recall, recallInput } from '../../features/past-chats/recall';
 import { searchHistory, searchInput } from '../../features/past-chats/search-history';
 import type { Library } from '../../store/library/library';
 import { assertLibrary } from '../../store/library/location';
@@ -53,6 +54,16 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       annotations: READS,
     },
     (input) => json(() => searchHistory(library, input, confinedTo)),
+  );
+  server.registerTool(
+    'recall',
+    {
+      description:
+        "The passages of the user's past conversations that best answer a question, from many chats, each with its date.",
+      inputSchema: recallInput,
+      annotations: READS,
+    },
+    (input) => json(() => recall(library, input, confinedTo)),
   );
   server.registerTool(
     'read_chat',

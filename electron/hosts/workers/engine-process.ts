@@ -1,4 +1,4 @@
-// The entry of the utility process, and the only bundle that loads node-llama-cpp.
+// The entry of the utility process in which a chat model runs.
 import { serveEngine } from '../../models/embedded/serve-engine';
 
 serveEngine({

@@ -11,6 +11,7 @@ import { idsOverCap, listIds, listPage, summarise, unlisted } from '../../store/
 import type { Library } from '../../store/library/library';
 import { locationOf } from '../../store/library/own-files';
 import type { Remote } from '../../system/thread';
+import { meaningFunctions } from './meaning-functions';
 import { serve } from './serve';
 
 const ofIndex =
@@ -20,6 +21,7 @@ const ofIndex =
 
 const functions = {
   ...toolFunctions,
+  ...meaningFunctions((): void => void main.meaningChanged()),
   locationOf,
   list: ({ index }: Library, filter: ChatFilter, offset: number, limit: number) => ({
     rows: listChats(index, filter, offset, limit),
@@ -44,4 +46,4 @@ const functions = {
 
 export type Reader = Remote<typeof functions>;
 
-serve(functions);
+const main = serve<{ meaningChanged(): void }>(functions);

@@ -27,6 +27,8 @@ export interface Hub {
   fetch: typeof fetch;
 }
 
+export const hubAddress = (): string => process.env.HF_ENDPOINT || 'https://huggingface.co';
+
 interface Job {
   hub: Hub;
   path: string;
@@ -36,14 +38,28 @@ interface Job {
 
 export const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
-/** Continues from whatever `path` holds. Returns only once that file is whole. */
 export async function download({ repository, quantisation }: Offer, job: Job): Promise<void> {
-  const { path, signal } = job;
   // Hugging Face names the file only to llama.cpp.
   const answer = await get(job, `v2/${repository}/manifests/${quantisation}`, { 'user-agent': 'llama-cpp' });
   const listed = manifest.safeParse(await answer.json().catch(() => undefined));
   if (!listed.success) throw coded('modelUndescribed', { host: hostOf(job) });
   const { rfilename, size, lfs } = listed.data.ggufFile;
+  await downloadFile(
+    { resource: `${repository}/resolve/main/${rfilename}`, size, checksum: lfs?.sha256 },
+    job,
+  );
+}
+
+export interface HubFile {
+  resource: string;
+  size: number;
+  /** SHA-256. */
+  checksum?: string;
+}
+
+/** Continues from whatever `path` holds. Returns only once that file is whole. */
+export async function downloadFile({ resource, size, checksum }: HubFile, job: Job): Promise<void> {
+  const { path, signal } = job;
 
   await makeFolder(dirname(path));
   const { bavail, bsize } = await statfs(dirname(path));
@@ -52,12 +68,12 @@ export async function download({ repository, quantisation }: Offer, job: Job): P
 
   // A cut connection is taken up again for as long as each attempt gets further.
   for (let kept = sizeOf(path); kept < size; kept = sizeOf(path)) {
-    await append(job, `${repository}/resolve/main/${rfilename}`, { done: kept, total: size });
+    await append(job, resource, { done: kept, total: size });
     if (sizeOf(path) <= kept) throw coded('downloadBrokeOff', { host: hostOf(job) });
   }
 
   job.onProgress({ done: size, total: size });
-  if (sizeOf(path) !== size || (lfs && (await sha256(path, signal)) !== lfs.sha256)) {
+  if (sizeOf(path) !== size || (checksum && (await sha256(path, signal)) !== checksum)) {
     await rm(path);
     throw coded('downloadDamaged');
   }

@@ -119,7 +119,7 @@ function wrapperFor(model: LlamaModel): ChatWrapper {
     : usual;
 }
 
-async function startLlama(): Promise<Llama> {
+export async function startLlama(): Promise<Llama> {
   const llama = await getLlama({
     build: 'never',
     skipDownload: true,

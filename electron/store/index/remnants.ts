@@ -2,9 +2,10 @@
 
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { coded } from '#shared/base/errors';
+import type { Cache } from './cache';
 import type { ChatIndex } from './chat-index';
 import { command, TABLES } from './full-text';
-import { INDEX_VERSION, PAGE_SIZE } from './schema';
+import { PAGE_SIZE } from './schema';
 
 /** Pages written in one step. */
 const MERGE_STEP = 500;
@@ -67,7 +68,7 @@ function firstTermOn(page: Buffer): Buffer | undefined {
  * SQLite blanks a row that is deleted, but not the place that a row has moved from within its page, and only
  * VACUUM would. Returns false if someone wrote first.
  */
-function blankUnusedSpace(index: ChatIndex): boolean {
+export function blankUnusedSpace(index: Cache): boolean {
   if (index.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) throw coded('indexInUse');
   return index.transaction(() => {
     // With the log empty and nobody else able to write, the file stands still.
@@ -86,7 +87,7 @@ function blankUnusedSpace(index: ChatIndex): boolean {
     }
     fsyncSync(file);
     // Or a page would be written back as it was remembered. Any write makes the other connections forget.
-    index.exec(`PRAGMA shrink_memory; PRAGMA user_version = ${INDEX_VERSION}`);
+    index.exec(`PRAGMA shrink_memory; PRAGMA user_version = ${index.schema.version}`);
     return true;
   });
 }

@@ -9,6 +9,7 @@ import { entriesOf, syncFolders } from '../../system/files';
 import { isSqliteError } from '../../system/sqlite';
 import { newChat } from '../chats/new-chat';
 import { erasingSteps } from '../index/remnants';
+import { eraseVectors } from '../meaning/vectors';
 import { readChatFile } from './chat-file';
 import {
   BEING_ERASED,
@@ -89,9 +90,11 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
   if (failures.length > 0) throw failures[0];
 }
 
-/** Gets all that has been removed from the index out of its files. Saves go on meanwhile. */
+/** Gets all that has been removed from the index out of its files, and its vectors too. Saves go on meanwhile. */
 export async function eraseRemnants(library: Library): Promise<void> {
   await replacingFullIndex(library, async () => {
+    flagRemnants(library);
+    await eraseVectors(library);
     const steps = erasingSteps(library.index);
     const step = (): boolean => {
       flagRemnants(library);

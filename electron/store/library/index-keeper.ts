@@ -5,7 +5,8 @@ import { coded } from '#shared/base/errors';
 import type { Home } from '../../system/home';
 import { withLockSync } from '../../system/lock';
 import { openDatabase } from '../../system/sqlite';
-import { ChatIndex, removeIndex } from '../index/chat-index';
+import { removeCache } from '../index/cache';
+import { ChatIndex } from '../index/chat-index';
 import { INDEX_VERSION } from '../index/schema';
 
 const pathIn = ({ cache }: Home): string => join(cache, 'index.sqlite');
@@ -53,7 +54,7 @@ export class IndexKeeper {
     return withLockSync(join(this.home.state, 'index.lock'), () => {
       const found = indexIdentity(this.home);
       // SQLite's two files beside a missing index describe the old one, and would spoil the new.
-      if (found === undefined || (this.isDamaged && found === this.opened.identity)) removeIndex(path);
+      if (found === undefined || (this.isDamaged && found === this.opened.identity)) removeCache(path);
       return { index: new ChatIndex(path), identity: indexIdentity(this.home) };
     });
   }

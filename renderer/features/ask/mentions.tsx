@@ -7,7 +7,7 @@ import { openChatNow } from '../../state/open-chat';
 import { useLatest } from '../../state/use-answer';
 import { isKey } from '../../ui/keys';
 import { type OptionList, useOptionList } from '../../ui/use-option-list';
-import { HitSummary } from '../search/SearchDialog';
+import { HitSummary } from '../search/HitSummary';
 
 const OFFERED = 6;
 /** From the @ to the caret. Past a few words, or a full stop, it is a sentence. */

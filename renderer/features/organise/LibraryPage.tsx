@@ -8,6 +8,7 @@ import { useAnswer } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Field } from '../../ui/Form';
 import { notify } from '../../ui/Toasts';
+import { MeaningSetting } from '../search/MeaningBar';
 
 /** Outside the page, because a move goes on when Settings is closed. */
 const useMove = create<{ progress?: OrganiseEvents['folder.progress'] }>(() => ({}));
@@ -55,6 +56,7 @@ export function LibraryPage(): ReactElement {
       </div>
       {progress && <progress aria-label="Moving the library" value={progress.copied} max={progress.total} />}
       <hr />
+      <MeaningSetting />
       {settings && <CapForm key={settings.maxChats} cap={settings.maxChats} />}
     </>
   );

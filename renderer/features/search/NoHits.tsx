@@ -8,6 +8,7 @@ export function NoHits({ answered, onChange }: { answered: Answered; onChange():
   const indexing = useLibraryStatus((status) => status.indexing);
   const filters = chipTexts(useSearchState((state) => state.chips)).join(' ');
   const reason = (): string => {
+    if (answered.isSeeking) return 'Looking…';
     if (indexing) return 'Still indexing. Nothing found so far.';
     if (!answered.query.trim()) return 'There are no chats to search yet.';
     return filters ? `Nothing found with ${filters}.` : 'Nothing found.';

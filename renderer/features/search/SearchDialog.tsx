@@ -2,7 +2,6 @@ import { Search } from 'lucide-react';
 import {
   type FocusEvent,
   type KeyboardEvent,
-  memo,
   type ReactElement,
   useEffect,
   useEffectEvent,
@@ -10,7 +9,6 @@ import {
   useState,
 } from 'react';
 import { plural } from '#shared/base/text';
-import { agentLabel } from '#shared/chat/agents';
 import type { SearchHit } from '#shared/search';
 import { caveatOf, type Operator } from '#shared/search-operators';
 import { addExchange } from '../../state/attach';
@@ -18,10 +16,10 @@ import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { shortDate } from '../../ui/dates';
 import { isKey, isMac } from '../../ui/keys';
-import { Marked } from '../../ui/Marked';
 import { useOptionList } from '../../ui/use-option-list';
+import { HitSummary } from './HitSummary';
+import { MeaningBar, useMeaning } from './MeaningBar';
 import { NoHits } from './NoHits';
 import { PreviewPane } from './PreviewPane';
 import { SearchChips } from './SearchChips';
@@ -38,7 +36,10 @@ export function SearchDialog(): ReactElement {
   const [waiting, setWaiting] = useState<'open' | 'add'>();
   const input = useRef<HTMLInputElement>(null);
   const indexing = useLibraryStatus((status) => status.indexing);
-  const answered = useSearch(query, order, limit);
+  const meaning = useMeaning();
+  const answered = useSearch(query, order, limit, !!meaning?.enabled, (): number =>
+    list.selected ? hits.indexOf(list.selected) : 0,
+  );
   const { hits = [], total = 0 } = answered ?? {};
   const list = useOptionList(hits, open, position);
   const preview = usePreview(list.selected, answered);
@@ -136,6 +137,7 @@ export function SearchDialog(): ReactElement {
         </div>
         {hits.length > 0 && <PreviewPane {...preview} />}
       </div>
+      <MeaningBar state={meaning} onAnswered={() => input.current?.focus()} />
       <div className="flex items-center gap-4 overflow-hidden border-t px-4.5 py-2.5 text-xs whitespace-nowrap text-muted max-lg:[&>span]:hidden">
         <p role="status">
           {isRecent ? 'Recent chats' : plural(total, 'result')}
@@ -163,21 +165,3 @@ export function SearchDialog(): ReactElement {
     </Dialog>
   );
 }
-
-export const HitSummary = memo(function HitSummary({ hit }: { hit: SearchHit }): ReactElement {
-  return (
-    <>
-      <div className="flex items-baseline justify-between gap-4">
-        <span dir="auto" className="truncate font-semibold">
-          <Marked text={hit.title} marks={hit.titleMarks} />
-        </span>
-        <span className="shrink-0 text-xs text-muted">
-          {hit.note ? 'Memory' : agentLabel(hit.agent)} · {shortDate(hit.updated)}
-        </span>
-      </div>
-      <p dir="auto" className="mt-0.5 line-clamp-2 wrap-anywhere text-muted">
-        <Marked text={hit.snippet} marks={hit.snippetMarks} />
-      </p>
-    </>
-  );
-});

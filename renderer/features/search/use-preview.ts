@@ -19,8 +19,8 @@ export function usePreview(hit: SearchHit | undefined, answered: Answered | unde
   const [moved, setMoved] = useState({ hit, step: 0 });
   const step = moved.hit === hit ? moved.step : 0;
   const query = answered?.correction ?? answered?.query ?? '';
-  const fetchFor = ({ id, message }: SearchHit): Promise<Preview> =>
-    call('search.preview', { id, message, query, isPartial: answered?.isPartial, step });
+  const fetchFor = ({ id, message, isByMeaning }: SearchHit): Promise<Preview> =>
+    call('search.preview', { id, message, isByMeaning, query, isPartial: answered?.isPartial, step });
 
   const wait = step === 0 && hit === answered?.hits[0] ? PAUSE_MS : 0;
   // Each answer brings new hits, so they stand for its query.

@@ -1,36 +1,96 @@
-import { useEffect, useState } from 'react';
+import { memoize, uniqBy } from 'es-toolkit';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { inTurns } from '#shared/base/async';
+import { errorMessage } from '#shared/base/errors';
 import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { openChat } from '../../state/open-chat';
 import { openNoteAt } from '../../state/open-memory';
+import { notify } from '../../ui/Toasts';
 
 const RECENT = 8;
-const inTurn = inTurns();
+/** Rows that have been up for longer than this have been read. */
+const GLANCE_MS = 700;
 
-export type Answered = SearchResult & { query: string; order: SearchOrder };
+const [inTurn, meaningInTurn] = [inTurns(), inTurns()];
+const reportOnce = memoize((problem: string) => notify(problem, { isError: true }));
+/** The query whose rows meaning last ordered. */
+let lastByMeaning: string | undefined;
+
+export type Answered = SearchResult & {
+  query: string;
+  order: SearchOrder;
+  /** Meaning has yet to answer. */
+  isSeeking?: boolean;
+};
 
 function ask(query: string, order: SearchOrder, limit: number): Promise<SearchResult> {
   if (query.trim()) return call('search', { query, filter: {}, limit, order });
   return call('search', { query, filter: { notes: 'none' }, limit: RECENT });
 }
 
-/** Searches as the user types: at once, but one at a time, skipping queries that were typed past. */
-export function useSearch(query: string, order: SearchOrder, limit: number): Answered | undefined {
+/**
+ * Searches as the user types: at once, but one at a time, skipping queries that were typed past. Words answer
+ * first. What meaning adds follows, and leaves alone the rows that the user has come to.
+ */
+export function useSearch(
+  query: string,
+  order: SearchOrder,
+  limit: number,
+  hasMeaning: boolean,
+  selectedAt: () => number,
+): Answered | undefined {
   const [answered, setAnswered] = useState<Answered>();
   const indexing = useLibraryStatus((status) => status.indexing);
+  const isByMeaning = hasMeaning && order === 'best' && query.trim() !== '';
+
+  const show = useEffectEvent((result: SearchResult, kept: number) => {
+    const head = answered?.query === query && answered.order === order ? answered.hits.slice(0, kept) : [];
+    const hits = uniqBy([...head, ...result.hits], ({ id }) => id).slice(
+      0,
+      Math.max(result.hits.length, head.length),
+    );
+    setAnswered({ ...result, hits, query, order });
+  });
+  const rowsSeen = useEffectEvent((since: number) =>
+    selectedAt() > 0 || performance.now() - since > GLANCE_MS ? selectedAt() + 1 : 0,
+  );
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: more may be found as indexing goes on.
   useEffect(() => {
     let isCurrent = true;
-    // A search that has begun is shown even if it was typed past, or the list would freeze under quick hands.
-    void inTurn(async () => isCurrent && setAnswered({ ...(await ask(query, order, limit)), query, order }));
+    let shownAt = performance.now();
+    // Showing more, or coming back, goes on from the rows as they were left.
+    const isAgain = isByMeaning && query === lastByMeaning;
+    if (isByMeaning && !isAgain) lastByMeaning = undefined;
+    const byWords = (isSeeking: boolean): Promise<unknown> =>
+      inTurn(async () => {
+        if (!isCurrent) return;
+        const result = await ask(query, order, limit);
+        // A search that has begun is shown even if it was typed past, or the list would freeze under quick hands.
+        setAnswered({ ...result, query, order, isSeeking });
+        shownAt = performance.now();
+      });
+    const first = isAgain ? undefined : byWords(isByMeaning);
+    if (isByMeaning)
+      void meaningInTurn(async () => {
+        await first;
+        if (!isCurrent) return;
+        const result = await call('meaning.search', { query, limit }).catch(
+          (error) => void reportOnce(errorMessage(error)),
+        );
+        if (!isCurrent) return;
+        lastByMeaning = result && query;
+        if (result) show(result, isAgain ? limit : rowsSeen(shownAt));
+        else if (isAgain) await byWords(false);
+        else setAnswered((last) => last && { ...last, isSeeking: false });
+      });
     return () => {
       isCurrent = false;
     };
-  }, [query, order, limit, indexing]);
+  }, [query, order, limit, indexing, isByMeaning]);
   return answered;
 }
 

@@ -36,7 +36,9 @@ export class LibraryThreads {
       status: (status) => this.report(status),
       moving: (copied, total) => broadcast('folder.progress', { copied, total }),
     };
-    this.reader = this.thread<Reader>('reader').call;
+    this.reader = this.thread<Reader>('reader', {
+      callbacks: { meaningChanged: () => broadcast('meaning.changed', null) },
+    }).call;
     const onCrash = (error: Error): void => {
       logFailure('The writer thread crashed', error);
       setTimeout(() => this.follow(), RESTART_MS);

@@ -2,6 +2,7 @@ import { totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { utilityProcess } from 'electron';
 import { EMBEDDED } from '#shared/models/local';
+import { hubAddress } from '../../../models/embedded/download';
 import { Engine, type EngineProcess } from '../../../models/embedded/engine';
 import { LocalModels } from '../../../models/embedded/local-models';
 import type { Home } from '../../../system/home';
@@ -13,7 +14,7 @@ export function createLocalModels(home: Home, settings: SettingsStore): LocalMod
   return new LocalModels({
     engine: new Engine(launchEngine),
     folder: home.models,
-    hub: { address: process.env.HF_ENDPOINT || 'https://huggingface.co', fetch: systemFetch },
+    hub: { address: hubAddress(), fetch: systemFetch },
     memory: totalmem(),
     saved: () => settings.current.localModels,
     save(localModels) {

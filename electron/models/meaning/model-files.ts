@@ -1,0 +1,76 @@
+// The embedding model's files: IBM's Granite Embedding 97M Multilingual R2, as its publisher offers it.
+
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sumBy } from 'es-toolkit';
+import type { Progress } from '#shared/models/local';
+import { entriesOf, isLeftover } from '../../system/files';
+import type { Home } from '../../system/home';
+import { Lock } from '../../system/lock';
+import type { Hub } from '../embedded/download';
+
+const SOURCE =
+  'ibm-granite/granite-embedding-97m-multilingual-r2/resolve/d0638e6c9b1f30388df3fd3187951b547c422883';
+const FILES = [
+  {
+    name: 'tokenizer.json',
+    size: 25_301_672,
+    checksum: '4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f',
+  },
+  {
+    name: 'model.safetensors',
+    size: 194_889_568,
+    checksum: 'f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be',
+  },
+];
+/** Longer than any download. */
+const PATIENCE_MS = 24 * 3_600_000;
+
+export const MODEL_NAME = 'granite-embedding-97m-multilingual-r2';
+export const DOWNLOAD_BYTES = sumBy(FILES, ({ size }) => size);
+
+export const modelFolder = ({ models }: Home): string => join(models, MODEL_NAME);
+export const weightsIn = (folder: string): string => join(folder, 'model.gguf');
+/** Written last. See `Embedder.prepare`. */
+export const centreIn = (folder: string): string => join(folder, 'centre.json');
+
+export const isInstalled = (folder: string): boolean =>
+  existsSync(weightsIn(folder)) && existsSync(centreIn(folder));
+
+export interface Installing {
+  hub: Hub;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+/** Downloads what is missing, and has it made ready. Homes that share the folder take turns. */
+export async function install(
+  folder: string,
+  prepare: () => Promise<void>,
+  { onProgress, ...job }: Installing,
+): Promise<void> {
+  if (isInstalled(folder)) return;
+  const { downloadFile } = await import('../embedded/download');
+  const lock = new Lock(join(folder, 'download.lock'));
+  await lock
+    .hold(async () => {
+      if (isInstalled(folder)) return;
+      let before = 0;
+      for (const { name, ...file } of FILES) {
+        await downloadFile(
+          { ...file, resource: `${SOURCE}/${name}` },
+          {
+            ...job,
+            path: join(folder, name),
+            onProgress: ({ done }) => onProgress({ done: before + done, total: DOWNLOAD_BYTES }),
+          },
+        );
+        before += file.size;
+      }
+      await prepare();
+      for (const { name } of entriesOf(folder))
+        if (isLeftover(name) || FILES.some((file) => file.name === name)) await rm(join(folder, name));
+    }, PATIENCE_MS)
+    .finally(() => lock.close());
+}
