@@ -23,6 +23,8 @@ export class CodexWork {
 
   /** Returns whether the record mattered. */
   add(record: Loose, payload: Loose, model?: string): boolean {
+    // A rollout that numbers its lines has items, though a subagent's copy of its parent's turns leaves them out.
+    this.hasItems ||= 'ordinal' in record;
     const id = asText(payload.call_id);
     const type = record.type === 'token_usage_record' ? record.type : payload.type;
     switch (type) {

@@ -111,10 +111,9 @@ function commandLine(words: string[]): string {
 /** OpenAI's models write patches in a form of their own, and some hand them to the shell. */
 function isPatch(text: string, kind: ActionKind, values: unknown[]): boolean {
   const isApplied = values.includes('apply_patch') || /^\s*apply_patch\b/.test(text);
-  return (
-    (kind === 'run' ? isApplied : kind === 'edit' && /^\s*\*\*\* Begin Patch/.test(text)) &&
-    PATCH_FILE.test(text)
-  );
+  return kind === 'run'
+    ? isApplied && PATCH_FILE.test(text)
+    : kind === 'edit' && /^\s*\*\*\* Begin Patch/.test(text);
 }
 
 function patched(patch: string): Deed[] {

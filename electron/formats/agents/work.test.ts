@@ -166,6 +166,14 @@ describe('Codex', () => {
     expect(reply.usage).toEqual({ input: 7 });
   });
 
+  test('passes over the scripts that a subagent copied from its parent', async () => {
+    const copied = [
+      response('custom_tool_call', { call_id: 'a', name: 'exec', input: 'tools.exec_command({"cmd":"ls"})' }),
+      response('custom_tool_call_output', { call_id: 'a', output: 'Script completed' }),
+    ];
+    expect((await replyTo(...copied.map((line, ordinal) => ({ ...line, ordinal })))).actions).toBeUndefined();
+  });
+
   test('reads a script only where nothing else tells what it did', async () => {
     const script = (id, ...between) => [
       response('custom_tool_call', {
