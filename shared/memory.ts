@@ -1,4 +1,4 @@
-import { plural } from './base/text';
+import { plural, withoutCase } from './base/text';
 import type { ChatHead } from './chat/schema';
 import type { Outline } from './context/outline';
 
@@ -58,7 +58,13 @@ export function describeMemory({ notes }: LoadedMemory): string {
   return missing.length > 0 ? `${start}. ${missing.join(' ')}` : start;
 }
 
-/** Names a project's note. Projects with one slug are one to memory, as "My app" and "my-app" are. */
+/** A project's one identity. "My App" and "my-app" have the same, and so do "Straße" and "STRASSE". */
+export const projectKey = (project: string): string => projectSlug(withoutCase(projectSlug(project)));
+
+export const isSameProject = (one?: string | null, other?: string | null): boolean =>
+  !!one && !!other && projectKey(one) === projectKey(other);
+
+/** Names a project's files. The first release tells projects apart by it. */
 export function projectSlug(project: string): string {
   const words = project
     .normalize()

@@ -5,7 +5,6 @@ import { expect, test } from 'vitest';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
 import { partsOf } from '#shared/note-parts';
-import { projectFiles } from '../features/chat/request/project-files';
 import { chatgptConversation } from '../formats/test-support';
 import { search } from '../search/search';
 import { treeOf } from '../system/copy-tree';
@@ -16,6 +15,7 @@ import { readEvents, readSignals } from './notes/events';
 import { readNote } from './notes/note-files';
 import { readSkills } from './notes/skills';
 import { privateProjects } from './privacy/privacy';
+import { projectFiles } from './projects/project-files';
 import { scratchLibrary } from './test-support';
 import { restoreChats, trashedIds } from './trash/trash';
 

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { once } from 'es-toolkit';
+import { withoutCase } from '#shared/base/text';
 
 const loadSqlite = once(() => {
   // Loading it prints a warning that is meant for programmers, so that one call has none.
@@ -17,10 +18,7 @@ export function openDatabase(path: string, timeout: number): DatabaseSync {
   const database = new (loadSqlite().DatabaseSync)(path, { timeout });
   // SQLite lets everyone read a new file, and gives the files beside it the same mode.
   if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
-  database.function('unicode_caseless', { deterministic: true }, (text) =>
-    // By way of capitals, which makes one of "ß" and "ss". Turkish "İ" would keep its dot as a mark.
-    String(text).normalize('NFKC').toUpperCase().toLowerCase().replaceAll('i\u0307', 'i').normalize(),
-  );
+  database.function('unicode_caseless', { deterministic: true }, (text) => withoutCase(String(text)));
   return database;
 }
 

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { Composer } from '../features/composer/Composer';
 import { ContextPanel } from '../features/context/ContextPanel';
 import { FocusSlider } from '../features/focus/FocusSlider';
+import { NewChatProject } from '../features/projects/ProjectsSection';
 import { useLayout } from '../state/layout';
 import { ChatScope, useChat, useChatState } from '../state/open-chat';
 import { Contained } from '../ui/Contained';
@@ -53,6 +54,7 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
           className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle"
         >
           {hasMessages && <FocusSlider />}
+          <NewChatProject />
           <ContextPanel />
           <Composer onSetUp={onSetUp} />
         </div>

@@ -28,6 +28,7 @@ import { go } from '../state/navigation';
 import { editChat, openChat, openChatNow } from '../state/open-chat';
 import { searchMemory } from '../state/open-memory';
 import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
+import { projectInView } from '../state/projects';
 import { startPromotion } from '../state/promotion';
 import { searchPrompts } from '../state/prompts';
 import { showSavedPrompts } from '../state/saved-prompts';
@@ -37,7 +38,7 @@ import { copyLastAnswer, stopReply } from '../state/turn';
 export const ACTIONS: Actions = {
   'new-chat'() {
     closeDialog();
-    return openChat({});
+    return openChat({ project: projectInView() });
   },
   'temporary-chat': startTemporaryChat,
   save: saveChat,

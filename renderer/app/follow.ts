@@ -9,6 +9,7 @@ import { followWindowWidth } from '../state/layout';
 import { followReplies } from '../state/live-replies';
 import { followLibraryStatus, followNews } from '../state/news';
 import { followChats, useOpened } from '../state/open-chat';
+import { followProjects } from '../state/projects';
 import { followSections } from '../state/sections';
 import { followSettings } from '../state/settings';
 import { offerWayBack } from '../state/temporary';
@@ -27,6 +28,7 @@ export function followEverything(): void {
   followSettings();
   followLibraryStatus();
   followSections();
+  followProjects();
   followNews();
   followWindowWidth();
   followErrands();

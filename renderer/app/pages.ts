@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { PageName } from '../state/navigation';
+import { lazy } from '../ui/on-first-use';
 
 interface PageEntry {
   /** The window's heading. */
@@ -9,4 +10,6 @@ interface PageEntry {
 }
 
 /** What the main area can show in place of a chat. `showPage` goes to one. */
-export const PAGES: Partial<Record<PageName, PageEntry>> = {};
+export const PAGES: Partial<Record<PageName, PageEntry>> = {
+  project: { title: (name = '') => name, Body: lazy(() => import('./ProjectPage')) },
+};

@@ -1,6 +1,7 @@
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import { call } from './api';
-import { changeSettings, openChatNow, refreshChat, useChat } from './open-chat';
+import { changeSettings, openChatNow, projectOf, refreshChat, useChat } from './open-chat';
+import { useProject } from './projects';
 import { useSettings } from './settings';
 
 /** The open chat's settings, or those that a new one will start with. */
@@ -31,5 +32,6 @@ export function useChatModel(): ModelChoice | undefined {
   const usual = useSettings(({ settings, providers }) =>
     providers?.some(({ id }) => id === settings?.defaultModel?.provider) ? settings?.defaultModel : undefined,
   );
-  return chosen ?? usual;
+  const ofProject = useProject(useChat(projectOf))?.model;
+  return chosen ?? ofProject ?? usual;
 }

@@ -34,6 +34,7 @@ export interface OpenChat {
   unreadable?: string;
   /** What a new chat will start with, as its draft has it. */
   newSettings: ChatSettings;
+  newProject?: string;
   /** The new chat will be a temporary one. */
   startsTemporary?: boolean;
   /** Where the user has put the focus, until the file says so too. */
@@ -83,7 +84,8 @@ export const useDraftKey = (): string => useChat((open) => openDraftOwner(open).
 export async function openFirstChat(): Promise<void> {
   const owner = openDraftOwner({});
   await loadDraft(owner);
-  if (!isStarted(draftOf(owner))) setDraft(owner, { settings: {} });
+  if (!isStarted(draftOf(owner))) setDraft(owner, { settings: {}, project: '' });
+  opened().setState({ newProject: draftOf(owner).project || undefined });
   showNewSettings();
 }
 
@@ -93,7 +95,8 @@ let libraryChanges = 0;
 export async function openChat(destination: Destination & { page?: Page }, target?: Target): Promise<void> {
   const opening = ++latestOpening;
   const changesBefore = libraryChanges;
-  const chat = await fetchChat(destination, target);
+  const { page, project = page?.name === 'project' ? page.param : undefined } = destination;
+  const chat = await fetchChat({ ...destination, project }, target);
   if (opening !== latestOpening) return;
   const left = openChatNow();
   shown.delete(openDraftOwner(left).key);
@@ -110,7 +113,7 @@ export function show(chat: ChatState): void {
 }
 
 export async function fetchChat(
-  { chat, settings, temporary, draft }: Destination,
+  { chat, settings, project, temporary, draft }: Destination,
   target?: Target,
 ): Promise<ChatState> {
   if (chat && target) await revealBranch(chat, target.message);
@@ -129,6 +132,9 @@ export async function fetchChat(
         ),
       ])
     : [[]];
+  const typedFor = [draft, draftOf(owner)].find((each) => each?.project && isStarted(each))?.project;
+  const newProject = chat ? undefined : (project ?? typedFor);
+  if (!chat) setDraft(owner, { project: newProject ?? '' });
   if (draft) addDraft(owner, chat ? { ...draft, settings: {} } : draft);
   if (!chat && settings) setDraft(owner, { settings: { ...draftOf(owner).settings, ...settings } });
   const messages = new Map(page.map((message) => [message.id, message]));
@@ -139,6 +145,7 @@ export async function fetchChat(
     pages: new Set(),
     target,
     newSettings,
+    newProject,
     startsTemporary: temporary,
     visit: 0,
   }));
@@ -202,6 +209,15 @@ export async function changeSettings(settings: ChatSettings): Promise<void> {
 export function setNewSettings(owner: DraftOwner, settings: ChatSettings): void {
   setDraft(owner, { settings });
   showNewSettings();
+}
+
+/** The one that the chat is in, or will start in. */
+export const projectOf = ({ view, newProject }: OpenChat = openChatNow()): string | undefined =>
+  (view ? view.head.project : newProject) || undefined;
+
+export function setNewProject(project?: string): void {
+  setDraft(openDraftOwner(), { project: project ?? '' });
+  opened().setState({ newProject: project });
 }
 
 const showNewSettings = (): void => opened().setState({ newSettings: draftOf(openDraftOwner()).settings });

@@ -6,7 +6,7 @@ import type { RequestChat } from '#shared/context/sections';
 import type { SectionSize } from '#shared/ipc/context';
 import { call, on } from './api';
 import { chatSettings, useChatModel } from './chat-model';
-import { isTemporary, openChatNow, useChat } from './open-chat';
+import { isTemporary, openChatNow, projectOf, useChat } from './open-chat';
 import { useSettings } from './settings';
 import { useLatest } from './use-answer';
 
@@ -24,7 +24,7 @@ export function requestChatOf(model?: ModelChoice, open = openChatNow()): Reques
   const head = open.view?.head;
   return {
     id: head?.id,
-    project: head?.project,
+    project: projectOf(open),
     private: head?.private,
     settings: { ...chatSettings(open), ...(model && { model }) },
     isTemporary: isTemporary(open),

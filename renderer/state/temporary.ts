@@ -8,9 +8,11 @@ import { editChat, openChat, openChatNow, openDraftOwner, refreshChat } from './
 
 /** What was typed for a new chat comes along, and leaves the disk. */
 export async function startTemporaryChat(): Promise<void> {
+  // The project that is on show goes on, but a saved chat's is not asked for.
+  const project = openChatNow().newProject;
   const draft = openChatNow().view ? undefined : takeDraft(openDraftOwner());
   closeDialog();
-  await openChat({ temporary: true, draft });
+  await openChat({ temporary: true, draft, project });
 }
 
 /** Keeps a temporary chat, and names any chat. Titles need not be unique, so it replaces none. */

@@ -9,8 +9,8 @@ import { focusComposer, useLayout } from './layout';
 import { followedIn, isReplying, useLiveReplies } from './live-replies';
 import { defaultModel } from './models';
 import { focusSaved } from './move-focus';
-import type { ChatState } from './open-chat';
-import { openChatNow, openDraftOwner, opened } from './open-chat';
+import type { ChatState, OpenChat } from './open-chat';
+import { openChatNow, openDraftOwner, opened, projectOf } from './open-chat';
 
 /** The chat's own model, which is how its text stays with the provider chosen for it. */
 export function chosenModel(chat = openChatNow()): ModelChoice | undefined {
@@ -22,6 +22,12 @@ interface Sending extends Partial<Pick<Prompt, 'files' | 'replaces' | 'withoutIm
   models?: ModelChoice[];
 }
 
+async function modelFor(chat: OpenChat): Promise<ModelChoice> {
+  const project = projectOf(chat);
+  const own = chosenModel(chat) ?? (project ? (await call('project.find', { project }))?.model : undefined);
+  return own ?? defaultModel();
+}
+
 /** Resolves to its chat once the prompt is safely on disk, and rejects if nothing was sent. */
 export async function sendPrompt(
   text: string,
@@ -30,17 +36,18 @@ export async function sendPrompt(
 ): Promise<string> {
   await Promise.all([focusSaved(), chatSettingsSaved()]);
   const open = from.getState();
-  const { view, newSettings } = open;
+  const { view, newSettings, newProject: project } = open;
   const own = chosenModel(open);
   const followed = models.find((each) => own && modelKey(each) === modelKey(own)) ?? models[0];
   const alongside = models.filter((each) => each !== followed);
-  const settings = { ...(!view && newSettings), model: followed ?? own ?? (await defaultModel()) };
+  const settings = { ...(!view && newSettings), model: followed ?? (await modelFor(open)) };
   const draft = openDraftOwner(open).key;
   const { chat, prompt } = await call('reply.send', {
     chat: view?.head.id,
     draft,
     text,
     settings,
+    project,
     alongside,
     ...more,
   });
@@ -60,7 +67,7 @@ export async function answerAgain(from: ChatState, prompt: string, model?: Model
   try {
     await Promise.all([focusSaved(), chatSettingsSaved()]);
     if (isReplying(chat)) await call('reply.stop', { chat });
-    const settings = { model: model ?? chosenModel(from.getState()) ?? (await defaultModel()) };
+    const settings = { model: model ?? (await modelFor(from.getState())) };
     const hasBegun = await call('reply.retry', { chat, prompt, settings });
     if (hasBegun && from === opened()) focusComposer();
   } finally {

@@ -84,6 +84,13 @@ export const ERROR_WORDS = {
   summaryEmpty: 'There is nothing to summarise.',
   chatGone: 'That chat is no longer in the library.',
 
+  // Projects
+  noSuchProject: 'There is no project called "{name}".',
+  projectUnnamed: 'Give the project a name.',
+  projectNameTooLong: 'That name is too long for a project.',
+  projectFieldWrong: 'Its "{field}" is missing or of the wrong kind.',
+  chatsNotMoved: 'Some of its chats could not be moved. {reason}',
+
   // Past chats
   noSuchPastChat: 'There is no such past chat. Use an id that a search gave.',
   nothingToAttach: 'That has no words to attach.',

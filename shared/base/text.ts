@@ -16,7 +16,11 @@ export function dollars(amount: number): string {
 
 export const nameKey = (name: string): string => name.normalize().toLowerCase();
 
-/** Whether two tags or projects are one, as "Work" and "work" are. */
+/** By way of capitals, which makes one of "ß" and "ss". Turkish "İ" would keep its dot as a mark. */
+export const withoutCase = (text: string): string =>
+  text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('i\u0307', 'i').normalize();
+
+/** Whether two tags are one, as "Work" and "work" are. */
 export function isSameName(a: string, b: string): boolean {
   return nameKey(a) === nameKey(b);
 }

@@ -25,9 +25,10 @@ export const MARKS: Choices<Message> = { fields: ['excluded', 'pinned'], latest:
 export const SUMMARY_CHOICES: Choices<Summary> = { fields: ['text', 'undone'], latest: 'changed_at' };
 
 /** The values whose members are choices of their own. A list says what names a member. */
-const RECORDS = ['settings', 'settings/tools'];
+const RECORDS = ['settings', 'settings/tools', 'documents'];
 const LISTS = new Map<string, (member: never) => string>([
   ['tags', nameKey],
+  ['folders', String],
   ['settings/files', ({ path }: KeptFile) => path],
 ]);
 

@@ -22,6 +22,8 @@ export interface Draft extends UnsentPrompt {
   edits: Record<string, TextEdit>;
   /** What a chat that has no file yet will start with. */
   settings: ChatSettings;
+  /** And its project, so that what was typed for a private one is never sent outside it unawares. */
+  project?: string;
 }
 
-export const EMPTY_DRAFT: Draft = { text: '', files: [], setAside: [], edits: {}, settings: {} };
+export const EMPTY_DRAFT: Draft = { text: '', files: [], setAside: [], edits: {}, settings: {}, project: '' };

@@ -10,6 +10,7 @@ export const draft = unsent.extend({
   setAside: z.array(unsent),
   edits: z.record(z.string(), z.object({ text: z.string(), without: z.array(z.int()).optional() })),
   settings: chatSettings,
+  project: z.string().optional(),
 });
 /** A chat, or the new one in either window. */
 const draftKey = z.union([chatId, z.enum(['new', 'quick-ask'])]);

@@ -3,7 +3,7 @@ import type { Excerpt } from '../chat/excerpts';
 import { chatId, type KeptFile, keptFile, modelChoice } from '../chat/schema';
 import { requestChat } from '../context/request';
 import type { Section } from '../context/sections';
-import { nothing, takes } from './call';
+import { takes } from './call';
 import { prompt } from './replies';
 
 export type SectionSize = Omit<Section, 'text'>;
@@ -24,6 +24,8 @@ export interface Inspection {
 
 export interface KeptFileState extends Pick<KeptFile, 'path' | 'key'> {
   owner: 'chat' | 'project';
+  /** The id of a project's document, which is in the library. Its `path` is only its name. */
+  document?: string;
   isConfirmed: boolean;
   tokens: number;
   problem?: string;
@@ -44,9 +46,11 @@ export const contextCalls = {
     z.object({ id: chatId, message: z.string().nullable(), isWhole: z.boolean().optional() }),
   ).returns<Excerpt>(),
   'files.list': takes(requestChat).returns<KeptFileState[]>(),
-  'files.choose': takes(nothing).returns<string[]>(),
+  'files.choose': takes(z.enum(['files', 'folder'])).returns<string[]>(),
   /** The user lets a file be read on this machine. Refused unless it can be. Returns the entry to keep. */
-  'files.confirm': takes(z.object({ file: keptFile, isTemporary })).returns<KeptFile>(),
+  'files.confirm': takes(
+    z.object({ file: keptFile, isTemporary, owner: z.enum(['chat', 'project']).optional() }),
+  ).returns<KeptFile>(),
   'files.setForProject': takes(
     z.object({ project: z.string(), file: keptFile, isKept: z.boolean() }),
   ).returns(),

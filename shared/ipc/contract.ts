@@ -12,6 +12,7 @@ import type { MeaningEvents } from './meaning';
 import { meaningCalls } from './meaning';
 import { type MemoryEvents, memoryCalls } from './memory';
 import { type OrganiseEvents, organiseCalls } from './organise';
+import { projectCalls } from './projects';
 import type { ProviderEvents } from './providers';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
@@ -27,6 +28,7 @@ export const calls = {
   ...meaningCalls,
   ...memoryCalls,
   ...organiseCalls,
+  ...projectCalls,
   ...providerCalls,
   ...replyCalls,
 };

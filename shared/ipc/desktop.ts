@@ -11,6 +11,8 @@ export interface Destination {
   chat?: string;
   /** For a new chat. */
   settings?: ChatSettings;
+  /** For a new chat. */
+  project?: string;
   /** For a new chat: keep it in memory alone. */
   temporary?: boolean;
   /** What was typed for it somewhere else. */

@@ -37,7 +37,7 @@ const organiseChange = z.union([
 export type OrganiseChange = z.infer<typeof organiseChange>;
 
 const ids = z.array(chatId);
-const organiseStep = z.object({ ids, change: organiseChange });
+const organiseStep = z.object({ ids, change: organiseChange, isUndo: z.boolean().optional() });
 export type OrganiseStep = z.infer<typeof organiseStep>;
 
 export interface Organised {

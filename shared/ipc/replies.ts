@@ -27,6 +27,8 @@ export const prompt = z.object({
     .array(modelChoice)
     .max(MOST_COMPARED - 1)
     .optional(),
+  /** For a chat that this prompt starts. */
+  project: z.string().optional(),
   /** Saved with the chat before the request is made. */
   settings: chatSettings,
 });

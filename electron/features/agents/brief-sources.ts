@@ -10,6 +10,7 @@ import type { Library } from '../../store/library/library';
 import { statIn } from '../../store/library/own-files';
 import { readEvents, readSignals } from '../../store/notes/events';
 import { dayOf, notesIn, projectNotePath, readNote } from '../../store/notes/note-files';
+import { projectRecords } from '../../store/notes/project-records';
 import { privateProjects } from '../../store/privacy/privacy';
 import { seenBy, type Visibility, visibilityOf } from '../../store/privacy/visibility';
 
@@ -35,7 +36,8 @@ export interface BriefSection {
 
 /** What the brief is made of, whole and in order. Past a cap it throws, so that no choice depends on size. */
 export function briefSections(library: Library, scope: BriefScope, now: Date): BriefSection[] {
-  const { project, isConfined } = scope;
+  const { isConfined } = scope;
+  const project = scope.project && projectRecords(library).currentName(scope.project);
   const visibility = visibilityOf(library, project);
   const notes = isConfined ? [] : [{ heading: 'Lasting memory', path: LASTING_NOTE }];
   within(notesIn(library, 'memory/projects'), MOST_PROJECT_NOTES, 'notes in memory/projects');

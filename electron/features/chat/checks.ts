@@ -39,6 +39,8 @@ export interface CheckServices extends ModelServices {
 export interface PlannedRequest {
   /** Absent before a chat's first prompt. */
   chat?: string;
+  /** The one that a new chat starts in. */
+  project?: string;
   settings: ChatSettings & { model: ModelChoice };
   isTemporary?: boolean;
   /** The message whose place the prompt takes. Without one, it follows the last. */
@@ -112,7 +114,8 @@ export class Checks {
     const { store, models, requests } = this.services;
     const json = request.chat && (await store.view(request.chat));
     const view = json ? fromJson(json) : undefined;
-    const { id, project, private: isPrivate, settings } = view?.head ?? {};
+    const { id, private: isPrivate, settings } = view?.head ?? {};
+    const { project } = view?.head ?? request;
     const isTemporary = view ? view.isTemporary : request.isTemporary;
     const [{ info: model }, sections] = await Promise.all([
       models.open(request.settings.model),

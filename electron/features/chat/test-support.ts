@@ -91,7 +91,7 @@ export async function chatting({
   const requests = new Requests(
     store,
     models,
-    [(chat, info) => sections(chat, info, library)],
+    [(chat, info, prompts) => sections(chat, info, library, prompts)],
     async (messages) => memoryFunctions.vetQuotations(library, messages),
   );
   const tools = toolsOver(library);

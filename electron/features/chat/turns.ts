@@ -28,7 +28,7 @@ export class Turns {
 
   /** Resolves once the prompt is on disk. */
   async send(
-    { chat, text, files, replaces, withoutImages, temporary, settings, alongside = [] }: Prompt,
+    { chat, text, files, replaces, withoutImages, temporary, project, settings, alongside = [] }: Prompt,
     caller = NOBODY,
   ): Promise<{ chat: string; prompt: string }> {
     const { store } = this.services;
@@ -41,7 +41,7 @@ export class Turns {
     const model = modelOf(settings);
     using _place = this.reserve(id);
     await this.services.requests.assertQuotable(files);
-    const planned = { chat, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
+    const planned = { chat, project, settings: { ...settings, model }, isTemporary: temporary, at: replaces };
     const asked = alongside.length > 0 ? knowingThePrice(caller) : caller;
     if (!(await this.services.checks.before({ ...planned, promptTokens: draftTokens(text, files) }, asked)))
       throw coded('costDeclined');
@@ -67,7 +67,7 @@ export class Turns {
       { type: 'prompt', message: prompt, replaces, withoutImages },
     ];
     if (chat) await store.edit(chat, edits);
-    else await store.create(applyEdits(fresh, edits, now));
+    else await store.create(applyEdits({ ...fresh, ...(project && { project }) }, edits, now));
     if (!chat && !temporary) this.untitled.set(id, { title: fresh.title, prompt: text || fresh.title });
     if (alongside.length === 0) this.start(id, prompt.id, model);
     else this.startSideBySide(id, prompt.id, [model, ...alongside], false);

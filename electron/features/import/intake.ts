@@ -17,7 +17,10 @@ import { makePrivate } from '../../store/library/organise';
 import { recordPath, removeOwnFile } from '../../store/library/own-files';
 import { indexWritten, type Written, writeFiles } from '../../store/library/save';
 import { trashPath } from '../../store/library/trash-files';
+import { projectRecords } from '../../store/notes/project-records';
 import { restoreChats } from '../../store/trash/trash';
+import { inItsProject } from '../projects/folders';
+import { offerSetUp } from '../projects/set-up';
 import { Identifier } from './identify';
 import { withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
@@ -152,9 +155,11 @@ export class Intake {
     this.characters = 0;
     this.names = new Set();
     const revived = await this.revive(batch.map(({ reading }) => reading.chat.id));
+    const projects = projectRecords(library);
     const changes = batch.map(({ reading }) => ({
       id: reading.chat.id,
-      apply: (stored: Chat | undefined) => this.merged(stored, reading),
+      apply: (stored: Chat | undefined) =>
+        this.merged(stored, { ...reading, chat: inItsProject(library, projects, reading.chat) }),
     }));
     const { outcomes, written } = await library.locked(async (library) => {
       const result = await writeFiles(library, changes);
@@ -164,6 +169,13 @@ export class Intake {
       }
       return result;
     });
+    await offerSetUp(
+      library,
+      batch.flatMap(
+        ({ reading }, at) =>
+          (outcomes[at]?.status === 'fulfilled' && outcomes[at].value.after && reading.setUp) || [],
+      ),
+    ).catch((error) => this.report.failed.push({ source: 'Your set-up', reason: errorMessage(error) }));
     if (indexElsewhere && written.length > 0) {
       const indexed = indexElsewhere(written);
       // A failure is thrown when its turn comes to be awaited.

@@ -20,6 +20,7 @@ import { misreadText } from '../../formats/text/sections';
 import { readText } from '../../formats/text/transcript';
 import { isNamedTable, unreadFile, unreadLog } from '../../formats/unread';
 import { takeoutHtml } from '../../formats/web/takeout-html';
+import { claudeSetUpFiles } from '../projects/set-up';
 import { backup } from './backup';
 import { memoryNotes } from './memory-notes';
 import { yaicliPrompts } from './yaicli-prompts';
@@ -95,6 +96,7 @@ export const FILE_READERS: FileReader[] = [
   localgpt,
   dotaios,
   memoryNotes,
+  claudeSetUpFiles,
   yaicliPrompts,
   takeoutHtml,
   aider,

@@ -1,30 +1,23 @@
 // What the Memory page lists and saves.
 
-import { basename } from 'node:path';
-import { uniq, uniqBy } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import type { MemoryContents } from '#shared/ipc/memory';
-import { projectSlug } from '#shared/memory';
-import { labelsInUse, notePaths } from '../../store/index/list';
+import { notePaths } from '../../store/index/list';
 import { originalOf } from '../../store/library/conflict-copies';
 import type { Library } from '../../store/library/library';
 import { mergeNote } from '../../store/notes/merge-notes';
-import { changeNote, notesIn, projectNotePath } from '../../store/notes/note-files';
-import { privateProjects } from '../../store/privacy/privacy';
+import { changeNote, projectNotePath } from '../../store/notes/note-files';
+import { privacyOf } from '../../store/privacy/privacy';
+import { listProjects } from '../../store/projects/projects';
 
 export function memoryContents(library: Library): MemoryContents {
-  const privateNames = privateProjects(library);
-  const privateSlugs = new Set(privateNames.map(projectSlug));
-  const names = [
-    ...labelsInUse(library.index).projects.map(({ name }) => name),
-    ...privateNames,
-    ...notesIn(library, 'memory/projects').map((path) => basename(path).slice(0, -'.md'.length)),
-  ];
-  const projects = uniqBy(names, projectSlug)
-    .sort((a, b) => a.localeCompare(b))
-    .map((name) => ({
+  const { covers } = privacyOf(library);
+  const projects = listProjects(library)
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .map(({ name }) => ({
       name,
       path: projectNotePath(library, name),
-      isPrivate: privateSlugs.has(projectSlug(name)),
+      isPrivate: covers({ project: name }),
     }));
   const listed = new Set(projects.map(({ path }) => path));
   const paths = uniq(notePaths(library.index).map((path) => originalOf(library, path)));

@@ -17,7 +17,7 @@ const folderOf = (home: Home): string => join(home.state, 'drafts');
 const pathOf = (home: Home, key: string, part: string): string =>
   join(folderOf(home), `${key}.${part === 'text' ? 'txt' : part}`);
 
-function encode(value: Draft[keyof Draft]): Buffer {
+function encode(value: NonNullable<Draft[keyof Draft]>): Buffer {
   if (typeof value === 'string') return Buffer.from(value);
   return Object.keys(value).length > 0 ? serialize(value) : Buffer.alloc(0);
 }
@@ -39,7 +39,7 @@ export class Drafts {
       const path = pathOf(this.home, key, part);
       const bytes = this.unwritten.get(path) ?? (await readDraftFile(path));
       if (bytes.length === 0) return [part, empty];
-      return [part, part === 'text' ? bytes.toString() : deserialize(bytes)];
+      return [part, typeof empty === 'string' ? bytes.toString() : deserialize(bytes)];
     });
     return Object.fromEntries(await Promise.all(parts));
   }

@@ -73,6 +73,7 @@ test('the last draft is what a restart finds, attachments included', async () =>
     setAside: [{ text: 'earlier', files }],
     edits: { system: { text: 'Be brief' } },
     settings: { memory: false },
+    project: 'Diary',
   };
   drafts.set('new', { text: 'first', files, ...rest });
   void drafts.flush();

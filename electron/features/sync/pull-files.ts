@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isFilePath, readOwnFile, removeOwnFile, writeOwnFile } from '../../store/library/own-files';
 import { mergeNote } from '../../store/notes/merge-notes';
+import { isProjectRecord, mergeRecordFiles } from '../../store/notes/project-records';
 import { blobId } from './repository';
 import type { LockedRound } from './round';
 import { isMerged, orLeave, type Round, readRemote, textOf } from './round';
@@ -44,11 +45,13 @@ async function mergeFile(
   if (ours && /^memory\/.*\.jsonl$/i.test(path))
     return Buffer.from(mergeNote(path, textOf(theirs), textOf(ours)));
   if (ourBlob === base) return theirs;
-  if (/^memory\/.*\.md$/i.test(path)) {
-    // It is gone if this note could not be merged before the history was cut. Then every line of both stays.
-    const common = textOf(base ? await round.git.read(base).catch(() => undefined) : undefined);
-    return Buffer.from(mergeNote(path, textOf(ours), textOf(theirs), common));
-  }
+  // It is gone if this file could not be merged before the history was cut. Then every line of both stays.
+  const common = async (): Promise<string> =>
+    textOf(base ? await round.git.read(base).catch(() => undefined) : undefined);
+  if (/^memory\/.*\.md$/i.test(path))
+    return Buffer.from(mergeNote(path, textOf(ours), textOf(theirs), await common()));
+  if (ours && theirs && isProjectRecord(path))
+    return Buffer.from(mergeRecordFiles(textOf(ours), textOf(theirs), await common()));
   if (ours && theirs) {
     // Named by content, so that trying again adds no third copy.
     const { dir, name, ext } = posix.parse(path);

@@ -10,6 +10,7 @@ import type { Library } from '../../store/library/library';
 import { heldInPlace } from '../../store/library/lineage';
 import { assertLibrary } from '../../store/library/location';
 import { reconcile } from '../../store/library/reconcile';
+import { settleProjects } from '../../store/projects/reorganise';
 import { restoreChats } from '../../store/trash/trash';
 import { writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
@@ -21,6 +22,7 @@ import { pullChats } from './pull-chats';
 import { pullFiles } from './pull-files';
 import { assertPrivate, explain, parseRemote } from './remote';
 import { Repository } from './repository';
+import { orLeave } from './round';
 import {
   changeSyncSettings,
   gitFolder,
@@ -87,6 +89,7 @@ async function exchange(library: Library, remote: string, folder: string, result
     await reconcile(library);
     await pullChats(round);
     await pullFiles(round);
+    await orLeave(round, 'Renamed projects', () => settleProjects(library));
     await ledger.save(head);
 
     const outgoing = new Outgoing(round, new Set(settings.allowed));

@@ -1,6 +1,7 @@
 import type { Keep } from '#shared/chat/actions';
 import type { Attachment, Chat, Extra, Message, UserFields } from '#shared/chat/schema';
 import type { IsWanted, Problem } from '#shared/import-report';
+import type { SetUpItem } from '#shared/projects';
 import type { Library } from '../../store/library/library';
 
 /** The path of what was pasted or piped. */
@@ -76,6 +77,8 @@ export interface Reading {
   isDated: boolean;
   /** Files to store with it. Each `attachment` is the very object in `chat`, and gets its `file` then. */
   files?: { attachment: Attachment; load: LoadBytes }[];
+  /** What it tells of the user's set-up in its app. */
+  setUp?: SetUpItem[];
   /** What could not be kept of it, for the report. */
   loss?: string;
   /**

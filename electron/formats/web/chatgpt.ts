@@ -14,6 +14,7 @@ import {
   withoutWritingFences,
 } from './chatgpt-citations';
 import { Documents } from './documents';
+import { chatgptSetUp } from './set-up';
 
 const SPOKEN_TYPES = ['text', 'multimodal_text'];
 /** Their pictures are pages that the model looked at, which the user never saw. */
@@ -44,7 +45,7 @@ export const chatgpt: RecordReader = {
     });
     const isCutOff = (id: string): boolean =>
       asRecord(asRecord(messageAt(id).metadata).finish_details).type === 'max_tokens';
-    return toChat(
+    const reading = toChat(
       {
         agent: 'chatgpt',
         sourceId: asText(record.conversation_id) ?? asText(record.id),
@@ -59,6 +60,7 @@ export const chatgpt: RecordReader = {
       },
       source,
     );
+    return { ...reading, setUp: chatgptSetUp(record, reading.chat) };
   },
 };
 

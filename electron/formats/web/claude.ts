@@ -111,7 +111,7 @@ function citedIn(blocks: Loose[]): SourceMessage['sources'] {
   return [...new Set(urls)].map((url) => ({ url }));
 }
 
-async function projectOf(record: Loose, source: Source): Promise<string | undefined> {
+export async function projectOf(record: Loose, source: Source): Promise<string | undefined> {
   const project = asRecord(record.project);
   const id = asText(record.project_uuid) ?? asText(project.uuid);
   if (!id || asText(project.name)) return asText(project.name);

@@ -1,10 +1,11 @@
-import { basename } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { coded } from '#shared/base/errors';
 import { asRecord, asText } from '#shared/base/json';
 import { COMPACT_BUDGET, FULL_BUDGET, makeBrief } from '../../features/agents/brief';
 import { mirrorFolder } from '../../features/agents/mirror/folder';
 import { setMirror } from '../../features/agents/mirror/update';
+import { projectOfFolder } from '../../features/projects/folders';
+import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
 import { print, printResult, warn } from './output';
@@ -12,18 +13,19 @@ import { print, printResult, warn } from './output';
 export async function briefCommand(
   options: Printing & { compact?: boolean; project?: string; hook?: boolean },
 ): Promise<void> {
-  const project = options.hook ? await projectOfSession() : options.project;
+  const library = await openLibrary();
+  const project = options.hook ? await projectOfSession(library) : options.project;
   const budget = options.compact ? COMPACT_BUDGET : FULL_BUDGET;
-  const brief = await makeBrief(await openLibrary(), { project }, budget);
+  const brief = await makeBrief(library, { project }, budget);
   // A hook's standard error never reaches the agent.
   if (!options.json) brief.notices.forEach(options.hook ? print : warn);
   printResult(options, brief, () => brief.text);
 }
 
-/** Named after its folder, as a captured session's project is. */
-async function projectOfSession(): Promise<string> {
+/** The one that the session would be captured into. */
+async function projectOfSession(library: Library): Promise<string | undefined> {
   const { cwd } = asRecord(await json(process.stdin).catch(() => undefined));
-  return basename(asText(cwd) ?? process.cwd());
+  return projectOfFolder(library, asText(cwd) ?? process.cwd());
 }
 
 export async function mirrorCommand(

@@ -10,7 +10,13 @@ import { findHome } from '../../system/home';
 import { refreshLauncher } from '../../system/launcher';
 import { isSqliteError } from '../../system/sqlite';
 import { listCommand, searchCommand } from './browse';
-import { addAgentCommands, addCaptureCommands, addSyncCommands, command } from './command-groups';
+import {
+  addAgentCommands,
+  addCaptureCommands,
+  addProjectCommands,
+  addSyncCommands,
+  command,
+} from './command-groups';
 import { discardIndex } from './open-library';
 import { warn } from './output';
 import { withWindowOptions } from './window-options';
@@ -27,9 +33,10 @@ function wholeNumber(text: string): number {
 }
 
 function withFilters(each: Command): Command {
+  // With no command, the window's option of that name serves --list-chats too.
+  if (each !== program) each.option('--project <name>', 'only chats in this project');
   return each
     .option('--agent <name>', 'only chats from this source, such as chatgpt')
-    .option('--project <name>', 'only chats in this project')
     .option('--since <time>', 'only chats active since then, such as 7d or 2027-01-31', (text) =>
       parseMoment(text),
     )
@@ -45,8 +52,7 @@ withFilters(withWindowOptions(program).option('--list-chats', 'the same as the l
     options.listChats ? listCommand(options) : (await import('./open-window')).openWindow(options),
   );
 // The filters are there for --list-chats, and are explained under list.
-for (const option of program.options)
-  option.hidden ||= ['agent', 'project', 'since', 'limit'].includes(option.name());
+for (const option of program.options) option.hidden ||= ['agent', 'since', 'limit'].includes(option.name());
 
 command(program, 'import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
@@ -130,6 +136,7 @@ for (const [name, description] of [
     .action(async (id, count, options) => (await import('./history')).undoCommand(name, id, count, options));
 }
 
+addProjectCommands(program);
 addCaptureCommands(program);
 addAgentCommands(program);
 addSyncCommands(program);

@@ -32,6 +32,23 @@ export function command(parent: Command, name: string, description: string): Com
   return parent.command(name).description(description).option('--json', 'print the result as JSON');
 }
 
+export function addProjectCommands(program: Command): void {
+  const project = program.command('project').description('list and rename projects');
+  command(project, 'list', 'list projects, the most recently used first').action(async (options) =>
+    (await import('./projects')).listCommand(options),
+  );
+  command(project, 'rename', 'rename a project, or merge it into one that has the new name')
+    .argument('<old>')
+    .argument('<new>')
+    .action(async (old, name, options) => (await import('./projects')).renameCommand(old, name, options));
+
+  // These may bring something under a project's former name.
+  program.hook('postAction', async (_program, ran) => {
+    if (['import', 'restore', 'summary'].includes(ran.name()))
+      await (await import('./projects')).settleCommand();
+  });
+}
+
 export function addAgentCommands(program: Command): void {
   command(program, 'brief', 'print what another agent should know at its start')
     .option('--compact', 'in 6,000 characters instead of 24,000')

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { coded } from '#shared/base/errors';
 import { appFolder, isPackaged } from '../../system/install';
 import { chatIdFor, openLibrary } from './open-library';
 import type { WindowFlags } from './window-options';
@@ -12,6 +13,7 @@ interface ChromiumFlags {
 
 /** Starts the app, which passes the flags on and exits if it is running already. */
 export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<void> {
+  if (flags.project?.trim() === '') throw coded('projectUnnamed');
   // A wrong id is reported here, where the user typed it.
   if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
 
@@ -28,6 +30,7 @@ export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<vo
       '--disable-gpu',
     flags.chat !== undefined && `--chat=${flags.chat}`,
     flags.session !== undefined && `--session=${flags.session}`,
+    flags.project !== undefined && `--project=${flags.project}`,
     flags.model !== undefined && `--model=${flags.model}`,
     flags.memory === false && '--no-memory',
     flags.quickAsk && '--quick-ask',

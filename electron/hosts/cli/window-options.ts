@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 export interface WindowFlags {
   chat?: string;
   session?: string;
+  project?: string;
   model?: string;
   memory?: boolean;
   quickAsk?: boolean;
@@ -17,6 +18,7 @@ export function withWindowOptions(command: Command): Command {
       new Option('--chat <title>', 'open the chat with this title, or start it').conflicts('session'),
     )
     .option('--session <id>', 'open the chat with this id')
+    .option('--project <name>', 'start a chat in this project')
     .option('-m, --model <model>', 'answer with this model, or with a .gguf file')
     .option('--no-memory', 'neither load nor write memory in this chat')
     .option('--quick-ask', 'open the small quick-ask window')

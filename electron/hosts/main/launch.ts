@@ -27,16 +27,21 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
   mainWindow.show();
   const isNamed = (flags.chat ?? flags.session) !== undefined;
   const hasSettings = flags.model !== undefined || flags.memory === false;
-  if (!isNamed && !hasSettings) return;
+  if (!isNamed && !hasSettings && flags.project === undefined) return;
   using _hold = mainWindow.holdForLaunch();
   try {
     const settings: ChatSettings = {
       ...(flags.model !== undefined && { model: await modelNamed(services, flags.model) }),
       ...(flags.memory === false && { memory: false }),
     };
-    const chat = isNamed ? await library.writer.chatToOpen(flags) : undefined;
+    const { writer } = library;
+    const project =
+      flags.project === undefined
+        ? undefined
+        : ((await writer.findProject(flags.project))?.name ?? (await writer.createProject(flags.project)));
+    const chat = isNamed ? await writer.chatToOpen({ ...flags, project }) : undefined;
     if (chat && hasSettings) await library.store.edit(chat, [{ type: 'settings', settings }]);
-    if (chat || hasSettings) mainWindow.send('navigate', { chat, settings });
+    mainWindow.send('navigate', { chat, settings, project });
   } catch (error) {
     mainWindow.send('notice', errorMessage(error));
   }

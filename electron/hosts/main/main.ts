@@ -16,6 +16,7 @@ import { libraryHandlers } from './handlers/library';
 import { meaningHandlers } from './handlers/meaning';
 import { memoryHandlers } from './handlers/memory';
 import { organiseHandlers } from './handlers/organise';
+import { projectHandlers } from './handlers/projects';
 import { providerHandlers } from './handlers/providers';
 import { replyHandlers } from './handlers/replies';
 import { becomeTheInstance, onAnotherStart } from './instance';
@@ -112,6 +113,7 @@ export function answerCalls(services: Services): void {
     ...meaningHandlers(services),
     ...memoryHandlers(services),
     ...organiseHandlers(services),
+    ...projectHandlers(services),
     ...providerHandlers(services),
     ...replyHandlers(services),
   });

@@ -1,22 +1,22 @@
 // Reads and writes chat files for the window, and keeps the index following them.
 
-import { isEqual } from 'es-toolkit';
+import { debounce, isEqual } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { LibraryStatus } from '#shared/ipc/library';
 import type { Organised, OrganiseStep } from '#shared/ipc/organise';
 import { chatToOpen } from '../../features/chat/chat-to-open';
-import { projectFiles, setProjectFile } from '../../features/chat/request/project-files';
 import { memoryFunctions } from '../../features/memory/worker-functions';
+import { projectFunctions } from '../../features/projects/worker-functions';
 import { promptFunctions } from '../../features/prompts/history';
 import { chatWrites } from '../../store/chat-store';
 import { discardUnreadable, emptyTrash } from '../../store/library/erase';
 import type { Library } from '../../store/library/library';
 import { adoptLibrary, moveLibrary, tidyAfterMove } from '../../store/library/move';
-import { organiseChats } from '../../store/library/organise';
 import { readChat } from '../../store/library/save';
 import { followLibrary } from '../../store/library/watch';
 import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { passMarksOn } from '../../store/privacy/mark-private';
+import { moveChats, settleProjects } from '../../store/projects/reorganise';
 import {
   attachWaitingReplies,
   recoverReplies,
@@ -33,9 +33,14 @@ export interface WriterCallbacks {
   moving(copied: number, total: number): void;
 }
 
+const SETTLE_PROJECTS_MS = 500;
+
 const functions = {
   follow(library: Library): void {
+    // Once things are quiet, so that it does not repeat a rename that is under way.
+    const settleSoon = debounce(() => settleProjects(library).catch(() => {}), SETTLE_PROJECTS_MS);
     library.feed.on('change', (change) => {
+      settleSoon();
       if (change.type === 'lists') return;
       // A chat's file or the whole library may have come back. What fails waits for the next time.
       attachWaitingReplies(library, change.type === 'chats' ? change.ids : undefined).catch(() => {});
@@ -50,8 +55,7 @@ const functions = {
   },
   recover: recoverReplies,
   ...chatWrites,
-  projectFiles,
-  setProjectFile,
+  ...projectFunctions,
   inlineImage: async (library: Library, id: string, message: string, position: number) =>
     (await readChat(library, id)).messages.find((each) => each.id === message)?.images?.[position],
 
@@ -62,7 +66,7 @@ const functions = {
   writeCheckpoint,
   removeCheckpoint,
   async organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
-    const organised = await organiseChats(library, steps);
+    const organised = await moveChats(library, steps);
     const unmarking = steps.filter(({ change }) => isEqual(change, { mark: 'private', on: false }));
     await passMarksOn(
       library,

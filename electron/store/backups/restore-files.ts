@@ -9,6 +9,7 @@ import { hashOf } from '../../system/hash';
 import { originalOf } from '../library/conflict-copies';
 import type { Library } from '../library/library';
 import { addToNote } from '../notes/note-files';
+import { addToRecord, isProjectRecord } from '../notes/project-records';
 import { isProse, keyedLines, keysOf, type Past } from './removed-since';
 
 /** What is written a line at a time, so that two versions can be united. */
@@ -82,6 +83,7 @@ async function addFile(library: Library, path: string, bytes: Buffer, modified: 
   const placing = await placeFile(library, path, bytes, modified);
   if (placing !== 'differs') return placing === 'added';
   if (NOTE.test(path)) return addToNote(library, path, decodeText(bytes));
+  if (isProjectRecord(path)) return addToRecord(library, path, decodeText(bytes));
   return (await placeFile(library, besidePath(path, bytes), bytes, modified)) === 'added';
 }
 

@@ -1,4 +1,5 @@
 import { coded } from '#shared/base/errors';
+import { projectKey } from '#shared/memory';
 import type { ChatFilter } from '#shared/search';
 import { caseless } from '../../system/sqlite';
 
@@ -20,7 +21,7 @@ export function filterSql({ agent, project, tag, since, before }: ChatFilter): {
 } {
   const conditions = Object.entries({
     [isNamed('agent')]: agent,
-    [isNamed('project')]: project,
+    'project_key = ?': project && projectKey(project),
     [`EXISTS (SELECT 1 FROM json_each(tags) WHERE ${isNamed('value')})`]: tag,
     'updated >= ?': since,
     'updated < ?': before,

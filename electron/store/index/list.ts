@@ -25,17 +25,29 @@ export function countChats(index: ChatIndex, filter: ChatFilter): number {
 
 /** Names that differ only in case or normal form are one, as they are to a filter. */
 export function labelsInUse(index: ChatIndex, { where, values } = filterSql({})): Labels {
-  const counted = (name: string, source: string): Label[] =>
+  const counted = (name: string, source: string, key = caseless(name)): Label[] =>
     index.all(
       `SELECT min(${name}) AS name, count(DISTINCT chats.key) AS chats FROM ${source} WHERE ${name} <> '' AND ${where}
-       GROUP BY ${caseless(name)} ORDER BY 2 DESC, 1 COLLATE NOCASE`,
+       GROUP BY ${key} ORDER BY 2 DESC, 1 COLLATE NOCASE`,
       ...values,
     );
   return {
     agents: counted('agent', 'chats'),
-    projects: counted('project', 'chats'),
+    projects: counted('project', 'chats', 'project_key'),
     tags: counted('value', 'chats, json_each(tags)'),
   };
+}
+
+/** Each spelling of a project that some chat has. */
+export function projectSpellings(index: ChatIndex): (Label & { updated: string })[] {
+  return index.all(`SELECT project AS name, count(*) AS chats, max(updated) AS updated FROM chats
+                    WHERE project_key NOT NULL GROUP BY project_key, project ORDER BY 1`);
+}
+
+/** The chats of coding agents whose project the user has not chosen. */
+export function chatsInFolders(index: ChatIndex): { id: string; project?: string; cwd: string }[] {
+  return index.all(`SELECT id, project, json ->> '$.head.cwd' AS cwd FROM chats JOIN views ON chat = chats.key
+                    WHERE json ->> '$.head.cwd' NOT NULL AND json ->> '$.head.set_at.project' IS NULL`);
 }
 
 /** Archived ones too, and the oldest first. */

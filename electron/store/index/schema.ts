@@ -2,8 +2,9 @@ import type { SQLInputValue } from 'node:sqlite';
 import { CHAT_MARKS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
+import { projectKey } from '#shared/memory';
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 12;
+export const INDEX_VERSION = 13;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -22,6 +23,7 @@ export const CHAT_COLUMNS: Record<string, [type: string, (chat: Chat, origin: st
   updated: ['TEXT', ({ updated }) => iso(updated)],
   agent: ['TEXT', ({ agent }) => agent],
   project: ['TEXT', ({ project }) => project || null],
+  project_key: ['TEXT', ({ project }) => (project ? projectKey(project) : null)],
   tags: ['TEXT', ({ tags = [] }) => JSON.stringify(tags)],
   ...Object.fromEntries(CHAT_MARKS.map((mark) => [mark, ['INTEGER', (chat: Chat) => Number(!!chat[mark])]])),
   messages: ['INTEGER', (chat) => activePath(chat).length],
@@ -41,6 +43,7 @@ export const INDEX_SCHEMA = `
   CREATE INDEX chats_by_use ON chats (used) WHERE used NOT NULL;
   CREATE INDEX chats_by_time ON chats (updated);
   CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
+  CREATE INDEX chats_by_project ON chats (project_key, updated, project) WHERE project_key NOT NULL;
   CREATE INDEX chats_by_origin ON chats (origin);
 
   -- See links.ts.

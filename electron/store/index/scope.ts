@@ -1,10 +1,8 @@
-import { kebabCase } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import { agentLabel } from '#shared/chat/agents';
+import { isSameProject, projectKey } from '#shared/memory';
 import type { SearchFilter } from '#shared/search';
 import { NOTE_AGENT, type Operators, ROLES } from '#shared/search-operators';
-import { caseless } from '../../system/sqlite';
-import { fold } from '../words/words';
 import { type Catalogue, catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { filterSql, parseMoment } from './filter';
@@ -88,8 +86,8 @@ function allowChats(
   for (const { privateProjects } of filters) {
     if (!privateProjects) continue;
     conditions.push({
-      where: `NOT private AND coalesce(${caseless('project')}, '') NOT IN (SELECT ${caseless('value')} FROM json_each(?))`,
-      values: [JSON.stringify(privateProjects)],
+      where: `NOT private AND coalesce(project_key, '') NOT IN (SELECT value FROM json_each(?))`,
+      values: [JSON.stringify(privateProjects.map(projectKey))],
     });
   }
   const where = conditions.map((each) => `(${each.where})`).join(' AND ');
@@ -112,9 +110,7 @@ function notesWithin(index: ChatIndex, filters: SearchFilter[]): number[] {
 }
 
 function allows(filter: SearchFilter, { project, updated }: NoteRow): boolean {
-  // A project's note is named by its slug, so names are compared by their letters alone.
-  const letters = (name: string): string => fold(kebabCase(name)).replaceAll('-', '');
-  const isOf = (name: string): boolean => project !== null && letters(name) === letters(project);
+  const isOf = (name: string): boolean => isSameProject(name, project);
   return (
     filter.notes !== 'none' &&
     !filter.privateProjects?.some(isOf) &&

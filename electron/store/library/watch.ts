@@ -38,7 +38,9 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
     },
     heard(location, name) {
       const folder = relative(root, location).replaceAll(sep, '/');
-      if (!name?.startsWith('.'))
+      // A project's record is not indexed, and is saved as its instructions are typed.
+      if (folder === 'memory/projects' && name?.endsWith('.json')) library.announce({ type: 'lists' });
+      else if (!name?.startsWith('.'))
         watcher.note(folder && name && isIndexed(folder, name) ? `${folder}/${name}` : undefined);
     },
     async catchUp(only) {

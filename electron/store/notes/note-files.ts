@@ -4,7 +4,7 @@ import { uniq } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
 import { localTime } from '#shared/base/text';
-import { projectSlug } from '#shared/memory';
+import { isSameProject, projectSlug } from '#shared/memory';
 import { entriesOf, stampOf, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { conflictCopiesOf, mayBeUsers, originalOf } from '../library/conflict-copies';
@@ -33,10 +33,9 @@ export function notesIn(library: Library, folder: string): string[] {
 /** Where a project's note is, or would be. One that a person named "My App.md" is found too. */
 export function projectNotePath(library: Library, project: string): string {
   const folder = 'memory/projects';
-  const slug = projectSlug(project);
-  const usual = `${folder}/${slug}.md`;
-  const found = notesIn(library, folder).filter(
-    (path) => projectSlug(path.slice(folder.length, -'.md'.length)) === slug,
+  const usual = `${folder}/${projectSlug(project)}.md`;
+  const found = notesIn(library, folder).filter((path) =>
+    isSameProject(path.slice(folder.length, -'.md'.length), project),
   );
   return found.includes(usual) ? usual : (found[0] ?? usual);
 }

@@ -2,10 +2,10 @@
 
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt, difference, uniq } from 'es-toolkit';
+import { attempt, difference, uniq, uniqBy } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { isRecord } from '#shared/base/json';
-import { PRIVATE_PROJECTS, projectSlug } from '#shared/memory';
+import { isSameProject, PRIVATE_PROJECTS, projectSlug } from '#shared/memory';
 import { stampOf } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { labelsInUse } from '../index/list';
@@ -38,16 +38,18 @@ export function projectsVersion(library: Library): string {
   return String(filesOf(library).map((path) => stampOf(join(library.root, path))));
 }
 
-export async function markProject(library: Locked, project: string, isPrivate: boolean): Promise<void> {
+/** Takes all of a project's names, as the first release needs a line for each slug. */
+export async function markProject(library: Locked, names: string[], isPrivate: boolean): Promise<void> {
   const changes = changesIn(library);
   // The first release goes by time alone, so this is later than every change that was seen.
   const ts = new Date(changes.reduce((latest, { time }) => Math.max(latest, time + 1), Date.now()));
-  const seen = marksIn(changes).filter((mark) => isOfProject(mark, project));
-  const ends = isPrivate ? undefined : seen.map(({ time }) => new Date(time));
-  await writeLines(library, [
-    ...changes,
-    { line: JSON.stringify({ ts, project, private: isPrivate, ends }) },
-  ]);
+  const seen = marksIn(changes).filter((mark) => names.some((name) => isSameProject(name, mark.project)));
+  const lines = uniqBy([...names, ...seen.map(({ project }) => project)], projectSlug).map((project) => {
+    const own = seen.filter((mark) => isOfProject(mark, project));
+    const ends = isPrivate ? undefined : own.map(({ time }) => new Date(time));
+    return { line: JSON.stringify({ ts, project, private: isPrivate, ends }) };
+  });
+  await writeLines(library, [...changes, ...lines]);
   changesIn(library);
 }
 

@@ -1,17 +1,27 @@
 import { attempt } from 'es-toolkit';
+import { isSameProject } from '#shared/memory';
 import { descents } from '../index/links';
+import { projectSpellings } from '../index/list';
 import type { Library } from '../library/library';
 import { organiseChats } from '../library/organise';
 import { changeChat } from '../library/save';
 import { markProject } from '../notes/private-projects';
+import { projectRecords } from '../notes/project-records';
 import { marksOf, privacyOf } from './privacy';
+
+/** A project's name, its former ones, and the spellings that its chats have. */
+export function namesOf(library: Library, project: string): string[] {
+  const { all, currentName } = projectRecords(library);
+  const names = [...all.values(), ...projectSpellings(library.index)].map(({ name }) => name);
+  return [project, ...names.filter((name) => isSameProject(currentName(name), currentName(project)))];
+}
 
 export async function setProjectPrivate(
   library: Library,
   project: string,
   isPrivate: boolean,
 ): Promise<void> {
-  await library.locked((library) => markProject(library, project, isPrivate));
+  await library.locked((library) => markProject(library, namesOf(library, project), isPrivate));
   await passMarksOn(library);
 }
 

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
-import { once, uniq } from 'es-toolkit';
+import { memoize, once, uniq } from 'es-toolkit';
 import { fromJson } from '#shared/base/json';
 import type { ChatHead } from '#shared/chat/schema';
-import { type MemoryChat, projectSlug } from '#shared/memory';
+import { type MemoryChat, projectKey } from '#shared/memory';
 import { stampOf } from '../../system/files';
 import { descents } from '../index/links';
 import type { Marks } from '../index/list';
-import { labelsInUse, listMarks } from '../index/list';
+import { listMarks, projectSpellings } from '../index/list';
 import { readChatFile } from '../library/chat-file';
 import { readDeletedRecord } from '../library/deleted';
 import type { Library } from '../library/library';
 import { trashPath } from '../library/trash-files';
 import { unreadableChats } from '../library/unreadable';
 import { markedProjects, projectsVersion } from '../notes/private-projects';
+import { projectRecords } from '../notes/project-records';
 
 export interface Privacy {
   /** Under every spelling that a chat uses, as a search filter needs them. */
@@ -28,14 +29,18 @@ const known = new WeakMap<object, { version: string; privacy: Privacy }>();
 export function privacyOf(library: Library): Privacy {
   const { index, root } = library;
   // Working it out reads every chat's row, which would cost more than a search does.
-  const version = `${index.version()} ${projectsVersion(library)} ${stampOf(join(root, 'deleted'))}`;
+  const records = projectRecords(library);
+  const version = `${index.version()} ${projectsVersion(library)} ${records.version} ${stampOf(join(root, 'deleted'))}`;
   const last = known.get(index);
   if (last?.version === version) return last.privacy;
 
   const marked = markedProjects(library);
+  // A mark under any of a project's names counts, as when one computer made it while another renamed it.
+  const keyOf = memoize((name: string) => projectKey(records.currentName(name)));
+  const keys = new Set([...marked.values()].map((name) => keyOf(name)));
   const isMarked = (item: Marks): boolean =>
-    !!item.private || (!!item.project && marked.has(projectSlug(item.project)));
-  const inUse = (): string[] => (marked.size > 0 ? labelsInUse(index).projects.map(({ name }) => name) : []);
+    !!item.private || (!!item.project && keys.has(keyOf(item.project)));
+  const inUse = (): string[] => (marked.size > 0 ? projectSpellings(index).map(({ name }) => name) : []);
   const heirs = heirsOf(library, isMarked);
   const privacy: Privacy = {
     projects: once(() => uniq([...marked.values(), ...inUse().filter((project) => isMarked({ project }))])),

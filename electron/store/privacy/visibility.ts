@@ -8,13 +8,14 @@ import { titleFrom } from '#shared/chat/title';
 import { activePath } from '#shared/chat/tree';
 import { excludedIn, isQuotation, isTitleExcluded, withoutQuotation } from '#shared/chat/withheld';
 import type { ShownMessage } from '#shared/chat-view';
-import { projectSlug } from '#shared/memory';
+import { isSameProject } from '#shared/memory';
 import type { SearchFilter } from '#shared/search';
 import { descents, excludedPassages, holdsExcluded } from '../index/links';
 import type { Marks } from '../index/list';
 import { searchableText } from '../index/passages';
 import { loadChat } from '../library/index-files';
 import type { Library } from '../library/library';
+import { projectRecords } from '../notes/project-records';
 import { headOf, marksOf, privacyOf } from './privacy';
 import { sourcesOf } from './quotations';
 
@@ -123,10 +124,11 @@ export function visibilityOf(library: Library, only?: string): Visibility {
   const privacy = privacyOf(library);
   const summaries = outdated.get(privacy) ?? summariesOfExcluded(library);
   outdated.set(privacy, summaries);
+  const { currentName } = projectRecords(library);
   const shows = (item: Marks): boolean =>
     !privacy.covers(item) &&
     !summaries.includes(item.id ?? '') &&
-    (!only || (!!item.project && projectSlug(item.project) === projectSlug(only)));
+    (!only || (!!item.project && isSameProject(currentName(item.project), currentName(only))));
   return {
     // Any note may hold a line that a model wrote. The brief has what the user did.
     filter: () => ({
@@ -157,7 +159,6 @@ function summariesOfExcluded(library: Library): string[] {
 
 /** The project that a call is about. A server that is confined to one refuses any other. */
 export function projectWithin(confinedTo?: string, asked?: string): string | undefined {
-  if (confinedTo && asked && projectSlug(asked) !== projectSlug(confinedTo))
-    throw coded('outsideProject', { confinedTo });
+  if (confinedTo && asked && !isSameProject(asked, confinedTo)) throw coded('outsideProject', { confinedTo });
   return confinedTo || asked || undefined;
 }

@@ -4,13 +4,13 @@ import type { KeptFileState } from '#shared/ipc/context';
 import { call } from '../../state/api';
 import { chatSettings, saveChatSettings } from '../../state/chat-model';
 import { showKeptFiles } from '../../state/layout';
-import { isTemporary, openChatNow } from '../../state/open-chat';
+import { isTemporary, openChatNow, projectOf } from '../../state/open-chat';
 import { refreshSections, requestChatOf } from '../../state/sections';
 
 type Owner = KeptFileState['owner'];
 
 async function setKept(owner: Owner, file: KeptFile, isKept: boolean, formerPath = file.path): Promise<void> {
-  const project = openChatNow().view?.head.project;
+  const project = projectOf();
   if (owner === 'project' && project) await call('files.setForProject', { project, file, isKept });
   else {
     const files = chatSettings()?.files ?? [];
@@ -26,15 +26,19 @@ async function setKept(owner: Owner, file: KeptFile, isKept: boolean, formerPath
 /** Adds a file, or confirms one that is listed already. */
 export async function keepFile(owner: Owner, { path, key }: Pick<KeptFile, 'path' | 'key'>): Promise<void> {
   const { visit } = openChatNow();
-  const file = await call('files.confirm', { file: { path, key }, isTemporary: isTemporary() });
+  const file = await call('files.confirm', { file: { path, key }, isTemporary: isTemporary(), owner });
   if (openChatNow().visit === visit) await setKept(owner, file, true, path);
 }
 
-export const dropFile = ({ owner, path }: KeptFileState): Promise<void> => setKept(owner, { path }, false);
+export async function dropFile({ owner, path, document: id }: KeptFileState): Promise<void> {
+  if (!id) return setKept(owner, { path }, false);
+  await call('project.removeDocument', { project: projectOf() ?? '', id });
+  refreshSections();
+}
 
-export async function chooseFilesToKeep(owner: Owner): Promise<void> {
+export async function chooseFilesToKeep(owner: Owner, kind: 'files' | 'folder' = 'files'): Promise<void> {
   const problems: string[] = [];
-  for (const path of await call('files.choose'))
+  for (const path of await call('files.choose', kind))
     await keepFile(owner, { path }).catch(({ message }) => problems.push(message));
   if (problems.length > 0) throw new Error(problems.join('\n'));
 }

@@ -5,6 +5,7 @@ import { VList } from 'virtua';
 import { plural } from '#shared/base/text';
 import { describeImport, type ImportReport, LEFT_OUT, type LeftOut, originOf } from '#shared/import-report';
 import { call } from '../../state/api';
+import { showSetUp, useProjects } from '../../state/projects';
 import { Button, IconButton } from '../../ui/Button';
 import { Folded } from '../../ui/Folded';
 import { Checkbox } from '../../ui/Form';
@@ -39,6 +40,7 @@ export function ImportPanel(): ReactElement | null {
 
 function Report({ report }: { report: ImportReport }): ReactElement {
   const { added, skipped, failed, ignored, cancelled, leftOut } = report;
+  const hasSetUp = useProjects((all) => all.hasSetUp);
   return (
     <>
       <div className="flex items-center gap-2">
@@ -63,6 +65,14 @@ function Report({ report }: { report: ImportReport }): ReactElement {
         )}
         <IconButton icon={X} label="Dismiss" onClick={dismissReport} />
       </div>
+      {hasSetUp && (
+        <p className="ml-6">
+          Projects, instructions or memories were found too.{' '}
+          <Button look="link" onClick={() => showSetUp(true)}>
+            Choose what to keep…
+          </Button>
+        </p>
+      )}
       <FileProblems problems={failed} className="ml-6" />
       {leftOut && <LeftOutList items={leftOut} />}
       {ignored.length > 0 && (

@@ -4,15 +4,23 @@ import { saveNotes, typeNote } from './note-drafts';
 import type { ListedNote } from './note-list';
 
 interface NoteEditorProps {
-  note: ListedNote;
+  note: Pick<ListedNote, 'path' | 'title'>;
   text: string;
   found?: NoteHit;
   /** The user asked to edit, so it takes the keyboard. */
-  isWanted: boolean;
-  onFocus(): void;
+  isWanted?: boolean;
+  onFocus?(): void;
+  placeholder?: string;
 }
 
-export function NoteEditor({ note, text, found, isWanted, onFocus }: NoteEditorProps): ReactElement {
+export function NoteEditor({
+  note,
+  text,
+  found,
+  isWanted,
+  onFocus,
+  placeholder,
+}: NoteEditorProps): ReactElement {
   const editor = useRef<HTMLTextAreaElement>(null);
 
   // Not a controlled field: React would throw the caret to the end whenever an outside edit arrived.
@@ -48,7 +56,7 @@ export function NoteEditor({ note, text, found, isWanted, onFocus }: NoteEditorP
       ref={editor}
       dir="auto"
       aria-label={`Edit ${note.title}`}
-      placeholder="Write here, in Markdown. It is saved as you type."
+      placeholder={placeholder ?? 'Write here, in Markdown. It is saved as you type.'}
       className="field min-h-0 flex-1 resize-none p-3 font-mono text-[13px] leading-relaxed"
       onChange={(event) => typeNote(note.path, event.target.value)}
       onFocus={onFocus}

@@ -1,8 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useEffect, useState } from 'react';
-import { errorMessage } from '#shared/base/errors';
-import { call, on } from '../../state/api';
+import { call } from '../../state/api';
 import type { NoteHit } from '../../state/open-memory';
 import { useOutcome } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
@@ -11,7 +10,7 @@ import { Checkbox } from '../../ui/Form';
 import { Problem } from '../../ui/Problem';
 import { NoteEditor } from './NoteEditor';
 import { NoteText, SourceLink } from './NoteText';
-import { reloadNote, saveNotes, useNoteDrafts } from './note-drafts';
+import { saveNotes, useNoteDrafts, watchNote } from './note-drafts';
 import type { ListedNote } from './note-list';
 
 export function NotePane({ note, found }: { note: ListedNote; found?: NoteHit }): ReactElement {
@@ -21,15 +20,7 @@ export function NotePane({ note, found }: { note: ListedNote; found?: NoteHit })
   const [mode, setMode] = useState<'read' | 'edit' | undefined>(found && 'edit');
   const isEditing = mode ? mode === 'edit' : !draft?.text.trim();
 
-  useEffect(() => {
-    const reload = (): Promise<void> =>
-      reloadNote(path).then(
-        () => setProblem(undefined),
-        (error) => setProblem(errorMessage(error)),
-      );
-    void reload();
-    return on('library.changed', reload);
-  }, [path]);
+  useEffect(() => watchNote(path, setProblem), [path]);
 
   function toggle(): void {
     setMode(isEditing ? 'read' : 'edit');

@@ -49,7 +49,7 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
       path: project.path,
       title: project.name,
       group: 'Projects',
-      about: 'Standing instructions and notes. Every chat in this project starts with them.',
+      about: 'Every chat in this project starts with these notes, unless its memory is off.',
       project,
     })),
     ...dated(

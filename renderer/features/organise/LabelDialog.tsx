@@ -1,8 +1,11 @@
 import { sumBy } from 'es-toolkit';
 import type { ReactElement } from 'react';
 import { isSameName } from '#shared/base/text';
+import { isSameProject } from '#shared/memory';
+import { call } from '../../state/api';
 import { closeDialog, useLayout } from '../../state/layout';
 import { nameOf, organise, useLabelling, useSummary } from '../../state/organise-chats';
+import { useProjects } from '../../state/projects';
 import { Dialog } from '../../ui/Dialog';
 import { LabelPicker, useLabels } from './LabelPicker';
 
@@ -13,17 +16,22 @@ export default function LabelDialog(): ReactElement {
   const kind = isTags ? 'tags' : 'projects';
   const held = useSummary(chats)?.[kind] ?? [];
   // By name, because an order by use would shift under the pointer with each click.
-  const labels = useLabels()?.[kind].toSorted((a, b) => a.name.localeCompare(b.name));
+  const tags = useLabels()?.tags;
+  const projects = useProjects(({ rows }) => rows)?.filter(({ archived }) => !archived);
+  const labels = (isTags ? tags : projects)?.toSorted((a, b) => a.name.localeCompare(b.name));
   const noun = isTags ? 'tag' : 'project';
 
   function stateOf(name: string): boolean | 'mixed' {
-    const count = sumBy(held, (label) => (isSameName(label.name, name) ? label.chats : 0));
+    const count = sumBy(held, (label) =>
+      (isTags ? isSameName : isSameProject)(label.name, name) ? label.chats : 0,
+    );
     return count >= chats.length || (count > 0 && 'mixed');
   }
 
-  function choose(name: string): void {
-    if (!isTags) closeDialog();
-    void organise(chats, isTags ? { tag: name, on: stateOf(name) !== true } : { project: name });
+  async function choose(name: string): Promise<void> {
+    if (isTags) return organise(chats, { tag: name, on: stateOf(name) !== true });
+    closeDialog();
+    await organise(chats, { project: name && (await call('project.create', { project: name })) });
   }
 
   return (

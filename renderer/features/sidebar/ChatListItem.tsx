@@ -12,6 +12,7 @@ import { toggleSelected, useList } from '../../state/list-state';
 import { replyIn, useLiveReplies } from '../../state/live-replies';
 import { useNews } from '../../state/news';
 import { useChat } from '../../state/open-chat';
+import { dragChats } from '../../state/projects';
 import { shortDate } from '../../ui/dates';
 import { ContextMenu, MenuItem } from '../../ui/Menu';
 import { RenameField } from '../../ui/RenameField';
@@ -68,6 +69,10 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
         'flex h-8.5 w-full items-center gap-2 rounded-lg px-2.5 text-left',
         isSelected ? 'bg-accent-wash' : 'hover:bg-hover aria-[current]:bg-hover',
       )}
+      draggable
+      onDragStart={(event) =>
+        dragChats(event, isSelected ? [...useList.getState().selected].map((id) => ({ id })) : [row])
+      }
       {...handlers}
     >
       {isSelected && <CircleCheck size={15} className="text-accent" />}

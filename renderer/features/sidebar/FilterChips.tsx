@@ -4,6 +4,8 @@ import { type ReactElement, useState } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import type { Labels } from '#shared/search';
 import { showView, useList } from '../../state/list-state';
+import { askName } from '../../state/projects';
+import { Button } from '../../ui/Button';
 import { Popover } from '../../ui/Popover';
 import { LabelPicker, useLabels } from '../organise/LabelPicker';
 
@@ -55,6 +57,7 @@ export function FilterChips(): ReactElement {
 function FacetChip({ facet }: { facet: Facet }): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const chosen = useList(({ view }) => view[facet.field]);
+  const { field } = facet;
   const shown = chosen && nameIn(facet, chosen);
   return (
     <Popover
@@ -70,6 +73,18 @@ function FacetChip({ facet }: { facet: Facet }): ReactElement {
       }
     >
       <FacetChoices facet={facet} onDone={() => setOpen(false)} />
+      {chosen && field !== 'agent' && (
+        <Button
+          look="link"
+          className="m-2 self-start px-1.5"
+          onClick={() => {
+            setOpen(false);
+            askName(field, chosen);
+          }}
+        >
+          Rename or merge…
+        </Button>
+      )}
     </Popover>
   );
 }

@@ -10,6 +10,7 @@ import { useLibraryStatus } from '../../state/news';
 import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { shortcutLabel } from '../../ui/keys';
+import { ProjectsSection } from '../projects/ProjectsSection';
 import { ChatList } from './ChatList';
 import { FilterChips } from './FilterChips';
 import { SelectionBar } from './SelectionBar';
@@ -46,6 +47,7 @@ export function Sidebar(): ReactElement {
           );
         })}
       </div>
+      <ProjectsSection />
       {!!listing?.inLibrary && <FilterChips />}
       <nav aria-label="Chats" className="flex min-h-0 flex-1 flex-col">
         <div className="px-2.5">

@@ -1,15 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { setProjectFile } from '../../../store/projects/project-files';
+import { projectContext, saveInstructions } from '../../../store/projects/projects';
 import { scratchLibrary } from '../../../store/test-support';
 import { findHome } from '../../../system/home';
-import { addressOn, chatting, startMock } from '../test-support';
+import { documentText } from '../../documents/document-text';
+import { paragraph, pdfOf, wordOf } from '../../documents/test-support';
+import { addressOn, chatting, PNG, startMock } from '../test-support';
 import { KeptFiles } from './kept-files';
-import { projectFiles, setProjectFile } from './project-files';
 
 async function setUp() {
   const scratch = await scratchLibrary();
-  const on = (home) => new KeptFiles(home, (project) => projectFiles(scratch.library, project));
+  const on = (home) =>
+    new KeptFiles(home, (project) => projectContext(scratch.library, project), documentText);
   const kept = on(scratch.library.home);
   const texts = async (chat, files = kept) => (await files.sections(chat)).map(({ text }) => text);
   return { ...scratch, on, kept, texts };
@@ -91,4 +95,43 @@ test('aico’s files arrive unconfirmed, as paths in its project', async () => {
   expect(await kept.list((await chats())[0])).toEqual([
     { path, owner: 'chat', isConfirmed: false, tokens: 0 },
   ]);
+});
+
+test('a project’s first prompt has its instructions and documents, and the part of a large folder that it asks about', async () => {
+  const { write, folder } = await scratchLibrary();
+  const mock = await startMock();
+  mock.onMessage(/./, { content: 'Done.' });
+  const keptIn = (library) =>
+    new KeptFiles(library.home, (name) => projectContext(library, name), documentText);
+  const { ask, sent, library, rows } = await chatting({
+    kind: 'compatible',
+    baseUrl: addressOn(mock, 'compatible'),
+    model: 'small',
+    overrides: { contextWindow: 8000 },
+    isChecked: true,
+    sections: (chat, model, library, prompts) => keptIn(library).sections(chat, model, prompts),
+  });
+  const filler = 'The committee met again and nothing was decided.\n'.repeat(2000);
+  write(
+    'papers/minutes.txt',
+    `${filler}The boiler was serviced in March.\n${filler}屋根の修理は五月です。\n${filler}`,
+  );
+  write('papers/deep/lease.docx', await wordOf(paragraph('The deposit is 900.')));
+  write('papers/.env', 'boiler deposit SECRET');
+  write('papers/photo.png', PNG);
+  for (const path of [join(folder, 'papers'), write('rules.pdf', pdfOf(['No pets.']))])
+    await setProjectFile(library, 'Flat', await keptIn(library).confirm({ path }, false, 'project'), true);
+  await saveInstructions(library, 'Flat', '', 'Answer in Dutch.');
+
+  const systemFor = async (prompt) => {
+    await ask(prompt, { project: 'flat', settings: { memory: false } });
+    return sent.at(-1).body.messages[0].content;
+  };
+  const system = await systemFor('When did we service the boilers, and what deposit did I pay?');
+  for (const text of ['Answer in Dutch.', 'No pets.', 'serviced in March', 'deposit is 900'])
+    expect(system).toContain(text);
+  expect(system).not.toMatch(/SECRET|屋根/);
+  expect(system.length).toBeLessThan(3000);
+  expect(await systemFor('屋根の修理はいつ')).toContain('五月');
+  expect(rows().map(({ project }) => project)).toEqual(['flat', 'flat']);
 });

@@ -15,8 +15,15 @@ import type { ModelInfo } from '#shared/models/model';
 import type { Models } from '../../../models/models';
 import type { ChatStore } from '../../../store/chat-store';
 
-/** The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen. */
-export type SectionSource = (chat: RequestChat, model?: ModelInfo) => Section[] | Promise<Section[]>;
+/**
+ * The provider is in `chat.settings.model`. Both are unknown only before a model has been chosen.
+ * `prompts` are the last two, the latest first, and are absent while a request is only being sized.
+ */
+export type SectionSource = (
+  chat: RequestChat,
+  model?: ModelInfo,
+  prompts?: string[],
+) => Section[] | Promise<Section[]>;
 
 const quotes = (message: Message): boolean => isQuotation(message) || excerptsIn(message).length > 0;
 
@@ -55,10 +62,10 @@ export class Requests {
   }
 
   /** Those that do not depend on the focus. They are read afresh each time. */
-  async sections(chat: RequestChat): Promise<Section[]> {
+  async sections(chat: RequestChat, prompts?: string[]): Promise<Section[]> {
     const { model, system } = chat.settings ?? {};
     const info = model && (await this.models.open(model)).info;
-    const found = await Promise.all(this.sources.map((source) => source(chat, info)));
+    const found = await Promise.all(this.sources.map((source) => source(chat, info, prompts)));
     return [...(system?.trim() ? [section('system', 'System prompt', system)] : []), ...found.flat()];
   }
 
@@ -68,8 +75,9 @@ export class Requests {
     const hasExcerpts = excerptsIn(request.messages.findLast(({ role }) => role === 'user') ?? {}).length > 0;
     const settings = { ...request.settings, ...(hasExcerpts && { past_chats: false }) };
     const chat = { ...head, settings, isTemporary };
+    const prompts = request.messages.flatMap(({ role, content }) => (role === 'user' ? content : []));
     const sections = sortBy(
-      [...(await this.sections(chat)), ...(request.sections ?? [])],
+      [...(await this.sections(chat, prompts.slice(-2).reverse())), ...(request.sections ?? [])],
       [({ kind }) => SECTION_KINDS.indexOf(kind)],
     );
     const allowed = withoutOthersQuotations(request.messages, settings.model?.provider);

@@ -1,14 +1,10 @@
-import { TimeoutError, withTimeout } from 'es-toolkit';
-import { coded, errorMessage } from '#shared/base/errors';
+import { errorMessage } from '#shared/base/errors';
 import type { Handlers } from '#shared/ipc/call';
 import type { composerCalls } from '#shared/ipc/composer';
 import { historyPath, sizeFromEnvironment } from '../../../features/prompts/history';
-import { thread } from '../../../system/thread';
-import type { DocumentReader } from '../../workers/document-worker';
 import { broadcast } from '../desktop/ipc';
+import { readDocument } from '../services/library-threads';
 import type { Services } from '../services/services';
-
-const READING_PATIENCE_MS = 60_000;
 
 export function composerHandlers({
   home,
@@ -34,16 +30,7 @@ export function composerHandlers({
     'prompts.past': ({ query }) => library.reader.pastPrompts(query),
     'savedPrompts.list': () => writer.listSavedPrompts(),
     'savedPrompts.change': (change) => writer.changeSavedPrompt(change),
-    async 'document.text'({ kind, bytes }) {
-      const reader = thread<DocumentReader>('document', home);
-      try {
-        return await withTimeout(() => reader.call.text(kind, bytes), READING_PATIENCE_MS);
-      } catch (error) {
-        throw error instanceof TimeoutError ? coded('documentSlow') : error;
-      } finally {
-        void reader.stop();
-      }
-    },
+    'document.text': ({ kind, bytes }) => readDocument(home, kind, bytes),
     'temporary.save': ({ id }) => store.save(id),
   };
 }

@@ -9,10 +9,10 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
   const { library, requests, keptFiles, checks } = services;
   return {
     'context.sections': async (chat) => (await requests.sections(chat)).map(({ text, ...size }) => size),
-    async 'context.inspect'({ chat: { id, settings, isTemporary }, draft }) {
+    async 'context.inspect'({ chat: { id, project, settings, isTemporary }, draft }) {
       const [{ inspect }, chat] = await Promise.all([
         import('../../../features/chat/request/inspect'),
-        id ? library.store.read(id) : newChat(''),
+        id ? library.store.read(id) : { ...newChat(''), project },
       ]);
       return inspect(services, { ...chat, settings }, draft, isTemporary);
     },
@@ -21,14 +21,14 @@ export function contextHandlers(services: Services): Handlers<typeof contextCall
     'context.stopCompacting': ({ chat }) => checks.stopSummarising(chat),
     'context.excerpt': (picked) => library.reader.pickedExcerpt(picked),
     'files.list': (chat) => keptFiles.list(chat),
-    'files.choose': async () =>
+    'files.choose': async (kind) =>
       (
         await dialog.showOpenDialog({
           title: 'Keep files in context',
-          properties: ['openFile', 'multiSelections'],
+          properties: [kind === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
         })
       ).filePaths,
-    'files.confirm': ({ file, isTemporary }) => keptFiles.confirm(file, isTemporary),
+    'files.confirm': ({ file, isTemporary, owner }) => keptFiles.confirm(file, isTemporary, owner),
     'files.setForProject': ({ project, file, isKept }) =>
       library.writer.setProjectFile(project, file, isKept),
   };

@@ -1,5 +1,7 @@
-import { once, throttle } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { once, TimeoutError, throttle, withTimeout } from 'es-toolkit';
+import { inTurns } from '#shared/base/async';
+import { coded, errorMessage } from '#shared/base/errors';
+import type { DocumentKind } from '#shared/ipc/composer';
 import type { LibraryChange, LibraryStatus } from '#shared/ipc/library';
 import type { ChatStore } from '../../../store/chat-store';
 import type { Checkpoints } from '../../../store/replies/checkpoints';
@@ -7,6 +9,7 @@ import { Chats } from '../../../store/temporary-chats';
 import type { Home } from '../../../system/home';
 import type { Thread, ThreadOptions } from '../../../system/thread';
 import { thread } from '../../../system/thread';
+import type { DocumentReader } from '../../workers/document-worker';
 import type { Reader } from '../../workers/reader-worker';
 import type { Writer, WriterCallbacks } from '../../workers/writer-worker';
 import { afterStart } from '../desktop/after-start';
@@ -15,6 +18,24 @@ import { logFailure } from '../desktop/log';
 
 const RESTART_MS = 1000;
 const INDEXING_REFRESH_MS = 500;
+
+const READING_PATIENCE_MS = 60_000;
+
+const inTurn = inTurns();
+
+/** One at a time, each on a thread of its own. */
+export function readDocument(home: Home, kind: DocumentKind, bytes: Uint8Array): Promise<string> {
+  return inTurn(async () => {
+    const reader = thread<DocumentReader>('document', home);
+    try {
+      return await withTimeout(() => reader.call.text(kind, bytes), READING_PATIENCE_MS);
+    } catch (error) {
+      throw error instanceof TimeoutError ? coded('documentSlow') : error;
+    } finally {
+      void reader.stop();
+    }
+  });
+}
 
 const changed = (change: LibraryChange): void => broadcast('library.changed', change);
 

@@ -22,7 +22,7 @@ import { MainWindow } from '../desktop/main-window';
 import { QuickAsk } from '../desktop/quick-ask';
 import { openStore, SettingsStore } from '../desktop/settings-store';
 import { Capture } from './capture';
-import { LibraryThreads } from './library-threads';
+import { LibraryThreads, readDocument } from './library-threads';
 import { createLocalModels } from './local-models';
 import { NewsStore } from './news';
 import { Providers, systemFetch } from './providers';
@@ -67,7 +67,9 @@ export function createServices(home: Home): Services {
     },
   );
   const spendLog = new SpendLog(home);
-  const keptFiles = new KeptFiles(home, library.writer.projectFiles);
+  const keptFiles = new KeptFiles(home, library.writer.projectContext, (kind, bytes) =>
+    readDocument(home, kind, bytes),
+  );
   const { toolbox, toolServers } = createTools({ settings, library }, keychain);
   // A section listed here reaches the request, the slider, Inspect and /status.
   const requests = new Requests(
@@ -76,7 +78,7 @@ export function createServices(home: Home): Services {
     [
       (chat, model) => toolbox.sections(chat, model),
       memorySection(library.writer),
-      (chat) => keptFiles.sections(chat),
+      (chat, model, prompts) => keptFiles.sections(chat, model, prompts),
     ],
     library.writer.vetQuotations,
   );

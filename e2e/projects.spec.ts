@@ -1,0 +1,90 @@
+import { expectAccessible } from './support/accessibility';
+import { ask, button, chatList, composer, dropFiles, textsSent } from './support/actions';
+import { answerPicker } from './support/app';
+import { expect, test } from './support/fixtures';
+
+test('a chat begun on a project’s page, under its filter or with --project has all of it at once', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/./, { content: 'Done.' });
+  await user.haveChat('Loose ends', ['Hi', 'Hello']);
+  let { app, page } = await user.launch();
+  const heading = () => page.getByRole('heading', { level: 1 });
+  await button(page, 'New project').click();
+  await page.getByRole('combobox', { name: 'Name' }).fill('My Flat');
+  await page.keyboard.press('Enter');
+  await expect(heading()).toHaveText('My Flat');
+  await page.getByRole('checkbox', { name: 'Private project' }).click();
+  await page.getByRole('textbox', { name: 'Edit Instructions' }).fill('Answer in Dutch.');
+  await answerPicker(app, user.write('lease.txt', 'The deposit is 900.'));
+  await button(page, 'Add files…').click();
+  await expect(page.getByRole('region', { name: 'Files' })).toContainText('lease.txt');
+  await button(page, 'Default model').click();
+  await page.getByRole('combobox', { name: 'Find a model' }).fill('flat-model');
+  await page.getByRole('option', { name: 'flat-model' }).click();
+  await expect(button(page, 'Model: flat-model')).toBeVisible();
+  await expectAccessible(page);
+
+  async function expectInProject(prompt: string) {
+    await ask(page, prompt, 'Done.');
+    expect(textsSent(model, prompt)[0]).toMatch(/Answer in Dutch.*The deposit is 900/s);
+    expect(model.getRequests().at(-1).body.model).toBe('flat-model');
+  }
+  await expectInProject('From the page');
+  await button(page, 'Project').click();
+  await page.getByRole('option', { name: 'My Flat' }).click();
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(page.getByText('New chat in My Flat, which is private')).toBeVisible();
+  await expectInProject('Under the filter');
+
+  await app.close();
+  ({ app, page } = await user.launch('--project', 'my-flat', '--no-memory'));
+  await expect(page.getByText('New chat in My Flat')).toBeVisible();
+  await expectInProject('From the command line');
+  expect(await user.json('project', 'list')).toEqual([{ name: 'My Flat', private: true, chats: 3 }]);
+
+  const row = page.getByRole('region', { name: 'Projects' }).getByRole('button', { name: 'My Flat' });
+  await chatList(page).getByRole('button', { name: 'Loose ends' }).dragTo(row);
+  await expect(row).toContainText('4');
+  await row.click();
+  await composer(page).fill('Not sent yet');
+  await button(page, 'Project actions').click();
+  await page.getByRole('menuitem', { name: 'Rename or merge…' }).click();
+  await page.getByRole('combobox', { name: 'Name' }).fill('Home');
+  await button(page, 'Rename').click();
+  await expect(heading()).toHaveText('Home');
+  await expect(composer(page)).toHaveValue('Not sent yet');
+  await button(page, 'Undo').first().click();
+  await expect(heading()).toHaveText('My Flat');
+  expect(await user.json('project', 'rename', 'my_flat', 'Flat')).toEqual([
+    { name: 'Flat', private: true, chats: 4 },
+  ]);
+});
+
+test('after an import, the set-up that it found is named, kept or dropped', async ({ user }) => {
+  const chat = {
+    uuid: 'c',
+    name: 'Beans',
+    project_uuid: 'p',
+    chat_messages: [{ sender: 'human', text: 'Hi' }],
+  };
+  const docs = [{ uuid: 'd', filename: 'beds.md', content: 'Four beds.' }];
+  user.write('export/conversations.json', [chat]);
+  user.write('export/projects.json', [
+    { uuid: 'p', name: 'Allotment', prompt_template: 'Use metres.', docs },
+  ]);
+  user.write('export/memories.json', [{ conversations_memory: 'Lives by the sea.' }]);
+  const { page } = await user.launch();
+  await dropFiles(page, [`${user.folder}/export`]);
+  await button(page, 'Choose what to keep…').click();
+  await page.getByRole('checkbox', { name: 'Memory' }).uncheck();
+  await page.getByRole('textbox', { name: 'Name of Allotment' }).fill('Garden');
+  await expectAccessible(page);
+  await button(page, 'Keep what is ticked').click();
+  await page.getByRole('region', { name: 'Projects' }).getByRole('button', { name: 'Garden' }).click();
+  await expect(page.getByRole('textbox', { name: 'Edit Instructions' })).toHaveValue('Use metres.');
+  await expect(page.getByRole('region', { name: 'Files' })).toContainText('beds.md');
+  await expect(page.getByRole('region', { name: 'Its chats' })).toContainText('Beans');
+  expect(user.filesHolding('by the sea')).toEqual([]);
+});
