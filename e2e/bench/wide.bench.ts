@@ -90,7 +90,7 @@ test('bulk changes', async ({ user }) => {
   const { added } = await user.json('import', writeExport(user, 'chats.json', chatsOf(MEDIUM)));
   const { page } = await user.launch();
   const selectAll = async (): Promise<void> => {
-    await chatList(page).getByRole('button').first().press('ControlOrMeta+a');
+    await chatList(page).locator('button:not([aria-expanded])').first().press('ControlOrMeta+a');
     await page.getByText(`${count(added)} selected`).waitFor();
   };
   const enter = (key: string, outcome: string): Promise<number> =>

@@ -26,6 +26,7 @@ import { focusComposer, useLayout } from '../state/layout';
 import { useHistory, usePage } from '../state/navigation';
 import { editChat, isTemporary, useChat } from '../state/open-chat';
 import { IconButton } from '../ui/Button';
+import { dayAndTime, daysBetween } from '../ui/dates';
 import { Menu, MenuItem } from '../ui/Menu';
 import { RenameField } from '../ui/RenameField';
 import { PAGES } from './pages';
@@ -108,7 +109,7 @@ function BackAndForward(): ReactElement {
 
 const MOST_TAGS = 3;
 
-/** A chat's source, project, tags and marks, beside its title. */
+/** A chat's dates, source, project, tags and marks, beside its title. */
 export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
   const tags = [...new Set(head.tags)];
   return (
@@ -116,6 +117,13 @@ export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
     <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden before:-mr-1.5 before:h-6 empty:hidden">
       {head.private && <Pill icon={Lock} text="Private" />}
       {head.archived && <Pill icon={Archive} text="Archived" />}
+      <time
+        dateTime={head.date}
+        title={`Started ${dayAndTime(head.date)}`}
+        className="shrink-0 pr-1.5 text-xs/6 text-muted"
+      >
+        {daysBetween(head.date, head.updated)}
+      </time>
       {head.agent !== OWN_AGENT && <Pill text={agentLabel(head.agent)} />}
       {head.project && <Pill icon={Folder} text={head.project} />}
       {tags.slice(0, MOST_TAGS).map((tag) => (

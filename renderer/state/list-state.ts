@@ -2,6 +2,7 @@ import { difference, xor } from 'es-toolkit';
 import { create } from 'zustand';
 import type { Listing, ListView } from '#shared/ipc/organise';
 import { call } from './api';
+import { foldsNow } from './folds';
 import { useLayout } from './layout';
 import { openChat, openChatNow } from './open-chat';
 import { idsOf, nameOf, type Target } from './organise-chats';
@@ -53,9 +54,10 @@ export const clearSelection = (): void => select(NONE);
 
 /** Chats that have left the list, by whatever way, leave the selection before the new rows are drawn. */
 export async function loadRows(view: ListView, offset: number, limit: number): Promise<Listing> {
-  const listing = await call('list.page', { view, offset, limit });
+  const folded = { ...view, folds: foldsNow() };
+  const listing = await call('list.page', { view: folded, offset, limit });
   const ids = [...getState().selected];
-  const gone = ids.length > 0 ? await call('list.missing', { view, ids }) : [];
+  const gone = ids.length > 0 ? await call('list.missing', { view: folded, ids }) : [];
   // Not a choice of the user's, so a range that is still being fetched stands.
   if (gone.length > 0 && view === getState().view)
     setState({ selected: new Set(difference([...getState().selected], gone)) });
@@ -69,7 +71,7 @@ export function toggleSelected(id: string): void {
 /** Without a limit, to the end of the list. Most of these rows have never been fetched. */
 export async function selectRange(offset: number, limit?: number): Promise<void> {
   const selection = ++selections;
-  const ids = await call('list.ids', { view: getState().view, offset, limit });
+  const ids = await call('list.ids', { view: { ...getState().view, folds: foldsNow() }, offset, limit });
   if (selection === selections) select(new Set(ids));
 }
 

@@ -7,8 +7,18 @@ import type { Label } from '../search';
 import { count, nothing, takes } from './call';
 import { chatFilter, type Page } from './library';
 
+/** A group of the list whose chats are left out: those of a time, or with no time the pinned ones. */
+const fold = z.object({
+  group: z.string(),
+  since: z.string().optional(),
+  before: z.string().optional(),
+  /** It is left open unless it has more chats than this. */
+  above: count.optional(),
+});
+export type Fold = z.infer<typeof fold>;
+
 /** What the chat list shows. The archive is a list of its own. */
-const listView = chatFilter.extend({ archived: z.boolean().optional() });
+const listView = chatFilter.extend({ archived: z.boolean().optional(), folds: z.array(fold).optional() });
 export type ListView = z.infer<typeof listView>;
 
 export interface ListedChat extends ChatRow, ChatMarks {}
@@ -16,6 +26,8 @@ export interface ListedChat extends ChatRow, ChatMarks {}
 export interface Listing extends Page<ListedChat> {
   /** Coding agents with so many chats that only their latest are listed. */
   folded: Label[];
+  /** The view's folds that hide any chats. */
+  closed: (Fold & { chats: number })[];
   inArchive: number;
   inLibrary: number;
 }
@@ -61,6 +73,8 @@ export const organiseCalls = {
   'list.ids': takes(z.object({ view: listView, offset: count, limit: count.optional() })).returns<string[]>(),
   /** Those of the chats that the list does not have. */
   'list.missing': takes(z.object({ view: listView, ids })).returns<string[]>(),
+  /** The latest to be active, other than archived ones. */
+  'list.recent': takes(z.object({ limit: count.max(1000) })).returns<ChatRow[]>(),
   'chats.summary': takes(z.object({ ids })).returns<SelectionSummary>(),
   'chats.organise': takes(z.array(organiseStep)).returns<Organised>(),
   'news.get': takes(nothing).returns<News>(),

@@ -7,7 +7,14 @@ import { preview } from '../../search/preview';
 import { search } from '../../search/search';
 import type { ChatIndex } from '../../store/index/chat-index';
 import { countChats, labelsInUse, listChats } from '../../store/index/list';
-import { idsOverCap, listIds, listPage, summarise, unlisted } from '../../store/index/sidebar-list';
+import {
+  idsOverCap,
+  listIds,
+  listPage,
+  listRecent,
+  summarise,
+  unlisted,
+} from '../../store/index/sidebar-list';
 import type { Library } from '../../store/library/library';
 import { locationOf } from '../../store/library/own-files';
 import type { Remote } from '../../system/thread';
@@ -28,6 +35,7 @@ const functions = {
     total: countChats(index, filter),
   }),
   listPage: ofIndex(listPage),
+  listRecent: ofIndex(listRecent),
   unlisted: ofIndex(unlisted),
   listIds: ofIndex(listIds),
   summarise: ofIndex(summarise),

@@ -1,6 +1,7 @@
 // The window's list of chats: pinned first, the archive apart, and busy coding agents folded.
 import { CHAT_MARKS, CODING_AGENTS } from '#shared/chat/agents';
-import type { ListedChat, Listing, ListView, SelectionSummary } from '#shared/ipc/organise';
+import type { ChatRow } from '#shared/chat-view';
+import type { Fold, ListedChat, Listing, ListView, SelectionSummary } from '#shared/ipc/organise';
 import type { Label } from '#shared/search';
 import type { ChatIndex } from './chat-index';
 import { filterSql } from './filter';
@@ -13,12 +14,13 @@ const ORDER = 'ORDER BY pinned DESC, updated DESC, agent DESC, key DESC';
 const LOOSE = 'archived = 0 AND pinned = 0';
 
 export function listPage(index: ChatIndex, view: ListView, offset: number, limit: number): Listing {
-  const { where, values, folded } = scopeOf(index, view);
+  const { where, values, folded, closed } = scopeOf(index, view);
   const sql = `SELECT ${ROW_COLUMNS}, ${CHAT_MARKS} FROM chats WHERE ${where} ${ORDER} LIMIT ? OFFSET ?`;
   return {
     rows: index.all<ListedChat>(sql, ...values, limit, offset).map(withBooleanMarks),
     total: countWhere(index, where, ...values),
     folded,
+    closed,
     inArchive: countWhere(index, 'archived = 1'),
     inLibrary: countWhere(index, 'true'),
   };
@@ -28,6 +30,13 @@ export function listIds(index: ChatIndex, view: ListView, offset: number, limit 
   const { where, values } = scopeOf(index, view);
   const sql = `SELECT id FROM chats WHERE ${where} ${ORDER} LIMIT ? OFFSET ?`;
   return index.all<{ id: string }>(sql, ...values, limit, offset).map(({ id }) => id);
+}
+
+export function listRecent(index: ChatIndex, limit: number): ChatRow[] {
+  return index.all(
+    `SELECT ${ROW_COLUMNS} FROM chats WHERE NOT archived ORDER BY updated DESC LIMIT ?`,
+    limit,
+  );
 }
 
 export function unlisted(index: ChatIndex, view: ListView, ids: string[]): string[] {
@@ -60,10 +69,39 @@ export function idsOverCap(index: ChatIndex, cap: number, spared: string[]): str
   return index.all<{ id: string }>(sql, JSON.stringify(spared), cap).map(({ id }) => id);
 }
 
+interface Condition {
+  where: string;
+  values: string[];
+}
+
+function inFold({ since, before }: Fold): Condition {
+  const { where, values } = filterSql({ since, before });
+  return { where: `pinned = ${since === undefined ? 1 : 0} AND ${where}`, values };
+}
+
 function scopeOf(
   index: ChatIndex,
+  { folds = [], ...view }: ListView,
+): Condition & Pick<Listing, 'folded' | 'closed'> {
+  const { where, values, folded } = withGroupsOpen(index, view);
+  const closed = folds.flatMap((fold) => {
+    const own = inFold(fold);
+    const chats = countWhere(index, `${where} AND ${own.where}`, ...values, ...own.values);
+    return chats > (fold.above ?? 0) ? { ...fold, chats } : [];
+  });
+  const hidden = closed.map(inFold);
+  return {
+    where: [where, ...hidden.map((each) => `NOT (${each.where})`)].join(' AND '),
+    values: [...values, ...hidden.flatMap((each) => each.values)],
+    folded,
+    closed,
+  };
+}
+
+function withGroupsOpen(
+  index: ChatIndex,
   { archived, ...filter }: ListView,
-): { where: string; values: string[]; folded: Label[] } {
+): Condition & { folded: Label[] } {
   const { where, values } = filterSql(filter);
   const folded = archived || values.length > 0 ? [] : busyAgents(index);
   const latest = `SELECT key FROM chats WHERE ${LOOSE} AND agent = ? ${ORDER} LIMIT ${SHOWN_WHEN_FOLDED}`;

@@ -26,6 +26,26 @@ async function libraryOf(heads) {
   return { ...scratch, index, listed };
 }
 
+test('folded groups leave the list, and pins only when there are many', async () => {
+  const { library, write } = await scratchLibrary();
+  for (let n = 0; n < 6; n++)
+    write(`library/chats/${n}.json`, {
+      title: `${n}`,
+      date: `2026-0${n + 1}-15T12:00:00Z`,
+      pinned: n < 2,
+      history: [],
+    });
+  await reconcile(library);
+  const folded = (...folds) => {
+    const { rows, total, closed } = listPage(library.index, { folds }, 0, 9);
+    expect([total, listIds(library.index, { folds }, 0)]).toEqual([rows.length, rows.map(({ id }) => id)]);
+    return [rows.map(({ title }) => title).join(''), closed.map(({ chats }) => chats)];
+  };
+  expect(folded({ group: 'Pinned', above: 2 })).toEqual(['105432', []]);
+  expect(folded({ group: 'Pinned', above: 1 })).toEqual(['5432', [2]]);
+  expect(folded({ group: 'Spring', since: '2026-02', before: '2026-05' })).toEqual(['1054', [2]]);
+});
+
 test('pinned chats come first, the archive is apart, and the command line still lists every chat', async () => {
   const { index, listed, rows } = await libraryOf([{ pinned: true }, { archived: true }, {}, {}]);
   expect(listed()).toEqual([0, 3, 2]);

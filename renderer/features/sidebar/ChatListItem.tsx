@@ -66,7 +66,7 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       aria-pressed={isSelecting ? isSelected : undefined}
       title={`${title}\n${details}`}
       className={clsx(
-        'flex h-8.5 w-full items-center gap-2 rounded-lg px-2.5 text-left',
+        'group relative flex h-8.5 w-full items-center gap-2 rounded-lg px-2.5 text-left',
         isSelected ? 'bg-accent-wash' : 'hover:bg-hover aria-[current]:bg-hover',
       )}
       draggable
@@ -82,7 +82,10 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       </span>
       {row.private && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
       {showsSource && (
-        <span className="max-w-24 truncate text-xs text-muted max-sm:hidden">{agentLabel(row.agent)}</span>
+        // Until the row is pointed at, the title has its room.
+        <span className="max-w-24 truncate text-xs text-muted not-group-hover:not-group-focus-visible:sr-only">
+          {agentLabel(row.agent)}
+        </span>
       )}
       {isWaiting && (
         <span title="Waiting for you">

@@ -5,6 +5,7 @@ import { useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import { COMMANDS, type CommandId } from '#shared/commands';
 import { runCommand } from '../../state/commands';
+import { useFolds } from '../../state/folds';
 import { loadRows, showView, useList } from '../../state/list-state';
 import { useLibraryStatus } from '../../state/news';
 import { usePagedRows } from '../../state/use-answer';
@@ -26,8 +27,10 @@ const TOP_ROWS: [CommandId, LucideIcon][] = [
 export function Sidebar(): ReactElement {
   const view = useList((list) => list.view);
   const isSelecting = useList(({ selected }) => selected.size > 0);
+  const folds = useFolds();
   const rows = usePagedRows(
-    useCallback((offset: number, limit: number) => loadRows(view, offset, limit), [view]),
+    // biome-ignore lint/correctness/useExhaustiveDependencies: `loadRows` reads the folds.
+    useCallback((offset: number, limit: number) => loadRows(view, offset, limit), [view, folds]),
   );
   const listing = rows.page;
   return (
@@ -62,7 +65,11 @@ export function Sidebar(): ReactElement {
           ))}
         </div>
         <div className="min-h-0 flex-1">
-          {listing?.total === 0 ? <NoChats inLibrary={listing.inLibrary} /> : <ChatList rows={rows} />}
+          {listing?.total === 0 && listing.closed.length === 0 ? (
+            <NoChats inLibrary={listing.inLibrary} />
+          ) : (
+            <ChatList rows={rows} closed={listing?.closed} />
+          )}
         </div>
       </nav>
       {isSelecting && <SelectionBar total={rows.total ?? 0} />}

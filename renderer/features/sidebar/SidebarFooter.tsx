@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { Archive, Settings, Trash2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
@@ -16,7 +17,8 @@ export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement 
   const unreadable = useAnswer('library.unreadable', undefined, 'library.changed') ?? [];
   const capped = useNews((news) => news.capped);
   const isFiltered = useList(({ view }) => Object.values(view).some(Boolean));
-  const part = isFiltered && listing ? `${listing.total.toLocaleString('en')} of ` : '';
+  const matching = listing && listing.total + sumBy(listing.closed, ({ chats }) => chats);
+  const part = isFiltered && listing ? `${matching?.toLocaleString('en')} of ` : '';
   return (
     <>
       {capped > 0 && (

@@ -3,6 +3,7 @@
 import { clamp } from 'es-toolkit';
 import type { KeyboardEvent, MouseEvent } from 'react';
 import type { ListedChat } from '#shared/ipc/organise';
+import { groupOf, setFolded } from '../../state/folds';
 import {
   clearSelection,
   deleteChats,
@@ -82,6 +83,7 @@ function actionFor(
       moveCursor(rows, positionOf(rows, { position: from + step }), { extending: event.shiftKey });
     };
   }
+  if (isKey(event, 'ArrowLeft')) return staying(() => setFolded(groupOf(row), true));
   if (isKey(event, ' ')) return staying(() => toggleSelected(row.id));
   if (isKey(event, 'CmdOrCtrl+A')) return () => selectRange(0);
   if (isKey(event, 'CmdOrCtrl+Z')) return undoLatest;

@@ -34,6 +34,7 @@ export function organiseHandlers(services: Services): Handlers<typeof organiseCa
     'list.page': ({ view, offset, limit }) => reader.listPage(view, offset, limit),
     'list.ids': ({ view, offset, limit }) => reader.listIds(view, offset, limit),
     'list.missing': ({ view, ids }) => reader.unlisted(view, ids),
+    'list.recent': ({ limit }) => reader.listRecent(limit),
     'chats.summary': ({ ids }) => reader.summarise(ids),
     'chats.organise': (steps) => writer.organiseChats(steps),
     'news.get': () => news.news,
