@@ -1,5 +1,6 @@
 import { eraseDrafts } from '../features/prompts/drafts';
 import { erasePrompts } from '../features/prompts/history';
+import { eraseFromBackups } from '../store/backups/erase-backups';
 import { eraseOnOtherComputers } from '../store/library/deleted';
 import type { Eraser } from '../store/library/library';
 import { eraseLogEntries } from '../store/privacy/daily-log';
@@ -20,4 +21,6 @@ export const ERASERS: Eraser[] = [
   erasePrompts,
   eraseQuotations,
   eraseOnOtherComputers,
+  // Last, so that a backup which is under way cannot copy what the others have yet to erase.
+  eraseFromBackups,
 ];

@@ -46,5 +46,8 @@ export const settingsPath = (home: Home, name: string): string => join(home.conf
 /** Whether Markdown copies are kept, or were: they may still be waiting to be removed. It costs a command one look. */
 export const hasMirror = (home: Home): boolean => existsSync(settingsPath(home, 'mirror'));
 
+/** There only while something has yet to be erased from a daily backup. */
+export const backupErasingFolder = (home: Home): string => join(home.state, 'backups-erasing');
+
 /** A path as people type it, where `~` stands for their home folder. */
 export const expandTilde = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);

@@ -3,6 +3,7 @@ import type { ComponentType, ReactElement } from 'react';
 import { AgentsPage } from '../features/agents/AgentsPage';
 import { ComposerSettings } from '../features/composer/ComposerSettings';
 import { LocalModelsPage } from '../features/embedded/LocalModelsPage';
+import { BackupsPage } from '../features/import/BackupsPage';
 import { LibraryPage } from '../features/organise/LibraryPage';
 import { GeneralPage } from '../features/settings/GeneralPage';
 import { ProvidersPage } from '../features/settings/ProvidersPage';
@@ -20,6 +21,7 @@ const PAGES: Record<string, ComponentType> = {
   General: GeneralPage,
   Composer: ComposerSettings,
   Library: LibraryPage,
+  Backups: BackupsPage,
   Sync: SyncPage,
   'Other agents': AgentsPage,
 };

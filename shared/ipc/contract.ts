@@ -2,6 +2,7 @@
 
 import type { z } from 'zod';
 import { agentsCalls } from './agents';
+import { type BackupEvents, backupCalls } from './backups';
 import { composerCalls } from './composer';
 import { type ContextEvents, contextCalls } from './context';
 import { type DesktopEvents, desktopCalls } from './desktop';
@@ -19,6 +20,7 @@ import { type ReplyEvents, replyCalls } from './replies';
 
 export const calls = {
   ...agentsCalls,
+  ...backupCalls,
   ...composerCalls,
   ...contextCalls,
   ...desktopCalls,
@@ -35,6 +37,7 @@ export const calls = {
 
 export interface Events
   extends ContextEvents,
+    BackupEvents,
     DesktopEvents,
     ExportEvents,
     ImportEvents,

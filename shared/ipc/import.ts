@@ -3,11 +3,13 @@ import type { Resumption, ToolStatus } from '../capture';
 import { CODING_AGENTS } from '../chat/agents';
 import { chatId } from '../chat/schema';
 import type { ImportPreview, ImportProgress, ImportReport } from '../import-report';
+import { backupChoice } from './backups';
 import { nothing, takes } from './call';
 
 const request = z.object({
   paths: z.array(z.string()).optional(),
   text: z.string().optional(),
+  backup: backupChoice.optional(),
   restoreDeleted: z.boolean().optional(),
   bringBack: z.array(z.string()).optional(),
 });

@@ -105,7 +105,12 @@ function fileTask(file: SourceFile, path: string, restoring?: Restoring): Task {
 
 async function* besidesChats(marker: Source, root: string): AsyncGenerator<Found> {
   // Damage to the marker must not cost the files around it.
-  const { backscroll_backup: format, chats, settings } = await recordIn(marker).catch((): Loose => ({}));
+  const {
+    backscroll_backup: format,
+    chats,
+    settings,
+    unlisted,
+  } = await recordIn(marker).catch((): Loose => ({}));
   if (typeof format === 'number' && format > FORMAT) throw coded('backupTooNew');
   if (marker.isChosen) throw coded('backupPart');
   const live = new Set(asList(chats).flatMap((id) => chatId.safeParse(id).data ?? []));
@@ -122,7 +127,8 @@ async function* besidesChats(marker: Source, root: string): AsyncGenerator<Found
     async run(library, isWanted) {
       const past = new Past(library, {
         // The first release wrote no settings, and only carried along a list that sync had brought.
-        isListed: files.has(BACKED_UP) && settings !== undefined,
+        // A daily backup lists nothing, since it never writes in the library.
+        isListed: files.has(BACKED_UP) && settings !== undefined && !unlisted,
         seemsOurs: seemsOurs(library, files, live),
       });
       const { left, erased } = await chatsLeftOut(library, files, live, isWanted);

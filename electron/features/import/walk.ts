@@ -17,8 +17,8 @@ import { diskFile, filesInFolder } from './sources';
 /** A file that the user once uploaded to ChatGPT. It is an attachment, whatever it holds. */
 const UPLOAD = /\/file[-_][A-Za-z0-9]{20,}[^/]*$/;
 
-/** A path on disk, or a file that is already at hand. */
-export type Input = string | SourceFile;
+/** A path on disk, or a file or a folder's files that are already at hand. */
+export type Input = string | SourceFile | SourceFile[];
 
 export interface WalkOptions {
   /** Where archives may be unpacked for a while. */
@@ -44,9 +44,10 @@ interface Progress {
 
 /** What an input holds. Failures to read come out as problems; failures to store are the caller's. */
 export async function* walk(input: Input, options: WalkOptions): Finds {
-  const name = typeof input === 'string' ? basename(resolve(input)) : input.path;
+  const name = typeof input === 'string' ? basename(resolve(input)) : ([input].flat()[0]?.path ?? '');
   const whole: Progress = { from: 0, width: 1, depth: 0 };
   try {
+    if (Array.isArray(input)) return yield* readFiles(input, whole, options);
     if (typeof input !== 'string') return yield* readFile(input, undefined, whole, options);
     const stats = statSync(input, { throwIfNoEntry: false });
     if (!stats) throw coded('noSuchFile');

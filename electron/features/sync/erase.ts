@@ -3,6 +3,7 @@ import { escapeRegExp, mapValues, pick } from 'es-toolkit';
 import { isRecord } from '#shared/base/json';
 import { CHAT_CHOICES, type Choices, choose, SUMMARY_CHOICES } from '#shared/chat/choices';
 import type { Attachment, Chat, Message, Summary } from '#shared/chat/schema';
+import { keyOfFile, markForErasing } from '../../store/backups/backup-places';
 import { encodeChat } from '../../store/chats/codec';
 import { withErasure } from '../../store/chats/erasure';
 import { saveAttachment } from '../../store/library/attachments';
@@ -24,6 +25,7 @@ export async function eraseFromFile(library: Locked, path: string, ids: Set<stri
   const secrets = await chosen(path, textsOfFile(path, file?.bytes), ids);
   if (!file || secrets.length === 0) return;
   await writeOwnFile(library, path, eraserOf(secrets)(plainText(file.bytes) ?? ''), file.stamp);
+  await markForErasing(library, [keyOfFile(path)]);
 }
 
 /** Erases these findings wherever the chat repeats them, its attachments included. */
@@ -68,6 +70,8 @@ export async function eraseFromChat(library: Locked, id: string, ids: Set<string
   const kept = new Set(attachmentsOf(after ?? chat));
   for (const path of texts.keys()) if (!kept.has(path)) await removeOwnFile(library, path);
   await erasePrompts(library, [{ ...chat, messages: touched }]);
+  // Its earlier versions hold the secret. The next backup has it as it is now.
+  await markForErasing(library, [id]);
 }
 
 /** What changes counts as set by the user, so that it wins later merges. */

@@ -7,6 +7,7 @@ import { logCrashes } from './desktop/log';
 import { wasOpenedAtLogin } from './desktop/login-item';
 import { declareSchemes, lockDownPages, servePages, servePictures } from './desktop/pages';
 import { agentsHandlers } from './handlers/agents';
+import { backupHandlers } from './handlers/backups';
 import { composerHandlers } from './handlers/composer';
 import { contextHandlers } from './handlers/context';
 import { desktopHandlers } from './handlers/desktop';
@@ -104,6 +105,7 @@ function fail(error: unknown): void {
 export function answerCalls(services: Services): void {
   serveCalls({
     ...agentsHandlers(services),
+    ...backupHandlers(services),
     ...composerHandlers(services),
     ...contextHandlers(services),
     ...desktopHandlers(services),

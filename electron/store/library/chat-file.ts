@@ -18,12 +18,16 @@ export function readChatFile({ root }: LibraryFolder, path: string): ChatFile | 
     const file = readStamped({ root }, path);
     if (!file) return undefined;
     stamp = file.stamp;
-    // Fatal, or the next save would make the replacement characters permanent.
-    const value: unknown = JSON.parse(decodeText(file.bytes, { fatal: true }));
-    return { path, stamp, chat: decodeChat(value, { id: hashOf('path', path), date: file.modified }) };
+    return { path, stamp, chat: parseChatFile(path, file.bytes, file.modified) };
   } catch (error) {
     return { path, stamp, problem: errorMessage(error) };
   }
+}
+
+export function parseChatFile(path: string, bytes: Uint8Array, modified: string): Chat {
+  // Fatal, or the next save would make the replacement characters permanent.
+  const value: unknown = JSON.parse(decodeText(bytes, { fatal: true }));
+  return decodeChat(value, { id: hashOf('path', path), date: modified });
 }
 
 /** Where a new chat goes. Every part is made safe, since an imported file chooses them. */

@@ -86,6 +86,8 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
     for (const name of names) await rm(join(root, 'trash', name), { recursive: true, force: true });
     if (names.length > 0) await syncFolders([join(root, 'trash')]);
   });
+  // While the index's remnants are still flagged, so that after a kill this is done again.
+  for (const { afterwards } of erasers) await afterwards?.(library);
   await eraseRemnants(library);
   if (failures.length > 0) throw failures[0];
 }

@@ -20,7 +20,11 @@ export type Locked = Library & { [LOCKED]: true };
  * Removes what is kept elsewhere about chats that are being erased. It gets them a few at a time, and after
  * a kill it may get them again.
  */
-export type Eraser = (library: Locked, erased: Chat[]) => void | Promise<void>;
+export interface Eraser {
+  (library: Locked, erased: Chat[]): void | Promise<void>;
+  /** For work that is too slow to do under the lock. It runs once all the chats have been given. */
+  afterwards?(library: Library): Promise<void>;
+}
 
 /** An open library. Each thread and process has its own; the lock keeps them from overwriting each other. */
 export class Library {

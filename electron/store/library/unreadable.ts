@@ -11,8 +11,11 @@ const HEAD_BYTES = 4096;
 
 /** The chat that a file seems to hold though it cannot be read: by the id near its start, or in its name. */
 export function likelyId({ root }: LibraryFolder, path: string): string | undefined {
-  const [, head] = attempt(() => headOf(join(root, path)));
-  const fields = head?.split('"history"')[0] ?? '';
+  return likelyIdIn(path, attempt(() => headOf(join(root, path)))[1] ?? '');
+}
+
+export function likelyIdIn(path: string, text: string): string | undefined {
+  const [fields = ''] = text.split('"history"', 1);
   return /"id"\s*:\s*"([0-9a-f]{16})"/.exec(fields)?.[1] ?? /[0-9a-f]{16}(?=[^/]*$)/.exec(path)?.[0];
 }
 

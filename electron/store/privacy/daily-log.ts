@@ -60,9 +60,12 @@ export async function eraseLogEntries(library: Locked, chats: Chat[]): Promise<v
   for (const path of notesIn(library, 'memory/daily')) {
     // Looked for in the raw bytes first, so that an unreadable log that has none does not stop the erasing.
     if ([path, ...conflictCopiesOf(library, path)].some((file) => mentions(library, file, ids)))
-      await changeNote(library, path, (log) => without(log, ({ entry }) => ids.has(entry?.chat ?? '')));
+      await changeNote(library, path, (log) => withoutEntriesFrom(log, ids));
   }
 }
+
+export const withoutEntriesFrom = (log: string, chats: Set<string>): string =>
+  without(log, ({ entry }) => chats.has(entry?.chat ?? ''));
 
 function mentions({ root }: Library, path: string, ids: Set<string>): boolean {
   if (!existsSync(join(root, path))) return false;

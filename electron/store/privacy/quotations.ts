@@ -19,6 +19,13 @@ import { writeOne } from '../library/save';
 
 /** The chats that a message copies, as `quotedChats` names them. The first release also quoted quotations. */
 export function sourcesOf(library: Library, message: Message): string[] {
+  return sourcesAmong(message, (id) =>
+    holdsQuotations(library.index, id) ? loadChat(library, id)?.chat.messages : undefined,
+  );
+}
+
+/** The same, for chats that are not the library's own. */
+export function sourcesAmong(message: Message, messagesOf: (id: string) => Message[] | undefined): string[] {
   if (!isQuotation(message)) return quotedChats(message);
   const sources = new Set<string>();
   // A map is walked as it grows.
@@ -28,8 +35,7 @@ export function sourcesOf(library: Library, message: Message): string[] {
     const holdsResults = /\n\ntool: |"role":"tool"/.test(text);
     for (const id of quotedChats(outer)) {
       sources.add(id);
-      const held = holdsQuotations(library.index, id) ? loadChat(library, id)?.chat.messages : undefined;
-      for (const inner of held?.filter(isQuotation) ?? [])
+      for (const inner of messagesOf(id)?.filter(isQuotation) ?? [])
         if (holdsResults || text.includes(inner.id)) quotations.set(inner.id, inner);
     }
   }
@@ -62,7 +68,7 @@ export async function eraseQuotations(library: Locked, chats: Chat[]): Promise<v
     await writeOne(library, { id, apply: (chat) => chat && erasedFrom(chat, going, erased) });
 }
 
-function erasedFrom(chat: Chat, going: string[], sources: Set<string>): Chat {
+export function erasedFrom(chat: Chat, going: string[], sources: Set<string>): Chat {
   const messages = chat.messages.map((each) =>
     going.includes(each.id) && isQuotation(each)
       ? withErasure(withoutQuotation(each), each)
