@@ -1,5 +1,5 @@
 // The npm scripts. Plain JavaScript, because it runs before anything is installed.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,6 +9,9 @@ import { root, run } from './setup/shell.js';
 import { bundle, bundlerConfig, electronVite, installDependencies } from './setup/steps.js';
 
 const [task = '', ...args] = process.argv.slice(2);
+const MODELS = join(root, 'node_modules/.cache/models');
+const MODELS_READY = join(MODELS, 'ready');
+if (existsSync(MODELS_READY)) process.env.BACKSCROLL_TEST_MODELS ??= MODELS;
 const isHeadless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
 
 /** @param {Record<string, string>} [alsoNeeds] */
@@ -91,6 +94,27 @@ function packageApp(options = args) {
   ]);
 }
 
+/** As a user would get it, once. Without it the tests that need it are skipped. */
+function fetchEmbeddingModel() {
+  if (process.env.BACKSCROLL_TEST_MODELS) return;
+  const network = Object.entries(process.env).filter(([name]) =>
+    /^(HF_\w+|\w+_proxy|NODE_EXTRA_CA_CERTS)$/i.test(name),
+  );
+  try {
+    runIsolated(installElectron(), ['build/backscroll.js', 'meaning', 'enable'], {
+      ...Object.fromEntries(network),
+      ELECTRON_RUN_AS_NODE: '1',
+      BACKSCROLL_MODELS: MODELS,
+    });
+    writeFileSync(MODELS_READY, '');
+    process.env.BACKSCROLL_TEST_MODELS = MODELS;
+  } catch {
+    console.error(
+      'The embedding model could not be downloaded, so the tests of search by meaning are skipped.',
+    );
+  }
+}
+
 /** @type {Record<string, () => void>} */
 const tasks = {
   build() {
@@ -146,6 +170,8 @@ const tasks = {
   screenshots: () => playwright('screenshots'),
   test() {
     setUp(TEST_DESKTOP);
+    bundle();
+    fetchEmbeddingModel();
     tasks.unit?.();
     tasks.e2e?.();
   },

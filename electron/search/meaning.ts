@@ -1,9 +1,11 @@
 // What meaning adds to a search: the passages to look at, and what each of their messages is worth.
+
 import { clamp, union } from 'es-toolkit';
 import { readPassage } from '../store/index/passages';
 import type { Scope } from '../store/index/scope';
 import type { Likeness } from '../store/meaning/likeness';
 import type { Matched } from './candidates';
+import { candidatesFor } from './candidates';
 import { nearness } from './periods';
 import type { ReadMessage, Reread } from './reread';
 import { WEIGHTS } from './scoring';
@@ -24,9 +26,10 @@ export function closestPassages(matched: Matched, likeness: Likeness): number[] 
   const { scope, query, found } = matched;
   const { slotOf } = scope.catalogue;
   let { allowed } = found;
-  if (query.terms.some(({ isQuoted }) => isQuoted)) {
+  const terms = query.terms.filter(({ isQuoted }) => isQuoted);
+  if (terms.length > 0) {
     allowed = new Uint8Array(allowed.length);
-    for (const slot of found.slots) allowed[slot] = 1;
+    for (const slot of candidatesFor(scope, { ...query, terms, phrase: undefined }).slots) allowed[slot] = 1;
   }
   const isAllowed = (passage: number): boolean => allowed[slotOf[passage] ?? 0] === 1;
   const near = dateNearness(matched);

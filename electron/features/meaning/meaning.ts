@@ -1,9 +1,10 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { Semaphore } from 'es-toolkit';
+import { once, Semaphore } from 'es-toolkit';
 import { allEnded } from '#shared/base/async';
 import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import type { MeaningStatus } from '#shared/meaning';
-import { isInstalled, MODEL_NAME, modelFolder } from '../../models/meaning/model-files';
+import type { Landmarks } from '../../models/meaning/model-files';
+import { isInstalled, landmarksIn, MODEL_NAME, modelFolder } from '../../models/meaning/model-files';
 import type { EmbeddingModel } from '../../models/meaning/model-process';
 import { ModelProcess } from '../../models/meaning/model-process';
 import { recalled } from '../../store/index/catalogue';
@@ -18,6 +19,7 @@ import {
   forgetOutdated,
   waitingPassages,
 } from '../../store/meaning/vectors';
+import { readJson } from '../../system/files';
 import { isSqliteError } from '../../system/sqlite';
 import { meaningChoice } from './with-meaning';
 
@@ -49,6 +51,10 @@ export class Meaning {
   /** Typing on, or a page further, asks for the same vector again. */
   private readonly recent = new Map<string, Promise<Float32Array>>();
 
+  private readonly gibberish = once(
+    () => readJson<Landmarks>(landmarksIn(modelFolder(this.library.home))).gibberish,
+  );
+
   constructor(
     private readonly library: Library,
     readonly model: EmbeddingModel & { end?(): void },
@@ -67,7 +73,7 @@ export class Meaning {
       this.recent.delete(text);
       throw error;
     });
-    return this.mending(() => likenessTo(this.library, vector));
+    return this.mending(() => likenessTo(this.library, vector, this.gibberish()));
   }
 
   likenessToChat(id: string): Likeness | undefined {

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { attemptAsync } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
 import type { Installing } from '../../models/meaning/model-files';
-import { centreIn, install, isInstalled, modelFolder } from '../../models/meaning/model-files';
+import { install, isInstalled, landmarksIn, modelFolder } from '../../models/meaning/model-files';
 import { ModelProcess } from '../../models/meaning/model-process';
 import type { Home } from '../../system/home';
 import { settingsFile } from '../../system/settings-file';
@@ -14,7 +14,7 @@ export async function enableMeaning(home: Home, installing: Installing): Promise
     async () => isInstalled(folder) && model.embed('.').finally(() => model.end()),
   );
   if (errorCode(failure) === 'meaningCrashed') throw failure;
-  if (failure) await rm(centreIn(folder));
+  if (failure) await rm(landmarksIn(folder));
   await install(folder, () => model.prepare(), installing);
   installing.signal.throwIfAborted();
   settingsFile(home, 'meaning').store = { enabled: true };

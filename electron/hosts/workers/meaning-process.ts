@@ -5,8 +5,10 @@ import { createBirpc } from 'birpc';
 import { Embedder } from '../../models/meaning/embedder';
 import type { EmbeddingModel } from '../../models/meaning/model-process';
 
-setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-const embedder = new Embedder(process.argv[2] ?? '');
+const [folder = '', priority] = process.argv.slice(2);
+// Before any thread starts, since on Linux each has its own.
+if (priority === 'low') setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+const embedder = new Embedder(folder);
 const functions: EmbeddingModel = {
   prepare: () => embedder.prepare(),
   embed: (text) => embedder.embed(text),

@@ -32,11 +32,19 @@ export const DOWNLOAD_BYTES = sumBy(FILES, ({ size }) => size);
 
 export const modelFolder = ({ models }: Home): string => join(models, MODEL_NAME);
 export const weightsIn = (folder: string): string => join(folder, 'model.gguf');
-/** Written last. See `Embedder.prepare`. */
-export const centreIn = (folder: string): string => join(folder, 'centre.json');
+/** What is measured of the model once it is downloaded. */
+export interface Landmarks {
+  /** All its vectors lean one way. Measuring from there lets their signs tell them apart. */
+  centre: number[];
+  /** The direction from there in which random letters lie. */
+  gibberish: number[];
+}
+
+/** Written last. */
+export const landmarksIn = (folder: string): string => join(folder, 'landmarks.json');
 
 export const isInstalled = (folder: string): boolean =>
-  existsSync(weightsIn(folder)) && existsSync(centreIn(folder));
+  existsSync(weightsIn(folder)) && existsSync(landmarksIn(folder));
 
 export interface Installing {
   hub: Hub;

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { coded } from '#shared/base/errors';
 
@@ -52,12 +53,21 @@ export class ModelProcess implements EmbeddingModel {
 
   private start(): NonNullable<typeof this.running> {
     // A utility process can only be started from Electron's main thread, and commands have none.
-    const child = fork(join(import.meta.dirname, 'meaning-process.js'), [this.folder], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', UV_THREADPOOL_SIZE: `${availableParallelism() + 2}` },
-      execArgv: [],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
+    // The app starts it from its reader, and has a window to give way to.
+    const child = fork(
+      join(import.meta.dirname, 'meaning-process.js'),
+      [this.folder, isMainThread ? 'usual' : 'low'],
+      {
+        env: {
+          ...process.env,
+          ELECTRON_RUN_AS_NODE: '1',
+          UV_THREADPOOL_SIZE: `${availableParallelism() + 2}`,
+        },
+        execArgv: [],
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      },
+    );
     child.channel?.unref();
     const rpc = createBirpc<EmbeddingModel>(
       {},

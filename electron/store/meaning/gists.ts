@@ -14,8 +14,6 @@ export interface Gist {
   /** The messages that it covers, by their places in the passage: `count` of them from `first`. */
   first: number;
   count: number;
-  /** Where its part of the first starts. */
-  offset: number;
 }
 
 /** A message that is added changes only the last. */
@@ -28,7 +26,7 @@ export function gistsOf(title: string, texts: string[]): Gist[] {
     for (let offset = 0; offset < text.length; offset += size) {
       let last = gists.at(-1);
       if (!last || offset > 0 || last.text.length >= ENOUGH) {
-        last = { text: '', first: at, count: 0, offset };
+        last = { text: '', first: at, count: 0 };
         gists.push(last);
       }
       last.text = `${last.text}\n${skim(text.slice(offset, offset + size), GIST - last.text.length)}`.trim();

@@ -1,6 +1,6 @@
 // Finds the passages nearest to a vector. Their signs are scanned in memory, and the best are then read whole.
 
-import { memoize, sumBy } from 'es-toolkit';
+import { memoize, sum, sumBy } from 'es-toolkit';
 import type { Cache } from '../index/cache';
 import type { ChatIndex } from '../index/chat-index';
 import { passageKeysOf } from '../index/passages';
@@ -103,17 +103,19 @@ function cosine(unit: Float32Array, other: Int8Array): number {
   return product / Math.sqrt(squares || 1);
 }
 
-export function likenessTo(library: Indexed, vector: Float32Array): Likeness {
+/** The nearer it is to `gibberish`, a unit vector, the more it takes to be related to it. */
+export function likenessTo(library: Indexed, vector: Float32Array, gibberish: number[] = []): Likeness {
   const cache = vectorsOf(library);
   const { rows, byPrint, isComplete } = load(library, cache);
   const length = Math.hypot(...vector) || 1;
   const unit = vector.map((value) => value / length);
   const signs = signsOf(vector);
+  const doubt = Math.max(0, sum(gibberish.map((value, at) => value * (unit[at] ?? 0))) - 0.1) / 2;
   return {
     gistsIn,
     isComplete,
     // The more there is, the nearer the nearest comes by chance.
-    unrelated: Math.min(0.4, 0.26 + 0.019 * Math.log(byPrint.size || 1)),
+    unrelated: Math.min(0.4, 0.26 + 0.019 * Math.log(byPrint.size || 1)) + doubt,
     closest(count, isWanted) {
       const byDistance = Array.from({ length: DIMENSIONS }, (): number[] => []);
       for (let key = rows.length - 1; key > 0; key--) {
