@@ -1,4 +1,5 @@
 import { sumBy } from 'es-toolkit';
+import { hasChanged, type Run, runsOf } from './chat/describe-actions';
 import type { Chat, ChatHead, Message } from './chat/schema';
 import { activePath } from './chat/tree';
 import { type Outline, outlineOf } from './context/outline';
@@ -8,6 +9,8 @@ export interface ChatView {
   head: ChatHead;
   outline: Outline;
   totals: Totals;
+  /** Its agent changed a file. */
+  hasChanges?: true;
   /** It is in memory alone, and nothing about it may be written anywhere. */
   isTemporary?: true;
 }
@@ -15,8 +18,11 @@ export interface ChatView {
 /** A message as the index stores it and a window shows it. An inline image's `data` is left empty. */
 export type ShownMessage = Omit<
   Message,
-  'extra' | 'provider_state' | 'source_hash' | 'marked_at' | 'set_at' | 'replaces'
->;
+  'extra' | 'provider_state' | 'source_hash' | 'marked_at' | 'set_at' | 'replaces' | 'actions'
+> & {
+  /** In place of its actions, which are fetched when one of these is opened. */
+  runs?: Run[];
+};
 
 /** One line of a list of chats. */
 export interface ChatRow {
@@ -32,7 +38,12 @@ export interface ChatRow {
 
 export function viewOf(chat: Chat): ChatView {
   const { messages, leaf, damaged, extra, summaries, removed, ...head } = chat;
-  return { head, outline: outlineOf(chat), totals: totalsOf(messages) };
+  return {
+    head,
+    outline: outlineOf(chat),
+    totals: totalsOf(messages),
+    ...(messages.some(({ actions }) => actions?.some(hasChanged)) && { hasChanges: true }),
+  };
 }
 
 export function rowOf(chat: Chat): ChatRow {
@@ -49,10 +60,10 @@ export function rowOf(chat: Chat): ChatRow {
 }
 
 export function shownMessage(message: Message): ShownMessage {
-  const { extra, provider_state, source_hash, marked_at, set_at, replaces, ...shown } = message;
+  const { extra, provider_state, source_hash, marked_at, set_at, replaces, actions, ...shown } = message;
   if (shown.images)
     shown.images = shown.images.map((image) => (image.is_url ? image : { ...image, data: '' }));
-  return shown;
+  return actions ? { ...shown, runs: runsOf(actions) } : shown;
 }
 
 /** What a chat's replies have used, on every branch. */

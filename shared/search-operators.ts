@@ -6,7 +6,7 @@ export const ROLES = ['user', 'assistant', 'tool', 'system'] as const;
 /** The `agent` of a memory note's hit. `agent:memory` searches notes alone. */
 export const NOTE_AGENT = 'memory';
 
-export const OPERATORS = ['agent', 'project', 'tag', 'role', 'since', 'before'] as const;
+export const OPERATORS = ['agent', 'project', 'tag', 'role', 'since', 'before', 'file', 'ran'] as const;
 export type Operator = (typeof OPERATORS)[number];
 export type Operators = Partial<Record<Operator, string>>;
 

@@ -32,11 +32,12 @@ export function preview(index: ChatIndex, request: PreviewRequest): Preview {
     const read = (keys: number[]): ShownMessage[] => keys.flatMap((key) => readPassage(index, key).messages);
     const isHit = ({ id }: ShownMessage): boolean => id === request.message;
     const likely = all.length > 10 ? read(holding()) : [];
-    // A message that was found by its meaning may hold none of the words.
-    const messages = (request.isByMeaning ? likely.some(isHit) : all.length > 10) ? likely : read(all);
+    // A message that was found by its meaning, or by what an agent then did, may hold none of the words.
+    const isPlaced = request.isByMeaning || operators.file || operators.ran;
+    const messages = (isPlaced ? likely.some(isHit) : all.length > 10) ? likely : read(all);
     const matching = messages.filter(
       (each) =>
-        (request.isByMeaning && isHit(each)) ||
+        (isPlaced && isHit(each)) ||
         ((role ?? each.role) === each.role &&
           matchers.some((find) => find(searchableText(each), 1).length > 0)),
     );

@@ -4,6 +4,7 @@ import type { ShownMessage } from '#shared/chat-view';
 import { recalled } from '../store/index/catalogue';
 import { readPassage, searchableText } from '../store/index/passages';
 import type { Scope } from '../store/index/scope';
+import { placeOfTouch } from '../store/index/turns';
 import type { WeighedTerm } from './candidates';
 import { type Match, type Matcher, matcherFor } from './matches';
 import type { Query } from './query';
@@ -50,7 +51,7 @@ function closeness({ byTerm, weights }: TermHit): number {
 }
 
 export function readerFor(
-  { index, catalogue, role }: Scope,
+  { index, catalogue, role, touched }: Scope,
   { phrase }: Query,
   terms: WeighedTerm[],
 ): (passage: number, title: string) => Reread {
@@ -104,6 +105,7 @@ export function readerFor(
       message: messages[best.at],
       text: texts[best.at] ?? '',
       matches: matchesOf(found[best.at]),
+      ...(touched && terms.length === 0 && placeOfTouch(index, passage, touched)),
       titleMatches: matchesOf(inTitle),
       holdsPhrase: best.phrase > 0 || inTitle.phrase.length > 0,
       all: () =>

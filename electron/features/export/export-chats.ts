@@ -3,6 +3,7 @@ import { chunk, difference } from 'es-toolkit';
 import { allEnded } from '#shared/base/async';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { ExportProgress, ExportReport } from '#shared/export';
+import { withActionsInText } from '../../formats/writers/actions';
 import { everyId } from '../../store/index/list';
 import { attachmentIfAny } from '../../store/library/attachments';
 import type { Library } from '../../store/library/library';
@@ -25,6 +26,8 @@ export interface ExportRequest {
   /** Left out, every chat that is not private. */
   ids?: string[];
   includePrivate?: boolean;
+  /** What coding agents did, as well as what they said. */
+  includeActions?: boolean;
   format: Format;
   out: string;
 }
@@ -32,7 +35,7 @@ export interface ExportRequest {
 /** Writes chats to a folder. A chat that fails is reported, and costs only itself. */
 export async function exportChats(
   library: Library,
-  { ids, includePrivate, format, out }: ExportRequest,
+  { ids, includePrivate, includeActions, format, out }: ExportRequest,
   { signal, onProgress }: ExportOptions = {},
 ): Promise<ExportReport> {
   if (!ids) await reconcile(library);
@@ -55,7 +58,12 @@ export async function exportChats(
     onProgress?.({ done, total: chosen.length });
     let source = id;
     try {
-      const chat = seenBy(library, 'page', await readChat(library, id));
+      const chat = seenBy(
+        library,
+        includeActions ? 'page-with-actions' : 'page',
+        await readChat(library, id),
+      );
+      if (format !== 'json') chat.messages = chat.messages.map(withActionsInText);
       // It may have been marked since the export began.
       if (!ids && !includePrivate && privacyOf(library).covers(chat)) {
         report.leftOut = (report.leftOut ?? 0) + 1;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import type { Chat, Message } from '#shared/chat/schema';
 import { branchThrough } from '#shared/chat/tree';
+import { withActionsInText } from '../../formats/writers/actions';
 import { listMarks, onlyMatch } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
@@ -17,6 +18,10 @@ export const readInput = z.strictObject({
   start: z.int().min(0).optional().describe('Start at this position, counting messages from 0.'),
   offset: z.int().min(0).default(0).describe('Characters to skip in the first message.'),
   budget: z.int().min(500).max(32_000).default(12_000).describe('The most characters in a page.'),
+  actions: z
+    .boolean()
+    .optional()
+    .describe('Also what a coding agent did: its files, commands, diffs and output.'),
 });
 
 type PageRequest = Omit<z.infer<typeof readInput>, 'id'>;
@@ -28,7 +33,7 @@ export async function readChatPage(
   confinedTo?: string,
 ): Promise<object> {
   const prefix = input.id.trim();
-  const chat = visibleChat(library, prefix, confinedTo);
+  const chat = visibleChat(library, prefix, confinedTo, input.actions);
   // A chat that is hidden gets the same answer as one that does not exist.
   if (!chat) return onlyMatch(prefix, []) as never;
   const { rows, total, next } = await pageIn(chat, input);
@@ -41,16 +46,28 @@ export async function readChatPage(
     project: chat.project ? await label(chat.project) : null,
     total,
     messages: rows.map(({ id, ...row }) => row),
-    next: next && { id: chat.id, message: input.message, start: next.position, offset: next.offset },
+    next: next && {
+      id: chat.id,
+      message: input.message,
+      start: next.position,
+      offset: next.offset,
+      actions: input.actions,
+    },
   };
 }
 
 /** As an agent may see it. The file has the last word: an editor may have changed it since it was indexed. */
-export function visibleChat(library: Library, prefix: string, confinedTo?: string): Chat | undefined {
+export function visibleChat(
+  library: Library,
+  prefix: string,
+  confinedTo?: string,
+  withActions = false,
+): Chat | undefined {
   const ids = listMarks(library.index, { prefix })
     .filter(visibilityOf(library, confinedTo).shows)
     .map(({ id }) => id);
   const chat = ids.length > 0 ? loadChat(library, onlyMatch(prefix, ids))?.chat : undefined;
+  if (chat && withActions) chat.messages = chat.messages.map(withActionsInText);
   return chat && seenBy(library, 'agent', chat, confinedTo);
 }
 

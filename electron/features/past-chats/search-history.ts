@@ -25,7 +25,11 @@ const LONGEST_SECRET = 8192;
 const AFTER = 1024;
 
 export const searchInput = z.strictObject({
-  query: z.string().describe('Words, "a phrase", -word, or a question. Empty lists the newest chats.'),
+  query: z
+    .string()
+    .describe(
+      'Words, "a phrase", -word, or a question. file:PATH and ran:"COMMAND" find what coding agents did, and why. Empty lists the newest chats.',
+    ),
   limit: z.int().min(1).default(10).describe('A page holds at most 50.'),
   offset: z.int().min(0).max(DEEPEST).default(0).describe("The last page's next_offset."),
   agent: z.string().optional().describe('A source, such as chatgpt, claude, claude-code or codex.'),

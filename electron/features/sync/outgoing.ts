@@ -29,6 +29,7 @@ import {
   remoteChat,
 } from './round';
 import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
+import { forgetOldVersions } from './tidy-history';
 
 /** Gathers what the remote lacks, and enters it in the ledger as if it had been pushed. */
 export class Outgoing {
@@ -87,6 +88,7 @@ export class Outgoing {
     const isChanged = blobId(bytes) !== tree.get(path);
     if (isChanged) {
       const pushed = (await this.remoteCopies(paths)).map(encodeChat);
+      if (pushed.some(({ keep }) => keep !== chat.keep)) forgetOldVersions(this.round.git.folder);
       await this.check(id, chat.title, textsIn(encodeChat(chat)), textsIn(pushed));
     }
     for (const attachment of attachmentsOf(chat)) {

@@ -33,6 +33,7 @@ import {
   readRemote,
   remoteChat,
 } from './round';
+import { forgetOldVersions } from './tidy-history';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_BYTES = 2_000_000;
@@ -214,6 +215,7 @@ async function keep(round: LockedRound, living: Living[]): Promise<{ incoming: I
     if (trashed[at]) await removeOwnFile(library, trashPath(incoming.id));
     if (outcome.value.after !== outcome.value.before) round.result.received++;
     const chat = outcome.value.after;
+    if (chat?.keep !== outcome.value.before?.keep) forgetOldVersions(round.git.folder);
     if (chat && incoming.overruled && !incoming.overruled.capped)
       round.result.kept = [...(round.result.kept ?? []), chat.title];
     kept.push({ incoming, chat });

@@ -10,6 +10,10 @@ import { OUTGOING, Repository } from './repository';
 const GROWTH = 1.5;
 const SLACK_KB = 2000;
 const BASES = 'refs/bases';
+const FORGETTING = 'forgetting';
+
+/** Has the next tidying drop the old versions, which hold something that was erased. */
+export const forgetOldVersions = (folder: string): void => writeFileSync(join(folder, FORGETTING), '');
 
 /**
  * Cuts this computer's copy of the history down to the commit last merged, as in a shallow clone, once it has
@@ -18,12 +22,12 @@ const BASES = 'refs/bases';
 export async function tidyHistory(folder: string, ledger: SavedLedger | undefined): Promise<void> {
   if (!ledger?.head) return;
   const { head } = ledger;
-  const [unfinished, record] = [join(folder, 'forgetting'), join(folder, 'packed-size')];
+  const [unfinished, record] = [join(folder, FORGETTING), join(folder, 'packed-size')];
   const isDue =
     existsSync(unfinished) || (await hasGrown(folder, record)) || (await hasRemovals(folder, head));
   if (!isDue) return;
   // Once the history is cut off, nothing else would say that its objects are still there.
-  writeFileSync(unfinished, '');
+  forgetOldVersions(folder);
   await keepBases(folder, ledger);
   appendFileSync(join(folder, 'shallow'), `${head}\n`);
   await runGit(folder, ['update-ref', '-d', OUTGOING]);

@@ -1,5 +1,6 @@
 import { agentLabel } from '#shared/chat/agents';
 import { activePath } from '#shared/chat/tree';
+import { withActionsInText } from '../../formats/writers/actions';
 import { encodeChat } from '../../store/chats/codec';
 import { onlyMatch } from '../../store/index/list';
 import { readChat } from '../../store/library/save';
@@ -14,9 +15,9 @@ export async function showCommand(prefix: string, options: Printing): Promise<vo
   printResult(options, encodeChat(chat), () =>
     [
       `${chat.title}\n${chat.id}  ${localDay(chat.date)}  ${agentLabel(chat.agent)}`,
-      ...activePath(chat).map(
-        ({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`,
-      ),
+      ...activePath(chat)
+        .map(withActionsInText)
+        .map(({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`),
     ].join('\n\n'),
   );
 }

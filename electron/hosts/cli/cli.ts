@@ -63,6 +63,7 @@ command(program, 'import', 'import transcripts from files, folders or zips')
 command(program, 'export', 'write chats to a folder, without overwriting anything')
   .argument('[id...]', 'with none, every chat that is not private')
   .option('--include-private', 'with no id, private chats too')
+  .option('--include-actions', 'what coding agents did, as well as what they said')
   .addOption(
     new Option('--format <format>', 'PDF is in the window').choices(FILE_FORMATS).default('markdown'),
   )
@@ -76,7 +77,10 @@ command(program, 'backup', 'copy the library to one zip, which "import" restores
 withFilters(command(program, 'list', 'list chats, the most recently active first')).action(listCommand);
 
 withFilters(command(program, 'search', 'find chats by their titles and text, the best first'))
-  .argument('<query...>', 'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:')
+  .argument(
+    '<query...>',
+    'words, "a phrase", -word, or agent:, project:, tag:, role:, since:, before:, file:, ran:',
+  )
   .option('--newest', 'the most recently active first')
   // A query may start with a minus.
   .allowUnknownOption()
@@ -96,6 +100,10 @@ withFilters(
 command(program, 'meaning', 'search by meaning too, with a model that runs on this computer')
   .addArgument(new Argument('[action]').choices(['status', 'enable', 'disable']).default('status'))
   .action(async (action, options) => (await import('./meaning')).meaningCommand(action, options));
+
+withFilters(command(program, 'activity', 'list what coding agents did, by day and project')).action(
+  async (options) => (await import('./activity')).activityCommand(options),
+);
 
 command(program, 'show', 'print a chat')
   .argument('<id>', 'a chat id, or enough of its start to be unique')

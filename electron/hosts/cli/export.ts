@@ -16,7 +16,7 @@ interface Options {
 
 export async function exportCommand(
   prefixes: string[],
-  options: Options & { format: FileFormat; includePrivate?: boolean },
+  options: Options & { format: FileFormat; includePrivate?: boolean; includeActions?: boolean },
 ): Promise<void> {
   const library = await openLibrary();
   const ids = prefixes.length > 0 ? prefixes.map((prefix) => chatIdFor(library, prefix)) : undefined;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
+import type { Keep } from '#shared/chat/actions';
 import {
   describeImport,
   type ImportProgress,
@@ -22,7 +23,7 @@ import { printResult, reportFailures, runLongJob, warn } from './output';
 
 export async function importCommand(
   paths: string[],
-  options: { json?: boolean; restoreDeleted?: boolean; bringBack?: string },
+  options: { json?: boolean; restoreDeleted?: boolean; bringBack?: string; keep?: Keep },
 ): Promise<void> {
   // A script cannot be shown a list to choose from, so it gets the backup's chats unless it says otherwise.
   const chosen = options.bringBack ?? (process.stdin.isTTY ? '' : 'chat');
@@ -32,12 +33,12 @@ export async function importCommand(
   const library = await openLibraryAt(findHome());
   await using input = paths.includes('-') ? await spoolStandardInput(library.home.cache) : undefined;
   const inputs = paths.map((path) => (path === '-' && input ? diskFile(input.path, UNNAMED) : path));
-  const { restoreDeleted } = options;
+  const { restoreDeleted, keep } = options;
   const onBringBack = (item: LeftOut): void =>
     warn(`Bringing back what was since removed: ${describeItem(item)}`);
   const { report } = await runLongJob(describeProgress, (watch) =>
     library.withIndex(() =>
-      importOnTwoThreads(library, inputs, { ...watch, restoreDeleted, bringBack, onBringBack }),
+      importOnTwoThreads(library, inputs, { ...watch, keep, restoreDeleted, bringBack, onBringBack }),
     ),
   );
 

@@ -12,6 +12,9 @@ export class ChatIndex extends Cache {
 
   constructor(path: string) {
     super(path, { sql: INDEX_SCHEMA, version: INDEX_VERSION });
+    this.database.function('regexp', { deterministic: true }, (pattern, text) =>
+      Number(new RegExp(String(pattern), 'iu').test(String(text))),
+    );
   }
 
   /**

@@ -13,6 +13,7 @@ import { type Link, linksOf, putLinks } from './links';
 import { passagesOf, passagesOfNote, readPassage } from './passages';
 import { postingsOf } from './postings';
 import { CHAT_COLUMNS } from './schema';
+import { putTurns, type TurnRow, turnRowsOf } from './turns';
 
 export function putFile(
   index: ChatIndex,
@@ -46,6 +47,7 @@ export interface ChatEntry {
   view: Json<ChatView>;
   passages: Passage[];
   links: Link[];
+  turns: TurnRow[];
 }
 
 export function entryOf(chat: Chat): ChatEntry {
@@ -54,7 +56,14 @@ export function entryOf(chat: Chat): ChatEntry {
   const row = Object.values(CHAT_COLUMNS).map(([, read]) => read(chat, origin));
   const excluded = excludedIn(chat);
   const passages = stored(chat.title, passagesOf(chat, excluded), excluded, isTitleExcluded(chat, excluded));
-  return { id: chat.id, row, view: toJson(view), passages, links: linksOf(chat) };
+  return {
+    id: chat.id,
+    row,
+    view: toJson(view),
+    passages,
+    links: linksOf(chat),
+    turns: turnRowsOf(chat, excluded),
+  };
 }
 
 function stored(
@@ -80,11 +89,12 @@ function stored(
 }
 
 /** Indexes a chat. Passages that have not changed are left as they are. */
-export function putEntry(index: ChatIndex, { id, row, view, passages, links }: ChatEntry): void {
+export function putEntry(index: ChatIndex, { id, row, view, passages, links, turns }: ChatEntry): void {
   const key = index.run(`REPLACE INTO chats VALUES (?, ${row.map(() => '?')})`, keyOf(index, id), ...row);
   index.run('REPLACE INTO views VALUES (?, ?)', key, view);
   putPassages(index, key, passages);
   putLinks(index, key, links);
+  putTurns(index, key, turns);
 }
 
 export const putChat = (index: ChatIndex, chat: Chat): void => putEntry(index, entryOf(chat));
@@ -168,6 +178,7 @@ export function forgetChat(index: ChatIndex, id: string): void {
   if (key === null) return;
   for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
   putLinks(index, key, []);
+  putTurns(index, key, []);
   index.run('DELETE FROM views WHERE chat = ?', key);
   index.run('DELETE FROM chats WHERE key = ?', key);
 }

@@ -4,7 +4,7 @@ import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { projectKey } from '#shared/memory';
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 13;
+export const INDEX_VERSION = 14;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -49,6 +49,13 @@ export const INDEX_SCHEMA = `
   -- See links.ts.
   CREATE TABLE links (chat INTEGER, kind TEXT, target TEXT, PRIMARY KEY (chat, kind, target)) WITHOUT ROWID;
   CREATE INDEX links_by_target ON links (kind, target);
+
+  -- See turns.ts.
+  CREATE TABLE turns (
+    chat INTEGER, position INTEGER, prompt TEXT, time TEXT, is_excluded INTEGER, level INTEGER,
+    files TEXT, commands TEXT, digest TEXT, PRIMARY KEY (chat, position)
+  );
+  CREATE INDEX turns_by_time ON turns (time, prompt, chat);
 
   -- A note's key is negative, so that its passages can name it as their chat.
   CREATE TABLE notes (

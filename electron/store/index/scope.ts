@@ -6,6 +6,7 @@ import { NOTE_AGENT, type Operators, ROLES } from '#shared/search-operators';
 import { type Catalogue, catalogueOf } from './catalogue';
 import type { ChatIndex } from './chat-index';
 import { filterSql, parseMoment } from './filter';
+import { type Touched, touchedSql } from './turns';
 
 /** Where one search looks. */
 export interface Scope {
@@ -14,6 +15,7 @@ export interface Scope {
   /** By slot. */
   allowed: Uint8Array;
   role?: string;
+  touched?: Touched;
 }
 
 /** Why a query's operators cannot be used, if they cannot. */
@@ -30,7 +32,8 @@ export function problemWith({ role, since, before }: Operators): string | undefi
 /** Operators narrow the caller's filter, and never widen it. */
 export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Operators): Scope {
   const catalogue = catalogueOf(index);
-  const { role, agent, since, before, ...others } = operators;
+  const { role, agent, since, before, file, ran, ...others } = operators;
+  const touched = file || ran ? { file, ran, hidesExcluded: filter.hidden !== undefined } : undefined;
   // To the minute, so that "since:7d" stays the same filter from one keystroke to the next.
   const now = Date.now() - (Date.now() % 60_000);
   const filters: SearchFilter[] = [
@@ -40,13 +43,13 @@ export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Opera
       agent: agent && agentNamed(agent),
       since: since && parseMoment(since, now),
       before: before && parseMoment(before, now),
-      notes: role ? 'none' : undefined,
+      notes: role || touched ? 'none' : undefined,
     },
   ];
-  const name = JSON.stringify(filters);
+  const name = JSON.stringify([filters, touched]);
   if (catalogue.lastScope?.filter !== name) {
     const allowed = new Uint8Array(catalogue.keyAt.length);
-    allowChats(allowed, index, filters, catalogue);
+    allowChats(allowed, index, filters, catalogue, touched);
     for (const key of notesWithin(index, filters)) allowed[catalogue.slotFor(key)] = 1;
     for (const id of filter.hidden?.chats ?? [])
       allowed[index.get<{ key: number }>('SELECT key FROM chats WHERE id = ?', id)?.key ?? 0] = 0;
@@ -58,6 +61,7 @@ export function scopeOf(index: ChatIndex, filter: SearchFilter, operators: Opera
     catalogue: without(catalogue, filter.hidden?.passages),
     allowed,
     role: role?.toLowerCase(),
+    touched,
   };
 }
 
@@ -80,6 +84,7 @@ function allowChats(
   index: ChatIndex,
   filters: SearchFilter[],
   { keyAt }: Catalogue,
+  touched: Touched = {},
 ): void {
   if (filters.some(({ notes }) => notes === 'only')) return;
   const conditions = filters.map(filterSql);
@@ -90,6 +95,7 @@ function allowChats(
       values: [JSON.stringify(privateProjects.map(projectKey))],
     });
   }
+  conditions.push(...touchedSql(touched));
   const where = conditions.map((each) => `(${each.where})`).join(' AND ');
   const [keys = []] = conditions.every((each) => each.where === 'true')
     ? [keyAt]

@@ -25,8 +25,10 @@ import { sourcesOf } from './quotations';
  * | `page`: an export that the user chose | Yes     | Yes               | No                         | Yes      |
  * | `hand-over`, which the user copies   | Yes     | No                | No                         | Redacted |
  * | `agent`, and another chat's model    | No      | No                | No                         | Redacted |
+ *
+ * None gets what a coding agent did, except `page-with-actions`. An agent that asks gets it as part of the text.
  */
-export type Audience = 'provider' | 'page' | 'hand-over' | 'agent';
+export type Audience = 'provider' | 'page' | 'page-with-actions' | 'hand-over' | 'agent';
 
 /** More of a prompt than any title is made from. */
 const OPENING = 4000;
@@ -36,7 +38,11 @@ const OPENING = 4000;
  * Finding secrets is slow, so for the last two `withoutSecrets` follows, on just the part that is handed out.
  */
 export function seenBy(library: Library, audience: 'agent', chat: Chat, only?: string): Chat | undefined;
-export function seenBy(library: Library, audience: 'page' | 'hand-over', chat: Chat): Chat;
+export function seenBy(
+  library: Library,
+  audience: 'page' | 'page-with-actions' | 'hand-over',
+  chat: Chat,
+): Chat;
 export function seenBy<Part extends Pick<Chat, 'messages'>>(
   library: Library,
   audience: 'provider',
@@ -48,12 +54,14 @@ export function seenBy(library: Library, audience: Audience, chat: Chat, only?: 
     isQuotation(message) && !(audience === 'provider' && attempt(() => isStillShared(library, message))[1]);
   const isLeftOut = (file: Excerpt): boolean =>
     !file.excerpt.erased && !(audience === 'provider' && attempt(() => maySend(library, file))[1]);
-  const messages = chat.messages.map((each) =>
+  const said =
+    audience === 'page-with-actions' ? chat.messages : chat.messages.map(({ actions, ...rest }) => rest);
+  const messages = said.map((each) =>
     isWithheld(each) ? withoutQuotation(each) : withoutExcerpts(each, isLeftOut),
   );
-  return audience === 'provider' || audience === 'page'
-    ? { ...chat, messages }
-    : withoutExcluded({ ...chat, messages });
+  return audience === 'agent' || audience === 'hand-over'
+    ? withoutExcluded({ ...chat, messages })
+    : { ...chat, messages };
 }
 
 function isStillShared(library: Library, quotation: Message): boolean {
