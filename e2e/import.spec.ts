@@ -85,3 +85,19 @@ test('a paste is previewed, and its import can be undone and done again', async 
   await report.getByRole('button', { name: 'Bring back 1 deleted chat' }).click();
   await expect(listed).toBeVisible();
 });
+
+test('the import page offers the apps that are on this computer', async ({ user }) => {
+  const history = [{ role: 'user', content: 'Basil?' }];
+  user.write('.lmstudio/conversations/a.json', { name: 'Herbs', messages: [{ versions: history }] });
+  user.write('.yaicli/sessions/a.json', { title: 'Spices', date: '2026-03-04T09:15:00', history });
+  const { app, page } = await user.launch();
+  await clickMenuItem(app, 'import-page');
+  const found = page.getByRole('list', { name: 'Found on this computer' });
+  await expect(found.getByRole('listitem')).toContainText(['LM Studio']);
+  await page.getByText('Other tools (1 found)').click();
+  await expect(page.getByRole('button', { name: 'Import from YAICLI' })).toBeVisible();
+  await expectAccessible(page);
+  await found.getByRole('button', { name: 'Import from LM Studio' }).click();
+  await expect(page.getByRole('region', { name: 'Import' })).toContainText('1 chat added');
+  await expect(chatList(page).getByRole('button', { name: 'Herbs' })).toBeVisible();
+});

@@ -1,7 +1,15 @@
 const MB = 1_000_000;
 
 /** The largest file of each kind that is opened at all. */
-export const MAX_FILE_BYTES = { image: 50 * MB, pdf: 50 * MB, word: 50 * MB, text: 4 * MB };
+export const MAX_FILE_BYTES = {
+  image: 50 * MB,
+  pdf: 50 * MB,
+  word: 50 * MB,
+  sheets: 50 * MB,
+  slides: 50 * MB,
+  page: 20 * MB,
+  text: 4 * MB,
+};
 
 /** About half a million tokens. */
 export const MAX_DOCUMENT_CHARACTERS = 2 * MB;

@@ -97,3 +97,11 @@ export function describeImport(report: ImportReport): string {
   const besides = Object.entries(report.others ?? {}).map(([noun, count]) => `${plural(count, noun)} added`);
   return [`${plural(report.added, 'chat')} added`, ...others, ...besides].join(', ');
 }
+
+/** An app whose history is on this computer. */
+export interface FoundApp {
+  agent: string;
+  paths: string[];
+  /** One of the terminal tools that few people have, which are listed apart. */
+  isOther: boolean;
+}

@@ -6,6 +6,7 @@ import type { Destination } from '#shared/ipc/desktop';
 import { CommandPalette } from '../features/commands/CommandPalette';
 import { DropZone } from '../features/import/DropZone';
 import { ImportPanel } from '../features/import/ImportPanel';
+import { WithPreview } from '../features/preview/WithPreview';
 import { SearchDialog } from '../features/search/SearchDialog';
 import { Sidebar } from '../features/sidebar/Sidebar';
 import { call, on } from '../state/api';
@@ -79,7 +80,9 @@ export function App(): ReactElement {
             <PageBody param={page.param} />
           </Contained>
         ) : (
-          <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
+          <WithPreview>
+            <Conversation whenEmpty={<Welcome />} onSetUp={() => runCommand('settings')} />
+          </WithPreview>
         )}
       </main>
       <DropZone />

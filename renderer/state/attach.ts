@@ -7,7 +7,7 @@ import { sourceOf } from '#shared/chat/excerpts';
 import { call } from './api';
 import { addProblem, clearProblems, type DraftOwner, draftOf, setDraft } from './drafts';
 import { openDraftOwner } from './open-chat';
-import { readFile } from './read-file';
+import { readAddress, readFile } from './read-file';
 
 /** The files that are still being read, each with its draft's key. */
 export const useReading = create<{ id: string; key: string; file: File }[]>(() => []);
@@ -51,18 +51,33 @@ export function chooseFiles(): void {
 }
 
 /** Attaches a past exchange, or a chat's last, to the draft. There the user sees it, and can still remove it. */
-export async function addExchange(id: string, message: string | null, isWhole = false): Promise<void> {
+export const addExchange = (id: string, message: string | null, isWhole = false): Promise<void> =>
+  attachOnce(
+    'Past chat',
+    () => call('context.excerpt', { id, message, isWhole }),
+    (each, file) => sourceOf(each)?.chat === id && each.text === file.text,
+  );
+
+export const attachAddress = (url: string): Promise<void> =>
+  attachOnce(
+    url,
+    () => readAddress(url),
+    (each) => each.url === url,
+  );
+
+async function attachOnce(
+  name: string,
+  read: () => Promise<DraftFile>,
+  isSame: (attached: DraftFile, file: DraftFile) => boolean,
+): Promise<void> {
   const owner = openDraftOwner();
   // Listed as being read, so that a quick Enter does not send the prompt without it.
-  const entry = { id: crypto.randomUUID(), key: owner.key, file: new File([], 'Past chat') };
+  const entry = { id: crypto.randomUUID(), key: owner.key, file: new File([], name) };
   clearProblems(owner.key);
   useReading.setState((reading) => [...reading, entry], true);
   try {
-    const file = await call('context.excerpt', { id, message, isWhole });
-    const isThere = draftOf(owner).files.some(
-      (each) => sourceOf(each)?.chat === id && each.text === file.text,
-    );
-    if (!isThere) add(owner, file);
+    const file = await read();
+    if (!draftOf(owner).files.some((each) => isSame(each, file))) add(owner, file);
   } catch (error) {
     addProblem(owner.key, `Nothing was attached. ${errorMessage(error)}`);
   }

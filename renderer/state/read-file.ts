@@ -4,9 +4,11 @@ import type { DraftFile } from '#shared/chat/draft';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { call } from './api';
 
-const MEDIA_TYPES: Record<DocumentKind, string> = {
+const MEDIA_TYPES: Record<Exclude<FileKind, 'image'>, string> = {
   pdf: 'application/pdf',
   word: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
+  sheets: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  slides: 'application/vnd.openxmlformats-officedocument.presentationml.presentation',
   text: 'text/plain',
 };
 
@@ -20,6 +22,16 @@ export async function readFile(file: File): Promise<DraftFile> {
   const bytes = await bytesOf(file);
   const text = await call('document.text', { kind, bytes });
   return { name: file.name, media_type: MEDIA_TYPES[kind], bytes, text };
+}
+
+/** What is at a web address. A page becomes a Markdown file that says where it is from. */
+export async function readAddress(url: string): Promise<DraftFile> {
+  const { name, type, bytes } = await call('address.fetch', { url });
+  const isPage = /^(text\/html|application\/xhtml)/.test(type);
+  const file = isPage
+    ? new File([`From ${url}\n\n`, await call('document.text', { kind: 'page', bytes })], `${name}.md`)
+    : new File([bytes], name, { type });
+  return { ...(await readFile(file)), url };
 }
 
 async function readImage(file: File): Promise<DraftFile> {
@@ -39,7 +51,7 @@ async function readImage(file: File): Promise<DraftFile> {
 const bytesOf = async (blob: Blob): Promise<Uint8Array<ArrayBuffer>> =>
   new Uint8Array(await blob.arrayBuffer());
 
-export type FileKind = DocumentKind | 'image';
+export type FileKind = Exclude<DocumentKind, 'page'> | 'image';
 
 const SNIFFED_BYTES = 4096;
 /** In `latin1`. Content decides before the name does, because names are often wrong or missing. */
@@ -58,6 +70,8 @@ export async function kindOf(file: File): Promise<FileKind | undefined> {
   if (IMAGE_START.test(start)) return 'image';
   if (/\.pdf$/i.test(file.name)) return 'pdf';
   if (/\.docx$/i.test(file.name)) return 'word';
+  if (/\.xls[xm]$/i.test(file.name)) return 'sheets';
+  if (/\.pptx$/i.test(file.name)) return 'slides';
   if (file.type.startsWith('image/') && file.type !== 'image/svg+xml') return 'image';
   return UTF_16_START.test(start) || !start.includes('\0') ? 'text' : undefined;
 }

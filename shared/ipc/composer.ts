@@ -15,7 +15,7 @@ export const draft = unsent.extend({
 /** A chat, or the new one in either window. */
 const draftKey = z.union([chatId, z.enum(['new', 'quick-ask'])]);
 
-export const documentKind = z.enum(['pdf', 'word', 'text']);
+export const documentKind = z.enum(['pdf', 'word', 'sheets', 'slides', 'page', 'text']);
 export type DocumentKind = z.infer<typeof documentKind>;
 
 export const composerCalls = {

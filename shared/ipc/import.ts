@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Resumption, ToolStatus } from '../capture';
 import { CODING_AGENTS } from '../chat/agents';
 import { chatId } from '../chat/schema';
-import type { ImportPreview, ImportProgress, ImportReport } from '../import-report';
+import type { FoundApp, ImportPreview, ImportProgress, ImportReport } from '../import-report';
 import { backupChoice } from './backups';
 import { nothing, takes } from './call';
 
@@ -27,6 +27,7 @@ export interface ImportEvents {
 export const importCalls = {
   'import.choose': takes(z.enum(['files', 'folder'])).returns<string[]>(),
   'import.run': takes(request).returns<ImportReport>(),
+  'import.found': takes(nothing).returns<FoundApp[]>(),
   'import.preview': takes(z.object({ text: z.string() })).returns<ImportPreview>(),
   /** Moves the chats that the last import added to the Trash. */
   'import.undo': takes(nothing).returns(),

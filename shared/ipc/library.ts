@@ -43,6 +43,14 @@ export type LibraryChange =
 
 const filter = chatFilter.extend({ notes: z.enum(['only', 'none']).optional() });
 
+const webAddress = z.object({ url: z.url({ protocol: /^https?$/, error: 'That is not a web address.' }) });
+
+export interface Download {
+  name: string;
+  type: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
 export const libraryCalls = {
   'library.status': takes(nothing).returns<LibraryStatus>(),
   'library.list': takes(z.object({ filter: chatFilter, ...page })).returns<Page>(),
@@ -77,7 +85,8 @@ export const libraryCalls = {
   /** Starts a chat with everything up to and including a message. */
   'chat.fork': takes(z.object({ id: chatId, message: z.string() })).returns<{ chat: string }>(),
   /** A picture on the web that the user asked to see, as a `data:` address. */
-  'image.fetch': takes(
-    z.object({ url: z.url({ protocol: /^https?$/, error: 'That is not a web address.' }) }),
-  ).returns<string>(),
+  'image.fetch': takes(webAddress).returns<string>(),
+  'address.fetch': takes(webAddress).returns<Download>(),
+  /** The address at which a `webview` shows this page, cut off from everything. */
+  'preview.open': takes(z.object({ html: z.string() })).returns<string>(),
 };

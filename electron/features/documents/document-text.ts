@@ -9,6 +9,15 @@ const READERS = {
     read: async (bytes: Uint8Array) => (await import('./word-text')).wordText(bytes),
     unreadable: 'documentNotWord',
   },
+  sheets: {
+    read: async (bytes: Uint8Array) => (await import('./office-text')).sheetsText(bytes, checkLength),
+    unreadable: 'documentNotSheets',
+  },
+  slides: {
+    read: async (bytes: Uint8Array) => (await import('./office-text')).slidesText(bytes),
+    unreadable: 'documentNotSlides',
+  },
+  page: { read: pageText, unreadable: 'documentEmpty' },
   text: {
     read: async (bytes: Uint8Array) => decodeText(bytes, { fatal: true }).replace(/\r\n?/g, '\n'),
     unreadable: 'documentNotText',
@@ -29,6 +38,17 @@ export async function documentText(kind: DocumentKind, bytes: Uint8Array): Promi
 function checkLength(characters: number): void {
   if (characters > MAX_DOCUMENT_CHARACTERS)
     throw coded('documentTooLong', { limit: MAX_DOCUMENT_CHARACTERS.toLocaleString('en') });
+}
+
+/** What a web page says, as Markdown, without what surrounds that. */
+async function pageText(bytes: Uint8Array): Promise<string> {
+  const { DomUtils, parseDocument } = await import('htmlparser2');
+  const { markdownFrom } = await import('../../formats/reading/html');
+  const page = parseDocument(decodeText(bytes));
+  const named = (pattern: RegExp): ReturnType<typeof DomUtils.findAll> =>
+    DomUtils.findAll(({ name }) => pattern.test(name), page.children);
+  for (const element of named(/^(img|svg|noscript|template|select|footer)$/)) DomUtils.removeElement(element);
+  return markdownFrom(DomUtils.getOuterHTML(named(/^main$/)[0] ?? page));
 }
 
 async function pdfText(bytes: Uint8Array): Promise<string> {

@@ -30,3 +30,18 @@ export const wordOf = (body: string): Promise<Buffer> =>
   zipOf({
     'word/document.xml': `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${body}</w:body></w:document>`,
   });
+
+/** A main part, and others that it names, each by an id that is also its kind. */
+export function officeFileOf(main, parts) {
+  const links = (targets) =>
+    `<Relationships>${Object.entries(targets)
+      .map(([id, target]) => `<Relationship Id="${id}" Type="kinds/${id}" Target="${target}"/>`)
+      .join('')}</Relationships>`;
+  const names = Object.keys(parts);
+  return zipOf({
+    '_rels/.rels': links({ officeDocument: '/in/main.xml' }),
+    'in/main.xml': main,
+    'in/_rels/main.xml.rels': links(Object.fromEntries(names.map((name) => [name, `parts/${name}.xml`]))),
+    ...Object.fromEntries(names.map((name) => [`in/parts/${name}.xml`, parts[name]])),
+  });
+}

@@ -1,9 +1,5 @@
 import mammoth from 'mammoth';
-import { fromBufferPromise } from 'yauzl';
-import { coded } from '#shared/base/errors';
-
-/** Thousands of pages. It is parsed whole, at many times this size in memory. */
-const LARGEST_MARKUP_BYTES = 30_000_000;
+import { openOfficeFile } from './office-text';
 
 /** The part of mammoth's document tree that matters here. */
 interface Part {
@@ -17,7 +13,7 @@ interface Part {
 /** mammoth's own plain text drops notes, line breaks and the shape of tables, so this walks its tree. */
 export async function wordText(bytes: Uint8Array): Promise<string> {
   const buffer = Buffer.from(bytes);
-  await checkSize(buffer);
+  await openOfficeFile(buffer);
   let text = '';
   await mammoth.convertToHtml(
     { buffer },
@@ -53,13 +49,5 @@ function textOf(part: Part, noteAt: (reference: Part) => Part[]): string {
       return `${inner.join('')}\n`;
     default:
       return part.value ?? inner.join('');
-  }
-}
-
-async function checkSize(buffer: Buffer): Promise<void> {
-  let markup = 0;
-  for await (const entry of (await fromBufferPromise(buffer)).eachEntry()) {
-    if (/\.(xml|rels)$/i.test(entry.fileName)) markup += entry.uncompressedSize;
-    if (markup > LARGEST_MARKUP_BYTES) throw coded('documentTooLarge');
   }
 }

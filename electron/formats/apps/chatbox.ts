@@ -106,7 +106,7 @@ export const chatboxMarkdown = textReader(
     const { above, sections: threads } = sectionsOf(whole, /^## \d+\.(.*)$/);
     return threads.map(({ marks: [, name], text }) => {
       const messages = sectionsOf(text, /^\*\*(\w+)\*\*:$/).sections.map(({ marks: [, speaker], text }) => {
-        const blocks = Array.from(text.matchAll(/^```\n(.*?)\n?^```$/gms), ([, block]) => block);
+        const blocks = Array.from(text.matchAll(/^``` *\n(.*?)\n?^``` *$/gms), ([, block]) => block);
         const files =
           /(?:^|\n)```\n\nAttachments:\n((?:- .*\n?)+)/.exec(text)?.[1]?.match(/(?<=^- ).+/gm) ?? [];
         const [role, content] = [speakerOf(speaker), blocks.join('\n\n')];

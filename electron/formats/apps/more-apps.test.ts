@@ -36,7 +36,7 @@ test.each(Object.entries(EXPORTS))(
 test('a backup without chats is named, and in a zip is no failure', async () => {
   const settings = { exportType: 'settings', state: { settings: { key: KEY } } };
   expect((await imported(settings)).report.failed).toMatchObject([
-    { reason: expect.stringMatching(/not an export/) },
+    { reason: expect.stringMatching(/LobeChat.*no chats/) },
   ]);
   const { report, chat } = await imported(
     zipOf({
@@ -171,6 +171,22 @@ test('SpecStory: secrets are redacted, and a file that was cut short adds nothin
 test('llm: its Markdown and its JSON are one chat', async () => {
   const { importing } = await imported(EXPORTS['llm.md'].content, 'a.md');
   expect(await importing(EXPORTS['llm.json'].content, 'a.json')).toMatchObject({ added: 0, unchanged: 1 });
+});
+
+test.each(Object.keys(EXPORTS).filter((name) => name.endsWith('.md')))(
+  '%s is read with spaces at the ends of its lines',
+  async (name) => {
+    const { chat } = await imported(EXPORTS[name].content.replace(/(?<=---|```)\n/g, ' \n'), name);
+    expect([chat.agent, ...saidIn(chat)]).toEqual([EXPORTS[name].agent, ...ASKED]);
+  },
+);
+
+test('Copilot’s table is read after a spreadsheet has turned its times into numbers', async () => {
+  const { chat, said } = await imported(
+    'Conversation, Time, Author, Message\nGlue, 46095.375, Human, "Oak, then?"',
+    'a.csv',
+  );
+  expect([chat.date, ...said]).toEqual([TIME, 'user: Oak, then?']);
 });
 
 test('notes that only look like NextChat’s Markdown are passed over', async () => {

@@ -2,7 +2,7 @@ import type { Source, SourceFile } from '../reading/reader';
 import { textOf } from '../reading/text-stream';
 
 const JSON_START = /^[\s[]*\{\s*"/;
-const CHAT_KEYS = /"(role|from|sender|mapping|header|messages|sessionId|payload)"\s*:/;
+const CHAT_KEYS = /"(role|from|sender|mapping|header|messages|sessionId|payload|conversations|mes)"\s*:/;
 const COMMENTS = /^(\s*\/\/.*\r?\n){1,20}/;
 const TITLE_LINE = /^\s*[^\s[{].{0,200}\r?\n/;
 const FENCE = /^\s*```(json\w?)?\s*\n/i;

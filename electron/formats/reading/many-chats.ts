@@ -10,7 +10,7 @@ import { idAtPosition, toChat } from './to-chat';
  * out fields by name and never copies a record.
  */
 export function backupReader(
-  _what: string,
+  what: string,
   recognises: (record: Loose) => boolean,
   chatsIn: (record: Loose, source: Source) => Iterable<SourceChat> | AsyncIterable<SourceChat>,
 ): PartReader {
@@ -23,7 +23,7 @@ export function backupReader(
           isEmpty = false;
           yield toChat(chat, source);
         }
-      if (isEmpty) throw coded('unrecognisedJson');
+      if (isEmpty) throw coded('unrecognisedBackup', { what });
     },
   };
 }

@@ -15,6 +15,10 @@ export function isoTime(given: SourceTime): string | undefined {
 export const inUtc = (time: SourceTime): SourceTime =>
   typeof time === 'string' && /^[\d-]+[T ][\d:.]+$/.test(time) ? `${time}Z` : time;
 
+/** Spreadsheets count days from 1900 or, in old files from a Mac, from 1904. */
+export const dateOfSerial = (days: number, isFrom1904 = false): Date =>
+  new Date((isFrom1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30)) + Math.round(days * 86_400) * 1000);
+
 /** Sources are not contracts: a field of an unexpected type counts as absent. */
 export const asTime = (value: unknown): SourceTime => (typeof value === 'number' ? value : asText(value));
 

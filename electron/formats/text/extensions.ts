@@ -63,7 +63,7 @@ export const aiChatExporterJson: RecordReader = {
 };
 
 const QUOTATION = /^(?:>.*(?:\n|$))*/;
-const TOP_LINK = /(?:^|\n)(?:___|---)\s+#+ \[top\]\(#[\w-]+\)$/;
+const TOP_LINK = /(?:^|\n)(?:___|---)\s+#+ \[top\]\(#[\w-]+\)\s*$/;
 
 export const aiChatExporterMarkdown = textReader(
   (head) => frontMatterOf(head).field('exporter') !== undefined && /#chat-1\)|^## chat-1\s*$/m.test(head),

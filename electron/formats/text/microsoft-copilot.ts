@@ -1,8 +1,10 @@
 // The tables from Microsoft's privacy dashboard. They have no ids, so a title is all that groups a chat.
 
 import { sortBy } from 'es-toolkit';
+import { coded } from '#shared/base/errors';
 import { leftOut, namedFile, speakerOf } from '../reading/parts';
 import type { Found, Source, SourceMessage } from '../reading/reader';
+import { dateOfSerial } from '../reading/times';
 import { toChat } from '../reading/to-chat';
 import { slashedTime } from '../web/localised-time';
 import { textReader } from './sections';
@@ -42,9 +44,10 @@ async function* readTable(text: string, source: Source): AsyncGenerator<Found> {
   const { parse } = await import('csv-parse/sync');
   const { line = 0, delimiter, columns = [] } = headerIn(text) ?? {};
   const problems: Found[] = [];
-  const table: string[][] = parse(text, {
+  const table: string[][] = parse(text.replace(/\n```\s*$/, ''), {
     delimiter,
     from_line: line + 2,
+    ltrim: true,
     relax_column_count: true,
     relax_quotes: true,
     skip_records_with_empty_values: true,
@@ -52,12 +55,14 @@ async function* readTable(text: string, source: Source): AsyncGenerator<Found> {
     on_skip: (error) => void problems.push({ source: source.path, reason: `${error?.message}.` }),
   });
   yield* problems;
+  if (table.length + problems.length === 0)
+    throw coded('unrecognisedBackup', { what: 'Microsoft Copilot’s activity history' });
 
   const cells = table.map((row) => columns.map((at) => row[at] ?? ''));
   // Microsoft writes the month first, unless a spreadsheet has plainly turned the dates round.
   const isDayFirst = cells.some(([, time = '']) => Number(/^\s*(\d\d)\//.exec(time)?.[1]) > 12);
   const rows = cells.map(([said = '', written = '', title = '', author = 'user']) => {
-    const time = slashedTime(`${written} UTC`, isDayFirst);
+    const time = slashedTime(`${unserialled(written)} UTC`, isDayFirst);
     return { title: title.trim(), time, message: { ...readMessage(said, author), time } };
   });
   const hasChats = columns.length > 3;
@@ -67,6 +72,10 @@ async function* readTable(text: string, source: Source): AsyncGenerator<Found> {
     yield toChat({ agent: 'microsoft-copilot', title: hasChats ? chat[0]?.title : '', messages }, source);
   }
 }
+
+/** A spreadsheet may have saved a time as its count of days. */
+const unserialled = (time: string): string =>
+  /^\d{5}([.,]\d+)?$/.test(time) ? dateOfSerial(Number(time.replace(',', '.'))).toISOString() : time;
 
 function readMessage(content: string, author: string): SourceMessage {
   const role = /copilot/i.test(author) ? 'assistant' : speakerOf(author);

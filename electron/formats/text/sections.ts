@@ -55,10 +55,10 @@ export function sectionsOf(text: string, marker: RegExp): { above: string; secti
 export const headingIn = (text: string): string | undefined => /^# (.+)/m.exec(text)?.[1]?.trim();
 
 export function frontMatterOf(text: string): { body: string; field(name: string): string | undefined } {
-  const [whole = '', fields = ''] = /^---\n(\w+:.*\n(?:.+\n){0,50}?)---\n/.exec(text) ?? [];
+  const [whole = '', fields = ''] = /^--- *\n(\w+:.*\n(?:.+\n){0,50}?)--- *\n/.exec(text) ?? [];
   return {
     body: text.slice(whole.length),
     field: (name) =>
-      new RegExp(`^${name}: *(["']?)(.*)\\1$`, 'm').exec(fields)?.[2]?.replaceAll('\\"', '"').trim(),
+      new RegExp(`^${name}: *(["']?)(.*?)\\1 *$`, 'm').exec(fields)?.[2]?.replaceAll('\\"', '"').trim(),
   };
 }

@@ -59,7 +59,7 @@ export function DropZone(): ReactElement | null {
         <Target
           icon={Paperclip}
           title="Attach"
-          hint="Images, PDF, Word, text and code go with your next prompt"
+          hint="Images, documents, text and code go with your next prompt"
           area={corner}
           isOver={over === 'composer'}
         />
@@ -121,7 +121,7 @@ async function isForAttaching(file: File, place: DropTarget): Promise<boolean> {
   // A picture dragged out of a browser is not a file on disk.
   if (isQuickAsk || !window.backscroll.pathOf(file)) return true;
   const kind = await kindOf(file);
-  if (kind !== 'text') return kind !== undefined || /\.doc$/i.test(file.name);
+  if (kind !== 'text') return kind !== undefined || /\.(doc|xls|ppt)$/i.test(file.name);
   const isLargeExport = file.size > MAX_FILE_BYTES.text && /\.jsonl?$/i.test(file.name);
   return place === 'composer' && !isLargeExport;
 }

@@ -6,6 +6,7 @@ import { Dialog } from '../../ui/Dialog';
 import { Folded } from '../../ui/Folded';
 import { Heading } from '../../ui/Parts';
 import { CaptureSection } from '../capture/CaptureSection';
+import { FoundApps } from './FoundApps';
 import { PasteForm } from './PasteForm';
 import { chooseAndImport } from './run-import';
 
@@ -40,6 +41,7 @@ export default function ImportPage(): ReactElement {
               <ClipboardPaste size={16} /> Paste text…
             </Button>
           </div>
+          <FoundApps />
           <SourceHints />
         </section>
         <CaptureSection />
@@ -52,11 +54,17 @@ const HINTS = {
   ChatGPT: 'Settings → Data controls → Export. Import the zip from the email.',
   'Claude.ai': 'Settings → Privacy → Export data. Import the zip.',
   Gemini: 'At takeout.google.com, choose My Activity → Gemini Apps.',
+  Grok: 'Download your account’s data at accounts.x.ai. Import the zip.',
+  Perplexity: 'Import the zip of your account’s data, or a thread exported as Markdown.',
+  'Microsoft Copilot': 'Export your Copilot activity in Microsoft’s privacy dashboard. Import the CSV.',
   'AI Studio': 'Download the “Google AI Studio” folder from Google Drive.',
   'Open WebUI': 'Settings → Data Controls → Export Chats.',
   LibreChat: 'In a chat, choose Export, as JSON.',
   Jan: 'Import the “threads” folder in Jan’s data folder.',
   'LM Studio': 'Import the folder ~/.lmstudio/conversations.',
+  SpecStory: 'Import .specstory/history from the project’s folder.',
+  'Other chat apps':
+    'Import the backup of Chatbox, Cherry Studio, LobeChat, NextChat or TypingMind. Its keys are left out.',
   aider: 'Import .aider.chat.history.md from the project’s folder.',
 };
 

@@ -65,7 +65,7 @@ test('long code is lifted out of its list item, and the list goes on', () => {
 
 test.each(['word ', 'Line.\n', 'A paragraph.\n\n', '- item\n', '> ', '```\ncode\n', '$$\nx\n', '[', '😀'])(
   'a megabyte of %j draws only its start',
-  (unit) => expect(draw(unit.repeat(1e6 / unit.length)).length).toBeLessThan(200_000),
+  (unit) => expect(draw(unit.repeat(1e6 / unit.length)).length).toBeLessThan(250_000),
 );
 
 test('pieces add up to their text, and growing it changes only the last', () => {

@@ -12,7 +12,12 @@ const MOST_SEARCHED_BYTES = 20_000_000;
 const MOST_FILES = 2000;
 const MOST_REMEMBERED_CHARACTERS = 50_000_000;
 
-const DOCUMENTS: Record<string, DocumentKind> = { '.pdf': 'pdf', '.docx': 'word' };
+const DOCUMENTS: Record<string, DocumentKind> = {
+  '.pdf': 'pdf',
+  '.docx': 'word',
+  '.xlsx': 'sheets',
+  '.pptx': 'slides',
+};
 const NOT_OWN_WORK = /^(\.|node_modules$|__pycache__$|venv$)/;
 
 const CAUSES: Record<string, 'keptFileMissing' | 'keptFileForbidden' | 'keptFileNotText'> = {

@@ -24,6 +24,7 @@ export function createWindow(
       preload: join(import.meta.dirname, '../preload/preload.cjs'),
       sandbox: true,
       contextIsolation: true,
+      webviewTag: face === 'main',
     },
   });
   hideOnClose(window);

@@ -9,6 +9,9 @@ const developmentServer = import.meta.env.DEV ? process.env.ELECTRON_RENDERER_UR
 
 export const PAGE_URL = `${developmentServer ?? ORIGIN}/index.html`;
 
+/** Where a page may show a model's HTML. The session is in memory only. */
+export const PREVIEW = { partition: 'preview', prefix: 'app://preview-' };
+
 // Inline styles are how React positions things; nothing can be loaded from anywhere else.
 const CONTENT_POLICY = [
   "default-src 'none'",
@@ -64,8 +67,21 @@ export function lockDownPages(): void {
     page.on('will-navigate', (event) => {
       if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault();
     });
+    page.on('will-attach-webview', (event, preferences, { src }) => {
+      if (!src?.startsWith(PREVIEW.prefix)) event.preventDefault();
+      // Whatever the page asked for is dropped.
+      for (const key of Object.keys(preferences)) Reflect.deleteProperty(preferences, key);
+      Object.assign(preferences, {
+        partition: PREVIEW.partition,
+        sandbox: true,
+        disablePopups: true,
+        spellcheck: false,
+      });
+    });
+    const isPreview = page.getType() === 'webview';
+    if (isPreview) page.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
     page.setWindowOpenHandler(({ url }) => {
-      openInBrowser(url);
+      if (!isPreview) openInBrowser(url);
       return { action: 'deny' };
     });
   });

@@ -35,6 +35,7 @@ export function importHandlers({ library, mainWindow, capture }: Services): Hand
       await importer().undo(lastAdded);
       lastAdded = [];
     },
+    'import.found': async () => (await import('../../../features/import/found-apps')).findApps(),
     'import.preview': ({ text }) => previewer.call.preview(text),
     'import.cancel': () => void (worker.isBusy() && worker.call.cancel()),
 

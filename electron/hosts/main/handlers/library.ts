@@ -1,10 +1,12 @@
-import { shell } from 'electron';
+import { shell, type WebContents } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { libraryCalls } from '#shared/ipc/library';
 import { forkChat } from '../../../features/chat/fork';
-import { fetchImage } from '../../../features/chat/remote-image';
 import { systemFetch } from '../services/providers';
 import type { Services } from '../services/services';
+
+const downloads = (): Promise<typeof import('../../../features/chat/downloads')> =>
+  import('../../../features/chat/downloads');
 
 export function libraryHandlers({ library, news, settings, turns }: Services): Handlers<typeof libraryCalls> {
   const { reader, writer, store } = library;
@@ -40,6 +42,9 @@ export function libraryHandlers({ library, news, settings, turns }: Services): H
     search: ({ query, filter, limit, order }) => library.reader.search(query, filter, limit, order),
     'search.preview': (request) => library.reader.preview(request),
     'chat.fork': async ({ id, message }) => ({ chat: await forkChat(library.store, id, message) }),
-    'image.fetch': ({ url }) => fetchImage(url, systemFetch),
+    'image.fetch': async ({ url }) => (await downloads()).fetchImage(url, systemFetch),
+    'address.fetch': async ({ url }) => (await downloads()).fetchFile(url, systemFetch),
+    'preview.open': async ({ html }, page) =>
+      (await import('../desktop/preview')).previewAddress(html, page as WebContents),
   };
 }

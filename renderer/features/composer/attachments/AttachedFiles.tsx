@@ -1,12 +1,12 @@
-import { FileText, LoaderCircle, MessageSquare, X } from 'lucide-react';
+import { FileText, Link, LoaderCircle, MessageSquare, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { plural } from '#shared/base/text';
 import type { DraftFile } from '#shared/chat/draft';
 import { estimateTokens } from '#shared/context/tokens';
-import { isImage, useReading } from '../../../state/attach';
-import { type DraftOwner, setDraft } from '../../../state/drafts';
+import { attachAddress, isImage, useReading } from '../../../state/attach';
+import { type DraftOwner, setDraft, useDrafts } from '../../../state/drafts';
 import { showInspect } from '../../../state/layout';
-import { IconButton } from '../../../ui/Button';
+import { Button, IconButton } from '../../../ui/Button';
 
 interface AttachedFilesProps {
   owner: DraftOwner;
@@ -16,7 +16,12 @@ interface AttachedFilesProps {
 
 export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): ReactElement | null {
   const reading = useReading().filter(({ key }) => key === owner.key);
-  if (files.length + reading.length === 0) return null;
+  const address = useDrafts((drafts) => lastAddressIn(drafts[owner.key]?.text ?? ''));
+  const isOffered =
+    address &&
+    !files.some(({ url }) => url === address) &&
+    !reading.some(({ file }) => file.name === address);
+  if (files.length + reading.length === 0 && !isOffered) return null;
 
   function remove(position: number): void {
     setDraft(owner, { files: files.toSpliced(position, 1) });
@@ -62,8 +67,34 @@ export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): 
           note="Reading…"
         />
       ))}
+      {isOffered && (
+        <li className="flex min-w-0 text-xs">
+          <Button
+            look="link"
+            title={address}
+            className="max-w-full"
+            onClick={() => {
+              void attachAddress(address);
+              onRemoved();
+            }}
+          >
+            <Link size={13} className="shrink-0" />
+            <span className="truncate">Attach the page from {URL.parse(address)?.host}</span>
+          </Button>
+        </li>
+      )}
     </ul>
   );
+}
+
+/** So that a long draft costs a keystroke no more than a short one. */
+const SEARCHED_CHARACTERS = 10_000;
+
+/** Without the punctuation of the sentence around it. Brackets in an address come in pairs. */
+function lastAddressIn(text: string): string | undefined {
+  const addresses = text.slice(-SEARCHED_CHARACTERS).match(/https?:\/\/(?:[^\s<>"`()，。]|\([^\s()]*\))+/g);
+  const last = addresses?.at(-1)?.replace(/[.,;:!?'*]{1,5}$/, '');
+  return last && /\w[.:]\w/.test(URL.parse(last)?.host ?? '') ? last : undefined;
 }
 
 interface ChipProps {
