@@ -12,6 +12,9 @@ const ORDERS = [
 const STORE_ONLY =
   /\b(SELECT .* FROM|INSERT INTO|DELETE FROM)\b|\bindex\.(all|get|run|columns|exec|transaction)\b|[lL]ibrary\.(root|lock|keeper)\b|\broot\b[^}\n]*\}(: (Library|Locked)| = [\w.]*library;)/;
 
+/** Reading another program's database is its format's job. */
+const READS_A_DATABASE = ['electron/formats/agents/opencode.ts'];
+
 const sources = ['shared', 'electron', 'renderer']
   .flatMap((top) =>
     readdirSync(top, { recursive: true, encoding: 'utf8' }).map(
@@ -27,7 +30,8 @@ const imports = new Map();
 
 for (const file of sources) {
   const text = readFileSync(file, 'utf8');
-  const [secret] = (/^electron\/(?!store\/|system\/)/.test(file) && STORE_ONLY.exec(text)) || [];
+  const checked = READS_A_DATABASE.includes(file) ? text.replaceAll('SELECT ', '') : text;
+  const [secret] = (/^electron\/(?!store\/|system\/)/.test(file) && STORE_ONLY.exec(checked)) || [];
   if (secret) faults.push(`${file}: only store/ may know "${secret}".`);
   for (const [, name = ''] of text.matchAll(/(?:from |import\(|^import )'(\.[^']*)'/gm)) {
     const path = posix.join(posix.dirname(file), name);

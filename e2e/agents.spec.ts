@@ -88,6 +88,7 @@ test('Settings connects agents, briefs Claude Code and keeps a mirror', async ({
     await expect(page.getByRole('checkbox', { name })).toBeChecked();
   }
   await page.getByLabel('It may see').selectOption('shop');
+  await page.getByRole('combobox', { name: 'Agent', exact: true }).selectOption('Claude Desktop');
   const config = page.getByRole('region', { name: 'Claude Desktop' }).locator('pre');
   await expect(config).toContainText('shop');
   await expectAccessible(page);

@@ -1,5 +1,5 @@
 import { plural } from './base/text';
-import type { CODING_AGENTS } from './chat/agents';
+import { agentLabel, type CODING_AGENTS } from './chat/agents';
 import type { Problem } from './import-report';
 
 export type CaptureTool = (typeof CODING_AGENTS)[number];
@@ -21,6 +21,8 @@ export interface ToolStatus {
   supports: ('import' | 'follow' | 'hook')[];
   /** Whether our hook is in its settings. */
   hooked: boolean;
+  /** Whether any that it should have is not. */
+  lacksHook: boolean;
   /** Its transcripts on this machine. */
   sessions: number;
   /** Its chats in the library. */
@@ -50,6 +52,14 @@ export function describeMadePrivate(count: number): string {
   return `Capture made ${plural(count, 'saved chat')} private that came from a private session or a left-out folder`;
 }
 
-export function isHookMissing({ enabled, supports, hooked }: ToolStatus): boolean {
-  return enabled && supports.includes('hook') && !hooked;
+export function isHookMissing({ enabled, lacksHook }: ToolStatus): boolean {
+  return enabled && lacksHook;
+}
+
+/** Whether there is anything to say of it on this computer. */
+export const isPresent = ({ found, enabled, chats }: ToolStatus): boolean => found || enabled || chats > 0;
+
+export function describeAbsent(statuses: ToolStatus[]): string {
+  const names = statuses.filter((each) => !isPresent(each)).map(({ tool }) => agentLabel(tool));
+  return names.length > 0 ? `Not found on this computer: ${names.join(', ')}.` : '';
 }

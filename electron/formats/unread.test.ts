@@ -9,19 +9,7 @@ const both = (turnOf) => [turnOf('user', 'Oak?'), turnOf('assistant', 'Yes.')];
 const CHAT = both((role, content) => ({ role, content }));
 
 test.each([
-  ['Cline', 'a.json', [{ role: 'user', content: text('<task>\nTidy\n</task>') }, CHAT[1]]],
-  [
-    'Cline',
-    'a.json',
-    [...CHAT, { role: 'user', content: text('<environment_details>a</environment_details>') }],
-  ],
-  [
-    'Qwen Code',
-    'a.jsonl',
-    jsonl(...both((type, text) => ({ parentUuid: null, type, message: { role: type, parts: [{ text }] } }))),
-  ],
-  ['Continue', 'a.json', { sessionId: 's', title: 'Oak', history: CHAT.map((message) => ({ message })) }],
-  ['Cursor', 'a.jsonl', jsonl(...both((role, words) => ({ role, message: { content: text(words) } })))],
+  ['Cline', 'a.json', { messages: [{ role: 'user', content: text('<task>\nTidy\n</task>') }, CHAT[1]] }],
   ['Cherry Studio', 'metadata.json', { version: 6, appName: 'Cherry Studio' }],
   ['Chatbox', 'a.txt', `${'='.repeat(36)} [[Oak]] ${'='.repeat(36)}\n\n${'-'.repeat(30)} [1. Oak] -`],
   ['table of messages', 'a.csv', 'Chats\n\nZeit,Autor,Nachricht\n1,User,Oak?\n2,Assistant,Yes.'],

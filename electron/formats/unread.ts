@@ -1,7 +1,8 @@
 // Conversations that have no reader yet. They are refused by name, so that no reader takes them for its own.
 import { coded } from '#shared/base/errors';
-import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import { asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { claudeCode } from './agents/claude-code';
+import { cline } from './agents/cline';
 import { recordsInHead } from './json/lines';
 import { speakerOf } from './reading/parts';
 import type { FileReader, Source } from './reading/reader';
@@ -13,30 +14,12 @@ export const unreadError = (what?: string): Error =>
 
 const has = (record: unknown, ...keys: string[]): boolean =>
   isRecord(record) && keys.every((key) => key in record);
-const lists = (list: unknown, ...keys: string[]): boolean =>
-  asRecords(list).some((each) => has(each, ...keys));
-
-const CLINE_BLOCK = /^<(task|environment_details|user_input)( mode="\w+")?>.*<\/\1>$/s;
-/** Cline passes its tools' output, and its own notes, as the user's words. */
-const isClinePrompt = ({ role, content }: Loose): boolean =>
-  role === 'user' && asRecords(content).some(({ text }) => CLINE_BLOCK.test(asText(text)?.trim() ?? ''));
 
 const RECORDS: Record<string, (record: Loose) => boolean> = {
-  'a session of Cline or one of its forks': (record) =>
-    [record, ...asRecords(record.messages)].some(isClinePrompt) ||
-    (has(record, 'sessionId', 'agent', 'version') && lists(record.messages, 'ts')) ||
-    (has(record, 'ts', 'say') && record.type === 'say'),
-  'a Continue session': (record) =>
-    has(record, 'sessionId', 'history') &&
-    (has(record, 'workspaceDirectory') || lists(record.history, 'message')),
-  'a GitHub Copilot session': ({ type, data }) =>
-    isRecord(data) && (type === 'session.start' || type === 'user.message'),
-  'a Copilot chat from VS Code': (record) =>
-    [record, asRecord(record.v)].some((chat) => lists(chat.requests, 'message', 'response')),
-  'a Cursor transcript': (record) =>
-    has(record, 'role') && !has(record, 'type') && has(record.message, 'content'),
-  'an OpenCode session': (record) => has(record, 'info') && lists(record.messages, 'info', 'parts'),
-  'a pi session': (record) => record.type === 'session' && has(record, 'version', 'cwd'),
+  // Its tools' output would pass for the user's words.
+  'a file of Cline’s in an unusual form': (record) =>
+    [record, ...asRecords(record.messages)].some(cline.isOwn),
+  'Cline’s copy of what its screen showed': (record) => has(record, 'ts', 'say') && record.type === 'say',
   'a Droid session': (record) => record.type === 'session_start',
   'a Cherry Studio backup of its raw databases': (record) =>
     record.appName === 'Cherry Studio' && has(record, 'version'),
@@ -50,12 +33,7 @@ const isDatabase = ({ head, path }: Source, name: RegExp): boolean =>
   head.startsWith('SQLite format 3\0') && name.test(path);
 
 const FILES: Record<string, (source: Source) => boolean> = {
-  // Claude Code's envelope, around Gemini's messages.
-  'a Qwen Code session': ({ head }) =>
-    /^\s*\[?\s*\{/.test(head) &&
-    /"parentUuid":/.test(head) &&
-    /^"message":\s*\{\s*(?:"role":\s*"\w+",\s*)?"parts":/.test(head.slice(head.search(/"message":\s*\{/))),
-  'an OpenCode database': (source) => isDatabase(source, /opencode[^/]*\.db$/),
+  'an editor’s own database': (source) => isDatabase(source, /\.vscdb$/) && source.isChosen === true,
   'a Crush database': (source) => isDatabase(source, /crush\.db$/),
   'a database from llm': (source) =>
     isDatabase(source, /(^|\/)logs\.db$/) && source.head.includes('responses'),

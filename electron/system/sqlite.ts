@@ -1,6 +1,7 @@
-import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
+import { pathToFileURL } from 'node:url';
 import { once } from 'es-toolkit';
 import { withoutCase } from '#shared/base/text';
 
@@ -20,6 +21,16 @@ export function openDatabase(path: string, timeout: number): DatabaseSync {
   if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
   database.function('unicode_caseless', { deterministic: true }, (text) => withoutCase(String(text)));
   return database;
+}
+
+/**
+ * Another program's database. While that has it closed, there is no log beside it, and even a read-only
+ * connection would leave one there.
+ */
+export function openReadOnly(path: string): DatabaseSync {
+  const url = pathToFileURL(path);
+  if (!existsSync(`${path}-wal`)) url.search = 'immutable=1';
+  return new (loadSqlite().DatabaseSync)(url, { readOnly: true, timeout: 5000 });
 }
 
 /** SQL for a value without its case or normal form. SQLite can do that only for ASCII, but much faster. */

@@ -1,18 +1,39 @@
 export const OWN_AGENT = 'backscroll';
 
 /** The coding agents whose sessions can be captured. */
-export const CODING_AGENTS = ['claude-code', 'codex', 'gemini-cli'] as const;
+export const CODING_AGENTS = [
+  'claude-code',
+  'codex',
+  'gemini-cli',
+  'opencode',
+  'copilot-cli',
+  'vscode-copilot',
+  'cursor',
+  'cline',
+  'qwen-code',
+  'pi',
+  'continue',
+] as const;
 
 const LABELS = new Map([
   [OWN_AGENT, 'Backscroll'],
   ['chatgpt', 'ChatGPT'],
   ['claude', 'Claude'],
+  ['claude-desktop', 'Claude Desktop'],
   ['deepseek', 'DeepSeek'],
   ['gemini', 'Gemini'],
   ['ai-studio', 'AI Studio'],
   ['claude-code', 'Claude Code'],
   ['codex', 'Codex'],
   ['gemini-cli', 'Gemini CLI'],
+  ['opencode', 'OpenCode'],
+  ['copilot-cli', 'Copilot CLI'],
+  ['vscode-copilot', 'Copilot in VS Code'],
+  ['cursor', 'Cursor'],
+  ['cline', 'Cline'],
+  ['qwen-code', 'Qwen Code'],
+  ['pi', 'pi'],
+  ['continue', 'Continue'],
   ['open-webui', 'Open WebUI'],
   ['librechat', 'LibreChat'],
   ['jan', 'Jan'],

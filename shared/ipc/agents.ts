@@ -18,15 +18,19 @@ export interface AgentsStatus {
   mirrorProblem?: string;
 }
 
-/** What to run or paste, to give each agent the MCP server. */
-export type ConnectLines = Record<SkilledAgent | 'claude-desktop', string>;
+/** What gives an agent the MCP server: a line to run, or text to add to a file. */
+export interface ConnectLine {
+  agent: string;
+  line: string;
+  file?: string;
+}
 
 const access = z.object({ readOnly: z.boolean(), project: z.string().optional() });
 export type Access = z.infer<typeof access>;
 
 export const agentsCalls = {
   'agents.status': takes(nothing).returns<AgentsStatus>(),
-  'agents.lines': takes(access).returns<ConnectLines>(),
+  'agents.lines': takes(access).returns<ConnectLine[]>(),
   'agents.setSkill': takes(z.object({ agent: z.enum(SKILLED_AGENTS), isOn: z.boolean() })).returns(),
   'agents.setStartHook': takes(z.boolean()).returns(),
   /** Turning it on asks for a folder. */

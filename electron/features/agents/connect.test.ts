@@ -12,7 +12,7 @@ test("the start hook and capture's come and go apart, and leave the settings as 
   const events = () => Object.keys(JSON.parse(readFileSync(path, 'utf8')).hooks);
   await enableCapture(library, 'claude-code');
   await setStartHook(library, true);
-  expect(events()).toEqual(['Stop', 'SessionStart']);
+  expect(events()).toEqual(['Stop', 'SessionEnd', 'SessionStart']);
   await disableCapture(library, 'claude-code');
   expect(events()).toEqual(['SessionStart']);
   await setStartHook(library, false);

@@ -6,22 +6,24 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
-import type { Access, AgentsStatus, ConnectLines, SkilledAgent, SkillStatus } from '#shared/ipc/agents';
+import { CODING_AGENTS } from '#shared/chat/agents';
+import type { Access, AgentsStatus, ConnectLine, SkilledAgent, SkillStatus } from '#shared/ipc/agents';
+import { mcpServersJson } from '../../formats/agents/agent-format';
+import { AGENTS } from '../../formats/agents/agent-list';
 import type { Library } from '../../store/library/library';
 import { writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { installLauncher, launcherCommand, powerShellWord, shellWord } from '../../system/launcher';
-import { addHook, type Hook, hasHook, hookFile, removeHook } from '../capture/hook';
+import { addHook, type Hook, hasHook, removeHook } from '../capture/hook';
 import { readCaptureSettings } from '../capture/settings';
 import { rootOf } from '../capture/tools';
 import { mirrorFolder } from './mirror/folder';
 import { AUTHOR_LINE, saveSessionSkill } from './resolve-skill';
 
-const START_HOOK: Hook = { event: 'SessionStart', args: ['brief', '--compact', '--hook'], prints: true };
 const IS_WINDOWS = process.platform === 'win32';
 
 export function agentsStatus({ home }: Library): AgentsStatus {
-  const [hookError, hasStartHook] = attempt(() => hasHook(home, claudeRoot(home), START_HOOK));
+  const [hookError, hasStartHook] = attempt(() => hasHook(home, startHook(home)));
   const [mirrorError, mirror] = attempt(() => mirrorFolder(home));
   return {
     skills: { 'claude-code': skillStatus(home, 'claude-code'), codex: skillStatus(home, 'codex') },
@@ -32,14 +34,18 @@ export function agentsStatus({ home }: Library): AgentsStatus {
   };
 }
 
-export async function connectLines({ home }: Library, { readOnly, project }: Access): Promise<ConnectLines> {
+export async function connectLines({ home }: Library, { readOnly, project }: Access): Promise<ConnectLine[]> {
   await installLauncher(home);
   const args = ['mcp', ...(readOnly ? ['--read-only'] : []), ...(project ? ['--project', project] : [])];
-  return {
-    'claude-code': `claude mcp add --scope user backscroll -- ${commandLine(home, args)}`,
-    codex: `codex mcp add backscroll -- ${commandLine(home, args)}`,
-    'claude-desktop': JSON.stringify({ mcpServers: { backscroll: launcherCommand(home, args) } }, null, 2),
-  };
+  const server = { ...launcherCommand(home, args), quoted };
+  const lines = CODING_AGENTS.flatMap((agent) => {
+    const way = AGENTS[agent].connect?.(server);
+    return way ? { agent, ...way } : [];
+  });
+  return [
+    ...lines,
+    { agent: 'claude-desktop', file: 'Settings › Developer › Edit Config', line: mcpServersJson(server) },
+  ];
 }
 
 /** Under the lock, as capture edits the same file. */
@@ -47,8 +53,8 @@ export function setStartHook(library: Library, isOn: boolean): Promise<void> {
   const { home } = library;
   return library.locked(async () => {
     try {
-      if (isOn) await addHook(home, claudeRoot(home), START_HOOK);
-      else await removeHook(home, claudeRoot(home), 0, START_HOOK);
+      if (isOn) await addHook(home, startHook(home));
+      else await removeHook(home, startHook(home));
     } catch (error) {
       throw new Error(hookProblem(home, error));
     }
@@ -79,12 +85,23 @@ function skillStatus(home: Home, agent: SkilledAgent): SkillStatus {
 
 const claudeRoot = (home: Home): string => rootOf(readCaptureSettings(home), 'claude-code');
 
-const hookProblem = (home: Home, error: unknown): string =>
-  `${hookFile(claudeRoot(home))}: ${errorMessage(error)}`;
+const startHook = (home: Home): Hook => ({
+  file: join(claudeRoot(home), 'settings.json'),
+  event: 'SessionStart',
+  args: ['brief', '--compact', '--hook'],
+  prints: true,
+  isClaudes: true,
+});
+
+const hookProblem = (home: Home, error: unknown): string => `${startHook(home).file}: ${errorMessage(error)}`;
 
 function commandLine(home: Home, words: string[]): string {
   const { command, args } = launcherCommand(home, words);
-  return IS_WINDOWS
-    ? [command, ...args.map(powerShellWord)].join(' ')
-    : [command, ...args].map(shellWord).join(' ');
+  return quoted(command, ...args);
 }
+
+/** PowerShell takes a program's name in quotes for mere text. */
+const quoted = (...words: string[]): string =>
+  words
+    .map((word) => (!IS_WINDOWS ? shellWord(word) : word === 'cmd.exe' ? word : powerShellWord(word)))
+    .join(' ');

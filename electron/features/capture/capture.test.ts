@@ -175,7 +175,8 @@ test('a transcript read in any pieces gives the session that it gives whole', as
         expect(damage).toEqual([]);
         latest = { session: hasNews ? session : latest.session, bookmark };
       }
-      expect(latest.session).toEqual((await readTranscript(format, write('whole.jsonl', bytes))).session);
+      const { session } = await readTranscript(format, write('whole.jsonl', bytes));
+      expect(latest.session).toEqual({ ...session, price: session.price && expect.any(Function) });
     }),
   );
 });

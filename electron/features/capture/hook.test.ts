@@ -15,7 +15,11 @@ test('enabling adds one hook, and disabling gives back the same bytes', async ()
   const groups = fc.array(fc.constant({ hooks: [theirs] }), { maxLength: 2 });
   const optional = { requiredKeys: [] };
   const settings = fc.record(
-    { model: fc.string(), hooks: fc.record({ Stop: groups, Other: groups }, optional), z: fc.integer() },
+    {
+      model: fc.string(),
+      hooks: fc.record({ Stop: groups, SessionEnd: groups, Other: groups }, optional),
+      z: fc.integer(),
+    },
     optional,
   );
   const style = fc.tuple(
@@ -34,7 +38,11 @@ test('enabling adds one hook, and disabling gives back the same bytes', async ()
       };
       expect(JSON.parse(textAt(path).trim())).toEqual({
         ...value,
-        hooks: { ...value.hooks, Stop: [...(value.hooks?.Stop ?? []), ours] },
+        hooks: {
+          ...value.hooks,
+          Stop: [...(value.hooks?.Stop ?? []), ours],
+          SessionEnd: [...(value.hooks?.SessionEnd ?? []), ours],
+        },
       });
       await disableCapture(library, 'claude-code');
       expect(textAt(path)).toBe(before);
@@ -84,4 +92,44 @@ test('disabling what was never on creates no settings', async () => {
   const { library, folder } = await scratchMachine();
   await disableCapture(library, 'claude-code');
   expect(existsSync(join(folder, '.claude'))).toBe(false);
+});
+
+const statusOf = async (library, name) => (await captureStatus(library)).find(({ tool }) => tool === name);
+
+test('a set-up from before the hook at a session’s end still counts as hooked, and is offered the other', async () => {
+  const { library, folder, write } = await scratchMachine();
+  await enableCapture(library, 'claude-code');
+  const { Stop } = JSON.parse(textAt(join(folder, SETTINGS))).hooks;
+  write(SETTINGS, { hooks: { Stop } });
+  expect(await statusOf(library, 'claude-code')).toMatchObject({ hooked: true, lacksHook: true });
+  await enableCapture(library, 'claude-code');
+  expect(await statusOf(library, 'claude-code')).toMatchObject({ hooked: true, lacksHook: false });
+});
+
+test.each([
+  ['gemini-cli', '.gemini/settings.json', '{\n  "theme": "dark"\n}\n'],
+  ['qwen-code', '.qwen/settings.json', '{"hooks": {"Stop": []}}'],
+  ['codex', '.codex/config.toml', '\ufeff# Mine\r\nmodel = "m"\r\n[tui]\r\nnotifications = true'],
+])('%s gets its hook once, and its settings back', async (tool, name, before) => {
+  const { library, write } = await scratchMachine();
+  const path = write(name, before);
+  await enableCapture(library, tool);
+  const hooked = textAt(path);
+  expect(hooked).toMatch(new RegExp(`capture\\W+notify\\W+${tool}`));
+  await enableCapture(library, tool);
+  expect(textAt(path)).toBe(hooked);
+  expect(await statusOf(library, tool)).toMatchObject({ hooked: true, lacksHook: false, problems: [] });
+  await disableCapture(library, tool);
+  expect(textAt(path)).toBe(before);
+});
+
+test('a program that Codex already notifies stays, and ours goes among its hooks', async () => {
+  const { library, folder, write } = await scratchMachine();
+  const before = 'notify = ["chime"]\n';
+  const path = write('.codex/config.toml', before);
+  await enableCapture(library, 'codex');
+  expect(textAt(join(folder, '.codex/hooks.json'))).toContain('capture notify codex');
+  expect((await statusOf(library, 'codex')).hooked).toBe(true);
+  await disableCapture(library, 'codex');
+  expect([textAt(path), textAt(join(folder, '.codex/hooks.json'))]).toEqual([before, '{}\n']);
 });

@@ -1,7 +1,8 @@
-// Our entries in Claude Code's settings. Everything else in that file stays byte for byte.
+// Our entries among the hooks of Claude Code, and of the tools that copy its form. Everything else in such a file
+// stays byte for byte.
 
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { attempt } from 'es-toolkit';
 import type { Node } from 'jsonc-parser';
 import { findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
@@ -9,37 +10,46 @@ import { coded } from '#shared/base/errors';
 import { asList, asRecord } from '#shared/base/json';
 import { makeFolder, replaceFile, stampOf, syncFolders } from '../../system/files';
 import type { Home } from '../../system/home';
-import { installLauncher, launcherCommand, launcherPath, shellWord } from '../../system/launcher';
+import {
+  installLauncher,
+  launcherCommand,
+  launcherPath,
+  powerShellWord,
+  shellWord,
+} from '../../system/launcher';
 
 export interface Hook {
-  event: 'Stop' | 'SessionStart';
+  /** The settings that hold it. */
+  file: string;
+  event: string;
   args: string[];
   /** Its output is for the agent to read. */
   prints?: boolean;
+  /** It is Claude Code's, which also takes a command as a list, and a time limit in seconds. */
+  isClaudes?: boolean;
 }
 
-/** DotAIOS takes any command with the words "capture hook claude-code" for its own. */
-const CAPTURE_HOOK: Hook = { event: 'Stop', args: ['capture', 'notify'] };
 const TIMEOUT_SECONDS = 10;
-
-export const hookFile = (root: string): string => join(root, 'settings.json');
 
 function hookFor(home: Home, hook: Hook): object {
   const { command, args } = launcherCommand(home, hook.args);
   const ending = hook.prints ? '2>/dev/null' : '>/dev/null 2>&1';
   // Windows has no one shell to quote for. Elsewhere, `|| true` keeps even an uninstalled Backscroll quiet.
+  const onWindows = hook.isClaudes
+    ? { command, args }
+    : { command: [command, ...args.map(powerShellWord)].join(' ') };
   const run =
     process.platform === 'win32'
-      ? { command, args }
+      ? onWindows
       : { command: `${[command, ...args].map(shellWord).join(' ')} ${ending} || true` };
-  return { type: 'command', ...run, timeout: TIMEOUT_SECONDS };
+  return { type: 'command', ...run, timeout: hook.isClaudes ? TIMEOUT_SECONDS : undefined };
 }
 
 /** Returns how many of `hooks` and its event's list were there before, or nothing if the hook was. */
-export async function addHook(home: Home, root: string, hook = CAPTURE_HOOK): Promise<number | undefined> {
+export async function addHook(home: Home, hook: Hook): Promise<number | undefined> {
   await installLauncher(home);
   let depth: number | undefined;
-  await editSettings(root, (text) => {
+  await editSettings(hook.file, (text) => {
     const { top, hooks, list } = placesIn(text, hook);
     if (ourHook(home, text, hook)) return text;
     const group = { hooks: [hookFor(home, hook)] };
@@ -53,8 +63,8 @@ export async function addHook(home: Home, root: string, hook = CAPTURE_HOOK): Pr
 }
 
 /** Also removes what was made to hold the hook, unless something else has moved in. */
-export async function removeHook(home: Home, root: string, depth = 0, which = CAPTURE_HOOK): Promise<void> {
-  await editSettings(root, function without(text: string): string {
+export async function removeHook(home: Home, which: Hook, depth = 0): Promise<void> {
+  await editSettings(which.file, function without(text: string): string {
     const hook = ourHook(home, text, which);
     if (!hook) return text;
     const { hooks, list } = placesIn(text, which);
@@ -69,8 +79,8 @@ export async function removeHook(home: Home, root: string, depth = 0, which = CA
 }
 
 /** Throws if the settings cannot be understood. */
-export function hasHook(home: Home, root: string, hook = CAPTURE_HOOK): boolean {
-  return ourHook(home, readSettings(hookFile(root)), hook) !== undefined;
+export function hasHook(home: Home, hook: Hook): boolean {
+  return ourHook(home, readSettings(hook.file), hook) !== undefined;
 }
 
 function ourHook(home: Home, text: string, hook: Hook): Node | undefined {
@@ -78,8 +88,9 @@ function ourHook(home: Home, text: string, hook: Hook): Node | undefined {
   const isOurs = (node: Node): boolean => {
     const { command, args } = asRecord(getNodeValue(node));
     return (
-      String(command).includes([launcher, ...hook.args].map(shellWord).join(' ')) ||
-      [launcher, ...hook.args].every((word) => asList(args).includes(word))
+      [shellWord, powerShellWord].some((word) =>
+        String(command).includes([launcher, ...hook.args].map(word).join(' ')),
+      ) || [launcher, ...hook.args].every((word) => asList(args).includes(word))
     );
   };
   const groups = placesIn(text, hook).list?.children ?? [];
@@ -107,19 +118,22 @@ function placesIn(text: string, { event }: Hook): { top: Node; hooks?: Node; lis
   return { top, hooks, list };
 }
 
-function readSettings(path: string): string {
+/** `blank` stands for a file that is empty or missing. */
+export function readSettings(path: string, blank = '{}\n'): string {
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   const text = existsSync(path) ? decoder.decode(readFileSync(path)) : '';
-  return text.trim() ? text : '{}\n';
+  return text.trim() ? text : blank;
 }
 
-async function editSettings(root: string, edit: (text: string) => string): Promise<void> {
+export async function editSettings(
+  file: string,
+  edit: (text: string) => string,
+  blank?: string,
+): Promise<void> {
   // Settings are often a link into a repository of dotfiles, which has to stay a link.
-  const path = lstatSync(hookFile(root), { throwIfNoEntry: false })
-    ? realpathSync(hookFile(root))
-    : hookFile(root);
+  const path = lstatSync(file, { throwIfNoEntry: false }) ? realpathSync(file) : file;
   const stamp = stampOf(path);
-  const before = readSettings(path);
+  const before = readSettings(path, blank);
   const after = edit(before);
   if (after === before) return;
   await makeFolder(dirname(path));

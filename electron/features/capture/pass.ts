@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
 import { errorCode, errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
@@ -8,7 +8,9 @@ import type { Action, Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import type { Problem } from '#shared/import-report';
 import { emptyReport, type ImportReport } from '#shared/import-report';
-import { Relatives, transcriptAt } from '../../formats/agents/relatives';
+import { AGENTS } from '../../formats/agents/agent-list';
+import { fileOf, sessionsIn } from '../../formats/agents/database';
+import type { Relatives } from '../../formats/agents/relatives';
 import { chatIdOf, opensPrivately, type Session, sessionChat } from '../../formats/agents/session';
 import type { Reading } from '../../formats/reading/reader';
 import { CaptureLedger, type TranscriptNotes } from '../../store/capture-ledger';
@@ -24,9 +26,9 @@ import { hashOf } from '../../system/hash';
 import { Intake } from '../import/intake';
 import { isStale, READER_VERSION } from '../import/mend';
 import { Places } from './places';
-import { readTranscript } from './read-transcript';
+import { readTranscript, relativesUnder } from './read-transcript';
 import { leftOutBy, readCaptureSettings } from './settings';
-import { rootOf, scanTool, TOOLS } from './tools';
+import { placeOf, rootOf, scanTool } from './tools';
 
 const UNKNOWN_OPENING =
   'It was not saved, because it goes on from a session that is gone and may have been private. To save it, import it.';
@@ -77,21 +79,16 @@ class Pass {
   private readonly intake: Intake;
   private readonly places: Places;
   private readonly relativesIn = memoize((tool: CaptureTool): Relatives => {
-    const { format } = TOOLS[tool];
-    const root = rootOf(readCaptureSettings(this.library.home), tool);
-    const read = async (path: string): Promise<Session> => {
-      const { session } = await readTranscript(
-        format,
-        path,
-        this.notesOn(tool, path).bookmark,
-        this.levelOf(tool).keep,
-      );
-      return { ...session, cwd: TOOLS[tool].folderOf?.(path).folder ?? session.cwd };
-    };
-    const paths = (): string[] => scanTool(tool, root).transcripts;
-    const titles = format.titlesFile && join(root, format.titlesFile);
-    return new Relatives({ format, paths, nameOf: basename, open: transcriptAt, read, titles });
+    const settings = readCaptureSettings(this.library.home);
+    return relativesUnder(tool, rootOf(settings, tool), async (path) => {
+      const { bookmark } = this.notesOn(tool, path);
+      const { session } = await readTranscript(AGENTS[tool], path, bookmark, this.levelOf(tool).keep);
+      return { ...session, cwd: placeOf(settings, tool, path)?.folder ?? session.cwd };
+    });
   });
+
+  /** The stamps of each database's sessions. */
+  private readonly stamps = new Map<string, Map<string, string>>();
 
   /** One pass reads at one level throughout. */
   private readonly levelOf = memoize((tool: CaptureTool) => {
@@ -147,15 +144,18 @@ class Pass {
     known: TranscriptNotes,
     damage: Problem[],
   ): Promise<News> {
-    const stats = statSync(path);
-    const stamp = stampFrom(stats);
+    const stats = statSync(fileOf(path));
+    const stamp = this.storedStamp(tool, path) ?? stampFrom(stats);
     const relatives = this.relativesIn(tool);
-    const nameOf = async (id?: string): Promise<string> => hashOf((await relatives.titleOf(id)) ?? '');
+    const nameOf = async (id?: string): Promise<string> =>
+      hashOf(Object.values(await relatives.factsOf(id, path)).join());
     const isRenamed = known.name !== (await nameOf(known.session));
     if (stamp === known.stamp && !isRenamed) return this.unchanged(known);
-    const { format, folderOf } = TOOLS[tool];
     const { keep, keepSince } = this.levelOf(tool);
-    const placed = folderOf?.(path);
+    const { cwd: named } = await relatives.factsOf(undefined, path);
+    const placed = named
+      ? { folder: named, isProject: true }
+      : placeOf(readCaptureSettings(this.library.home), tool, path);
     if (!this.isWanted(tool, placed?.folder ?? known.folder)) return {};
 
     const {
@@ -163,7 +163,7 @@ class Pass {
       hasNews,
       bookmark,
       damage: damaged,
-    } = await readTranscript(format, path, known.bookmark, keep);
+    } = await readTranscript(AGENTS[tool], path, known.bookmark, keep);
     const id = own.id ?? basename(path).replace(/\.json.*/, '');
     const folder = placed?.folder ?? own.cwd;
     if (!this.isWanted(tool, folder)) return { entry: { folder } };
@@ -192,6 +192,8 @@ class Pass {
     const cwd = placed?.isProject ? placed.folder : own.cwd;
     const session = await relatives.whole({ ...own, id, cwd }, path, known.original);
     const original = session.copyId && session.id;
+    // Its first prompt is gone, and with no chat to tell, it may have said "private chat".
+    session.isPrivate ||= own.isTail && !this.library.index.has(chatIdOf(tool, id));
     const project = await this.places.folderOf(session);
     const reading = await sessionChat(
       tool,
@@ -209,6 +211,13 @@ class Pass {
       entry: { ...entry, cleared, original, chat, title: hashOf(title), isDeleted, savedAt },
       reading,
     };
+  }
+
+  private storedStamp(tool: CaptureTool, path: string): string | undefined {
+    const { database } = AGENTS[tool];
+    const file = fileOf(path);
+    if (database && !this.stamps.has(file)) this.stamps.set(file, sessionsIn(database, file));
+    return this.stamps.get(file)?.get(path);
   }
 
   /** What becomes of a session that must not be saved, given with those that it goes on from. */

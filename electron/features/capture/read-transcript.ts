@@ -2,15 +2,21 @@
 // added since are read again, so following costs as much as the conversation and not as much as the file.
 
 import { type FileHandle, open } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { coded } from '#shared/base/errors';
+import type { CaptureTool } from '#shared/capture';
 import type { Keep } from '#shared/chat/actions';
 import type { Problem } from '#shared/import-report';
-import { transcriptAt } from '../../formats/agents/relatives';
+import type { AgentFormat } from '../../formats/agents/agent-format';
+import { AGENTS } from '../../formats/agents/agent-list';
+import { readStored } from '../../formats/agents/database';
+import { Relatives, transcriptAt } from '../../formats/agents/relatives';
 import type { Session } from '../../formats/agents/session';
-import { type AgentFormat, damageIn, readWhole } from '../../formats/agents/session-reader';
+import { damageIn, readWhole } from '../../formats/agents/session-reader';
 import { jsonLines } from '../../formats/json/lines';
 import type { Bookmark } from '../../store/capture-ledger';
 import { hashOf } from '../../system/hash';
+import { scanTool } from './tools';
 
 const CHUNK_BYTES = 256 * 1024;
 const SAMPLE_BYTES = 1024;
@@ -24,12 +30,25 @@ export interface TranscriptReading {
   damage: Problem[];
 }
 
+/** Those in a tool's own folders. */
+export function relativesUnder(
+  tool: CaptureTool,
+  root: string,
+  read: (path: string) => Promise<Session>,
+): Relatives {
+  const format = AGENTS[tool];
+  const paths = (): string[] => scanTool(tool, root).transcripts;
+  const titles = format.titlesFile && join(root, format.titlesFile);
+  return new Relatives({ format, paths, nameOf: basename, open: transcriptAt, read, titles });
+}
+
 export async function readTranscript(
   format: AgentFormat,
   path: string,
   earlier?: Bookmark,
   keep?: Keep,
 ): Promise<TranscriptReading> {
+  if (format.database) return { session: readStored(format, path, keep), hasNews: true, damage: [] };
   const log = format.newLog(path, keep);
   if (!path.endsWith('.jsonl')) {
     const damage = await readWhole(format, transcriptAt(path), log);

@@ -1,17 +1,18 @@
-import { basename, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Resumption } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import type { Chat } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
 import { buildContext } from '#shared/context/build-context';
 import { outlineOf } from '#shared/context/outline';
+import { AGENTS } from '../../formats/agents/agent-list';
 import type { Library } from '../../store/library/library';
 import { readChat } from '../../store/library/save';
 import { seenBy, titleWithoutSecrets, withoutSecrets } from '../../store/privacy/visibility';
 import type { Home } from '../../system/home';
 import { powerShellWord, shellWord } from '../../system/launcher';
 import { readCaptureSettings } from './settings';
-import { rootOf, scanTool, TOOLS } from './tools';
+import { rootOf, scanTool } from './tools';
 
 export async function resumption(library: Library, id: string): Promise<Resumption> {
   const chat = await readChat(library, id);
@@ -24,15 +25,15 @@ export async function resumption(library: Library, id: string): Promise<Resumpti
 function resumeCommand(home: Home, { agent, source_id: id = '', cwd = '' }: Chat): string | undefined {
   const tool = CODING_AGENTS.find((each) => each === agent);
   if (!tool || !/^\w[\w.-]*$/.test(id)) return undefined;
-  const { nameHolds, resume } = TOOLS[tool];
+  const { pathHolds, resume } = AGENTS[tool];
   const { transcripts } = scanTool(tool, rootOf(readCaptureSettings(home), tool));
-  if (!transcripts.some((path) => basename(path).includes(nameHolds(id)))) return undefined;
+  if (!transcripts.some((path) => path.includes(pathHolds?.(id) ?? id))) return undefined;
   // fish reads a backslash inside single quotes as an escape.
   const isWindows = process.platform === 'win32';
-  if (!isAbsolute(cwd) || /\p{Cc}/u.test(cwd) || (!isWindows && cwd.includes('\\'))) return `${resume} ${id}`;
+  if (!isAbsolute(cwd) || /\p{Cc}/u.test(cwd) || (!isWindows && cwd.includes('\\'))) return resume(id);
   return isWindows
-    ? `cd -LiteralPath ${powerShellWord(cwd)}; ${resume} ${id}`
-    : `cd ${shellWord(cwd)} && ${resume} ${id}`;
+    ? `cd -LiteralPath ${powerShellWord(cwd)}; ${resume(id)}`
+    : `cd ${shellWord(cwd)} && ${resume(id)}`;
 }
 
 function handOver(chat: Chat): string {

@@ -16,6 +16,8 @@ const schema = z.object({
         root: z.string(),
         /** How many levels of the hook's place in the tool's settings were the user's own. */
         hookDepth: z.number().optional(),
+        /** The same, for its hook at a session's end. */
+        endHookDepth: z.number().optional(),
         /** How much of its work is saved, if more than words, and when that was chosen. */
         keep: z.enum(KEEP_LEVELS).optional(),
         keepSince: z.string().optional(),

@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
-import { attempt, attemptAsync } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { attemptAsync, compact } from 'es-toolkit';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
+import { AGENTS } from '../../formats/agents/agent-list';
 import { openingOf, transcriptAt } from '../../formats/agents/relatives';
+import type { Session } from '../../formats/agents/session';
 import { CaptureLedger, type TranscriptNotes } from '../../store/capture-ledger';
 import { countChats } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
-import { hasHook, hookFile } from './hook';
 import { Places } from './places';
-import { leftOutBy, readCaptureSettings } from './settings';
-import { HOOKED_TOOL } from './switches';
-import { rootOf, scanTool, TOOLS } from './tools';
+import { readTranscript, relativesUnder } from './read-transcript';
+import { type CaptureSettings, leftOutBy, readCaptureSettings } from './settings';
+import { hookStatus } from './tool-hooks';
+import { placeOf, rootOf, rootsOf, scanTool } from './tools';
 
 export async function captureStatus(library: Library): Promise<ToolStatus[]> {
   using ledger = new CaptureLedger(library.home);
@@ -27,9 +28,10 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
   const root = rootOf(settings, tool);
   const enabled = tool in settings.tools;
   const { transcripts, unreadable: problems } = scanTool(tool, root);
-  const [hookError, hooked] = attempt(() => tool === HOOKED_TOOL && hasHook(home, root));
-  if (hookError) problems.push({ source: hookFile(root), reason: errorMessage(hookError) });
-  const entries = await placedEntries(ledger, tool, transcripts);
+  const { problem: hookProblem, ...hooks } = hookStatus(home, tool, root);
+  if (hookProblem) problems.push(hookProblem);
+  const roots = rootsOf(tool, root).filter((each) => existsSync(each));
+  const entries = await placedEntries(ledger, settings, tool, transcripts);
   for (const [source, { problem }] of entries)
     if (problem && enabled) problems.push({ source, reason: problem });
   const places = new Places(home);
@@ -45,14 +47,17 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
   });
   return {
     tool,
-    found: existsSync(root),
+    found: roots.length > 0,
     enabled,
-    path: root,
-    supports: tool === HOOKED_TOOL ? ['import', 'follow', 'hook'] : ['import', 'follow'],
-    hooked: hooked ?? false,
+    path: roots[0] ?? root,
+    supports: AGENTS[tool].hooks ? ['import', 'follow', 'hook'] : ['import', 'follow'],
+    ...hooks,
     sessions: entries.size,
     chats: countChats(index, { agent: tool }),
-    lastSaved: ledger.lastSavedUnder(root),
+    lastSaved:
+      compact(rootsOf(tool, root).map((each) => ledger.lastSavedUnder(each)))
+        .sort()
+        .at(-1) ?? null,
     folders: [...Map.groupBy(folders, (path) => path)]
       .map(([path, { length }]) => ({ path, sessions: length, leftOutBy: leftOutBy(settings, path) }))
       .sort((a, b) => a.path.localeCompare(b.path)),
@@ -64,21 +69,27 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
 /** The ledger's entries for some transcripts, each with its project folder if that can be found. */
 async function placedEntries(
   ledger: CaptureLedger,
+  settings: CaptureSettings,
   tool: CaptureTool,
   paths: string[],
 ): Promise<Map<string, TranscriptNotes>> {
-  const { format, folderOf } = TOOLS[tool];
+  const format = AGENTS[tool];
+  const opening = async (path: string): Promise<Session> =>
+    path.includes('.jsonl')
+      ? openingOf(format, transcriptAt(path), ({ cwd }) => Boolean(cwd))
+      : (await readTranscript(format, path)).session;
+  const relatives = relativesUnder(tool, rootOf(settings, tool), opening);
   const entries = new Map(paths.map((path) => [path, ledger.get(path)]));
   const learnt = new Map<string, TranscriptNotes>();
   for (const [path, entry] of entries) {
-    if (folderOf) entry.folder = folderOf(path).folder;
-    if (entry.folder || entry.stamp) continue;
+    if (format.folderOf) entry.folder = placeOf(settings, tool, path)?.folder;
+    if (entry.folder !== undefined || entry.stamp) continue;
+    const { cwd } = await relatives.factsOf(undefined, path);
     // A transcript that cannot be read is reported by the pass that tries to save it.
-    const [, opening] = await attemptAsync(() =>
-      openingOf(format, transcriptAt(path), ({ cwd }) => Boolean(cwd)),
-    );
-    entry.folder = opening?.cwd;
-    if (entry.folder) learnt.set(path, { folder: entry.folder });
+    const [, session] = cwd ? [] : await attemptAsync(() => opening(path));
+    // One that has begun without a folder will never have one.
+    entry.folder = cwd ?? session?.cwd ?? (session?.said.length ? '' : undefined);
+    if (entry.folder !== undefined) learnt.set(path, { folder: entry.folder });
   }
   ledger.update(learnt);
   return entries;

@@ -1,24 +1,20 @@
 import { resolve } from 'node:path';
 import { omit, union, without } from 'es-toolkit';
-import { coded, errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
+import { AGENTS } from '../../formats/agents/agent-list';
 import type { Library } from '../../store/library/library';
-import { addHook, hookFile, removeHook } from './hook';
 import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
-import { rootOf, TOOLS } from './tools';
-
-export const HOOKED_TOOL = 'claude-code';
+import { addHooks, removeHooks } from './tool-hooks';
+import { rootOf } from './tools';
 
 export function enableCapture(library: Library, tool: CaptureTool): Promise<void> {
   const { home } = library;
   return library.locked(async () => {
     const settings = readCaptureSettings(home);
-    const own = settings.tools[tool] ?? { root: TOOLS[tool].defaultRoot() };
+    const own = settings.tools[tool] ?? { root: AGENTS[tool].defaultRoot() };
     try {
-      if (tool === HOOKED_TOOL) own.hookDepth = (await addHook(home, own.root)) ?? own.hookDepth;
-    } catch (error) {
-      throw coded('hookNotAdded', { path: hookFile(own.root), reason: errorMessage(error) });
+      await addHooks(home, tool, own);
     } finally {
       writeCaptureSettings(home, { ...settings, tools: { ...settings.tools, [tool]: own } });
     }
@@ -31,11 +27,7 @@ export function disableCapture(library: Library, tool: CaptureTool): Promise<voi
     const settings = readCaptureSettings(home);
     const root = rootOf(settings, tool);
     writeCaptureSettings(home, { ...settings, tools: omit(settings.tools, [tool]) });
-    try {
-      if (tool === HOOKED_TOOL) await removeHook(home, root, settings.tools[tool]?.hookDepth);
-    } catch (error) {
-      throw coded('hookNotRemoved', { path: hookFile(root), reason: errorMessage(error) });
-    }
+    await removeHooks(home, tool, settings.tools[tool] ?? { root });
   });
 }
 

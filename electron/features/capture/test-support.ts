@@ -3,9 +3,10 @@ import { onTestFinished, vi } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { scratchLibrary } from '../../store/test-support';
 
-/** A scratch library, with the three tools' folders beside it. */
+/** A scratch library, with the tools' folders beside it. */
 export async function scratchMachine() {
   const scratch = await scratchLibrary();
+  vi.stubEnv('HOME', scratch.folder);
   vi.stubEnv('CLAUDE_CONFIG_DIR', join(scratch.folder, '.claude'));
   vi.stubEnv('CODEX_HOME', join(scratch.folder, '.codex'));
   vi.stubEnv('GEMINI_CLI_HOME', scratch.folder);

@@ -1,14 +1,21 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { isString, mapValues, omitBy, pickBy } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import {
+  FILES,
+  openCodeDatabase,
+  openCodeExport,
+  putInOpenCode,
+} from '../../formats/agents/made-up/test-support';
 import { claude, codex, gemini, jsonl } from '../../formats/agents/test-support';
 import { EXPORTS } from '../../formats/apps/test-support';
 import { chatgptConversation, zipOf } from '../../formats/test-support';
 import { reconcile } from '../../store/library/reconcile';
 import { historyOf, scratchLibrary } from '../../store/test-support';
 import { BACKUP_MARKER } from '../backup/backup';
+import { importPaths } from './import-paths';
 
 const RUNS = 10 * Number(process.env.BACKSCROLL_TEST_RUNS ?? 3);
 const TIME = '2027-01-02T09:00:00Z';
@@ -68,6 +75,8 @@ const aicoRecords = [
 ];
 
 const exported = mapValues(EXPORTS, ({ content }) => content);
+
+const SESSION = { id: 's', cwd: '/shop', prompts: ['Hi'] };
 
 /** A sound file of each kind. */
 const SEEDS = {
@@ -184,6 +193,19 @@ const SEEDS = {
     codex.event('agent_message', 'Hello'),
   ],
   'gemini.jsonl': [gemini.header('g'), gemini.says('1', 'user', 'Hi'), gemini.says('2', 'gemini', 'Hello')],
+  ...Object.fromEntries(
+    Object.entries(FILES).map(([tool, filesOf]) => {
+      const [[path, content]] = Object.entries(filesOf(SESSION));
+      return [tool + extname(path), content];
+    }),
+  ),
+  'opencode.json': openCodeExport(SESSION),
+  'cline-extension.json': historyOf(
+    text('<task>\nHi\n</task>'),
+    '<read_file><path>a</path></read_file>',
+    text('[read_file] Result: A'),
+    '<attempt_completion><result>Hello</result></attempt_completion>',
+  ),
   'checkpoint-a.json': ['user', 'model'].map((role) => ({ role, parts: [{ text: 'Hi' }] })),
   'aico.zip': {
     'shed/.aico/history/0.jsonl': aicoRecords,
@@ -243,8 +265,8 @@ const spoilt = (seed) =>
     return copy;
   });
 
-async function checkImport({ importing, library }, content, name) {
-  const { failed } = await importing(content, name);
+async function checkImport({ write, library }, content, name) {
+  const { failed } = (await importPaths(library, [write(name, content)], { keep: 'details' })).report;
   for (const { reason } of failed) expect(reason).not.toMatch(SLIP);
   // A backup gives its files back as they were, damaged or not.
   if (name !== 'backup.zip') expect(library.index.unreadableFiles()).toEqual([]);
@@ -300,5 +322,35 @@ test('a chat file with any values in it is a chat or is listed as unreadable, an
       expect(readFileSync(join(library.root, 'chats/edited.json'), 'utf8')).toBe(JSON.stringify(value));
     }),
     { numRuns: RUNS * 3 },
+  );
+});
+
+test('OpenCode’s database with any values in its rows gives chats or a clear reason', async () => {
+  const { library, folder } = await scratchLibrary();
+  using database = openCodeDatabase(folder);
+  const cell = fc.tuple(
+    fc.constantFrom(
+      'session.directory',
+      'session.title',
+      'session.time_created',
+      'message.data',
+      'part.data',
+    ),
+    fc.oneof(
+      awkward.map((value) => JSON.stringify(value) ?? null),
+      fc.string(),
+      fc.uint8Array(),
+      fc.double(),
+    ),
+  );
+  await fc.assert(
+    fc.asyncProperty(cell, async ([column, value]) => {
+      putInOpenCode(database, SESSION);
+      database.prepare(`UPDATE ${column.replace('.', ' SET ')} = ?`).run(value);
+      const { report } = await importPaths(library, [database.location()], { keep: 'details' });
+      for (const { reason } of report.failed) expect(reason).not.toMatch(SLIP);
+      expect(library.index.unreadableFiles()).toEqual([]);
+    }),
+    { numRuns: RUNS },
   );
 });

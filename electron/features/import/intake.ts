@@ -22,7 +22,7 @@ import { restoreChats } from '../../store/trash/trash';
 import { inItsProject } from '../projects/folders';
 import { offerSetUp } from '../projects/set-up';
 import { Identifier } from './identify';
-import { withReading } from './mend';
+import { isStale, withReading } from './mend';
 import { EarlierReadings, withCopyJoined } from './same-chat';
 
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
@@ -244,7 +244,7 @@ export class Intake {
       (loadChat(library, id)?.chat ?? readDeletedRecord(library, id))?.private;
     if (reading.forkOf?.some(isPrivate)) chat.private = true;
     // A file's own time changes when it is merely copied, which is no news about the chat.
-    if (stored && !reading.isDated) chat.updated = stored.updated;
+    if (stored && !reading.isDated && !hasGoneOn(reading, stored)) chat.updated = stored.updated;
     if (!stored && this.staysDeleted(chat.id)) return undefined;
     let merged = withReading(stored && reading.omitted ? raisedTo(this.options.keep, stored) : stored, {
       ...reading,
@@ -256,6 +256,12 @@ export class Intake {
     return stored ? merged : asPrivateAs(readDeletedRecord(library, chat.id), merged);
   }
 }
+
+/** Whether a session that is known by its id ends in a message that is new. */
+const hasGoneOn = ({ chat, omitted }: Reading, stored: Chat): boolean =>
+  Boolean(omitted && chat.source_id) &&
+  !isStale(stored) &&
+  !stored.messages.some(({ id }) => id === chat.leaf);
 
 /** Lets a chat that was cut down to a lower level be filled in again. */
 export function raisedTo(keep: Keep | undefined, chat: Chat): Chat {

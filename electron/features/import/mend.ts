@@ -24,7 +24,8 @@ const MARKS = ['excluded', 'pinned', 'marked_at', 'set_at'] as const;
 
 /** What becomes of a chat, stored or not, when its source is read. Returns `stored` itself if nothing does. */
 export function withReading(stored: Chat | undefined, reading: Reading): Chat {
-  const { chat, omitted, isPartial } = reading;
+  const { omitted, isPartial } = reading;
+  const chat = stored && reading.isTail ? goingOnFrom(stored, reading.chat) : reading.chat;
   // A chat file or a backup is a copy, and no reader had a hand in it.
   if (!omitted)
     return stored
@@ -52,6 +53,18 @@ export function withReading(stored: Chat | undefined, reading: Reading): Chat {
   return isInLine && !isPartial
     ? { ...merged, reader_version: READER_VERSION, last_read: recordOf(chat) }
     : merged;
+}
+
+/** Puts what is left of a session after the turns that its tool has erased. */
+function goingOnFrom(stored: Chat, tail: Chat): Chat {
+  const [first, ...rest] = tail.messages;
+  if (!first) return tail;
+  const known = stored.messages.find(({ id }) => id === first.id);
+  const parent = known
+    ? known.parent
+    : (stored.messages.findLast(({ source_hash }) => source_hash)?.id ?? null);
+  const title = tail.title === titleFrom(first.content) ? stored.title : tail.title;
+  return { ...tail, title, messages: [{ ...first, parent }, ...rest] };
 }
 
 const hashOfIds = (messages: Message[]): string => hashOf(messages.map(({ id }) => id).join());

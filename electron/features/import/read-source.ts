@@ -1,9 +1,7 @@
 import { coded } from '#shared/base/errors';
 import type { Keep } from '#shared/chat/actions';
-import { claudeCode } from '../../formats/agents/claude-code';
-import { codex } from '../../formats/agents/codex';
+import { AGENTS } from '../../formats/agents/agent-list';
 import { geminiCheckpoint } from '../../formats/agents/gemini-checkpoint';
-import { geminiCli } from '../../formats/agents/gemini-cli';
 import { sessionReader, spilledOutput } from '../../formats/agents/session-reader';
 import { withoutWrapping } from '../../formats/json/wrapping';
 import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
@@ -51,7 +49,7 @@ async function* readByFormat(
   const bare = withoutWrapping(source);
   if (bare) return yield* readByFormat(bare, around);
   const fileReader = FILE_READERS.find((each) => each.recognises(source));
-  if (fileReader === unreadFile && !isBinary(source.head)) yield misread(source);
+  if (fileReader?.wasMisread || (fileReader === unreadFile && !isBinary(source.head))) yield misread(source);
   if (fileReader) yield* fileReader.read(source);
   else if (isJsonLines(source) || isJson(source)) yield* readRecords(source);
   else if (isBinary(source.head)) throw coded('unrecognisedBinary');
@@ -80,14 +78,15 @@ function isBinary(head: string): boolean {
   return start.startsWith('%PDF-') || controls > start.length / 20;
 }
 
+const { 'claude-code': claudeCode, ...otherAgents } = AGENTS;
+
 /** Asked before the record readers. */
 export const FILE_READERS: FileReader[] = [
   backup,
   spilledOutput,
   ...TEXT_READERS,
   unreadFile,
-  sessionReader(codex),
-  sessionReader(geminiCli),
+  ...Object.values(otherAgents).map(sessionReader),
   unreadLog,
   sessionReader(claudeCode),
   geminiCheckpoint,

@@ -1,10 +1,13 @@
 // Transcripts of each format, which are not part of the project. BACKSCROLL_TEST_SAMPLES names their folder,
 // and harder cases may lie beside it.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { scratchLibrary } from '../../store/test-support';
+import { capturePass } from '../capture/pass';
+import { enableCapture } from '../capture/switches';
+import { scratchMachine } from '../capture/test-support';
 import { importPaths } from './import-paths';
 
 const root = process.env.BACKSCROLL_TEST_SAMPLES;
@@ -14,23 +17,14 @@ const samples = folders.flatMap((folder) =>
   JSON.parse(readFileSync(join(folder, 'EXPECTED.json'), 'utf8')).map((sample) => ({ ...sample, folder })),
 );
 
-/** The formats that may be refused, each with the name that its refusal has to give. */
-// biome-ignore format: a table
-const UNREAD = {
-  cline: 'Cline', continue: 'Continue', copilot: 'Copilot', 'copilot-cli': 'Copilot', crush: 'Crush',
-  cursor: 'Cursor', opencode: 'OpenCode', pi: 'a pi session', 'qwen-code': 'Qwen Code',
-  'vscode-copilot': 'VS Code|GitHub Copilot',
-};
-
-// Microsoft's table shares its format's name with GitHub's agent.
-const isUnread = ({ format, file }) => format in UNREAD && !file.endsWith('.csv');
+const isUnread = ({ format }) => format === 'crush';
 
 test.runIf(folders.length > 0)('the folders list some', () => expect(samples.length).toBeGreaterThan(0));
 
 test.each(samples.filter(isUnread))('$file is refused by name', async (sample) => {
   const { library, write } = await scratchLibrary();
   const path = join(sample.folder, sample.file);
-  const refusal = { reason: expect.stringMatching(`(${UNREAD[sample.format]}).*does not read yet`) };
+  const refusal = { reason: expect.stringMatching(/Crush.*does not read yet/) };
   expect((await importPaths(library, [path])).report).toMatchObject({
     added: 0,
     empty: 0,
@@ -62,10 +56,45 @@ test.each(readable)('$file', async ({ folder, ...sample }) => {
   for (const phrase of sample.mustNotContain) expect(said).not.toContain(phrase);
   expect(await importSample()).toMatchObject({ added: 0, updated: 0 });
 
-  if (statSync(join(folder, sample.file)).isDirectory()) return;
+  if (statSync(join(folder, sample.file)).isDirectory() || sample.file.endsWith('.db')) return;
   const fromNotepad = `\ufeff${readFileSync(join(folder, sample.file), 'utf8').replace(/\r?\n/g, '\r\n')}`;
   for (const encoding of ['utf8', 'utf16le'] as const) {
     const report = await importing(Buffer.from(fromNotepad, encoding), sample.file);
     expect(report).toMatchObject({ added: 0, updated: 0, unchanged: sample.conversations });
   }
+});
+
+const inHomes = readable.filter(({ file }) =>
+  /^[\w-]+\/\.(copilot|local|qwen|pi|cline|continue)\//.test(file),
+);
+
+test.each(inHomes)('$file is captured where its tool left it, with what the agent did', async (sample) => {
+  const { library, folder, chats } = await scratchMachine();
+  const home = join(sample.folder, sample.file.split('/')[0]);
+  cpSync(home, folder, { recursive: true });
+  await enableCapture(library, sample.format.replace(/^copilot$/, 'copilot-cli'));
+  expect((await capturePass(library)).failed).toEqual([]);
+  const isItsOwn = ({ source_id }) => sample.file.endsWith('.db') || sample.file.includes(source_id);
+  const own = (await chats()).filter(isItsOwn);
+  expect(own.map(({ project }) => project)).toEqual(
+    Array(sample.conversations).fill(expect.stringMatching(/-shop$/)),
+  );
+  const said = JSON.stringify(own.flatMap(activePath));
+  for (const phrase of sample.mustContain) expect(said).toContain(phrase);
+  for (const phrase of sample.mustNotContain) expect(said).not.toContain(phrase);
+
+  const { report } = await importPaths(library, [join(sample.folder, sample.file)], { keep: 'details' });
+  expect(report).toMatchObject({ added: 0, failed: [] });
+  const worked = (await chats())
+    .filter(isItsOwn)
+    .find(({ messages }) => messages[0].content.includes('(A1)'));
+  if (sample.mustContain.includes('Working on A1'))
+    expect(worked.messages[1]).toMatchObject({
+      usage: { input: 4800, output: 136, cached: 800 },
+      actions: [
+        { kind: 'read', target: 'notes.txt' },
+        { kind: 'edit', target: 'notes.txt', diff: expect.stringContaining('-colour: red\n+colour: blue') },
+        { kind: 'run', output: 'SHELL_42_OUTPUT' },
+      ],
+    });
 });

@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
-import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import { type AgentFormat, addedBy, homeFolder } from './agent-format';
+import { blockTexts, insideTag, joined, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
-import type { AgentFormat } from './session-reader';
 import { asCount, type Tokens, Work } from './work';
 
 const SESSION_FILE = /([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/i;
@@ -46,6 +46,14 @@ export const claudeCode: AgentFormat = {
   kinFolders: (path) => [dirname(path)],
   subagentFolder: (session) => `${session}/subagents`,
   newLog: (path, keep) => new ClaudeCodeLog(SESSION_FILE.exec(path)?.[1], keep),
+
+  defaultRoot: () => homeFolder('.claude', process.env.CLAUDE_CONFIG_DIR),
+  folders: /^projects(\/[^/]+)?$/,
+  transcripts: /^projects\/[^/]+\/(?!agent-)[^/]+\.jsonl$/,
+  pathHolds: (id) => `${id}.jsonl`,
+  hooks: { file: 'settings.json', afterReply: 'Stop', atEnd: 'SessionEnd' },
+  resume: (id) => `claude --resume ${id}`,
+  connect: addedBy('claude mcp add --scope user'),
 };
 
 class ClaudeCodeLog implements SessionLog {
@@ -248,8 +256,6 @@ function utteranceIn(record: Loose): Utterance | undefined {
   return { ...stamp, role: 'user', text };
 }
 
-const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
-
 /** A plan is put to the person as the input of a tool. */
 function replyTexts(content: unknown): string[] {
   if (!Array.isArray(content)) return blockTexts(content);
@@ -278,7 +284,7 @@ const ADDED = /^The user wants to clarify these questions|\n\nNote: The user's n
 export function typedInDialogs(record: Loose): string[] {
   const reasons = asRecords(asRecord(record.message).content)
     .filter((block) => block.type === 'tool_result' && block.is_error === true)
-    .flatMap(({ content }) => textsIn(content, ({ type }) => type === 'text'))
+    .flatMap(({ content }) => blockTexts(content))
     .filter((text) => REFUSAL.test(text))
     .map((text) => text.replace(REFUSAL, '').split(ADDED, 1)[0] ?? '');
   return [...reasons, ...ownAnswers(asRecord(record.toolUseResult))];

@@ -3,10 +3,10 @@ import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
+import { type AgentFormat, addedBy, homeFolder } from './agent-format';
 import { CodexWork } from './codex-work';
 import { insideTag, joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
-import type { AgentFormat } from './session-reader';
 import { Work } from './work';
 
 const LINE_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
@@ -47,6 +47,14 @@ export const codex: AgentFormat = {
   },
   titlesFile: 'session_index.jsonl',
   newLog: (path, keep) => new CodexLog(path, keep),
+
+  defaultRoot: () => homeFolder('.codex', process.env.CODEX_HOME),
+  folders: /^(archived_)?sessions(\/\d+){0,3}$/,
+  transcripts: /^(archived_)?sessions\/.+\.jsonl(\.zst)?$/,
+  pathHolds: (id) => `${id}.jsonl`,
+  hooks: { file: 'hooks.json', afterReply: 'Stop' },
+  resume: (id) => `codex resume ${id}`,
+  connect: addedBy('codex mcp add'),
 };
 
 /** The earliest rollouts have no envelope around their records. */

@@ -1,10 +1,14 @@
-import { dirname } from 'node:path';
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
+import { readJson } from '../../system/files';
 import { asKeyword, asTime } from '../reading/times';
+import { type AgentFormat, homeFolder, type Place } from './agent-format';
 import { joined, textsIn, withoutTags } from './message-text';
 import { opensPrivately, type Session, type SessionLog, saysPrivate, type Utterance } from './session';
-import type { AgentFormat } from './session-reader';
 import { asCount, type ToolResult, Work } from './work';
 
 const INJECTED_TAGS = ['session_context', 'hook_context', 'state_snapshot'];
@@ -21,6 +25,13 @@ const SNAPSHOT = '<state_snapshot>';
 /** Copies are written in one go, far quicker than anyone types the next prompt. */
 const COPYING_MS = 250;
 
+/** Its command takes the server's before the two dashes, and only the arguments after them. */
+export const connectsAs =
+  (program: string): AgentFormat['connect'] =>
+  ({ command, args, quoted }) => ({
+    line: `${program} mcp add --scope user backscroll ${quoted(command)} -- ${quoted(...args)}`,
+  });
+
 export const geminiCli: AgentFormat = {
   agent: 'gemini-cli',
   isOwn: ({ sessionId, projectHash, startTime, type, content }) =>
@@ -32,7 +43,29 @@ export const geminiCli: AgentFormat = {
   kinFolders: (path) => [dirname(path)],
   subagentFolder: (session) => session,
   newLog: (_path, keep) => new GeminiLog(keep),
+
+  defaultRoot: () => join(homeFolder('', process.env.GEMINI_CLI_HOME), '.gemini'),
+  folders: /^tmp(\/[^/]+(\/chats)?)?$/,
+  transcripts: /^tmp\/[^/]+\/chats\/session-[^/]+\.jsonl?$/,
+  folderOf,
+  pathHolds: (id) => `-${id.slice(0, 8)}.json`,
+  hooks: { file: 'settings.json', afterReply: 'AfterAgent', atEnd: 'SessionEnd' },
+  resume: (id) => `gemini --resume ${id}`,
+  connect: connectsAs('gemini'),
 };
+
+function folderOf(transcript: string): Place {
+  const own = dirname(dirname(transcript));
+  const [, marked] = attempt(() => readFileSync(join(own, '.project_root'), 'utf8').trim());
+  const project = marked || registeredProject(own);
+  return { folder: project ?? own, isProject: project !== undefined };
+}
+
+function registeredProject(own: string): string | undefined {
+  const [, registry] = attempt(() => readJson(join(own, '../../projects.json')));
+  const projects = Object.entries(asRecord(asRecord(registry).projects));
+  return projects.find(([path, name]) => [name, hash('sha256', path)].includes(basename(own)))?.[0];
+}
 
 interface Entry {
   id?: string;

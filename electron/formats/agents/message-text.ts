@@ -8,6 +8,8 @@ export function textsIn(content: unknown, isText: (block: Loose) => boolean): st
   );
 }
 
+export const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
+
 export function joined(texts: string[]): string {
   return texts
     .map((text) => text.replace(/^\s*\n/, '').trimEnd())

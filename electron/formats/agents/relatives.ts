@@ -1,14 +1,16 @@
 // A rewind, a fork or a move to the background starts a new transcript, which makes sense only with the earlier one.
 import { createReadStream, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { maxBy, memoize, minBy, noop, once } from 'es-toolkit';
+import { maxBy, memoize, minBy, noop, once, pickBy } from 'es-toolkit';
 import { asText } from '#shared/base/json';
 import { jsonLines } from '../json/lines';
 import { decompressed } from '../reading/compressed';
+import { parseJson } from '../reading/parse-json';
 import type { SourceFile } from '../reading/reader';
-import { textOf } from '../reading/text-stream';
+import { textOf, wholeText } from '../reading/text-stream';
+import type { AgentFormat, Facts } from './agent-format';
+import { sessionPath } from './database';
 import { opensPrivately, type Session } from './session';
-import type { AgentFormat } from './session-reader';
 
 const MOST_OPENING_LINES = 500;
 const EXTENSION = /\.jsonl?(?:\.zst|\.gz)?$/;
@@ -52,11 +54,25 @@ export class Relatives {
     return titles;
   });
 
+  /** A missing or damaged one is as good as an empty one: no message is in it. */
+  private readonly companionAt = memoize(async (path: string): Promise<unknown> => {
+    const read = async (): Promise<unknown> => {
+      const text = await wholeText(this.shelf.open(path));
+      return path.endsWith('.yaml')
+        ? (await import('yaml')).parse(text, { schema: 'failsafe', logLevel: 'error' })
+        : parseJson(text);
+    };
+    return read().catch(noop);
+  });
+
   constructor(private readonly shelf: Shelf) {}
 
-  /** The title that the tool keeps apart from the transcript. */
-  async titleOf(id: string | undefined): Promise<string | undefined> {
-    return id && (await this.titles().catch(noop))?.get(id);
+  /** What the tool keeps apart from a session's transcript. */
+  async factsOf(id: string | undefined, path: string): Promise<Facts> {
+    const { companion } = this.shelf.format;
+    const beside = companion && (await this.companionAt(join(dirname(path), companion.pathFor(path))));
+    const title = id && (await this.titles().catch(noop))?.get(id);
+    return pickBy({ title, ...companion?.factsIn(beside, path) }, Boolean);
   }
 
   /** With its earlier turns, its title and the id of its original. `base` remains only if that is gone. */
@@ -65,7 +81,7 @@ export class Relatives {
     await this.addDelegated(session, path, new Set([path]));
     const original = knownOriginal ?? (own.isBackground && (await this.originalOf(own, path)));
     const ids = original && original !== own.id && { id: original, copyId: own.id };
-    return { ...session, ...ids, title: (await this.titleOf(own.id)) ?? session.title };
+    return { ...session, ...ids, ...(await this.factsOf(own.id, path)) };
   }
 
   /** A session, the other transcripts that it has, and all that any of them goes on from. */
@@ -89,7 +105,9 @@ export class Relatives {
       const { subagent = '' } = call;
       if (!/^[\w-]+$/.test(subagent)) continue;
       const folder = /^[\w-]+$/.test(id) ? this.shelf.format.subagentFolder?.(id) : undefined;
-      const own = this.pathsOf(subagent)[0] ?? join(dirname(path), folder ?? '', `${subagent}.jsonl`);
+      const own = this.shelf.format.database
+        ? sessionPath(path, subagent)
+        : (this.pathsOf(subagent)[0] ?? join(dirname(path), folder ?? '', `${subagent}.jsonl`));
       const session = !seen.has(own) && (await this.read(own));
       if (!session) continue;
       await this.addDelegated(session, own, seen.add(own));

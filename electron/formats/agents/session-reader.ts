@@ -1,73 +1,85 @@
 import type { Dirent } from 'node:fs';
-import { basename, dirname, join, posix } from 'node:path';
+import { basename, dirname, join, normalize, posix } from 'node:path';
 import { attempt, memoize } from 'es-toolkit';
-import { asRecord, type Loose } from '#shared/base/json';
+import { coded } from '#shared/base/errors';
+import { asRecord } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
 import type { Problem } from '#shared/import-report';
 import { walkTree } from '../../system/walk-tree';
 import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
 import { jsonRecords } from '../json/records';
 import { decompressed } from '../reading/compressed';
-import type { FileReader, Source, SourceFile } from '../reading/reader';
+import type { FileReader, Found, Source, SourceFile } from '../reading/reader';
 import { textOf } from '../reading/text-stream';
+import type { AgentFormat } from './agent-format';
+import { fileOf, readStored, sessionsIn } from './database';
 import { Relatives, transcriptAt } from './relatives';
 import { type Session, type SessionLog, sessionChat } from './session';
 
 const MOST_NAMED = 5;
 
-export interface AgentFormat {
-  agent: string;
-  isOwn(record: Loose): boolean;
-  /** Recognises a transcript whose first record is too long, or too spread out, to parse from its head. */
-  isOwnOpening(head: string): boolean;
-  /** Where on disk the transcripts lie that this one may go on from. */
-  kinFolders(path: string): string[];
-  /** For a tool that keeps its sessions' titles apart, in its own folder. */
-  titlesFile?: string;
-  /** Where a session's subagents have their transcripts, from the folder of its own. */
-  subagentFolder?(session: string): string;
-  /** `keep` is for the log's `Work`. */
-  newLog(path: string, keep?: Keep): SessionLog;
-}
-
-/** Long tool output is kept beside the sessions, and may look like anything, a transcript included. */
+/**
+ * Long tool output is kept beside the sessions, and may look like anything, a transcript included. So is
+ * Cline's second copy of a task, as its screen showed it.
+ */
 export const spilledOutput: FileReader = {
   recognises: ({ path }) =>
-    /(?:^|\/)(?:[0-9a-f-]{36}\/tool-results|tool-outputs\/session-[\w-]+)\//.test(path),
+    /(?:^|\/)(?:[0-9a-f-]{36}\/tool-results|tool-outputs\/session-[\w-]+)\/|\/ui_messages\.json$/.test(path),
   async *read() {},
 };
 
 export function sessionReader(format: AgentFormat): FileReader {
+  const { agent, database } = format;
   const relativesOf = relativesFinder(format);
+  const isDatabase = ({ head, path }: Source): boolean =>
+    head.startsWith('SQLite format 3\0') && database?.name.test(path) === true;
+
+  async function chatOf(own: Session, path: string, source: Source): Promise<Found> {
+    // In a folder, a subagent's work is part of its parent's tool calls.
+    if (own.isSubagent) return sessionChat(agent, source.isChosen ? own : { said: [] }, source);
+    const relatives = relativesOf(source);
+    const session = await relatives.whole(own, path);
+    session.isPrivate ||= (await relatives.lineageOf(own, path)).some(({ isPrivate }) => isPrivate);
+    return sessionChat(agent, session, source);
+  }
+
   return {
-    recognises({ head }: Source): boolean {
+    wasMisread: format.wasMisread,
+    recognises(source: Source): boolean {
+      const { head } = source;
+      if (isDatabase(source)) return true;
       const records = recordsInHead(head);
       if (records.length > 0 && !opensDocument(head)) return records.some(format.isOwn);
       return /^\s*[[{]/.test(head) && format.isOwnOpening(head);
     },
     async *read(source: Source) {
-      const log = format.newLog(source.path, source.keep);
+      const location = placeOnDisk(source);
+      if (database && isDatabase(source)) {
+        // Unpacking one would make a copy of the keys in it.
+        if (!location?.endsWith('.db')) throw coded('sourceUnread', { what: 'a database inside an archive' });
+        for (const path of sessionsIn(database, location).keys())
+          yield await chatOf(readStored(format, path, source.keep), path, source);
+        return;
+      }
+      const log = format.newLog(location ?? source.path, source.keep);
       yield* await readWhole(format, source, log);
-      const own = log.session();
-      // In a folder, a subagent's work is part of its parent's tool calls.
-      if (own.isSubagent)
-        return yield await sessionChat(format.agent, source.isChosen ? own : { said: [] }, source);
-      const relatives = relativesOf(source);
-      const path = source.location ?? source.path;
-      const session = await relatives.whole(own, path);
-      session.isPrivate ||= (await relatives.lineageOf(own, path)).some(({ isPrivate }) => isPrivate);
-      yield await sessionChat(format.agent, session, source);
+      yield await chatOf(log.session(), location ?? source.path, source);
     },
   };
 }
+
+/** What an archive unpacked has another name, and nothing of its tool's around it. */
+const placeOnDisk = ({ location, path }: SourceFile): string | undefined =>
+  location && basename(location).startsWith(posix.basename(path)) ? location : undefined;
 
 /** A transcript's relatives came in the same folder or archive, or lie beside it where its tool keeps them. */
 function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
   const finders = new WeakMap<SourceFile[], (folders: string) => Relatives>();
   const among = (neighbours: SourceFile[], folders: string[], keep?: Keep): Relatives => {
-    const files = new Map(neighbours.map((file) => [file.location ?? file.path, file]));
+    const keyOf = (file: SourceFile): string => normalize(placeOnDisk(file) ?? file.path);
+    const files = new Map(neighbours.map((file) => [keyOf(file), file]));
     const fileAt = (path: string): SourceFile => {
-      const file = files.get(path);
+      const file = files.get(normalize(path));
       return file ? decompressed(file) : transcriptAt(path);
     };
     const titles = neighbours.find(({ path }) => posix.basename(path) === format.titlesFile);
@@ -75,6 +87,7 @@ function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
       paths: () => [...new Set([...files.keys(), ...folders.flatMap(transcriptsUnder)])],
       nameOf: (path) => basename(files.get(path)?.path ?? path),
       async read(path): Promise<Session> {
+        if (fileOf(path) !== path) return readStored(format, path, keep);
         const log = format.newLog(fileAt(path).path, keep);
         await readWhole(format, fileAt(path), log);
         return log.session();
@@ -82,18 +95,18 @@ function relativesFinder(format: AgentFormat): (source: Source) => Relatives {
       open: fileAt,
       format,
       titles: titles
-        ? (titles.location ?? titles.path)
+        ? keyOf(titles)
         : format.titlesFile && folders[0] && join(dirname(folders[0]), format.titlesFile),
     });
   };
-  return ({ neighbours, location, path, isChosen, keep }) => {
+  return (source) => {
+    const { neighbours, isChosen, keep } = source;
     const find =
       finders.get(neighbours) ?? memoize((key: string) => among(neighbours, JSON.parse(key), keep));
     finders.set(neighbours, find);
-    // What an archive unpacked has another name, and nothing of its tool's around it.
-    const isInPlace = location && basename(location).startsWith(posix.basename(path));
+    const location = placeOnDisk(source);
     const isNew = (folder: string): boolean => isChosen || folder !== dirname(location ?? '');
-    return find(JSON.stringify(isInPlace ? format.kinFolders(location).filter(isNew) : []));
+    return find(JSON.stringify((location && format.kinFolders?.(location).filter(isNew)) ?? []));
   };
 }
 

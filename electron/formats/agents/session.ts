@@ -23,12 +23,16 @@ export interface Utterance extends Deeds {
   model?: string;
   /** The earlier prompt that this one took the place of, after a rewind. */
   replaces?: Utterance;
+  /** What it was said after, where that is not the one before it. Null for a new beginning. */
+  follows?: Utterance | null;
   /** The number of its line, where another transcript may take up from one. */
   ordinal?: number;
 }
 
 /** What is worth keeping of a coding agent's transcript. Not yet redacted. */
 export interface Session {
+  /** Where another agent wrote it than the one whose format it has. */
+  agent?: string;
   id?: string;
   cwd?: string;
   title?: string;
@@ -44,6 +48,8 @@ export interface Session {
   sources?: { ids?: string[]; replies?: string[] };
   /** It goes on from a conversation whose first prompt is not in this transcript. */
   lacksOpening?: boolean;
+  /** The tool has erased its earlier turns, so it goes on from whatever was saved of them. */
+  isTail?: boolean;
   /** Its earlier turns are those before this line of another transcript. */
   base?: { id: string; end: number };
   /** It may be another session, copied to a new transcript in order to go on in the background. */
@@ -66,6 +72,7 @@ export interface SessionLog {
   session(): Session;
 }
 
+export const isCommand = (prompt: string): boolean => COMMAND.test(prompt);
 export const saysPrivate = (prompt: string): boolean => PRIVATE.test(prompt);
 
 /** Whether the first prompt begins "private chat". Commands before it do not count as that prompt. */
@@ -92,19 +99,40 @@ export async function sessionChat(
   if (said.some(({ calls, tokens }) => calls ?? tokens))
     await (await import('./stored-work')).addWork(partsOf, session, file);
   const messages = all.some(({ role, actions }) => role === 'assistant' || actions?.length) ? all : [];
-  const title = session.title ? await redact(session.title) : titleIn(messages);
+  const title = (await ownTitle(session)) ?? titleIn(messages);
   const leaf = messages.at(-1)?.id;
   const project = projectAt(folder);
+  // Where messages have no times, the file's own is all that tells when the session last went on.
+  const updated = messages.some(({ time }) => time) ? undefined : file.modified.getTime();
+  const fields = {
+    sourceId: id,
+    cwd,
+    project,
+    title,
+    date,
+    updated,
+    messages,
+    leaf,
+    private: session.isPrivate,
+  };
   return {
-    ...toChat(
-      { agent, sourceId: id, cwd, project, title, date, messages, leaf, private: session.isPrivate },
-      file,
-    ),
+    ...toChat({ agent: session.agent ?? agent, ...fields }, file),
+    ...(updated !== undefined && { isDated: false }),
+    isTail: session.isTail,
     omitted: omitted.map((each) => ({ id: each.id && hashOf(each.id), content: each.text })),
     forkOf: sources?.ids?.filter((each) => each !== id).map((each) => chatIdOf(agent, each)),
     copyId: copyId && chatIdOf(agent, copyId),
     ...(base && { isPartial: true, loss: EARLIER_TURNS_MISSING }),
   };
+}
+
+/** A tool may make its title by cutting the first prompt short, and half of a secret gets past redaction. */
+async function ownTitle({ title, said }: Session): Promise<string | undefined> {
+  if (!title) return undefined;
+  const cut = title.replace(/(?:…|\.{3})$/, '');
+  const prompt = said[0]?.text ?? '';
+  if (prompt.startsWith(cut) && !(await redact(prompt)).startsWith(cut)) return undefined;
+  return redact(title);
 }
 
 /** A command that the tool answered itself, such as /clear, says nothing about the session. */
@@ -124,12 +152,14 @@ async function messagesOf(said: Utterance[]): Promise<{ messages: SourceMessage[
   const messages: SourceMessage[] = [];
   const partsOf: Parts = new Map();
   const parents = new Map<Utterance, string | null>();
+  const holders = new Map<Utterance | null, SourceMessage>();
   const ids = new Set<string>();
   for (const utterance of said) {
-    const { role, text, time, model, replaces } = utterance;
+    const { role, text, time, model, replaces, follows } = utterance;
     const content = await redact(text);
-    const last = messages.at(-1);
-    if (role === 'assistant' && last?.role === role) {
+    const last = follows === undefined ? messages.at(-1) : holders.get(follows);
+    if (role === 'assistant' && last?.role === role && !follows) {
+      holders.set(utterance, last);
       last.content += `\n\n${content}`;
       last.time = time ?? last.time;
       partsOf.get(last)?.push({ deeds: utterance, at: last.content.length });
@@ -141,6 +171,7 @@ async function messagesOf(said: Utterance[]): Promise<{ messages: SourceMessage[
     parents.set(utterance, parent);
     const message = { id, parent, role, content, time, model };
     messages.push(message);
+    holders.set(utterance, message);
     // What was done before the reply's first word is the reply's. No message is added for it, which would move ids.
     const opening = role === 'assistant' && last ? (partsOf.get(last)?.splice(0) ?? []) : [];
     partsOf.set(message, [

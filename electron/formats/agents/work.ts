@@ -1,6 +1,7 @@
 // How any agent's reader reports what the agent did. It passes on each tool's name and arguments as it finds
 // them: `tool-kinds.ts` works out what they mean, and `sessionChat` redacts, clips and stores them.
 
+import { sum } from 'es-toolkit';
 import type { Keep } from '#shared/chat/actions';
 
 /** Room for what is stored, and for the whole of a secret that reaches into that. */
@@ -114,6 +115,8 @@ export class Work {
 /** A count of tokens or an exit code, as a transcript has it. */
 export const asCount = (value: unknown): number | undefined =>
   typeof value === 'number' && Number.isFinite(value) ? value : undefined;
+
+export const sumOf = (...counts: unknown[]): number => sum(counts.map((each) => asCount(each) ?? 0));
 
 function endsOf(output = ''): string {
   if (output.length <= 2 * OUTPUT_MARGIN) return output;

@@ -3,8 +3,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from 'es-toolkit';
 
-/** Where Claude Code and Gemini CLI put theirs. */
-const INSIDE_REPOSITORY = /[\\/]\.(?:claude|gemini)[\\/]worktrees[\\/][^\\/]+/;
+/** Where Claude Code, Gemini CLI and Qwen Code put theirs. */
+const INSIDE_REPOSITORY = /[\\/]\.(?:claude|gemini|qwen)[\\/]worktrees[\\/][^\\/]+/;
 const LONGEST_POINTER = 4096;
 
 export interface Worktree {

@@ -88,6 +88,8 @@ export interface Reading {
   omitted?: { id?: string; content: string }[];
   /** Whether it lacks earlier messages that are in a file which was not found. */
   isPartial?: boolean;
+  /** Whether its source has erased its earlier messages, so that it goes on from those that are stored. */
+  isTail?: boolean;
   /** The chats that it repeats turns of. It is private if one of them is. */
   forkOf?: string[];
   /** The id that it would have, were it not known to be a copy of the chat whose id it has. */
@@ -126,6 +128,8 @@ export interface PartReader {
 
 /** Reads a format that takes a whole file, such as a log of lines or a Markdown page. */
 export interface FileReader {
+  /** The first release took its files for something else. */
+  wasMisread?: boolean;
   recognises(source: Source): boolean;
   read(source: Source): AsyncIterable<Found>;
 }

@@ -2,9 +2,11 @@ import { errorCode, errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import {
   type CaptureTool,
+  describeAbsent,
   describeMadePrivate,
   describeSupport,
   isHookMissing,
+  isPresent,
   type ToolStatus,
 } from '#shared/capture';
 import { agentLabel } from '#shared/chat/agents';
@@ -20,7 +22,9 @@ import { printResult, reportFailures, warn } from './output';
 
 export async function statusCommand(options: Printing): Promise<void> {
   const statuses = await captureStatus(await openLibrary());
-  printResult(options, statuses, () => statuses.map(describeTool).join('\n\n'));
+  printResult(options, statuses, () =>
+    [...statuses.filter(isPresent).map(describeTool), describeAbsent(statuses)].join('\n\n').trim(),
+  );
 }
 
 export async function enableCommand(
@@ -74,7 +78,7 @@ function describeTool(status: ToolStatus): string {
     found ? `${plural(sessions, 'session')} in ${path}` : `Not found at ${path}`,
     `${plural(chats, 'chat')} saved${last}`,
     isHookMissing(status)
-      ? `Its hook is missing. Add it with "backscroll capture enable ${tool}"`
+      ? `A hook is missing. Add it with "backscroll capture enable ${tool}"`
       : describeSupport(status),
     ...folders.map(
       (each) => `${String(each.sessions).padStart(5)}  ${each.path}${each.leftOutBy ? ' (left out)' : ''}`,

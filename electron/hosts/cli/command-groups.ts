@@ -125,9 +125,11 @@ export function addCaptureCommands(program: Command): void {
     .action(async (options) => (await import('./capture-summary')).summaryCommand(options));
 
   capture
-    .command('notify', { hidden: true })
-    .action(async () => (await import('./capture-hook')).notifyCommand());
+    .command('notify [tool] [notice]', { hidden: true })
+    .action(async (name = 'claude-code', notice) =>
+      (await import('./capture-hook')).notifyCommand(name, notice),
+    );
   capture
-    .command('settle <transcript>', { hidden: true })
-    .action(async (path) => (await import('./capture-hook')).settleCommand(path));
+    .command('settle <session> <tool>', { hidden: true })
+    .action(async (session, name) => (await import('./capture-hook')).settleCommand(session, name));
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { describeAbsent, isPresent } from '#shared/capture';
 import { useOutcome } from '../../state/use-answer';
 import { Heading } from '../../ui/Parts';
 import { Problem } from '../../ui/Problem';
@@ -21,13 +22,14 @@ export function CaptureSection(): ReactElement {
       </Heading>
       <Problem text={problem} />
       {!statuses && !problem && <p className="text-muted">Looking for coding agents…</p>}
-      {statuses && (
+      {statuses?.some(isPresent) && (
         <div className="divide-y rounded-xl border">
-          {statuses.map((status) => (
+          {statuses.filter(isPresent).map((status) => (
             <ToolCard key={status.tool} status={status} />
           ))}
         </div>
       )}
+      {statuses && <p className="text-xs/5 text-muted empty:hidden">{describeAbsent(statuses)}</p>}
     </section>
   );
 }

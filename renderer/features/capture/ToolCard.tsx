@@ -43,7 +43,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
       </div>
       {isHookMissing(status) && (
         <p className="text-xs/5 text-muted">
-          Its hook is missing, so it saves only while Backscroll runs.{' '}
+          A hook is missing, so some replies are saved only while Backscroll runs.{' '}
           <Button look="link" onClick={() => call('capture.enable', tool)}>
             Add the hook
           </Button>
@@ -74,7 +74,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
             <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
               {enabled
                 ? 'Chats that are already saved stay when you leave a folder out or turn capture off.'
-                : `New folders are saved too.${supports.includes('hook') ? ` This adds one hook to ${name}’s settings.` : ''}`}
+                : `New folders are saved too.${supports.includes('hook') ? ` This adds hooks to ${name}’s settings.` : ''}`}
             </p>
             <Button
               look={enabled ? 'plain' : 'primary'}

@@ -1,0 +1,170 @@
+import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
+import type { Keep } from '#shared/chat/actions';
+import { asTime } from '../reading/times';
+import { type AgentFormat, editorFolder, folderAt } from './agent-format';
+import type { Session, SessionLog } from './session';
+import { TurnLog } from './turn-log';
+import { asCount, type ToolCall } from './work';
+
+const [WHOLE, SET, APPEND, REMOVE] = [0, 1, 2, 3];
+/** While a reply is put together, these stand around the number of a part that is an edit, or another tool's. */
+const [EDIT, TOOL] = ['\ue000', '\ue001'];
+const MARK = /[\ue000\ue001](\d+)[\ue000\ue001]/;
+/** An edit is shown in a code block that has no text. */
+const FENCED_EDITS = /`{3,}[\w+#-]*\s*((?:\ue000\d+\ue000\s*)+)(?:`{3,}|$)/g;
+/** Their edits are parts of their own. */
+const EDITING_TOOL = /replaceString|applyPatch|insertEdit|createFile|editFile/i;
+
+export const vsCodeCopilot: AgentFormat = {
+  agent: 'vscode-copilot',
+  isOwn: (record) =>
+    [record, asRecord(record.v)].some(
+      ({ requests, responderUsername, initialLocation }) =>
+        Array.isArray(requests) &&
+        (Boolean(responderUsername ?? initialLocation) ||
+          asRecords(requests).some((each) => each.message && each.response)),
+    ),
+  isOwnOpening: (head) =>
+    /"requests":\s*\[/.test(head) && /"(?:responderUsername|initialLocation|variableData)":/.test(head),
+  newLog: (path, keep) => new ReplayedLog(path, keep),
+  companion: {
+    pathFor: () => '../workspace.json',
+    factsIn: (value) => ({ cwd: folderAt(asRecord(value).folder) }),
+  },
+
+  defaultRoot: () => editorFolder('Code'),
+  otherRoots: () => ['Code - Insiders', 'VSCodium'].map(editorFolder),
+  folders: /^(workspaceStorage(\/[^/]+(\/chatSessions)?)?|globalStorage(\/emptyWindowChatSessions)?)$/,
+  transcripts:
+    /^(workspaceStorage\/[^/]+\/chatSessions|globalStorage\/emptyWindowChatSessions)\/[^/]+\.jsonl?$/,
+  // Its list of chats is the workspace's.
+  resume: () => 'code .',
+  connect: ({ command, args }) => ({
+    file: 'mcp.json, which “MCP: Open User Configuration” opens',
+    line: JSON.stringify({ servers: { backscroll: { type: 'stdio', command, args } } }, null, 2),
+  }),
+};
+
+/** A chat is one document, or a log of changes to one. */
+class ReplayedLog implements SessionLog {
+  private state: Loose = {};
+
+  constructor(
+    private readonly path: string,
+    private readonly keep?: Keep,
+  ) {}
+
+  add(record: Loose): boolean {
+    const { kind, k, v, i } = record;
+    if (kind === WHOLE || record.requests) {
+      this.state = asRecord(v ?? record);
+      return true;
+    }
+    const keys = asList(k);
+    const key = keys.at(-1) as string;
+    const holder = keys.slice(0, -1).reduce(fieldOf, this.state);
+    // A draft is saved as it is typed.
+    if (keys[0] === 'inputState' || !isPlace(holder, key)) return false;
+    if (kind === SET || kind === REMOVE) holder[key] = v;
+    if (kind === APPEND) holder[key] = [...asList(holder[key]).slice(0, asCount(i)), ...asList(v)];
+    return true;
+  }
+
+  session(): Session {
+    const log = new ChatLog(this.path, this.keep);
+    log.add(this.state);
+    return log.session();
+  }
+}
+
+const isPlace = (holder: unknown, key: unknown): holder is Loose =>
+  Array.isArray(holder)
+    ? typeof key === 'number' && key <= holder.length
+    : isRecord(holder) && typeof key === 'string' && !(key in Object.prototype);
+
+const fieldOf = (holder: unknown, key: unknown): unknown =>
+  isPlace(holder, key) ? holder[key as string] : undefined;
+
+class ChatLog extends TurnLog {
+  add({ sessionId, customTitle, creationDate, requests }: Loose): boolean {
+    Object.assign(this.found, {
+      id: asText(sessionId),
+      title: asText(customTitle),
+      date: asTime(creationDate),
+    });
+    for (const request of asRecords(requests)) this.addExchange(request);
+    return true;
+  }
+
+  private addExchange({ requestId, message, response, timestamp, modelId, result, ...more }: Loose): void {
+    const id = asText(requestId);
+    const time = asTime(timestamp);
+    const model = asText(modelId)?.replace(/^copilot\//, '');
+    if (!more.isSystemInitiated) this.say('user', asText(asRecord(message).text ?? message), { id, time });
+
+    const parts = asRecords(response);
+    const base = asRecord(parts.find(({ baseUri }) => baseUri)?.baseUri);
+    this.found.cwd ??= base.scheme === 'file' ? folderAt(base.path) : undefined;
+    const metadata = asRecord(asRecord(result).metadata);
+    const asked = asRecords(metadata.toolCallRounds).flatMap(({ toolCalls }) => asRecords(toolCalls));
+    const pieces = parts.map(pieceOf).join('').replace(FENCED_EDITS, '$1').split(MARK);
+    for (const [at, piece] of pieces.entries()) {
+      if (at % 2 === 0) this.say('assistant', piece, { id: id && `${id} reply`, time, model });
+      const call = at % 2 === 1 && this.work.isKept && callIn(parts[Number(piece)] ?? {}, asked);
+      if (call) this.work.call({ ...call, id: call.id ?? `${id} ${piece}` });
+    }
+    const { promptTokens, completionTokens, outputTokens } = {
+      ...metadata,
+      ...asRecord(asRecord(result).usage),
+    };
+    this.work.used({
+      input: asCount(promptTokens),
+      output: asCount(completionTokens ?? outputTokens),
+      model,
+    });
+  }
+}
+
+function pieceOf({ kind, value, content, inlineReference, name }: Loose, at: number): string {
+  if (kind === 'textEditGroup' || kind === 'notebookEditGroup') return EDIT + at + EDIT;
+  if (kind === 'toolInvocationSerialized') return TOOL + at + TOOL;
+  if (kind === 'inlineReference') {
+    const target = asRecord(inlineReference);
+    const label = asText(name ?? target.name) ?? pathOf(target.uri ?? target)?.replace(/.*\//, '');
+    return label ? `\`${label}\`` : '';
+  }
+  const isText = kind === undefined || kind === 'markdownContent' || kind === 'markdownVuln';
+  return (isText && asText(value ?? asRecord(content).value)?.replace(/[\ue000\ue001]/g, '')) || '';
+}
+
+const pathOf = (uri: unknown): string | undefined => asText(asRecord(uri).path);
+
+/** A part says what was shown of a call. The model's own calls, which are listed apart, say what an edit changed. */
+function callIn(part: Loose, asked: Loose[]): ToolCall | undefined {
+  const path = pathOf(part.uri);
+  if (path) {
+    const isItsEdit = ({ name, arguments: input }: Loose): boolean =>
+      /replace_string|create_file/.test(asText(name) ?? '') && asText(input)?.includes(`"${path}"`) === true;
+    const at = asked.findIndex(isItsEdit);
+    const [own] = at < 0 ? [] : asked.splice(at, 1);
+    return { name: asText(own?.name) ?? 'edit', input: own?.arguments ?? { path }, result: {} };
+  }
+  const name = asText(part.toolId) ?? '';
+  if (EDITING_TOOL.test(name)) return undefined;
+  const shown = asRecord(part.invocationMessage);
+  const { command, commandLine, terminalCommandState, terminalCommandOutput } = asRecord(
+    part.toolSpecificData,
+  );
+  const { userEdited, original } = asRecord(commandLine);
+  const input = {
+    command: userEdited ?? original ?? command,
+    path: pathOf(Object.values(asRecord(shown.uris))[0]),
+    query: /`(.+?)`/.exec(asText(shown.value) ?? '')?.[1],
+  };
+  const result = {
+    failed: asRecord(part.resultDetails).isError === true || part.isConfirmed === false,
+    exit: asCount(asRecord(terminalCommandState).exitCode),
+    output: asText(asRecord(terminalCommandOutput).text),
+  };
+  return { id: asText(part.toolCallId), name, input, result: part.isComplete === false ? undefined : result };
+}
