@@ -19,7 +19,7 @@ export interface DiskFile extends SourceFile {
 
 export function diskFile(location: string, shownAs: string): DiskFile {
   const { size, mtime } = statSync(location);
-  return {
+  const file: DiskFile = {
     location,
     path: shownAs,
     size,
@@ -27,9 +27,18 @@ export function diskFile(location: string, shownAs: string): DiskFile {
     // Setting up a stream costs more than reading a small file.
     open: async () =>
       size < CHUNK_BYTES
-        ? chunksOf(readFileSync(location))
+        ? chunksOf(bytesOf(file))
         : createReadStream(location, { highWaterMark: CHUNK_BYTES }),
   };
+  return file;
+}
+
+let lastRead: { file: DiskFile; bytes: Buffer } | undefined;
+
+/** A file is opened several times in a row, to tell its format and then to read it. */
+function bytesOf(file: DiskFile): Buffer {
+  if (lastRead?.file !== file) lastRead = { file, bytes: readFileSync(file.location) };
+  return lastRead.bytes;
 }
 
 export function pastedFile(text: string): SourceFile {

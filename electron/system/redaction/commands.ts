@@ -31,11 +31,12 @@ const OPTIONS: [programs: string, option: string][] = [
   ['openssl', `(?:-k |-pass(?:in|out|word)? pass:)${WORD}`],
 ];
 
-const SHAPES = [
-  ...OPTIONS.map(
-    ([programs, option]) =>
-      new RegExp(String.raw`(?<![\w-])(?:${programs})(?:\.exe)?(?=\s)${SAME_COMMAND}\s${option}`, 'dg'),
-  ),
+const WITH_OPTIONS = OPTIONS.map(
+  ([programs, option]) =>
+    new RegExp(String.raw`(?<![\w-])(?:${programs})(?:\.exe)?(?=\s)${SAME_COMMAND}\s${option}`, 'dg'),
+);
+
+const OTHERS = [
   ...[
     // In prose, "the --password option" is followed by more words.
     String.raw`(?<![\w-])--?(?:[a-z]{1,12}-)?(?<!no-|ask-|with-)[pP]ass(?:word|wd|phrase)? ${WORD}(?=$|[\r\n\x60]| [-\\]|(?<=['"]))`,
@@ -58,7 +59,12 @@ const SHAPES = [
 ];
 
 export function* commandSecrets(text: string): Generator<Range> {
-  for (const shape of SHAPES) {
+  // Most text has neither an option nor any of these words, and one look is far quicker than twenty.
+  const shapes = [
+    ...(/\s-[-a-z]/i.test(text) ? WITH_OPTIONS : []),
+    ...(/pass|pwd|identified|sqlplus|pdp|sudo/i.test(text) ? OTHERS : []),
+  ];
+  for (const shape of shapes) {
     for (const { indices, groups: { secret = '' } = {} } of text.matchAll(shape)) {
       const range = indices?.groups?.secret;
       // Code that builds a statement closes its string where the password goes.

@@ -7,14 +7,18 @@ export type { Range };
 
 /** The whole match is the secret, unless a group named `secret` narrows it. */
 const SHAPES = [
+  /:\/\/[^\s:/@]{0,256}:(?<secret>[^\s/]{1,256})@(?=[\w[])/dg,
   // Pasted keys are often cut short, so the body is taken with or without its closing line.
   /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z0-9 ]{1,40}-----|(?:\s|\\[rn]|[\w+/=]{16,}|[\w+/=]+(?=\r?$)){0,2000})/dgm,
+];
+/** The same, for those that are at least `SHORTEST_TOKEN` long. */
+const TOKENS = [
   // OpenAI, Anthropic, OpenRouter, DeepSeek, xAI and the like. Class names such as sk-fading-circle are shorter.
   /(?<![A-Za-z0-9])(?:sk-(?:ant|or|proj|svcacct|admin)-[\w-]{16,}|(?:sk|xai|pplx|tvly)-(?:[a-z]{2,8}-)?\w{20}[\w-]*)/dg,
   /(?<![A-Za-z0-9])(?:AIza[\w-]{30,}|AQ\.[\w-]{24}[\w.-]*[\w-]|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg,
   /(?<![A-Za-z0-9])(?:(?:gh[pousr]|npm|hf|whsec|[sr]k_live|[sr]k_test)_[A-Za-z0-9]{20,}|github_pat_\w{20,}|pypi-Ag[\w-]{40,}|AGE-SECRET-KEY-1\w{20,})/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg,
-  /:\/\/[^\s:/@]{0,256}:(?<secret>[^\s/]{1,256})@(?=[\w[])/dg,
+
   /\b(?:Bearer|Authorization["']?: ?["']?(?:Basic|Token)) (?<secret>[\w.~+/=-]{16,})/dgi,
 ];
 
@@ -31,14 +35,34 @@ const SECRET_NAME =
 const SECRET_VARIABLE =
   /_(?:KEY|PAT|SALT|AUTH|DSN)(?:_\d+)?$|(?:^|_)(?:SECRET|PASSWORD|API_KEY)_(?![A-Z_]*(?:FILE|PATH|NAME|URL|LENGTH|ID)$)/;
 
+/** Every name of either kind has one of these. */
+const PART_OF_NAME = /secret|token|pass|key|pwd|credential|_(?:pat|salt|auth|dsn)/i;
+
+const SHORTEST_TOKEN = 16;
+const IS_IN_TOKEN = Uint8Array.from(
+  { length: 128 },
+  (_, code) => +/[\w.~+/=-]/.test(String.fromCharCode(code)),
+);
+
+/** Whether a token could be in a text. It looks from the far end of each stretch, so it skips most of prose. */
+export function hasLongRun(text: string): boolean {
+  for (let start = 0; start + SHORTEST_TOKEN <= text.length; ) {
+    let at = start + SHORTEST_TOKEN - 1;
+    while (at >= start && IS_IN_TOKEN[text.charCodeAt(at)]) at--;
+    if (at < start) return true;
+    start = at + 1;
+  }
+  return false;
+}
+
 export function* patternRanges(text: string): Generator<Range> {
-  for (const shape of SHAPES) {
+  for (const shape of hasLongRun(text) ? [...SHAPES, ...TOKENS] : SHAPES) {
     for (const { indices, groups } of text.matchAll(shape)) {
       const range = indices?.groups?.secret ?? indices?.[0];
       if (range && !PLACEHOLDER.test(groups?.secret ?? '')) yield range;
     }
   }
-  yield* assignedSecrets(text);
+  if (PART_OF_NAME.test(text)) yield* assignedSecrets(text);
   yield* commandSecrets(text);
   yield* proseSecrets(text);
 }

@@ -9,14 +9,16 @@ const PASSWORD = [
 /** These languages join words, as in "Routerpasswort", or put no space between them. */
 const JOINED_PASSWORD =
   'passwort|kennwort|wachtwoord|l[öo]senord|adgangskode|passord|密[码碼]|口令|パスワード|暗証番号|비밀번호|รหัสผ่าน';
-const KEY = [
-  '(?:api|access|secret|licen[cs]e|auth|encryption|recovery|my(?: \\w{1,20})?)[ -]key|token|secret',
-  'api-schlüssel|clé (?:d.)?api|(?:clave|chave) (?:de |da )?api|api[ -]ключ|ключ api|токен',
-].join('|');
+const OTHER_KEY =
+  'token|secret|api-schlüssel|clé (?:d.)?api|(?:clave|chave) (?:de |da )?api|api[ -]ключ|ключ api|токен';
+const KEY = `(?:api|access|secret|licen[cs]e|auth|encryption|recovery|my(?: \\w{1,20})?)[ -]key|${OTHER_KEY}`;
 const NAME = new RegExp(
   String.raw`(?:(?<![\p{sc=Latin}\d]_?)(?:(?<password>${PASSWORD})|(?<pin>pin(?: code| number)?)|${KEY})|(?<password>${JOINED_PASSWORD})|密钥|api ?キー)(?!_?[\p{sc=Latin}\d])`,
   'giu',
 );
+
+/** The names alone, which are far quicker to look for. */
+const ANY_NAME = new RegExp(`${PASSWORD}|pin|[ -]key|${OTHER_KEY}|${JOINED_PASSWORD}|密钥|キー`, 'i');
 
 const IS = "(?:['’]s| (?:is|was|will be)(?: now| still| just| set to)?| (?:changed |reset )?to)(?=[ :])";
 const IS_ELSEWHERE =
@@ -52,6 +54,7 @@ interface Value {
 }
 
 export function* proseSecrets(text: string): Generator<Range> {
+  if (!ANY_NAME.test(text)) return;
   let hasName = false;
   for (const name of text.matchAll(NAME)) {
     hasName = true;

@@ -1,13 +1,15 @@
 import { once } from 'es-toolkit';
-import { patternRanges, type Range } from './patterns';
+import { hasLongRun, patternRanges, type Range } from './patterns';
 
 export const REDACTED = '[redacted]';
 
 /** secretlint is quadratic in places, so it sees a window at a time. The overlap outreaches its tokens. */
 const WINDOW = 8192;
 const OVERLAP = 2048;
-/** Every token that it knows has such a run, and most prose has none. */
-const TOKEN_LIKE = /[\w+/=.-]{20}/;
+/** Every token that it knows has such a run. */
+const LONG_RUN = /(?<![\w+/=.-])[\w+/=.-]{20,}/g;
+/** Unlike most paths and names in code, that has a digit, many capitals, or no break for long. */
+const IS_RANDOM = /\d|(?:[A-Z][^A-Z]*){4}|[a-zA-Z]{16}/;
 
 /** `filter-comments` would let a text switch redaction off. Our patterns mark the others' finds more exactly. */
 const UNUSED_RULES = /-(filter-comments|aws|gcp|npm|privatekey|basicauth|database-connection-string)$/;
@@ -58,7 +60,7 @@ async function vendorTokens(text: string): Promise<Range[]> {
   const ranges: Range[] = [];
   for (let start = 0; start < text.length; start += WINDOW) {
     const window = text.slice(start, start + WINDOW + OVERLAP);
-    if (!TOKEN_LIKE.test(window)) continue;
+    if (!hasLongRun(window) || !window.match(LONG_RUN)?.some((run) => IS_RANDOM.test(run))) continue;
     // It passes over a token that follows a letter, as one does in a language without spaces.
     const { messages } = await (await loadScanner())(window.replace(/[\x80-\uffff]/g, ' '));
     for (const { range } of messages) ranges.push([start + range[0], start + range[1]]);
