@@ -26,7 +26,7 @@ async function doubleClick(control: Locator, changed: () => Promise<unknown>) {
 }
 
 test('a double click or a held key acts once, and separate clicks each act', async ({ user, model }) => {
-  const search = (query) => ({ name: 'search_past_chats', arguments: JSON.stringify({ query }) });
+  const search = (question) => ({ name: 'recall', arguments: JSON.stringify({ question }) });
   model.onMessage('Count', { content: 'tick '.repeat(4000) }, { chunkSize: 5, latency: 200 });
   model.onMessage('Look', { toolCalls: [search('figs'), search('pears')] });
   for (const title of ['Figs', 'Pears']) await user.haveChat(title, [title, 'Yes.']);

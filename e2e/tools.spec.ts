@@ -97,7 +97,7 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
 }) => {
   await user.haveChat('Orchard', ['Which tree?', 'Plant a medlar.']);
   script(model, 'I am vegan', 'remember', { fact: 'The user is vegan.' }, 'Good to know.');
-  script(model, 'Which was it', 'search_past_chats', { query: 'medlar' }, 'A medlar.');
+  script(model, 'Which was it', 'recall', { question: 'medlar' }, 'A medlar.');
   const { app } = await user.launch('--quick-ask');
   const quick = await pageOf(app, 'quick-ask');
 

@@ -1,12 +1,15 @@
+import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
 import { followEverything } from './app/follow';
 import { QuickAsk } from './app/QuickAsk';
+import { useAsking } from './state/answer';
 import { call, on } from './state/api';
 import { countArrivals, isQuickAsk } from './state/layout';
 import { catchUpOnReplies } from './state/live-replies';
 import { openFirstChat } from './state/open-chat';
 import { Contained } from './ui/Contained';
+import { lazy } from './ui/on-first-use';
 import { ignoreStrayInput } from './ui/stray-input';
 import { notify, notifyFailure, Toasts } from './ui/Toasts';
 
@@ -24,13 +27,24 @@ async function start(): Promise<void> {
   await catchUpOnReplies();
 }
 
+const AnswerDialog = lazy(() => import('./features/ask/AnswerDialog'));
+
+/** Either window can ask the history, whatever it is showing. */
+function Asking(): ReactNode {
+  const { question } = useAsking();
+  return question !== undefined && <AnswerDialog asked={question} />;
+}
+
 ignoreStrayInput();
 followEverything();
 if (isQuickAsk) document.title = 'Quick ask';
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <>
-    <Contained>{isQuickAsk ? <QuickAsk /> : <App />}</Contained>
+    <Contained>
+      {isQuickAsk ? <QuickAsk /> : <App />}
+      <Asking />
+    </Contained>
     <Toasts onReady={start} />
   </>,
 );

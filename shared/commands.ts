@@ -130,6 +130,14 @@ const table = {
   delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
 
   search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  'ask-history': {
+    label: 'Answer from your chats…',
+    shortcut: 'CmdOrCtrl+Shift+K',
+    slash: ['ask'],
+    argument: '[QUESTION]',
+    menu: 'View',
+    inQuickAsk: true,
+  },
   memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View' },

@@ -5,6 +5,7 @@ import { chooseAndImport } from '../features/import/run-import';
 import { toggleMemory } from '../features/memory/MemorySwitch';
 import { openModelPicker } from '../features/models/ModelPicker';
 import { showFind, toggleOutline } from '../features/transcript/panels';
+import { askHistory } from '../state/answer';
 import { call } from '../state/api';
 import { chooseFiles } from '../state/attach';
 import type { Actions } from '../state/commands';
@@ -60,6 +61,7 @@ export const ACTIONS: Actions = {
   shortcuts: () => showDialog('shortcuts'),
   help: () => showOutput('help'),
   search: () => showDialog('search'),
+  'ask-history': askHistory,
   import: () => chooseAndImport('files'),
   'import-folder': () => chooseAndImport('folder'),
   'import-page': () => showDialog('import'),

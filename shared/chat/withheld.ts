@@ -12,7 +12,7 @@ export const LEFT_OUT = '[What this call found in other chats is left out.]';
 
 /** How the answers of Backscroll's own tools begin. Their names would not do: a client may change those. */
 const ANSWER =
-  /^(\{("results":\[\{)?"id":"[0-9a-f]{16}","(title|kind|message)":|# Working context from Backscroll\n)/;
+  /^(\[?\{("results":\[\{)?"id":"[0-9a-f]{16}","(title|kind|message)":|# Working context from Backscroll\n)/;
 /** In JSON, or shortened in a brief. */
 const NAMED_CHAT = /(?<="id":")[0-9a-f]{16}(?=")|(?<= · id )[0-9a-f]{8}$/gm;
 

@@ -1,14 +1,16 @@
 // A chat's model reads the other chats as any agent does. These put the answers in the form that it is given.
+import { uniqBy } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
+import { dayOf } from '#shared/chat/excerpts';
 import { messageLink } from '#shared/chat/message-link';
 import type { ToolResult } from '../../models/request/tool';
 import type { Library } from '../../store/library/library';
 import { titleWithoutSecrets } from '../../store/privacy/visibility';
 import { shortLine } from './bounded';
 import { pageIn, visibleChat } from './read-chat';
-import { searchHistory } from './search-history';
+import { recall } from './recall';
 
-const MOST_HITS = 8;
+const MOST_TOKENS = 3000;
 /** For a title, and the line that says how to go on. */
 const FRAME = 300;
 const LONGEST_TITLE = 120;
@@ -26,26 +28,23 @@ export interface PastChatPage {
   offset?: number;
 }
 
+/** A line of JSON for each passage, which is how `isQuotation` knows it. */
 export async function searchPastChats(
   library: Library,
-  { from }: PastChatRequest,
-  query: string,
+  { from, longest }: PastChatRequest,
+  question: string,
 ): Promise<ToolResult> {
-  const { results } = await searchHistory(library, { query, limit: MOST_HITS + 1, offset: 0 });
-  const rows = results
-    .filter(({ id }) => id !== from)
-    .slice(0, MOST_HITS)
-    .map(({ id, message, title, updated, snippet }) => ({
-      id,
-      message,
-      title: title.slice(0, LONGEST_TITLE),
-      date: updated.slice(0, 10),
-      excerpt: snippet,
-    }));
-  if (rows.length === 0) return { content: 'No past chat matches. Try fewer or other words.' };
+  const found = await recall(library, { question, except: from, budget: Math.min(MOST_TOKENS, longest / 5) });
+  let room = longest;
+  const rows = found.flatMap(({ id, message, title, date, text }) => {
+    const line = JSON.stringify({ id, message, title, date: dayOf(date), text });
+    room -= line.length + 1;
+    return room < 0 ? [] : { line, id, url: messageLink(id, message), title };
+  });
+  if (rows.length === 0) return { content: 'No past chat matches. Ask in other words.' };
   return {
-    content: rows.map((row) => JSON.stringify(row)).join('\n'),
-    sources: rows.map(({ id, message, title }) => ({ url: messageLink(id, message), title })),
+    content: rows.map(({ line }) => line).join('\n'),
+    sources: uniqBy(rows, ({ id }) => id).map(({ url, title }) => ({ url, title })),
   };
 }
 

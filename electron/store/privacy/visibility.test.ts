@@ -14,6 +14,7 @@ import { memoryLibrary } from '../../features/memory/test-support';
 import { memoryFunctions } from '../../features/memory/worker-functions';
 import { readPastChat, searchPastChats } from '../../features/past-chats/past-chats';
 import { readChatPage, readInput } from '../../features/past-chats/read-chat';
+import { recall } from '../../features/past-chats/recall';
 import { searchHistory, searchInput } from '../../features/past-chats/search-history';
 import { transcriptOf } from '../../models/summaries/transcript-text';
 import { search } from '../../search/search';
@@ -168,7 +169,8 @@ test('a fork stays private when its origin is erased, until the user makes it pu
 
 const asJson = async (answer) => ({ content: JSON.stringify(await answer) });
 const LOOK_UPS = {
-  search_past_chats: ({ library }) => searchPastChats(library, ASKING, 'quince'),
+  mcp_recall: ({ library }) => asJson(recall(library, { question: 'quince' })),
+  recall: ({ library }) => searchPastChats(library, ASKING, 'quince'),
   read_past_chat: ({ library }, id) => readPastChat(library, ASKING, { id }),
   search_history: ({ mcpSearch }) => asJson(mcpSearch('quince')),
   renamed_read_chat: ({ mcpRead }, id) => asJson(mcpRead(id)),

@@ -136,8 +136,8 @@ export function MessageBox({
             isQuickAsk
               ? 'Ask, or type /'
               : enterSends
-                ? 'Ask, or type / for commands. Shift+Enter adds a line.'
-                : `Ask, or type / for commands. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
+                ? 'Ask, / for commands, @ for past chats. Shift+Enter adds a line.'
+                : `Ask, / for commands, @ for past chats. ${shortcutLabel(ALWAYS_SENDS).replace(' ', '+')} sends.`
           }
           className="field-sizing-content max-h-[35vh] w-full resize-none px-4 pt-3 pb-1.5 text-body outline-none placeholder:truncate line:max-h-48 line:pb-3"
           value={text}

@@ -30,11 +30,6 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
   const choice = useChatModel();
   const { isOpen } = usePicker();
 
-  async function choose(model: ModelChoice): Promise<void> {
-    setOpen(false);
-    await chooseModel(model);
-  }
-
   if (providers?.length === 0) {
     return (
       <Button look="link" className="px-1.5 text-[13px]" onClick={onSetUp}>
@@ -44,42 +39,60 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
   }
   return (
     <div className="flex min-w-0 items-center">
-      <Popover
-        label="Models"
-        isOpen={isOpen}
-        onOpenChange={setOpen}
-        side="top"
-        className="w-lg"
-        trigger={
-          <button
-            type="button"
-            className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover"
-          >
-            <span className="sr-only">Model: </span>
-            <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
-            <ChevronDown size={13} />
-          </button>
-        }
-      >
-        <ModelList providers={providers ?? []} onChoose={choose} />
-        {!isQuickAsk && (
-          <div className="border-t px-3.5 py-2">
-            <Button
-              look="link"
-              onClick={() => {
-                setOpen(false);
-                compare();
-              }}
-            >
-              <Columns2 size={14} />
-              {COMMANDS.compare.label}
-            </Button>
-          </div>
-        )}
-      </Popover>
+      <ModelButton choice={choice} isOpen={isOpen} onOpenChange={setOpen} onChoose={chooseModel} />
       <SettingsButton />
       <ModelCostDialog />
     </div>
+  );
+}
+
+interface ModelButtonProps {
+  choice?: ModelChoice;
+  isOpen: boolean;
+  onOpenChange(isOpen: boolean): void;
+  onChoose(model: ModelChoice): unknown;
+}
+
+export function ModelButton({ choice, isOpen, onOpenChange, onChoose }: ModelButtonProps): ReactElement {
+  const providers = useSettings((state) => state.providers);
+  function choose(model: ModelChoice): void {
+    onOpenChange(false);
+    onChoose(model);
+  }
+  return (
+    <Popover
+      label="Models"
+      isOpen={isOpen}
+      onOpenChange={onOpenChange}
+      side="top"
+      className="w-lg"
+      trigger={
+        <button
+          type="button"
+          className="flex min-w-0 items-center gap-1 rounded-md px-1.5 py-1 text-[13px] text-muted hover:bg-hover"
+        >
+          <span className="sr-only">Model: </span>
+          <span className="truncate">{choice?.model ?? 'Choose a model'}</span>
+          <ChevronDown size={13} />
+        </button>
+      }
+    >
+      <ModelList providers={providers ?? []} chosen={choice && [choice]} onChoose={choose} />
+      {!isQuickAsk && (
+        <div className="border-t px-3.5 py-2">
+          <Button
+            look="link"
+            onClick={() => {
+              setOpen(false);
+              compare();
+            }}
+          >
+            <Columns2 size={14} />
+            {COMMANDS.compare.label}
+          </Button>
+        </div>
+      )}
+    </Popover>
   );
 }
 

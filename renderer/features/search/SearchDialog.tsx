@@ -11,6 +11,7 @@ import {
 import { plural } from '#shared/base/text';
 import type { SearchHit } from '#shared/search';
 import { caveatOf, type Operator } from '#shared/search-operators';
+import { askHistory } from '../../state/answer';
 import { addExchange } from '../../state/attach';
 import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
@@ -61,6 +62,8 @@ export function SearchDialog(): ReactElement {
     await addExchange(hit.id, isRecent ? null : (stepped?.id ?? hit.message));
   }
 
+  const answer = (): void => askHistory([text.trim(), ...chipTexts(chips)].join(' '));
+
   // Enter can come before the results for what was typed, and must not open an earlier query's.
   const takeSelected = useEffectEvent(() => list.selected && (waiting === 'add' ? add : open)(list.selected));
   useEffect(() => {
@@ -85,6 +88,7 @@ export function SearchDialog(): ReactElement {
     const lastChip = Object.keys(chips).at(-1) as Operator | undefined;
     if (isKey(event, 'Enter') && !isCurrent) setWaiting('open');
     else if (isKey(event, 'CmdOrCtrl+Enter')) setWaiting('add');
+    else if (isKey(event, 'Shift+Enter')) answer();
     else if (isKey(event, 'Alt+ArrowDown')) preview.move(1);
     else if (isKey(event, 'Alt+ArrowUp')) preview.move(-1);
     else if (isKey(event, 'Backspace') && !text && !event.repeat && lastChip) setChip(lastChip, undefined);
@@ -160,7 +164,11 @@ export function SearchDialog(): ReactElement {
             {isMac ? '⌘' : 'Ctrl'} ↵ add to current chat
           </button>
         )}
-        <span>Esc close</span>
+        {hits.length > 0 && text.trim() && (
+          <Button look="link" aria-keyshortcuts="Shift+Enter" className="font-medium" onClick={answer}>
+            <span aria-hidden>⇧ ↵</span> Answer from these
+          </Button>
+        )}
       </div>
     </Dialog>
   );

@@ -8,7 +8,7 @@ import { conceal, reveal } from './place-secrets';
 import { Server } from './server';
 
 /** Backscroll's own, and the providers'. */
-const TAKEN_NAMES = ['remember', 'search_past_chats', 'read_past_chat', 'web_search', 'google_search'];
+const TAKEN_NAMES = ['remember', 'recall', 'read_past_chat', 'web_search', 'google_search'];
 
 export interface Secrets {
   get(name: string): string | undefined;

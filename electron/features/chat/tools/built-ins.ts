@@ -9,7 +9,7 @@ import type { PastChatPage, PastChatRequest } from '../../past-chats/past-chats'
 
 export interface BuiltInServices extends Remote<{ addLogEntries: typeof addLogEntries }> {
   mayWriteMemory(chat: RequestChat): Promise<boolean>;
-  searchPastChats(request: PastChatRequest, query: string): Promise<ToolResult>;
+  searchPastChats(request: PastChatRequest, question: string): Promise<ToolResult>;
   readPastChat(request: PastChatRequest, reading: PastChatPage): Promise<ToolResult>;
 }
 
@@ -37,6 +37,7 @@ function noteTool(services: BuiltInServices, { id = '', settings }: RequestChat)
 }
 
 function pastChatTools(services: BuiltInServices, { id: from = '', settings }: RequestChat): Tool[] {
+  const today = new Date().toLocaleDateString('en-GB', { dateStyle: 'full' });
   const approval = {
     // Trusting one provider with one's history says nothing about another.
     key: PAST_CHATS_KEY + settings?.model?.provider,
@@ -44,17 +45,19 @@ function pastChatTools(services: BuiltInServices, { id: from = '', settings }: R
   };
   return [
     checked({
-      name: 'search_past_chats',
+      name: 'recall',
       label: 'Search your past chats',
-      description: 'Search the user’s other conversations, when they refer to something discussed before.',
+      description: `Get dated passages from the user’s other conversations, when they refer to something discussed before. If passages disagree, give their dates. Today is ${today}.`,
       approval,
-      input: z.object({ query: z.string().describe('A few keywords') }),
-      run: ({ query }, longest) => services.searchPastChats({ from, longest }, query),
+      input: z.object({
+        question: z.string().describe('A whole question. It may name a time, such as "last spring"'),
+      }),
+      run: ({ question }, longest) => services.searchPastChats({ from, longest }, question),
     }),
     checked({
       name: 'read_past_chat',
       label: 'Read a past chat',
-      description: 'Read a conversation that a search found, from its start or from a message.',
+      description: 'Read a conversation that recall found, from its start or from a message.',
       approval,
       input: z.object({
         id: z.string(),

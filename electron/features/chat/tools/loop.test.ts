@@ -16,7 +16,7 @@ const MODELS = {
   compatible: 'small',
 };
 const NOTE = ['remember', { fact: 'Grows quinces.' }];
-const SEARCH = ['search_past_chats', { query: 'quince' }];
+const SEARCH = ['recall', { question: 'quince' }];
 
 async function setUp({ kind = 'compatible', model = MODELS[kind], ...more } = {}) {
   const mock = await startMock();
@@ -62,11 +62,12 @@ test('the built-in tools add no message, and depend on the chat and the model', 
   await ask('Hello', { settings: { memory: false } });
   expect(sent[0].body.messages).toEqual([{ role: 'user', content: 'Hello' }]);
   expect(sent.map(toolNames)).toEqual([
-    ['remember', 'search_past_chats', 'read_past_chat'],
-    ['search_past_chats', 'read_past_chat'],
+    ['remember', 'recall', 'read_past_chat'],
+    ['recall', 'read_past_chat'],
     ['remember'],
     undefined,
   ]);
+  expect(sent[0].body.tools[1].function.description).toMatch(/Today is \w+day,? \d+ \w+ \d{4}\./);
   const small = await setUp({ overrides: { contextWindow: 2048 } });
   await small.ask('Hello');
   expect(toolNames(small.sent[0])).toBeUndefined();
@@ -79,7 +80,7 @@ test('a call waits for approval: denied, allowed once, then always', async () =>
   for (const approval of ['deny', 'once', 'always']) {
     const chat = await start('Look');
     const calling = await asked();
-    expect(calling.arguments).toBe('{"query":"quince"}');
+    expect(calling.arguments).toBe('{"question":"quince"}');
     turns.approve(chat, 'another call', 'once');
     turns.approve(chat, calling.id, approval);
     expect((await replyIn(chat)).content).toBe('Done.');
