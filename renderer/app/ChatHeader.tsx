@@ -23,8 +23,9 @@ import { RelatedChats } from '../features/search/RelatedChats';
 import { OutlineButton } from '../features/transcript/Outline';
 import { runCommand } from '../state/commands';
 import { focusComposer, useLayout } from '../state/layout';
-import { useHistory, usePage } from '../state/navigation';
+import { showPage, useHistory, usePage } from '../state/navigation';
 import { editChat, isTemporary, useChat } from '../state/open-chat';
+import { useProject } from '../state/projects';
 import { IconButton } from '../ui/Button';
 import { dayAndTime, daysBetween } from '../ui/dates';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -112,10 +113,11 @@ const MOST_TAGS = 3;
 /** A chat's dates, source, project, tags and marks, beside its title. */
 export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
   const tags = [...new Set(head.tags)];
+  const project = useProject(head.project);
   return (
     // Those that do not fit wrap out of sight. The empty item in front lets even the first do so.
     <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden before:-mr-1.5 before:h-6 empty:hidden">
-      {head.private && <Pill icon={Lock} text="Private" />}
+      {(head.private || project?.private) && <Pill icon={Lock} text="Private" />}
       {head.archived && <Pill icon={Archive} text="Archived" />}
       <time
         dateTime={head.date}
@@ -125,7 +127,16 @@ export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
         {daysBetween(head.date, head.updated)}
       </time>
       {head.agent !== OWN_AGENT && <Pill text={agentLabel(head.agent)} />}
-      {head.project && <Pill icon={Folder} text={head.project} />}
+      {project && (
+        <button
+          type="button"
+          aria-label={`Open the project ${project.name}`}
+          className="rounded-full hover:bg-hover"
+          onClick={() => showPage('project', project.name)}
+        >
+          <Pill icon={Folder} text={project.name} />
+        </button>
+      )}
       {tags.slice(0, MOST_TAGS).map((tag) => (
         <Pill key={tag} icon={Tag} text={tag} />
       ))}

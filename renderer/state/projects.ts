@@ -3,7 +3,7 @@ import type { DragEvent } from 'react';
 import { create } from 'zustand';
 import { oneAtATime } from '#shared/base/async';
 import { isSameName } from '#shared/base/text';
-import { isSameProject } from '#shared/memory';
+import { isSameProject, projectKey } from '#shared/memory';
 import type { ProjectRow } from '#shared/projects';
 import { call, on } from './api';
 import { draftOf, isStarted } from './drafts';
@@ -16,19 +16,23 @@ import { ifSlowSay, offerUndo } from './undo';
 const REFRESH_MS = 300;
 
 /** `rows` is undefined until the first answer. */
-export const useProjects = create<{ rows?: ProjectRow[]; hasSetUp?: boolean; showsSetUp?: boolean }>(
-  () => ({}),
-);
+export const useProjects = create<{
+  rows?: ProjectRow[];
+  byKey?: Map<string, ProjectRow>;
+  hasSetUp?: boolean;
+  showsSetUp?: boolean;
+}>(() => ({}));
 
 export const showSetUp = (showsSetUp: boolean): void => useProjects.setState({ showsSetUp });
 
 export const useProject = (name?: string): ProjectRow | undefined =>
-  useProjects(({ rows }) => rows?.find((row) => isSameProject(row.name, name)));
+  useProjects(({ byKey }) => (name ? byKey?.get(projectKey(name)) : undefined));
 
 /** A library that cannot be read says so elsewhere. */
 const refreshProjects = oneAtATime(async () => {
   const rows = await call('project.list').catch(() => undefined);
-  if (rows && !isEqual(rows, useProjects.getState().rows)) useProjects.setState({ rows });
+  if (rows && !isEqual(rows, useProjects.getState().rows))
+    useProjects.setState({ rows, byKey: new Map(rows.map((row) => [projectKey(row.name), row])) });
   useProjects.setState({ hasSetUp: await call('setUp.isWaiting').catch(() => false) });
 });
 

@@ -1,15 +1,26 @@
-// The notes in a LocalGPT workspace, and DotAIOS's daily logs.
+// The notes in a LocalGPT workspace, DotAIOS's daily logs, and Claude's projects and memories.
 import { IMPORTED_LOGS } from '#shared/memory';
 import { fileBeside, finderBy } from '../../formats/reading/neighbours';
 import type { FileReader, Source } from '../../formats/reading/reader';
 import { wholeText } from '../../formats/reading/text-stream';
+import { claudeSetUp, isClaudeSetUp } from '../../formats/web/set-up';
 import { addToNote } from '../../store/notes/note-files';
+import { offerSetUp } from '../projects/set-up';
 
 const DAILY_LOG = /(?:^|\/)memory\/(daily\/)?(\d{4}-\d\d-\d\d)(?:-[^/]*)?\.md$/i;
 const SESSION_NOTE = /^\s*# Session: (\d{4}-\d\d-\d\d)\b[\s\S]*^## Conversation\s*$/m;
 const WORKSPACE_NOTE = /(?:^|\/)(MEMORY|IDENTITY|USER|SOUL|AGENTS|TOOLS|HEARTBEAT)\.md$/i;
 
 const findLogIn = finderBy((path) => (DAILY_LOG.test(path) ? [path.replace(DAILY_LOG, '')] : []));
+
+export const claudeSetUpFiles: FileReader = {
+  recognises: isClaudeSetUp,
+  async *read(source) {
+    const items = await claudeSetUp(source);
+    // Nothing is added yet, so the report counts none.
+    yield { noun: 'project', run: (library) => offerSetUp(library, items).then(() => 0) };
+  },
+};
 
 export const memoryNotes: FileReader = {
   recognises: (source) => placeOf(source) !== undefined,

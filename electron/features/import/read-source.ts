@@ -18,9 +18,8 @@ import { misreadText } from '../../formats/text/sections';
 import { readText } from '../../formats/text/transcript';
 import { isNamedTable, unreadFile, unreadLog } from '../../formats/unread';
 import { takeoutHtml } from '../../formats/web/takeout-html';
-import { claudeSetUpFiles } from '../projects/set-up';
 import { backup } from './backup';
-import { memoryNotes } from './memory-notes';
+import { claudeSetUpFiles, memoryNotes } from './memory-notes';
 import { yaicliPrompts } from './yaicli-prompts';
 
 const HEAD_CHARACTERS = 64 * 1024;

@@ -59,7 +59,7 @@ export async function recall(
   confinedTo?: string,
 ): Promise<Recalled[]> {
   const { question, agent, tag, since, before, except } = request;
-  const project = projectWithin(confinedTo, request.project);
+  const project = projectWithin(library, confinedTo, request.project);
   for (;;) {
     const { likeness } = await meaningFor(library, question);
     const visible = visibilityOf(library).filter();

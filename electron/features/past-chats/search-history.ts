@@ -48,7 +48,7 @@ export async function searchHistory(
   const end = offset + Math.min(input.limit, 50);
   const filter = {
     agent: input.agent || undefined,
-    project: projectWithin(confinedTo, input.project),
+    project: projectWithin(library, confinedTo, input.project),
     // To the minute, so that the next call can reuse the filter's work.
     since: input.since ? parseMoment(input.since, Date.now() - (Date.now() % 60_000)) : undefined,
   };

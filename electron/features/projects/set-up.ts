@@ -5,8 +5,6 @@ import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { isSameProject, LASTING_NOTE } from '#shared/memory';
 import type { OfferedItem, SetUpDecision, SetUpItem } from '#shared/projects';
-import type { FileReader } from '../../formats/reading/reader';
-import { claudeSetUp, isClaudeSetUp } from '../../formats/web/set-up';
 import { listChats } from '../../store/index/list';
 import type { Library, Locked } from '../../store/library/library';
 import { appended } from '../../store/notes/merge-notes';
@@ -15,7 +13,7 @@ import { changeRecord, projectRecords, readRecord } from '../../store/notes/proj
 import { addDocument } from '../../store/projects/project-files';
 import { findProject } from '../../store/projects/projects';
 import { createProject, moveChats, renameProject } from '../../store/projects/reorganise';
-import { readJson, writeDurably } from '../../system/files';
+import { readJson, type Stamp, stampOf, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
 
 const PREVIEW_CHARACTERS = 2000;
@@ -62,16 +60,14 @@ export async function offerSetUp(library: Library, items: SetUpItem[]): Promise<
   });
 }
 
-export const claudeSetUpFiles: FileReader = {
-  recognises: isClaudeSetUp,
-  async *read(source) {
-    const items = await claudeSetUp(source);
-    // Nothing is added yet, so the report counts none.
-    yield { noun: 'project', run: (library) => offerSetUp(library, items).then(() => 0) };
-  },
-};
+let lastLook: { stamp: Stamp | null; isWaiting: boolean } = { stamp: null, isWaiting: false };
 
-export const hasSetUp = (library: Library): boolean => readOffers(library).waiting.length > 0;
+/** Asked at each change of the library, and the file may hold megabytes of documents. */
+export function hasSetUp(library: Library): boolean {
+  const stamp = stampOf(pathOf(library));
+  if (stamp !== lastLook.stamp) lastLook = { stamp, isWaiting: readOffers(library).waiting.length > 0 };
+  return lastLook.isWaiting;
+}
 
 /** A project comes with some of its chats' titles, by which one without a name can be recognised. */
 export function listSetUp(library: Library): OfferedItem[] {

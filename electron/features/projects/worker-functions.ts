@@ -18,7 +18,6 @@ import {
   type Undo,
 } from '../../store/projects/reorganise';
 import { randomId } from '../../system/hash';
-import { setFolder } from './folders';
 import { decideSetUp, hasSetUp, listSetUp } from './set-up';
 
 const REMEMBERED = 20;
@@ -42,7 +41,8 @@ export const projectFunctions = {
   changeProject,
   saveInstructions,
   setProjectFile,
-  setFolder,
+  setFolder: async (library: Library, project: string, folder: string, feeds: boolean) =>
+    (await import('./folders')).setFolder(library, project, folder, feeds),
   hasSetUp,
   listSetUp,
   decideSetUp,

@@ -5,7 +5,6 @@ import { errorMessage } from '#shared/base/errors';
 import { updateMirror } from '../../features/agents/mirror/update';
 import { reconcile } from '../../store/library/reconcile';
 import { followLibrary } from '../../store/library/watch';
-import { projectRecords } from '../../store/notes/project-records';
 import { findHome } from '../../system/home';
 import { openLibraryAt } from '../library';
 import { createServer, type ServerOptions } from '../mcp/server';
@@ -28,15 +27,10 @@ export async function mcpCommand(options: ServerOptions): Promise<void> {
       isFollowing = error === undefined;
     },
   });
-  const project = options.project && projectRecords(library).currentName(options.project);
-  const server = createServer(
-    library,
-    { ...options, project },
-    {
-      run: (work) => tracked(library.withIndex(() => (isFollowing ? work() : reconcile(library).then(work)))),
-      saved: () => void tracked(updateMirror(library).catch((error) => warn(errorMessage(error)))),
-    },
-  );
+  const server = createServer(library, options, {
+    run: (work) => tracked(library.withIndex(() => (isFollowing ? work() : reconcile(library).then(work)))),
+    saved: () => void tracked(updateMirror(library).catch((error) => warn(errorMessage(error)))),
+  });
   const closed = new Promise<void>((resolve) => {
     server.server.onclose = resolve;
   });

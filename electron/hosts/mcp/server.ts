@@ -88,7 +88,7 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       answer(async () => {
         // As the command does, so that the two give the same text.
         await reconcile(library);
-        const project = projectWithin(confinedTo, input.project?.trim());
+        const project = projectWithin(library, confinedTo, input.project?.trim());
         const { text, notices } = await makeBrief(library, { project, isConfined: !!confinedTo });
         return [text, ...notices];
       }),
@@ -116,7 +116,7 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       json(async () => {
         const client = server.server.getClientVersion()?.name ?? '';
         const agent = input.agent || (AGENTS.get(client) ?? client);
-        const project = projectWithin(confinedTo, input.project);
+        const project = projectWithin(library, confinedTo, input.project);
         const receipt = await saveSession(library, { ...input, agent, project });
         host.saved();
         return receipt;

@@ -166,7 +166,8 @@ function summariesOfExcluded(library: Library): string[] {
 }
 
 /** The project that a call is about. A server that is confined to one refuses any other. */
-export function projectWithin(confinedTo?: string, asked?: string): string | undefined {
+export function projectWithin(library: Library, given?: string, named?: string): string | undefined {
+  const [confinedTo, asked] = [given, named].map((name) => name && projectRecords(library).currentName(name));
   if (confinedTo && asked && !isSameProject(asked, confinedTo)) throw coded('outsideProject', { confinedTo });
   return confinedTo || asked || undefined;
 }

@@ -161,6 +161,20 @@ test.each(['Alpha', 'Beta'])(
   },
 );
 
+test('undoing a merge makes nothing public that came since, and waits for a later deletion to be undone', async () => {
+  const { library } = await scratchLibrary();
+  await start(library, 'Diary');
+  await start(library, 'Open');
+  await setProjectPrivate(library, 'Diary', true);
+  const unmerge = await renameProject(library, 'Diary', 'Open');
+  await start(library, 'Open');
+  const undelete = await deleteProject(library, 'Open');
+  await expect(unmerge()).rejects.toThrow('no project called');
+  await undelete();
+  await unmerge();
+  expect(listed(library)).toEqual(['Diary 1 private', 'Open 2 private']);
+});
+
 test('a chat stays private when its project is deleted or it is moved out, until that is undone', async () => {
   const scratch = await scratchLibrary();
   const { library } = scratch;

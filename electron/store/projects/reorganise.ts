@@ -1,6 +1,6 @@
 // Renaming, merging and deleting projects. Whatever was private is marked so at its new place before it moves.
 
-import { attempt, difference, differenceBy, isEqual, union } from 'es-toolkit';
+import { attempt, difference, differenceBy, isEqual, union, xor } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { isSameName } from '#shared/base/text';
 import type { Chat, KeptFile } from '#shared/chat/schema';
@@ -159,7 +159,15 @@ export async function createProject(library: Library, typed: string): Promise<st
 export async function renameProject(library: Library, old: string, typed: string): Promise<Undo> {
   const { name: from, archived } = existingProject(library, old);
   const wanted = checkedName(typed);
-  const renameBack = (): Promise<Undo> => renameProject(library, wanted, from);
+  /** Not if it has since been deleted, or has become part of yet another. */
+  const assertStillThere = (): void => {
+    if (!isSameProject(findProject(library, wanted)?.name, wanted))
+      throw coded('noSuchProject', { name: wanted });
+  };
+  const renameBack = async (): Promise<Undo> => {
+    assertStillThere();
+    return renameProject(library, wanted, from);
+  };
   if (isSameProject(from, wanted)) {
     await library.locked((library) => changeRecord(library, from, { name: wanted }));
     await spreadMark(library, wanted);
@@ -181,8 +189,11 @@ export async function renameProject(library: Library, old: string, typed: string
   if (!isMerge) return renameBack;
 
   const after = belongingsOf(library, to);
+  const members = idsIn(library, to);
   return async () => {
-    const wasSeen = isPrivate(library, to) === (wasPrivate || wasTargetPrivate);
+    assertStillThere();
+    // A chat that has begun in it since, or has gone to the Trash, counts on its being private.
+    const isAsLeft = xor(members, idsIn(library, to)).length === 0;
     await library.locked(async (library) => {
       await changeRecord(library, from, { moved_to: undefined });
       await shift(library, from, NOTHING, own);
@@ -192,7 +203,7 @@ export async function renameProject(library: Library, old: string, typed: string
     assertDone(
       await organiseChats(library, [{ ids: ids.filter((id) => stayed.has(id)), change: { project: from } }]),
     );
-    if (wasSeen && wasPrivate !== wasTargetPrivate)
+    if (isAsLeft && wasPrivate !== wasTargetPrivate)
       await setProjectPrivate(library, wasPrivate ? to : from, false);
   };
 }

@@ -12,7 +12,7 @@ import { toggleSelected, useList } from '../../state/list-state';
 import { replyIn, useLiveReplies } from '../../state/live-replies';
 import { useNews } from '../../state/news';
 import { useChat } from '../../state/open-chat';
-import { dragChats } from '../../state/projects';
+import { dragChats, useProject } from '../../state/projects';
 import { shortDate } from '../../ui/dates';
 import { ContextMenu, MenuItem } from '../../ui/Menu';
 import { RenameField } from '../../ui/RenameField';
@@ -35,6 +35,7 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
   const isSelected = useList(({ selected }) => selected.has(row.id));
   const isRenaming = useList(({ renaming }) => renaming === row.id);
   const showsSource = useList(({ view }) => row.agent !== (view.agent ?? OWN_AGENT));
+  const isPrivate = useProject(row.project ?? undefined)?.private || row.private;
   const button = useRef<HTMLButtonElement>(null);
 
   useEffect(() => {
@@ -80,7 +81,7 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       <span dir="auto" className={clsx('flex-1 truncate text-left', isUnread && 'font-semibold')}>
         {title}
       </span>
-      {row.private && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
+      {isPrivate && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
       {showsSource && (
         // Until the row is pointed at, the title has its room.
         <span className="max-w-24 truncate text-xs text-muted not-group-hover:not-group-focus-visible:sr-only">
