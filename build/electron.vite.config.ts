@@ -16,7 +16,18 @@ export default defineConfig({
       bundledApart('jobs', {
         'engine-process': 'electron/hosts/workers/engine-process.ts',
         'meaning-process': 'electron/hosts/workers/meaning-process.ts',
-        ...workers('writer', 'agents', 'backup', 'document', 'export', 'import', 'index', 'capture', 'sync'),
+        ...workers(
+          'writer',
+          'agents',
+          'backup',
+          'document',
+          'export',
+          'import',
+          'index',
+          'capture',
+          'sync',
+          'trash',
+        ),
       }),
     ],
     build: {

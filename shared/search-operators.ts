@@ -42,6 +42,10 @@ export function operatorText(operator: string, value: string): string {
   return `${operator}:${/\s/.test(value) ? `"${value}"` : value}`;
 }
 
+export function queryOf(chips: Operators, text = ''): string {
+  return [...Object.entries(chips).map(([operator, value]) => operatorText(operator, value)), text].join(' ');
+}
+
 /** Takes out the operators that have been typed to their end, which is a following space. */
 export function takeOperators(query: string): { rest: string; operators: Operators } {
   const operators: Operators = {};

@@ -14,11 +14,15 @@ const loadSqlite = once(() => {
   return sqlite;
 });
 
+/** In place of a path. */
+export const IN_MEMORY = ':memory:';
+
 export function openDatabase(path: string, timeout: number): DatabaseSync {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const isFile = path !== IN_MEMORY;
+  if (isFile) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const database = new (loadSqlite().DatabaseSync)(path, { timeout });
   // SQLite lets everyone read a new file, and gives the files beside it the same mode.
-  if (statSync(path).mode & 0o077) chmodSync(path, 0o600);
+  if (isFile && statSync(path).mode & 0o077) chmodSync(path, 0o600);
   database.function('unicode_caseless', { deterministic: true }, (text) => withoutCase(String(text)));
   return database;
 }

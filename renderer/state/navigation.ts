@@ -18,6 +18,8 @@ interface Place {
   page?: Page;
   chat?: string;
   temporary?: boolean;
+  /** The one that a new chat would start in, and have its privacy from. */
+  project?: string;
 }
 
 const REMEMBERED = 100;
@@ -35,10 +37,10 @@ export function showPage(name: PageName, param?: string): Promise<void> {
 
 function placeNow(): Place {
   const { chat, page } = useOpened.getState();
-  const { view, startsTemporary } = chat.getState();
+  const { view, startsTemporary, newProject } = chat.getState();
   if (page) return { page };
   if (view) return { chat: view.head.id };
-  return startsTemporary ? { temporary: true } : {};
+  return { ...(startsTemporary && { temporary: true }), ...(newProject && { project: newProject }) };
 }
 
 function noteArrival(): void {

@@ -23,6 +23,14 @@ export function isKey(pressed: KeyboardEvent | ReactKeyboardEvent, accelerator: 
   );
 }
 
+const PAGE = 12;
+const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity };
+
+/** How many rows a key moves by, with or without Shift. */
+export function stepThroughList(event: ReactKeyboardEvent): number | undefined {
+  return Object.entries(STEPS).find(([key]) => isKey(event, key) || isKey(event, `Shift+${key}`))?.[1];
+}
+
 export function shortcutLabel(accelerator: string): string {
   return accelerator.replace(/CmdOrCtrl|CommandOrControl/, isMac ? '⌘' : 'Ctrl').replaceAll('+', ' ');
 }

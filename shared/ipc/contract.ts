@@ -17,6 +17,7 @@ import { projectCalls } from './projects';
 import type { ProviderEvents } from './providers';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
+import { tableCalls } from './table';
 
 export const calls = {
   ...agentsCalls,
@@ -33,6 +34,7 @@ export const calls = {
   ...projectCalls,
   ...providerCalls,
   ...replyCalls,
+  ...tableCalls,
 };
 
 export interface Events

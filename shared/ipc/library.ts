@@ -62,11 +62,10 @@ export const libraryCalls = {
   'chat.view': takes(z.object({ id: chatId })).returns<Json<ChatView> | undefined>(),
   'chat.messages': takes(z.object({ id: chatId, start: count, end: count })).returns<ShownMessage[]>(),
   'chat.edit': takes(z.object({ id: chatId, edit: userEdit })).returns(),
-  'trash.list': takes(z.object(page)).returns<Page>(),
   /** Returns the ids of the chats that it found. */
   'trash.add': takes(z.object({ ids: z.array(chatId) })).returns<string[]>(),
   'trash.restore': takes(z.object({ ids: z.array(chatId) })).returns(),
-  'trash.restoreAll': takes(nothing).returns(),
+  'trash.erase': takes(z.object({ ids: z.array(chatId) })).returns(),
   'trash.empty': takes(nothing).returns(),
 
   search: takes(

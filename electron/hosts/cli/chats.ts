@@ -5,9 +5,11 @@ import { encodeChat } from '../../store/chats/codec';
 import { onlyMatch } from '../../store/index/list';
 import { readChat } from '../../store/library/save';
 import { deleteChats, restoreChats, trashedIds } from '../../store/trash/trash';
+import { listTrash } from '../../store/trash/trash-index';
+import type { BrowseOptions } from './browse';
 import { chatIdFor, openLibrary } from './open-library';
 import type { Printing } from './output';
-import { localDay, printResult } from './output';
+import { localDay, printResult, rowLine, warn } from './output';
 
 export async function showCommand(prefix: string, options: Printing): Promise<void> {
   const library = await openLibrary();
@@ -28,6 +30,12 @@ export async function deleteCommand(prefixes: string[], options: Printing): Prom
   await deleteChats(library, ids);
   const short = ids.map((id) => id.slice(0, 8)).join(' ');
   printResult(options, { deleted: ids }, () => `Moved to the Trash. To undo: backscroll restore ${short}`);
+}
+
+export async function trashCommand(options: BrowseOptions): Promise<void> {
+  const rows = listTrash(await openLibrary(), options, options.limit);
+  printResult(options, rows, () => rows.map(rowLine).join('\n'));
+  if (rows.length === 0 && !options.json) warn('No chats.');
 }
 
 export async function restoreCommand(prefixes: string[], options: Printing): Promise<void> {

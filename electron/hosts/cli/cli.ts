@@ -113,6 +113,10 @@ command(program, 'delete', 'move chats to the Trash')
   .argument('<id...>')
   .action(async (ids, options) => (await import('./chats')).deleteCommand(ids, options));
 
+withFilters(command(program, 'trash', 'list the Trash, the most recently deleted first')).action(
+  async (options) => (await import('./chats')).trashCommand(options),
+);
+
 command(program, 'restore', 'bring chats back from the Trash')
   .argument('<id...>')
   .action(async (ids, options) => (await import('./chats')).restoreCommand(ids, options));

@@ -13,6 +13,7 @@ const READING = [
   'recall',
   'meaning',
   'show',
+  'trash',
   'brief',
   'promote',
   'status',

@@ -20,6 +20,7 @@ import { organiseHandlers } from './handlers/organise';
 import { projectHandlers } from './handlers/projects';
 import { providerHandlers } from './handlers/providers';
 import { replyHandlers } from './handlers/replies';
+import { tableHandlers } from './handlers/table';
 import { becomeTheInstance, onAnotherStart } from './instance';
 import { followFlags, launchFlags } from './launch';
 import { setApplicationMenu } from './menu';
@@ -118,5 +119,6 @@ export function answerCalls(services: Services): void {
     ...projectHandlers(services),
     ...providerHandlers(services),
     ...replyHandlers(services),
+    ...tableHandlers(services),
   });
 }

@@ -26,6 +26,14 @@ const ofIndex =
   ({ index }: Library, ...args: Args): Result =>
     read(index, ...args);
 
+type Table = typeof import('../../search/table');
+
+/** Loaded on first use, since the first list waits for this thread to start. */
+const ofTable =
+  <Args extends unknown[], Result>(pick: (table: Table) => (index: ChatIndex, ...args: Args) => Result) =>
+  async (library: Library, ...args: Args): Promise<Result> =>
+    pick(await import('../../search/table'))(library.index, ...args);
+
 const functions = {
   ...toolFunctions,
   ...meaningFunctions((): void => void main.meaningChanged()),
@@ -44,6 +52,11 @@ const functions = {
     const all = (await import('../../store/privacy/privacy')).privateIds(library);
     return (ids ? intersection(all, ids) : all).length;
   },
+  tablePage: ofTable(({ tablePage }) => tablePage),
+  tableIds: ofTable(({ tableIds }) => tableIds),
+  tablePreview: ofTable(({ tablePreview }) => tablePreview),
+  tableMonths: ofTable(({ tableMonths }) => tableMonths),
+  tableUntidy: ofTable(({ tableUntidy }) => tableUntidy),
   labels: ofIndex(labelsInUse),
   search: ofIndex(search),
   preview: ofIndex(preview),

@@ -8,17 +8,25 @@ import { connect } from '../../system/thread';
 import { openLibraryAt } from '../library';
 
 const PROGRESS_MS = 100;
+const TELL_MS = 250;
 
-/** Offers functions of the library to the thread that started this one, and returns the way to call it back. */
+/**
+ * Offers functions of the library to the thread that started this one, and returns the way to call it back.
+ * With `tellsAsItGoes`, a long call's changes are not kept for its end, so each must be indexed as it is made.
+ */
 export function serve<Callbacks extends object = object>(
   functions: Record<string, (library: Library, ...args: never[]) => unknown>,
+  { tellsAsItGoes = false } = {},
 ): BirpcReturn<Callbacks> {
   let opening: Promise<Library> | undefined;
   let calls = 0;
+  let timer: NodeJS.Timeout | undefined;
   const untold: LibraryChange[] = [];
 
   /** A call's changes are told together when it ends, by when the index has them, and before its answer. */
   function tell(): void {
+    clearTimeout(timer);
+    timer = undefined;
     const changes = untold.splice(0);
     const ids = uniq(changes.flatMap((change) => (change.type === 'chats' ? change.ids : [])));
     const widest =
@@ -33,6 +41,7 @@ export function serve<Callbacks extends object = object>(
       library.feed.on('change', (change) => {
         untold.push(change);
         if (calls === 0) tell();
+        else if (tellsAsItGoes) timer ??= setTimeout(tell, TELL_MS);
       });
       return library;
     } catch (error) {

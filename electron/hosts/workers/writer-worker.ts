@@ -9,7 +9,7 @@ import { memoryFunctions } from '../../features/memory/worker-functions';
 import { projectFunctions } from '../../features/projects/worker-functions';
 import { promptFunctions } from '../../features/prompts/history';
 import { chatWrites } from '../../store/chat-store';
-import { discardUnreadable, emptyTrash } from '../../store/library/erase';
+import { discardUnreadable, emptyTrash, eraseChats } from '../../store/library/erase';
 import type { Library } from '../../store/library/library';
 import { adoptLibrary, moveLibrary, tidyAfterMove } from '../../store/library/move';
 import { readChat } from '../../store/library/save';
@@ -23,7 +23,7 @@ import {
   removeCheckpoint,
   writeCheckpoint,
 } from '../../store/replies/checkpoints';
-import { deleteChats, listTrash, restoreChats, trashedIds } from '../../store/trash/trash';
+import { deleteChats, restoreChats } from '../../store/trash/trash';
 import type { Remote } from '../../system/thread';
 import { releaseMemorySoon } from './release-memory';
 import { serve } from './serve';
@@ -80,12 +80,11 @@ const functions = {
   tidyAfterMove,
   deleteChats,
   restoreChats,
-  trashedIds,
-  listTrash,
+  eraseChats,
   emptyTrash,
   discardUnreadable,
 };
 
 export type Writer = Remote<typeof functions>;
 
-const main = serve<WriterCallbacks>(functions);
+const main = serve<WriterCallbacks>(functions, { tellsAsItGoes: true });

@@ -9,10 +9,16 @@ import { filterSql } from './filter';
 
 export const ROW_COLUMNS = 'id, title, date, updated, agent, project, messages';
 
-/** The most recently active first. A negative limit lists all. */
-export function listChats(index: ChatIndex, filter: ChatFilter, offset: number, limit: number): ChatRow[] {
+/** The most recently active first, or deleted. A negative limit lists all. */
+export function listChats(
+  index: ChatIndex,
+  filter: ChatFilter,
+  offset: number,
+  limit: number,
+  by: 'updated' | 'deleted' = 'updated',
+): ChatRow[] {
   const { where, values } = filterSql(filter);
-  const sql = `SELECT ${ROW_COLUMNS} FROM chats WHERE ${where} ORDER BY updated DESC, key DESC LIMIT ? OFFSET ?`;
+  const sql = `SELECT ${ROW_COLUMNS} FROM chats WHERE ${where} ORDER BY ${by} DESC, key DESC LIMIT ? OFFSET ?`;
   return index.all(sql, ...values, limit, offset);
 }
 

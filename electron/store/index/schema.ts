@@ -1,10 +1,14 @@
 import type { SQLInputValue } from 'node:sqlite';
+import { sumBy } from 'es-toolkit';
 import { CHAT_MARKS } from '#shared/chat/agents';
-import type { Chat } from '#shared/chat/schema';
+import type { Chat, Message } from '#shared/chat/schema';
 import { activePath } from '#shared/chat/tree';
+import { totalsOf } from '#shared/chat-view';
 import { projectKey } from '#shared/memory';
+import { hashOf } from '../../system/hash';
+
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 14;
+export const INDEX_VERSION = 15;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -13,6 +17,18 @@ export const PAGE_SIZE = 16384;
 export const WORD_SIGNS = '+#';
 
 const iso = (time: string): string => new Date(time).toISOString();
+
+const besideText = ({ attachments, images, tool_calls, actions }: Message): unknown[] =>
+  [attachments, images, tool_calls, actions].flatMap((each): unknown[] => each ?? []);
+
+/** In characters. A file, a picture or anything that a tool did counts as a page. */
+const sizeOf = (message: Message): number => message.content.length + 2000 * besideText(message).length;
+
+/** The same for two chats that say the same on every branch, whatever their ids and times. */
+function digestOf({ messages }: Chat): string | null {
+  const said = messages.map((each) => hashOf(each.role, each.content, JSON.stringify(besideText(each))));
+  return said.length > 0 ? hashOf(said.join()) : null;
+}
 
 /** What lists, filters and rules read of a chat without opening it: each column's type, and its value. */
 export const CHAT_COLUMNS: Record<string, [type: string, (chat: Chat, origin: string) => SQLInputValue]> = {
@@ -27,6 +43,11 @@ export const CHAT_COLUMNS: Record<string, [type: string, (chat: Chat, origin: st
   tags: ['TEXT', ({ tags = [] }) => JSON.stringify(tags)],
   ...Object.fromEntries(CHAT_MARKS.map((mark) => [mark, ['INTEGER', (chat: Chat) => Number(!!chat[mark])]])),
   messages: ['INTEGER', (chat) => activePath(chat).length],
+  cost: ['REAL', ({ messages }) => totalsOf(messages).cost],
+  size: ['INTEGER', ({ messages }) => sumBy(messages, sizeOf)],
+  digest: ['TEXT', digestOf],
+  // Only the Trash's own index fills it in.
+  deleted: ['TEXT', () => null],
   origin: ['TEXT', (_, origin) => origin],
   used: ['TEXT', ({ set_at }) => (set_at?.used ? iso(set_at.used) : null)],
 };
@@ -44,6 +65,7 @@ export const INDEX_SCHEMA = `
   CREATE INDEX chats_by_time ON chats (updated);
   CREATE INDEX chats_listed ON chats (archived, pinned, updated, agent);
   CREATE INDEX chats_by_project ON chats (project_key, updated, project) WHERE project_key NOT NULL;
+  CREATE INDEX chats_by_digest ON chats (digest);
   CREATE INDEX chats_by_origin ON chats (origin);
 
   -- See links.ts.

@@ -126,6 +126,6 @@ function countWhere(index: ChatIndex, where: string, ...values: string[]): numbe
   return index.get<{ n: number }>(`SELECT count(*) AS n FROM chats WHERE ${where}`, ...values)?.n ?? 0;
 }
 
-function withBooleanMarks<Row extends ListedChat | SelectionSummary>(row: Row): Row {
+export function withBooleanMarks<Row extends ListedChat | SelectionSummary>(row: Row): Row {
   return { ...row, ...Object.fromEntries(CHAT_MARKS.map((mark) => [mark, !!row[mark]])) };
 }

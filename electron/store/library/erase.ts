@@ -21,7 +21,7 @@ import {
 } from './leftovers';
 import type { Eraser, Library } from './library';
 import { followFiles } from './reconcile';
-import { setAside } from './trash-files';
+import { isInTrash, listedId, setAside } from './trash-files';
 import { likelyId, unreadableChats } from './unreadable';
 
 const ERASE_GROUP_BYTES = 16_000_000;
@@ -34,20 +34,18 @@ export function emptyTrash(library: Library, erasers?: Eraser[]): Promise<void> 
 /** Erases those of these chats that are in the Trash. */
 export function eraseChats(library: Library, ids: string[]): Promise<void> {
   const chosen = new Set<string | undefined>(ids);
-  return erase(library, (id) => chosen.has(id));
+  return erase(library, (name) => chosen.has(listedId(name)) || chosen.has(idIn(library.root, name)));
 }
 
 /** For good: with their attachments, their other traces and their words in the index. */
 async function erase(
   library: Library,
-  isChosen: (id?: string) => boolean,
+  isChosen: (name: string) => boolean,
   erasers?: Eraser[],
 ): Promise<void> {
   await library.locked(async (library) => {
     const trash = join(library.root, 'trash');
-    const chosen = entriesOf(trash).filter(
-      ({ name }) => !isBeingErased(name) && isChosen(idIn(library.root, name)),
-    );
+    const chosen = entriesOf(trash).filter(({ name }) => !isBeingErased(name) && isChosen(name));
     // Takes no room, and from here on the erasing is finished whatever happens.
     for (const { name } of chosen) await rename(join(trash, name), join(trash, `.${name}${BEING_ERASED}`));
     if (chosen.length === 0) return;
@@ -66,10 +64,12 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
     const { root, index } = library;
     const unreadable = unreadableChats(library);
     const names = namesBeingErased(root);
-    // A chat that is also in the list, as after a kill, keeps what belongs to it.
+    // A chat that is also in the list, as after a kill, or still in the Trash, keeps what belongs to it.
     const files = names.flatMap((name) => {
       const id = idIn(root, name);
-      return id && !index.has(id) && !unreadable.has(id) ? { id, path: `trash/${name}` } : [];
+      return id && !index.has(id) && !isInTrash(library, id) && !unreadable.has(id)
+        ? { id, path: `trash/${name}` }
+        : [];
     });
     for (const { id } of files) await rm(join(root, 'attachments', id), { recursive: true, force: true });
     for (const chats of readTrashed(library, files)) {

@@ -10,10 +10,13 @@ import type { Library, Locked } from './library';
 const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;
 const SET_ASIDE = /^unreadable-\d+-/;
 
-/** Paths by id. A file that is not named for a chat gets an id from its name, to be listed and restored by. */
+/** A file that is not named for a chat gets an id from its name, to be listed, restored and erased by. */
+export const listedId = (name: string): string => ID_IN_NAME.exec(name)?.[0] ?? hashOf('trash', name);
+
+/** Paths by id. */
 export function filesInTrash({ root }: Library): Map<string, string> {
   const names = entriesOf(join(root, 'trash')).flatMap(({ name }) => (name.startsWith('.') ? [] : name));
-  return new Map(names.map((name) => [ID_IN_NAME.exec(name)?.[0] ?? hashOf('trash', name), `trash/${name}`]));
+  return new Map(names.map((name) => [listedId(name), `trash/${name}`]));
 }
 
 /** Moves a file to the Trash as it is, under a name that says where it was. */

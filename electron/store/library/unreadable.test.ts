@@ -16,7 +16,8 @@ import { sync } from '../../features/sync/sync';
 import { scratchFolder, twoMachines } from '../../features/sync/test-support';
 import { attachReply, attachWaitingReplies } from '../replies/checkpoints';
 import { chatFrom, historyOf, scratchLibrary } from '../test-support';
-import { deleteChats, listTrash, restoreChats, trashedIds } from '../trash/trash';
+import { deleteChats, restoreChats, trashedIds } from '../trash/trash';
+import { listTrash } from '../trash/trash-index';
 import { discardUnreadable, emptyTrash } from './erase';
 import { reconcile } from './reconcile';
 import { createChat, readChat } from './save';
@@ -130,8 +131,8 @@ test('all that is in the Trash is listed and can be restored, whatever its name'
   await discardUnreadable(library, path);
   write('library/trash/unreadable-1-old.json', { title: 'Healthy', history: historyOf('c') });
   write('library/trash/00000000000000cc.json', '{');
-  const { rows, total } = listTrash(library, 0, 9);
-  expect([total, problems()]).toEqual([3, []]);
+  const rows = listTrash(library);
+  expect([rows.length, problems()]).toEqual([3, []]);
   expect(rows.map(({ title }) => title).sort()).toEqual([
     'Healthy',
     'Unreadable file 00000000000000cc.json',

@@ -1,12 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { attempt, partition } from 'es-toolkit';
 import { allEnded } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
-import { type ChatRow, rowOf } from '#shared/chat-view';
 import { makeFolder, replaceFile, syncFolders } from '../../system/files';
 import { chatFileText } from '../chats/codec';
 import { mergeChat } from '../chats/merge';
@@ -24,7 +23,7 @@ import { loadChat } from '../library/index-files';
 import type { Library, Locked } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { removeUnchanged, writeChanges } from '../library/save';
-import { filesInTrash, formerPath, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
+import { filesInTrash, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
 import { likelyId, UNREAD } from '../library/unreadable';
 import { isPrivateChat } from '../privacy/privacy';
 
@@ -73,10 +72,11 @@ export async function deleteChats(
         for (const { path } of files) forgetFile(library.index, path);
         for (const { chat } of stored) forgetChat(library.index, chat.id);
       });
-      deleted.push(...stored.map(({ chat }) => chat.id));
+      const moved = stored.map(({ chat }) => chat.id);
+      deleted.push(...moved);
+      if (moved.length > 0) library.announce({ type: 'chats', ids: moved });
     });
   }
-  if (deleted.length > 0) library.announce({ type: 'chats', ids: deleted });
   return deleted;
 }
 
@@ -147,29 +147,3 @@ async function restoreAsItIs(library: Locked, path: string): Promise<string> {
 }
 
 export const trashedIds = (library: Library): string[] => [...filesInTrash(library).keys()];
-
-/** The most recently deleted first. Only the files on the page are read. */
-export function listTrash(
-  library: Library,
-  offset: number,
-  limit: number,
-): { rows: ChatRow[]; total: number } {
-  const all = [...filesInTrash(library)]
-    .map(([id, path]) => ({ id, path, deleted: lstatSync(join(library.root, path)).mtime }))
-    .sort((a, b) => b.deleted.getTime() - a.deleted.getTime());
-  const rows = all.slice(offset, offset + limit).map(({ id, path, deleted }) => {
-    const chat = readChatFile(library, path)?.chat;
-    if (chat) return { ...rowOf(chat), id };
-    const date = deleted.toISOString();
-    return {
-      id,
-      title: `Unreadable file ${basename(formerPath(path))}`,
-      date,
-      updated: date,
-      agent: '',
-      project: null,
-      messages: 0,
-    };
-  });
-  return { rows, total: all.length };
-}

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
+import type { Operator, Operators } from '#shared/search-operators';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Field } from '../../ui/Form';
-import { setChip, useSearchState } from './search-state';
 
 const LAST_DAY = '9998-12-31';
 
@@ -12,9 +12,21 @@ function dayPlus(day = '', days = 0): string {
   return new Date(Date.parse(day) + days * 86_400_000).toJSON()?.slice(0, 10) ?? '';
 }
 
+export interface ChipsProps {
+  chips: Operators;
+  setChip(operator: Operator, value?: string): void;
+  /** Follows any change. */
+  onChange(): void;
+}
+
 /** Sets the chips `since` and `before`. Both days count, and either may be left empty. */
-export function DateRange({ onChange, onClose }: { onChange(): void; onClose(): void }): ReactElement {
-  const { since, before } = useSearchState((state) => state.chips);
+export function DateRange({
+  chips,
+  setChip,
+  onChange,
+  onClose,
+}: ChipsProps & { onClose(): void }): ReactElement {
+  const { since, before } = chips;
   const [first, setFirst] = useState(dayPlus(since));
   const [last, setLast] = useState(dayPlus(before, -1));
 

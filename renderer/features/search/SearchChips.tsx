@@ -5,11 +5,11 @@ import type { Labels } from '#shared/search';
 import { NOTE_AGENT, type Operator, operatorText } from '#shared/search-operators';
 import { useAnswer } from '../../state/use-answer';
 import { Menu, MenuItem } from '../../ui/Menu';
-import { DateRange } from './DateRange';
+import { type ChipsProps, DateRange } from './DateRange';
 import { setChip, setOrder, useSearchState } from './search-state';
 
 const CHIP = 'flex h-6 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs';
-const IDLE = `${CHIP} text-muted hover:bg-hover hover:text-text`;
+export const IDLE = `${CHIP} text-muted hover:bg-hover hover:text-text`;
 
 type Choice = [label: string, operator: Operator, value: string];
 
@@ -27,12 +27,9 @@ const WRITERS: Choice[] = [
   ['A tool', 'role', 'tool'],
 ];
 
-function menusOf({ agents, projects, tags }: Labels): Record<string, Choice[]> {
+function menusOf({ agents, projects, tags }: Labels, moreSources: Choice[]): Record<string, Choice[]> {
   return {
-    Source: [
-      ...agents.map(({ name }): Choice => [agentLabel(name), 'agent', name]),
-      ['Memory', 'agent', NOTE_AGENT],
-    ],
+    Source: [...agents.map(({ name }): Choice => [agentLabel(name), 'agent', name]), ...moreSources],
     Project: projects.map(({ name }) => [name, 'project', name]),
     Tag: tags.map(({ name }) => [name, 'tag', name]),
     Date: TIMES,
@@ -40,11 +37,28 @@ function menusOf({ agents, projects, tags }: Labels): Record<string, Choice[]> {
   };
 }
 
-/** The filters in force, menus for the others, and the order. `onChange` follows any change. */
-export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
-  const chips = useSearchState((state) => state.chips);
-  const order = useSearchState((state) => state.order);
-  const labels = useAnswer('library.labels', undefined) ?? { agents: [], projects: [], tags: [] };
+/** A filter in force. */
+export function Chip({ text, onRemove }: { text: string; onRemove(): void }): ReactElement {
+  return (
+    <button
+      type="button"
+      aria-label={`Remove ${text}`}
+      className={`${CHIP} border-transparent bg-accent-wash pr-1.5 text-accent`}
+      onClick={onRemove}
+    >
+      <span className="max-w-44 truncate">{text}</span>
+      <X size={12} />
+    </button>
+  );
+}
+
+/** The filters in force, and menus for the others. */
+export function FilterMenus({
+  labels = { agents: [], projects: [], tags: [] },
+  moreSources = [],
+  ...props
+}: ChipsProps & { labels?: Labels; moreSources?: Choice[] }): ReactElement {
+  const { chips, setChip, onChange } = props;
   const [isPickingDates, setPickingDates] = useState(false);
   const change = (operator: Operator, value?: string): void => {
     setChip(operator, value);
@@ -52,20 +66,15 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
   };
 
   return (
-    <div className="flex max-w-[72%] flex-wrap items-center justify-end gap-1.5 py-2">
+    <>
       {Object.entries(chips).map(([operator, value]) => (
-        <button
+        <Chip
           key={operator}
-          type="button"
-          aria-label={`Remove ${operatorText(operator, value)}`}
-          className={`${CHIP} border-transparent bg-accent-wash pr-1.5 text-accent`}
-          onClick={() => change(operator as Operator)}
-        >
-          <span className="max-w-44 truncate">{operatorText(operator, value)}</span>
-          <X size={12} />
-        </button>
+          text={operatorText(operator, value)}
+          onRemove={() => change(operator as Operator)}
+        />
       ))}
-      {Object.entries(menusOf(labels))
+      {Object.entries(menusOf(labels, moreSources))
         .filter(([, choices]) => choices.some(([, operator]) => !chips[operator]))
         .map(([name, choices]) => (
           <Menu
@@ -86,7 +95,25 @@ export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
             )}
           </Menu>
         ))}
-      {isPickingDates && <DateRange onChange={onChange} onClose={() => setPickingDates(false)} />}
+      {isPickingDates && <DateRange {...props} onClose={() => setPickingDates(false)} />}
+    </>
+  );
+}
+
+/** The search dialog's filters, and its order. */
+export function SearchChips({ onChange }: { onChange(): void }): ReactElement {
+  const chips = useSearchState((state) => state.chips);
+  const order = useSearchState((state) => state.order);
+  const labels = useAnswer('library.labels', undefined);
+  return (
+    <div className="flex max-w-[72%] flex-wrap items-center justify-end gap-1.5 py-2">
+      <FilterMenus
+        chips={chips}
+        labels={labels}
+        moreSources={[['Memory', 'agent', NOTE_AGENT]]}
+        setChip={setChip}
+        onChange={onChange}
+      />
       <button
         type="button"
         title={order === 'best' ? 'Sort by newest' : 'Sort by best match'}

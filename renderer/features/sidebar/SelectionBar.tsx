@@ -42,6 +42,6 @@ export function SelectionBar({ total }: { total: number }): ReactElement {
 }
 
 /** Drawn only while the menu is open, so a large selection is looked through only then. */
-function SelectionActions({ chats }: { chats: Target[] }): ReactElement {
+export function SelectionActions({ chats }: { chats: Target[] }): ReactElement {
   return <ChatActions chats={chats} marks={useSummary(chats) ?? {}} />;
 }

@@ -14,13 +14,10 @@ import {
 } from '../../state/list-state';
 import { openChat, openChatNow } from '../../state/open-chat';
 import { undoLatest } from '../../state/undo';
-import { isKey } from '../../ui/keys';
+import { isKey, stepThroughList } from '../../ui/keys';
 import type { PagedRows } from '../../ui/RowList';
 
 type Rows = PagedRows<ListedChat>;
-
-const PAGE = 12;
-const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity };
 
 export function positionOf(rows: Rows, { id, position }: ListPosition): number {
   return clamp(rows.positionOf(id) ?? position, 0, Math.max(0, (rows.total ?? 0) - 1));
@@ -76,8 +73,8 @@ function actionFor(
     return action();
   };
 
-  for (const [key, step] of Object.entries(STEPS)) {
-    if (!isKey(event, key) && !isKey(event, `Shift+${key}`)) continue;
+  const step = stepThroughList(event);
+  if (step) {
     return () => {
       if (!hasFocus || selected.size === 0) moveCursor(rows, from);
       moveCursor(rows, positionOf(rows, { position: from + step }), { extending: event.shiftKey });

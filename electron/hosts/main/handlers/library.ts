@@ -29,14 +29,13 @@ export function libraryHandlers({ library, news, settings, turns }: Services): H
     'chat.view': ({ id }) => store.view(id),
     'chat.messages': ({ id, start, end }) => store.messages(id, start, end),
     'chat.edit': ({ id, edit }) => store.edit(id, [edit]),
-    'trash.list': ({ offset, limit }) => writer.listTrash(offset, limit),
     async 'trash.add'({ ids }) {
       // Stopped first, so that Undo brings back the partial reply too.
       await Promise.all(ids.map((id) => turns.stop(id)));
       return writer.deleteChats(ids);
     },
     'trash.restore': ({ ids }) => restore(ids),
-    'trash.restoreAll': async () => restore(await writer.trashedIds()),
+    'trash.erase': ({ ids }) => writer.eraseChats(ids),
     'trash.empty': () => writer.emptyTrash(),
 
     search: ({ query, filter, limit, order }) => library.reader.search(query, filter, limit, order),
