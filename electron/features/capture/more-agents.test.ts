@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { isRecord } from '#shared/base/json';
 import { editorFolder } from '../../formats/agents/agent-format';
 import { AGENTS } from '../../formats/agents/agent-list';
 import {
@@ -9,6 +10,7 @@ import {
   OPENCODE_DATABASE,
   OUTPUT,
   openCodeDatabase,
+  openCodeExport,
   putInOpenCode,
   store,
 } from '../../formats/agents/made-up/test-support';
@@ -240,6 +242,18 @@ test('Cline’s extension is found in the editor, and its tools’ text is told 
     { kind: 'read', target: 'a.xml' },
     { kind: 'edit', status: 'failed', diff: '@@\n-red\n+blue' },
   ]);
+});
+
+test.each([
+  ['opencode', openCodeExport],
+  ['continue', (session) => Object.values(FILES.continue(session))[0]],
+  ['cline', (session) => Object.values(FILES.cline(session))[0]],
+])('a document of %s is known with its keys in another order', async (agent, documentOf) => {
+  const { importing, chats } = await scratchMachine();
+  const reversed = (_key, value) =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).reverse()) : value;
+  await importing(JSON.stringify(documentOf({ id: 'ses_1', cwd: '/shop', prompts: ['Hi'] }), reversed, 2));
+  expect(await chats()).toMatchObject([{ agent, messages: [{ content: 'Hi' }, { content: 'Re Hi' }] }]);
 });
 
 test('a reply in VS Code keeps the names of files, and loses the empty block around an edit', async () => {

@@ -3,7 +3,7 @@
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
-import { asTime } from '../reading/times';
+import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, addedBy, editorFolder, homeFolder } from './agent-format';
 import { blockTexts, insideTag, withoutTags } from './message-text';
 import type { Utterance } from './session';
@@ -11,6 +11,7 @@ import { TurnLog } from './turn-log';
 import { asCount, type ToolResult } from './work';
 
 const OWN_BLOCK = /^<(task|environment_details|user_input)( mode="\w+")?>.*<\/\1>$/s;
+const OWN_OPENING = /"text":\s*"<(?:task>\\n|environment_details>|user_input mode)/;
 const TASK_ID = /tasks[\\/]([\w-]+)[\\/]api_conversation_history\.json$/;
 const WORKING_FOLDER = /^# Current (?:Working|Workspace) Directory \((.+)\) Files/m;
 
@@ -58,10 +59,10 @@ export const cline: AgentFormat = {
       asRecords(record.messages).some((each) => isPrompt(each) || ('ts' in each && 'agent' in record))),
   isOwnOpening: (head) =>
     /^\s*\[\s*\{\s*"(?:role|content|ts)":/.test(head)
-      ? /"text":\s*"<(?:task>\\n|environment_details>|user_input mode)|<\/task>"/.test(head)
-      : /"agent":\s*"/.test(head) &&
-        /"sessionId":/.test(head) &&
-        /"messages":\s*\[\s*\{.*"ts":|<user_input /s.test(head),
+      ? OWN_OPENING.test(head) || (/"text":\s*"<task>/.test(head) && head.includes('</task>"'))
+      : /^\s*\{\s*"(?:version|agent|sessionId|messages|updated_at|system_prompt)":/.test(head) &&
+        /"ts":/.test(head) &&
+        (OWN_OPENING.test(head) || ['"agent":', '"sessionId":'].every((key) => head.includes(key))),
   newLog: (path, keep) => new ClineLog(path, keep),
   companion: {
     pathFor: (transcript) => `${basename(transcript, '.messages.json')}.json`,
@@ -108,8 +109,9 @@ class ClineLog extends TurnLog {
       const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asRecords(content);
       const { kind, displayRole } = asRecord(message.metadata);
       if (message.isSummary || displayRole === 'system' || /compaction/.test(asText(kind) ?? '')) continue;
-      if (message.role === 'user') this.addPrompt(blocks, stamp);
-      if (message.role === 'assistant') this.addReply(blocks, stamp, asRecord(message.metrics));
+      const role = asKeyword(message.role);
+      if (role === 'user') this.addPrompt(blocks, stamp);
+      if (role === 'assistant') this.addReply(blocks, stamp, asRecord(message.metrics));
     }
     return true;
   }

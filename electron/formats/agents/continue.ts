@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { hashOf } from '../../system/hash';
-import { asTime } from '../reading/times';
+import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, folderAt, homeFolder } from './agent-format';
 import { blockTexts, joined } from './message-text';
 import { TurnLog } from './turn-log';
@@ -17,9 +17,9 @@ export const continueDev: AgentFormat = {
     Array.isArray(record.history) &&
     ('workspaceDirectory' in record || asRecords(record.history).some((item) => 'message' in item)),
   isOwnOpening: (head) =>
-    /^[\s[]*\{\s*"(?:sessionId|history|title)":/.test(head) &&
-    /"history":\s*\[\s*(?:\]|\{\s*"(?:message|contextItems)":)/.test(head) &&
-    /"(?:sessionId|contextItems)":/.test(head),
+    /"history":\s*\[/.test(head) &&
+    (/"(?:workspaceDirectory|contextItems)":/.test(head) ||
+      /^\s*\{\s*"sessionId":.*"message":\s*\{/s.test(head)),
   newLog: (path, keep) => new ContinueLog(path, keep),
   companion: {
     pathFor: () => 'sessions.json',
@@ -48,7 +48,8 @@ class ContinueLog extends TurnLog {
     found.title = UNTITLED.test(asText(title) ?? '') ? undefined : asText(title);
     let summary: string | undefined;
     for (const item of asRecords(history)) {
-      const { role, content, usage } = asRecord(item.message);
+      const { role: speaker, content, usage } = asRecord(item.message);
+      const role = asKeyword(speaker);
       // The command line puts a summary in the place of all that came before. The editor only adds one.
       if (found.said.length === 0 && typeof content === 'string' && content === item.conversationSummary) {
         [found.isTail, summary] = [true, content];

@@ -2,6 +2,7 @@ import { basename, join, sep } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { entriesOf } from '../../system/files';
+import { asKeyword } from '../reading/times';
 import { type AgentFormat, homeFolder, mcpServersJson, type Place } from './agent-format';
 import { blockTexts, insideTag, joined } from './message-text';
 import { TurnLog } from './turn-log';
@@ -25,7 +26,8 @@ export const cursor: AgentFormat = {
 };
 
 class CursorLog extends TurnLog {
-  add({ role, message }: Loose): boolean {
+  add({ role: speaker, message }: Loose): boolean {
+    const role = asKeyword(speaker);
     const [, inPlace, named] = ID_IN_PATH.exec(this.path) ?? [];
     const { content } = asRecord(message);
     const text = joined(blockTexts(content));

@@ -23,8 +23,7 @@ export const openCode: AgentFormat = {
   agent: 'opencode',
   isOwn: ({ info, messages }) =>
     isRecord(info) && asRecords(messages).some((each) => each.info && each.parts),
-  isOwnOpening: (head) =>
-    /^\s*\{\s*"info":\s*\{/.test(head) && /"(?:projectID|directory|sessionID)":/.test(head),
+  isOwnOpening: (head) => /"info":\s*\{/.test(head) && /"(?:id|sessionID)":\s*"ses_/.test(head),
   newLog: (path, keep) => new OpenCodeLog(path, keep),
   database: {
     name: /opencode[^\\/]*\.db$/,

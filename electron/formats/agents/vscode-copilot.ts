@@ -6,7 +6,7 @@ import type { Session, SessionLog } from './session';
 import { TurnLog } from './turn-log';
 import { asCount, type ToolCall } from './work';
 
-const [WHOLE, SET, APPEND, REMOVE] = [0, 1, 2, 3];
+const [SET, APPEND, REMOVE] = [1, 2, 3];
 /** While a reply is put together, these stand around the number of a part that is an edit, or another tool's. */
 const [EDIT, TOOL] = ['\ue000', '\ue001'];
 const MARK = /[\ue000\ue001](\d+)[\ue000\ue001]/;
@@ -55,8 +55,9 @@ class ReplayedLog implements SessionLog {
   ) {}
 
   add(record: Loose): boolean {
-    const { kind, k, v, i } = record;
-    if (kind === WHOLE || record.requests) {
+    const { k, v, i } = record;
+    const kind = Number(asText(record.kind) ?? asCount(record.kind));
+    if (!k && asRecord(v ?? record).requests) {
       this.state = asRecord(v ?? record);
       return true;
     }
