@@ -13,7 +13,7 @@ const STORE_ONLY =
   /\b(SELECT .* FROM|INSERT INTO|DELETE FROM)\b|\bindex\.(all|get|run|columns|exec|transaction)\b|[lL]ibrary\.(root|lock|keeper)\b|\broot\b[^}\n]*\}(: (Library|Locked)| = [\w.]*library;)/;
 
 /** Reading another program's database is its format's job. */
-const READS_A_DATABASE = ['electron/formats/agents/opencode.ts'];
+const READS_A_DATABASE = ['electron/formats/agents/opencode.ts', 'electron/formats/terminal/llm.ts'];
 
 const sources = ['shared', 'electron', 'renderer']
   .flatMap((top) =>

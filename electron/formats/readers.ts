@@ -15,7 +15,7 @@ import { sillyTavern } from './apps/sillytavern';
 import { typingMindBackup, typingMindChat } from './apps/typingmind';
 import type { FileReader, PartReader, RecordReader } from './reading/reader';
 import { aico } from './terminal/aico';
-import { llmJson, llmMarkdown } from './terminal/llm';
+import { llmDatabase, llmJson, llmMarkdown } from './terminal/llm';
 import { yaicliSession } from './terminal/yaicli-sessions';
 import { aiChatExporterJson, aiChatExporterMarkdown, exporterJson } from './text/extensions';
 import { microsoftCopilot } from './text/microsoft-copilot';
@@ -64,9 +64,10 @@ export const PART_READERS: PartReader[] = [
   bareMessages,
 ];
 
-/** One program's Markdown or table, which is known by how it begins. */
+/** One program's Markdown, table or log, which is known by how it begins. */
 export const TEXT_READERS: FileReader[] = [
   specStory,
+  llmDatabase,
   llmMarkdown,
   chatboxMarkdown,
   nextChatMarkdown,

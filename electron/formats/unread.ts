@@ -35,8 +35,6 @@ const isDatabase = ({ head, path }: Source, name: RegExp): boolean =>
 const FILES: Record<string, (source: Source) => boolean> = {
   'an editor’s own database': (source) => isDatabase(source, /\.vscdb$/) && source.isChosen === true,
   'a Crush database': (source) => isDatabase(source, /crush\.db$/),
-  'a database from llm': (source) =>
-    isDatabase(source, /(^|\/)logs\.db$/) && source.head.includes('responses'),
   'an Open WebUI database': (source) => isDatabase(source, /(^|\/)webui\.db$/),
   'a Msty database': (source) => isDatabase(source, /(^|\/)msty\.db$/),
   'a Windsurf conversation': ({ path }) => /(^|\/)cascade\/[\w-]+\.pb$/.test(path),

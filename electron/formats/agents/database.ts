@@ -34,7 +34,7 @@ export function readStored(format: AgentFormat, path: string, keep?: Keep): Sess
 /** A column of JSON. One that is damaged costs only itself. */
 export const jsonColumn = (text: unknown): Loose => attempt(() => ({ ...JSON.parse(String(text)) }))[1] ?? {};
 
-function reading<Result>(read: () => Result): Result {
+export function reading<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (error) {

@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
+import { importPaths } from '../../features/import/import-paths';
 import { imported, saidIn } from '../../features/import/test-support';
+import { scratchLibrary } from '../../store/test-support';
 import { fakeKey, jsonl } from '../agents/test-support';
 import { PNG, zipOf } from '../test-support';
 import { EXPORTS, KEY, TIME } from './test-support';
@@ -171,6 +174,24 @@ test('SpecStory: secrets are redacted, and a file that was cut short adds nothin
 test('llm: its Markdown and its JSON are one chat', async () => {
   const { importing } = await imported(EXPORTS['llm.md'].content, 'a.md');
   expect(await importing(EXPORTS['llm.json'].content, 'a.json')).toMatchObject({ added: 0, unchanged: 1 });
+});
+
+test('llm: a conversation goes on from its database’s older tables into the newer', async () => {
+  const { library, write, chats } = await scratchLibrary();
+  const path = write('logs.db', '');
+  using database = new DatabaseSync(path);
+  database.exec(`
+    CREATE TABLE _llm_migrations (name);
+    CREATE TABLE responses (id, conversation_id, model, prompt, response, datetime_utc);
+    CREATE TABLE turns (id, thread_id, parent_message_hash, model, resolved_model, datetime_utc);
+    CREATE TABLE turn_search (turn_id, prompt, response);
+    INSERT INTO responses VALUES ('1', 'c', 'm', 'Which glue?', 'Hide glue.', '2026-03-14T09:00:00');
+    INSERT INTO turns VALUES ('2', 'c', 'h', 'm', NULL, '2026-03-14T09:01:00+00:00');
+    INSERT INTO turn_search VALUES ('2', 'Hot?', 'Yes.');`);
+  await importPaths(library, [path]);
+  expect((await chats()).map((chat) => [chat.date, ...saidIn(chat)])).toEqual([
+    [TIME, ...ASKED, 'user: Hot?', 'assistant: Yes.'],
+  ]);
 });
 
 test.each(Object.keys(EXPORTS).filter((name) => name.endsWith('.md')))(

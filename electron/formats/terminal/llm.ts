@@ -1,10 +1,13 @@
 // The logs of the `llm` command. Each form is turned into the rows that `llm logs --json` prints.
 
 import { sortBy } from 'es-toolkit';
-import { asList, asRecords, asText, type Loose } from '#shared/base/json';
+import { coded } from '#shared/base/errors';
+import { asRecords, asText, type Loose } from '#shared/base/json';
 import { redact } from '../../system/redaction/redact';
+import { openReadOnly } from '../../system/sqlite';
+import { reading } from '../agents/database';
 import { joinRuns, namedFile, withoutThinking, wordsIn } from '../reading/parts';
-import type { PartReader, Reading, Source, SourceMessage } from '../reading/reader';
+import type { FileReader, PartReader, Reading, Source, SourceMessage } from '../reading/reader';
 import { asTime, inUtc, isoTime } from '../reading/times';
 import { projectAt, toChat } from '../reading/to-chat';
 import { sectionsOf, textReader } from '../text/sections';
@@ -44,9 +47,9 @@ async function readExchange(row: Loose): Promise<SourceMessage[]> {
     namedFile(projectAt(asText(path ?? url)), type),
   );
   const written = withoutThinking(wordsIn(row.response)).trim();
-  // It may repeat what a tool has read.
-  const reply =
-    !content && !attachments.length && asList(row.tool_results).length ? await redact(written) : written;
+  // Only a tool's result is answered with no prompt, and the answer may repeat what the tool has read.
+  const hidden = !content && attachments.length === 0;
+  const reply = hidden ? await redact(written) : written;
   return [
     {
       id: id && `${id}/prompt`,
@@ -54,11 +57,45 @@ async function readExchange(row: Loose): Promise<SourceMessage[]> {
       content,
       time,
       attachments,
-      hidden: !content && attachments.length === 0,
+      hidden,
     },
     { id, role: 'assistant', content: reply, time, model: asText(row.resolved_model ?? row.model) },
   ];
 }
+
+/** By a table that each needs. Newer versions write turns, and leave their earlier responses where they are. */
+const EXCHANGES = {
+  responses: `SELECT id, id AS owner, conversation_id, model, prompt, response, datetime_utc FROM responses`,
+  turn_search: `SELECT turns.id, parent_message_hash AS owner, thread_id AS conversation_id,
+      coalesce(resolved_model, model) AS model, prompt, response, datetime_utc
+    FROM turns LEFT JOIN turn_search ON turn_id = turns.id`,
+};
+const ATTACHMENTS = {
+  prompt_attachments: `SELECT response_id AS owner, type, path, url
+    FROM prompt_attachments JOIN attachments ON id = attachment_id`,
+  part_attachments: `SELECT message_hash AS owner, attachments.type, path, url
+    FROM part_attachments JOIN parts ON parts.id = part_id JOIN attachments ON attachments.id = attachment_id
+    WHERE parts.type != 'tool_result'`,
+};
+
+export const llmDatabase: FileReader = {
+  recognises: ({ head }) => head.startsWith('SQLite format 3\0') && head.includes('_llm_migrations'),
+  async *read(source) {
+    const { location } = source;
+    if (!location) throw coded('sourceUnread', { what: 'a database inside an archive' });
+    const exchanges = reading(() => {
+      using database = openReadOnly(location);
+      const has = database.prepare('SELECT 1 FROM sqlite_master WHERE name = ?');
+      const rowsOf = (queries: Record<string, string>): Loose[] =>
+        Object.entries(queries).flatMap(([table, query]) =>
+          has.get(table) ? database.prepare(query).all() : [],
+        );
+      const files = Map.groupBy(rowsOf(ATTACHMENTS), ({ owner }) => owner);
+      return rowsOf(EXCHANGES).map((row) => ({ ...row, attachments: files.get(row.owner) }));
+    });
+    yield* readRows(exchanges, source);
+  },
+};
 
 /** `llm logs -c` names the conversation and the model only once. */
 const EXCHANGE = /^# (\d{4}-\d\d-\d\dT[\d:]{8})(?: +conversation: (\w+)(?: id: (\w+))?)?$/;
@@ -77,11 +114,8 @@ export const llmMarkdown = textReader(
       conversation_id = conversation ?? conversation_id;
       model = /\*\*([^*]+)\*\*\)?\s*$/.exec(facts)?.[1] ?? model;
       const { above: prompt, sections } = sectionsOf(asked, BESIDE_PROMPT);
-      const under = (name: string): string[] =>
-        sections.flatMap(({ marks, text }) => (marks[3] === name ? text : []));
-      const files = under('Attachments')
-        .join('\n')
-        .matchAll(/^\d+\. \*\*(.+)\*\*: `?([^`\n]+)/gm);
+      const listed = sections.find(({ marks }) => marks[3] === 'Attachments')?.text ?? '';
+      const files = listed.matchAll(/^\d+\. \*\*(.+)\*\*: `?([^`\n]+)/gm);
       return {
         id,
         conversation_id,
@@ -89,7 +123,6 @@ export const llmMarkdown = textReader(
         datetime_utc: time,
         prompt: prompt === '-- none --' ? '' : prompt,
         response: answered.trim().replace(USAGE, '').replace(TOOL_TRAFFIC, ''),
-        tool_results: under('Tool results'),
         attachments: Array.from(files, ([, type, path]) => ({ type, path })),
       };
     });

@@ -35,7 +35,8 @@ export default function PreviewPanel({ code, kind, onClose }: Previewed & { onCl
         <IconButton icon={X} label="Close the preview" onClick={onClose} />
       </div>
       <Problem text={problem} className="p-4" />
-      {address && <webview src={address} className="min-h-0 flex-1 bg-white" />}
+      {/* A page that sets no colours expects to be on white. */}
+      {address && <webview src={address} className="min-h-0 flex-1 bg-[white]" />}
     </section>
   );
 }
