@@ -75,8 +75,11 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   await transcript(page).getByText('The beta ships Friday.').selectText();
   await chooseFromMore(
     transcript(page).getByRole('article').filter({ hasText: 'The beta ships Friday.' }),
-    'Promote to memory',
+    'Remember',
   );
+  await expect(page.getByRole('radio')).toHaveCount(2);
+  await button(page, 'More choices').click();
+  await expect(page.getByRole('radio')).toHaveCount(4);
   const preview = page.getByRole('region', { name: 'Preview' });
   await expect(preview.getByRole('definition')).toHaveText([
     'Launch',
@@ -84,10 +87,10 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
     '- The beta ships Friday.',
   ]);
   appendFileSync(lasting, '- I keep bees.\n');
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await button(page, 'Remember').click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('has changed since the preview');
   await expectAccessible(page);
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await button(page, 'Remember').click();
   await expect(preview).toBeHidden();
   expect(notes.read('MEMORY.md')).toMatch(/bees\.\n- The beta ships Friday\.\n$/);
 
@@ -106,7 +109,7 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   await expect
     .poll(() => notes.read('MEMORY.md'))
     .toMatch(/^# About me and mine\n.*Friday\.\n- From outside\.\n$/s);
-  await page.getByRole('tab', { name: 'Promotions' }).click();
+  await page.getByRole('tab', { name: 'Receipts' }).click();
   await expect(panel.getByRole('listitem')).toContainText('The beta ships Friday.');
   await expectAccessible(page);
   await page.getByRole('tab', { name: 'Today' }).click();
@@ -123,6 +126,38 @@ test('a selection is promoted, and notes are edited beside an outside editor', a
   await page.getByRole('checkbox', { name: 'Private project' }).click();
   await expect(page.getByRole('tab', { name: 'garden, private' })).toBeVisible();
   await expectAccessible(page);
+});
+
+test('what models noted is kept, reworded and dismissed from the keyboard', async ({ user }) => {
+  const notes = notesOf(user);
+  const id = await user.haveChat('Herbs', ['Basil?', 'Full sun.']);
+  const log = ['Dislikes mint.', 'Lives in Gent', 'Grows basil.'].map(
+    (text) => `- ${text} <!-- noted by a-provider in chat ${id} -->\n`,
+  );
+  notes.write(`daily/${today()}.md`, log.join(''));
+  const { page } = await user.launch();
+  await button(page, 'Memory').click();
+  await page.getByRole('tab', { name: 'Inbox' }).click();
+  const rows = page.getByRole('list', { name: 'Noted by models' }).getByRole('listitem');
+  await expect(rows).toHaveText([/^Grows basil\.a-provider.*Herbs/, /Gent/, /mint/]);
+  await expectAccessible(page);
+  await page.keyboard.press('Tab');
+
+  for (const [keys, next] of [
+    [['k'], 'Gent'],
+    [['r', '!', 'Enter'], 'mint'],
+  ] as const) {
+    for (const key of keys) await page.keyboard.press(key);
+    await expect(rows.filter({ hasText: next })).toBeFocused();
+  }
+  await page.keyboard.press('d');
+  await expect(rows).toHaveCount(0);
+  expect(notes.read('MEMORY.md')).toBe('- Grows basil.\n- Lives in Gent!\n');
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(rows).toBeFocused();
+  expect(notes.read(`daily/${today()}.md`)).toBe(log[0]);
+  await button(rows, 'Herbs').click();
+  await expect(transcript(page)).toContainText('Full sun.');
 });
 
 test('the command previews a promotion, and refuses one whose destination has changed', async ({ user }) => {

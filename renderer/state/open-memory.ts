@@ -3,7 +3,8 @@ import { LASTING_NOTE } from '#shared/memory';
 import type { Range } from '#shared/search';
 import { showDialog, showOutput } from './layout';
 
-/** Stands in the list among the notes' paths. */
+/** These stand in the list among the notes' paths. */
+export const INBOX = 'inbox';
 export const RECEIPTS = 'receipts';
 
 /** `found` is a search's text to go to in the note. */

@@ -78,6 +78,7 @@ export const ERROR_WORDS = {
 
   // Memory
   previewOutdated: '{destination} has changed since the preview, so nothing was written. Preview it again.',
+  entryGone: 'That is no longer in the daily log.',
   promotionEmpty: 'Write what should be remembered.',
   promotionTooLong: 'Shorten this to {limit} characters or fewer.',
   promotionNoProject: 'This chat is in no project, so name one.',
@@ -126,6 +127,8 @@ export const ERROR_WORDS = {
   textTooLarge: 'It is more than {limit} of text.',
   sessionEncrypted: 'This LocalGPT session is encrypted. Decrypt it there first.',
   recordTooLarge: 'One record is larger than {limit}.',
+  shareEmpty: 'Tick the exchanges that you want to share.',
+  shareOutdated: 'The chat has changed since the preview, so nothing was saved. Look again.',
   attachmentsTooLarge: 'Its attachments are too large for one JSON file. A backup can hold them.',
 
   // Hosts

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chatId, logEntry, modelChoice } from '../chat/schema';
+import { chatId, type LogEntry, logEntry, modelChoice } from '../chat/schema';
 import { PLACES } from '../memory';
 import { count, nothing, takes } from './call';
 
@@ -47,6 +47,32 @@ export interface MemoryContents {
   notes: string[];
 }
 
+/** Something that a model noted, and that the user has yet to keep or dismiss. */
+export interface InboxEntry {
+  entry: LogEntry;
+  provider: string;
+  /** Of its chat. */
+  title: string;
+  message?: string;
+  project?: string;
+  /** Why it cannot be kept. */
+  refusal?: string;
+}
+export type Inbox = InboxEntry[];
+
+/** With `keepAs` the entry is kept, in those words. Without, it is dismissed. */
+const settling = z.object({
+  entry: logEntry,
+  message: z.string().optional(),
+  project: z.string().optional(),
+  keepAs: z.string().optional(),
+});
+export type Settling = z.infer<typeof settling>;
+
+/** What keeping an entry added to a note, if anything. */
+const settled = z.object({ path, text: z.string().min(1) }).optional();
+export type Settled = z.infer<typeof settled>;
+
 const errand = z.object({ chat: chatId, model: modelChoice });
 
 export const memoryCalls = {
@@ -63,6 +89,9 @@ export const memoryCalls = {
   'memory.whyNoWriting': takes(z.object({ chat: chatId })).returns<string | undefined>(),
   'memory.isLogged': takes(logEntry).returns<boolean>(),
   'memory.undo': takes(logEntry).returns<boolean>(),
+  'memory.inbox': takes(nothing).returns<Inbox>(),
+  'memory.settle': takes(settling).returns<Settled>(),
+  'memory.unsettle': takes(z.object({ entry: logEntry, provider: z.string(), added: settled })).returns(),
   /** Asks the model what is worth noting, and returns how many entries were new. */
   'memory.note': takes(errand).returns<number | undefined>(),
   /** Returns the new record's id. Like the call above, it returns nothing if it is cancelled. */

@@ -14,6 +14,7 @@ import { setProjectPrivate } from '../../store/privacy/mark-private';
 import { whyNoWritingIn } from '../../store/privacy/privacy';
 import { seenBy } from '../../store/privacy/visibility';
 import { memoryContents, saveNote } from './edit-notes';
+import { memoryInbox, settleEntry, unsettleEntry } from './inbox';
 import { loadMemory } from './load-memory';
 import { applyPromotion, previewPromotion } from './promote';
 
@@ -30,6 +31,9 @@ export const memoryFunctions = {
   removeLogEntry,
   isLogged,
   memoryContents,
+  memoryInbox,
+  settleEntry,
+  unsettleEntry,
   readNote,
   saveNote,
   setProjectPrivate,

@@ -2,12 +2,13 @@ import { Tabs } from '@base-ui/react/tabs';
 import { Lock } from 'lucide-react';
 import { Fragment, type ReactElement, useEffect, useState } from 'react';
 import { closeDialog } from '../../state/layout';
-import { openMemory, RECEIPTS, useOpenNote } from '../../state/open-memory';
+import { INBOX, openMemory, RECEIPTS, useOpenNote } from '../../state/open-memory';
 import { useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Problem } from '../../ui/Problem';
-import { NotePane, Receipts } from './NotePane';
+import { InboxPane } from './InboxPane';
+import { NotePane, PaneHeading, Receipts } from './NotePane';
 import { saveNotes } from './note-drafts';
 import { listNotes } from './note-list';
 
@@ -17,6 +18,7 @@ const FIRST_LISTED = 30;
 export default function MemoryPage(): ReactElement | null {
   const { path, found } = useOpenNote();
   const { value, problem } = useOutcome('memory.contents', undefined, 'library.changed');
+  const inbox = useOutcome('memory.inbox', undefined, 'library.changed');
   const [listed, setListed] = useState(FIRST_LISTED);
   useEffect(() => () => void saveNotes(), []);
   if (!value && !problem) return null;
@@ -25,10 +27,10 @@ export default function MemoryPage(): ReactElement | null {
   const notes = [...Map.groupBy(all, ({ group }) => group).values()].flatMap((group) =>
     group.filter((note, position) => position < listed || note.project || note.path === path),
   );
-  const open = notes.find((note) => note.path === path) ?? notes[0];
+  const open = notes.find((note) => note.path === path) ?? notes[1];
   return (
     <Dialog title="Memory" onClose={closeDialog} className="h-160 w-4xl">
-      <Problem text={problem} className="border-b px-5 py-2" />
+      <Problem text={problem ?? inbox.problem} className="border-b px-5 py-2" />
       <Tabs.Root
         orientation="vertical"
         value={open?.path}
@@ -50,6 +52,9 @@ export default function MemoryPage(): ReactElement | null {
                   className="flex shrink-0 items-center justify-between gap-2 rounded-lg px-3 py-1.5 text-left hover:bg-hover aria-selected:bg-hover aria-selected:font-medium"
                 >
                   <bdi className="truncate">{title}</bdi>
+                  {path === INBOX && !!inbox.value?.length && (
+                    <span className="text-xs text-muted">{inbox.value.length}</span>
+                  )}
                   {project?.isPrivate && <Lock size={12} className="text-muted" />}
                 </Tabs.Tab>
               </Fragment>
@@ -68,7 +73,17 @@ export default function MemoryPage(): ReactElement | null {
             tabIndex={-1}
             className="flex min-w-0 flex-1 flex-col gap-3 p-5 outline-none"
           >
-            {open.path === RECEIPTS ? <Receipts note={open} /> : <NotePane note={open} found={found} />}
+            {open.path === INBOX ? (
+              inbox.value && (
+                <InboxPane inbox={inbox.value}>
+                  <PaneHeading note={open} />
+                </InboxPane>
+              )
+            ) : open.path === RECEIPTS ? (
+              <Receipts note={open} />
+            ) : (
+              <NotePane note={open} found={found} />
+            )}
           </Tabs.Panel>
         )}
       </Tabs.Root>

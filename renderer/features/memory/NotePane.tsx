@@ -86,7 +86,7 @@ export function Receipts({ note }: { note: ListedNote }): ReactElement {
       <Problem text={problem} />
       {events?.length === 0 && (
         <p className="m-auto text-muted">
-          Nothing yet. To keep something, choose “Promote to memory” under its message.
+          Nothing yet. To keep something, choose “Remember” in its message’s menu.
         </p>
       )}
       <ul className="min-h-0 divide-y overflow-y-auto border-t empty:hidden">

@@ -38,11 +38,17 @@ export function NoteText({ title, text }: { title: string; text: string }): Reac
   );
 }
 
-export function SourceLink({ chat, message }: { chat: string; message?: string }): ReactElement {
+interface SourceLinkProps {
+  chat: string;
+  message?: string;
+  title?: string;
+}
+
+export function SourceLink({ chat, message, title = 'Open the chat' }: SourceLinkProps): ReactElement {
   const open = (): Promise<void> => openChat({ chat }, message ? { message } : undefined).then(closeDialog);
   return (
-    <Button look="link" onClick={open}>
-      Open the chat
+    <Button look="link" className="min-w-0 shrink!" onClick={open}>
+      <bdi className="truncate">{title}</bdi>
     </Button>
   );
 }

@@ -1,5 +1,5 @@
 import { attemptAsync } from 'es-toolkit';
-import { type FormEvent, type ReactElement, useId, useState } from 'react';
+import { type FormEvent, type MouseEvent, type ReactElement, useId, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
 import type { Promotion, PromotionPreview } from '#shared/ipc/memory';
 import { call } from '../../state/api';
@@ -8,14 +8,16 @@ import { usePromotion } from '../../state/promotion';
 import { useLatest, useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Choice, Field } from '../../ui/Form';
+import { Choice, Field, type Options } from '../../ui/Form';
 import { notify } from '../../ui/Toasts';
 
-const PLACES: Record<Promotion['to'], [label: string, hint: string]> = {
-  memory: ['Lasting memory', 'For every chat and provider'],
-  project: ['A project’s note', 'For that project’s chats'],
-  signal: ['Signal', 'In other agents’ brief for two days'],
-  'session-only': ['Session only', 'A receipt, and no note'],
+const USUAL_PLACES: Options<Promotion['to']> = {
+  memory: ['In every chat', 'With any provider'],
+  project: ['In one project', 'Only its chats get it'],
+};
+const RARE_PLACES: Options<Promotion['to']> = {
+  signal: ['For two days', 'In other agents’ brief'],
+  'session-only': ['As a receipt only', 'No model gets it'],
 };
 
 async function previewOf(
@@ -31,10 +33,17 @@ export default function PromoteDialog(): ReactElement {
   const [ownProject] = useState(promotion.project);
   const listId = useId();
 
+  const [showsAll, setShowsAll] = useState(false);
   const [refusal, setRefusal] = useState<string>();
   const [isApplying, setApplying] = useState(false);
 
   const shown = useLatest(() => previewOf(promotion), [promotion]);
+
+  /** The button goes, so the keyboard moves to the choices. */
+  function showAll({ currentTarget }: MouseEvent<HTMLButtonElement>): void {
+    currentTarget.form?.querySelector<HTMLElement>(':checked')?.focus();
+    setShowsAll(true);
+  }
 
   async function apply(event: FormEvent): Promise<void> {
     event.preventDefault();
@@ -43,7 +52,7 @@ export default function PromoteDialog(): ReactElement {
     try {
       const { destination } = await call('memory.promote', { promotion, version: shown.preview.version });
       closeDialog();
-      notify(destination ? `Promoted to ${destination}` : 'Kept as a receipt only');
+      notify(destination ? `Remembered in ${destination}` : 'Kept as a receipt only');
     } catch (error) {
       setRefusal(errorMessage(error));
       // A new object, so that the preview is taken afresh.
@@ -53,7 +62,7 @@ export default function PromoteDialog(): ReactElement {
   }
 
   return (
-    <Dialog title="Promote to memory" onClose={closeDialog}>
+    <Dialog title="Remember" onClose={closeDialog}>
       <form className="flex min-h-0 flex-col" onSubmit={apply}>
         <div className="flex flex-col gap-4 overflow-y-auto p-5">
           <Field label="What to remember">
@@ -67,11 +76,16 @@ export default function PromoteDialog(): ReactElement {
           </Field>
           <Choice
             legend="Where"
-            options={PLACES}
+            options={{ ...USUAL_PLACES, ...(showsAll && RARE_PLACES) }}
             value={promotion.to}
             onChange={(to) => usePromotion.setState({ to, project: ownProject })}
             layout="grid-cols-2"
           />
+          {!showsAll && (
+            <Button look="link" className="-mt-2 self-start text-xs" onClick={showAll}>
+              More choices
+            </Button>
+          )}
           {promotion.to === 'project' && (
             <Field label="Project">
               <input
@@ -99,7 +113,7 @@ export default function PromoteDialog(): ReactElement {
             type="submit"
             disabled={isApplying || !shown?.preview || shown.of !== promotion}
           >
-            Apply
+            Remember
           </Button>
         </div>
       </form>

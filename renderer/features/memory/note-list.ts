@@ -1,6 +1,6 @@
 import type { MemoryContents } from '#shared/ipc/memory';
 import { dailyLogPath, dayOfNote, IMPORTED_LOGS, LASTING_NOTE } from '#shared/memory';
-import { RECEIPTS } from '../../state/open-memory';
+import { INBOX, RECEIPTS } from '../../state/open-memory';
 
 export interface ListedNote {
   path: string;
@@ -34,6 +34,12 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
       });
   return [
     {
+      path: INBOX,
+      title: 'Inbox',
+      group: '',
+      about: 'What models noted this past month. Once you keep it, any provider may get it.',
+    },
+    {
       path: LASTING_NOTE,
       title: 'Lasting memory',
       group: '',
@@ -41,9 +47,9 @@ export function listNotes({ projects, notes }: MemoryContents): ListedNote[] {
     },
     {
       path: RECEIPTS,
-      title: 'Promotions',
+      title: 'Receipts',
       group: '',
-      about: 'A receipt for everything that you promoted from a chat.',
+      about: 'A receipt for everything that you chose to remember from a chat.',
     },
     ...projects.map((project) => ({
       path: project.path,

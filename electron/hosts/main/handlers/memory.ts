@@ -43,6 +43,9 @@ export function memoryHandlers({ library, models, spendLog }: Services): Handler
     'memory.whyNoWriting': ({ chat }) => writer.whyNoWritingIn(chat),
     'memory.isLogged': (entry) => writer.isLogged(entry),
     'memory.undo': (entry) => writer.removeLogEntry(entry),
+    'memory.inbox': () => writer.memoryInbox(),
+    'memory.settle': (settling) => writer.settleEntry(settling),
+    'memory.unsettle': ({ added, ...item }) => writer.unsettleEntry(item, added),
     'memory.note': (job) =>
       errand(job.chat, async (control) => {
         const { noteWhatMatters } = await import('../../../features/memory/note-chat');
