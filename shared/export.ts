@@ -8,6 +8,13 @@ export const EXPORT_FORMATS = [...FILE_FORMATS, 'pdf'] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export const SHARE_FORMATS = ['markdown', 'html', 'pdf', 'word'] as const;
+/** What a shared part holds only if the user asks for it. */
+export const SHARE_EXTRAS = ['reasoning', 'tools', 'quoted', 'secrets'] as const;
+
+export type ShareFormat = (typeof SHARE_FORMATS)[number];
+export type ShareExtra = (typeof SHARE_EXTRAS)[number];
+
 export interface ExportProgress {
   done: number;
   total: number;

@@ -38,6 +38,7 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   prompts: lazy(() => import('../features/prompts/SavedPromptsDialog')),
   import: lazy(() => import('../features/import/ImportPage')),
   export: lazy(() => import('../features/export/ExportDialog')),
+  share: lazy(() => import('../features/export/ShareDialog')),
   settings: lazy(() => import('./SettingsDialog')),
   tags: lazy(() => import('../features/organise/LabelDialog')),
   project: lazy(() => import('../features/organise/LabelDialog')),

@@ -46,6 +46,20 @@ export function exportOpenChat(): void {
   else exportChats(view ? [view.head.id] : []);
 }
 
+/** `first` is the one exchange that starts ticked. Without it, all do. */
+export const useShare = create<{ chat: string; first?: string }>(() => ({ chat: '' }));
+
+/** Offers the open chat, or the exchange of it that holds a message. */
+export function shareOpenChat(message?: string): void {
+  const { view } = openChatNow();
+  if (!view) return;
+  const { messages } = view.outline;
+  const upTo = messages.slice(0, messages.findIndex(({ id }) => id === message) + 1);
+  const first = upTo.findLast(({ role }) => role === 'user') ?? upTo.find(({ role }) => role !== 'system');
+  useShare.setState({ chat: view.head.id, first: first?.id });
+  showDialog('share');
+}
+
 /** The work goes on if the dialog is closed, and then says when it is over. */
 export async function runExport(): Promise<void> {
   const { ids, scope, format, includePrivate } = useExport.getState();

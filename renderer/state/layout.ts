@@ -13,6 +13,7 @@ export type DialogName =
   | 'versions'
   | 'import'
   | 'export'
+  | 'share'
   | 'settings'
   | 'tags'
   | 'project'

@@ -1,8 +1,30 @@
 import { z } from 'zod';
 import { chatId } from '../chat/schema';
-import { EXPORT_FORMATS, type ExportProgress, type ExportReport } from '../export';
+import {
+  EXPORT_FORMATS,
+  type ExportProgress,
+  type ExportReport,
+  SHARE_EXTRAS,
+  SHARE_FORMATS,
+} from '../export';
 import type { SyncStatus } from '../sync';
 import { nothing, takes } from './call';
+
+/** Exchanges are named by their first message. */
+const part = z.object({
+  chat: chatId,
+  exchanges: z.array(z.string()),
+  include: z.array(z.enum(SHARE_EXTRAS)),
+});
+export type SharedPart = z.infer<typeof part>;
+
+export interface SharePreview {
+  markdown: string;
+  /** Changes with the text. */
+  version: string;
+  redacted: boolean;
+  isPrivate: boolean;
+}
 
 export interface ExportEvents {
   'export.progress': ExportProgress;
@@ -27,6 +49,12 @@ export const exportCalls = {
   'export.cancel': takes(nothing).returns(),
   /** Shows the last export in the file manager. */
   'export.reveal': takes(nothing).returns(),
+
+  'share.exchanges': takes(z.object({ chat: chatId })).returns<{ id: string; text: string }[]>(),
+  'share.preview': takes(part).returns<SharePreview>(),
+  'share.save': takes(z.object({ part, version: z.string(), format: z.enum(SHARE_FORMATS) })).returns<
+    ExportReport | undefined
+  >(),
 
   'sync.status': takes(nothing).returns<SyncStatus & { isRunning: boolean }>(),
   /** Null turns sync off. */

@@ -14,11 +14,12 @@ export interface Destination {
 }
 
 /** PDF comes with the means of drawing a page, which only the window has. */
-export type Format = FileFormat | { printToPdf(html: string): Promise<Uint8Array> };
+export type Format = FileFormat | 'word' | { printToPdf(html: string): Promise<Uint8Array> };
 
-const WRITERS: Record<Exclude<FileFormat, 'dotaios'>, () => Promise<Writer>> = {
+const WRITERS: Record<Exclude<FileFormat, 'dotaios'> | 'word', () => Promise<Writer>> = {
   markdown: async () => (await import('../../formats/writers/markdown')).markdown,
   html: async () => (await import('../../formats/writers/html')).html,
+  word: async () => (await import('../../formats/writers/word')).word,
   json: async () => (await import('../../formats/writers/json')).json,
   yaicli: async () => (await import('../../formats/writers/yaicli')).yaicli,
   aico: async () => (await import('../../formats/writers/aico')).aico,

@@ -6,7 +6,7 @@ import { type Formula, formulaIn } from '#shared/markdown/maths';
 import { markdownTree } from '#shared/markdown/tree';
 
 /** Parsing slows more than in step with length on some texts, such as pasted logs, so those stay as typed. */
-const LONGEST_PARSED = 100_000;
+export const LONGEST_PARSED = 100_000;
 
 const lowlight = createLowlight(common);
 

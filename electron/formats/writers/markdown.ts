@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import type { Message } from '#shared/chat/schema';
+import type { Chat, Message } from '#shared/chat/schema';
 import { hashOf } from '../../system/hash';
 import { fenced } from '../reading/parts';
 import { titled } from './names';
@@ -13,7 +13,7 @@ import {
   paragraphs,
   SPEAKERS,
 } from './parts';
-import type { OutputFile, Writer } from './writer';
+import type { OutputFile, ReadAttachment, Writer } from './writer';
 
 const place = titled('md');
 
@@ -22,18 +22,25 @@ export const markdown: Writer = {
   files(chat, copy, read) {
     const attachments: OutputFile[] = [];
     function link(file: MessageFile): string {
-      if (!file.bytes) return `Attached: ${literal(file.name)}`;
+      if (!file.bytes) return named(file);
       const path = attachmentPlace(file, file.bytes);
       attachments.push({ path, data: file.bytes, isOptional: true });
       return `${isPicture(file) ? '!' : ''}[${literal(file.name)}](${path})`;
     }
-    const sections = messagesOf(chat).map((message) =>
-      paragraphs([`## ${SPEAKERS[message.role]}`, body(message), ...filesOf(message, read).map(link)]),
-    );
-    const data = `${paragraphs([`# ${literal(chat.title)}`, literal(byline(chat)), ...sections])}\n`;
+    const data = markdownOf(chat, read, link);
     return [...attachments, { path: place(chat, copy), data }];
   },
 };
+
+const named = ({ name }: MessageFile): string => `Attached: ${literal(name)}`;
+
+/** With the chat alone, its files are only named. */
+export function markdownOf(chat: Chat, read: ReadAttachment = () => undefined, link = named): string {
+  const sections = messagesOf(chat).map((message) =>
+    paragraphs([`## ${SPEAKERS[message.role]}`, body(message), ...filesOf(message, read).map(link)]),
+  );
+  return `${paragraphs([`# ${literal(chat.title)}`, literal(byline(chat)), ...sections])}\n`;
+}
 
 /** Named by content, so that chats and exports can share one folder of them. */
 function attachmentPlace(file: MessageFile, bytes: Buffer): string {

@@ -4,6 +4,7 @@ import type { ExportProgress } from '#shared/export';
 import type { InputOf } from '#shared/ipc/contract';
 import { backUp } from '../../features/backup/backup';
 import { exportChats } from '../../features/export/export-chats';
+import { exchangesToShare, previewShare, saveShare } from '../../features/export/share';
 import type { Library } from '../../store/library/library';
 import type { Remote } from '../../system/thread';
 import { longJob, serve } from './serve';
@@ -20,6 +21,10 @@ const functions = {
   exportChats: (library: Library, { format, ...which }: InputOf<'export.chats'>, out: string) =>
     exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, options),
   backUp: (library: Library, out: string) => backUp(library, out, options),
+  exchangesToShare,
+  previewShare,
+  saveShare: (library: Library, { format, ...shared }: InputOf<'share.save'>, out: string) =>
+    saveShare(library, { ...shared, format: format === 'pdf' ? pdf : format, out }),
   cancel,
 };
 

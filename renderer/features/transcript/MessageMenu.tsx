@@ -6,12 +6,14 @@ import {
   Ellipsis,
   Focus,
   GitFork,
+  Share,
   Shuffle,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
 import { call } from '../../state/api';
 import { chooseModelsFor } from '../../state/compare';
+import { shareOpenChat } from '../../state/export-chats';
 import { isQuickAsk } from '../../state/layout';
 import { moveFocus } from '../../state/move-focus';
 import type { ChatState } from '../../state/open-chat';
@@ -90,7 +92,12 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         )}
         {canPromote && content && (
           <MenuItem icon={Brain} onClick={() => startPromotion(message, state)}>
-            Promote to memory…
+            Remember…
+          </MenuItem>
+        )}
+        {canPromote && (
+          <MenuItem icon={Share} onClick={() => shareOpenChat(id)}>
+            Share…
           </MenuItem>
         )}
       </Menu>

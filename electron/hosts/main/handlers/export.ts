@@ -16,6 +16,8 @@ export function exportHandlers({ library, mainWindow, home, sync }: Services): H
     printToPdf: async (html) => (printer as PdfPrinter).print(html),
   };
   const worker = library.thread<Exporter>('export', { callbacks, idleMs: 0 });
+  // It stays between ticks, since starting it takes longer than a preview.
+  const previewer = library.thread<Exporter>('export', { idleMs: 10_000 }).call;
   let last: { folder: string; path: string } | undefined;
 
   async function run(
@@ -40,6 +42,10 @@ export function exportHandlers({ library, mainWindow, home, sync }: Services): H
     'export.backup': () => run('Back up here', (exporter, folder) => exporter.backUp(folder)),
     'export.cancel': () => void (worker.isBusy() && worker.call.cancel()),
     'export.reveal': () => last && shell.showItemInFolder(last.path),
+
+    'share.exchanges': ({ chat }) => previewer.exchangesToShare(chat),
+    'share.preview': (part) => previewer.previewShare(part),
+    'share.save': (request) => run('Save here', (exporter, folder) => exporter.saveShare(request, folder)),
 
     'sync.status': () => ({ ...syncStatus(home), isRunning: sync.isRunning }),
     'sync.setAutomatic': (isOn) => sync.worker.setAutomatic(isOn),
