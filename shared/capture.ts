@@ -1,4 +1,5 @@
 import { plural } from './base/text';
+import type { Keep } from './chat/actions';
 import { agentLabel, type CODING_AGENTS } from './chat/agents';
 import type { Problem } from './import-report';
 
@@ -16,6 +17,9 @@ export interface ToolStatus {
   /** Whether it is on this machine. */
   found: boolean;
   enabled: boolean;
+  keep: Keep;
+  /** Its chats that hold more than that. */
+  holdingMore: number;
   /** Where it keeps its files. */
   path: string;
   supports: ('import' | 'follow' | 'hook')[];

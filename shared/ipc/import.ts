@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import type { Resumption, ToolStatus } from '../capture';
+import { KEEP_LEVELS } from '../chat/actions';
 import { CODING_AGENTS } from '../chat/agents';
 import { chatId } from '../chat/schema';
 import type { FoundApp, ImportPreview, ImportProgress, ImportReport } from '../import-report';
 import { backupChoice } from './backups';
 import { nothing, takes } from './call';
 
+const keep = z.enum(KEEP_LEVELS).optional();
+
 const request = z.object({
+  keep,
   paths: z.array(z.string()).optional(),
   text: z.string().optional(),
   backup: backupChoice.optional(),
@@ -34,7 +38,10 @@ export const importCalls = {
   'import.cancel': takes(nothing).returns(),
 
   'capture.status': takes(nothing).returns<ToolStatus[]>(),
-  'capture.enable': takes(tool).returns(),
+  /** Returns how many of the tool's chats hold more than its level. */
+  'capture.enable': takes(z.object({ tool, keep })).returns<number>(),
+  /** Erases that, and returns from how many. */
+  'capture.trim': takes(tool).returns<number>(),
   'capture.disable': takes(tool).returns(),
   'capture.leaveOut': takes(z.object({ folder: z.string().min(1), isLeftOut: z.boolean() })).returns(),
   'capture.resumption': takes(chatId).returns<Resumption>(),

@@ -12,6 +12,7 @@ import type { Library } from '../../store/library/library';
 import { Places } from './places';
 import { readTranscript, relativesUnder } from './read-transcript';
 import { type CaptureSettings, leftOutBy, readCaptureSettings } from './settings';
+import { countHoldingMore, levelOf } from './switches';
 import { hookStatus } from './tool-hooks';
 import { placeOf, rootOf, rootsOf, scanTool } from './tools';
 
@@ -49,6 +50,8 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
     tool,
     found: roots.length > 0,
     enabled,
+    keep: levelOf(library, tool),
+    holdingMore: countHoldingMore(library, tool),
     path: roots[0] ?? root,
     supports: AGENTS[tool].hooks ? ['import', 'follow', 'hook'] : ['import', 'follow'],
     ...hooks,

@@ -1,18 +1,32 @@
 import { resolve } from 'node:path';
 import { omit, union, without } from 'es-toolkit';
 import type { CaptureTool } from '#shared/capture';
+import type { Keep } from '#shared/chat/actions';
 import { AGENTS } from '../../formats/agents/agent-list';
+import { listChats } from '../../store/index/list';
+import { chatsAbove } from '../../store/index/turns';
 import type { Library } from '../../store/library/library';
+import { changeEach } from '../../store/library/save';
+import { raisedTo, trimWork } from '../../store/library/trim-work';
 import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
 import { addHooks, removeHooks } from './tool-hooks';
 import { rootOf } from './tools';
 
-export function enableCapture(library: Library, tool: CaptureTool): Promise<void> {
+/** Without a level, a tool that is on stays at its own. */
+export async function enableCapture(library: Library, tool: CaptureTool, keep?: Keep): Promise<void> {
   const { home } = library;
-  return library.locked(async () => {
+  if (keep && keep !== 'words') {
+    const ids = listChats(library.index, { agent: tool }, 0, -1).map(({ id }) => id);
+    await Array.fromAsync(
+      changeEach(library, ids, (chat) => chat && raisedTo(keep, chat)),
+      () => {},
+    );
+  }
+  await library.locked(async () => {
     const settings = readCaptureSettings(home);
     const own = settings.tools[tool] ?? { root: AGENTS[tool].defaultRoot() };
+    if (keep) Object.assign(own, { keep, keepSince: new Date().toISOString() });
     try {
       await addHooks(home, tool, own);
     } finally {
@@ -20,6 +34,16 @@ export function enableCapture(library: Library, tool: CaptureTool): Promise<void
     }
   });
 }
+
+export const levelOf = ({ home }: Library, tool: CaptureTool): Keep =>
+  readCaptureSettings(home).tools[tool]?.keep ?? 'words';
+
+/** How many of a tool's chats hold more than it is set to keep. */
+export const countHoldingMore = (library: Library, tool: CaptureTool): number =>
+  chatsAbove(library.index, tool, levelOf(library, tool)).length;
+
+export const trimToLevel = (library: Library, tool: CaptureTool): Promise<number> =>
+  trimWork(library, tool, levelOf(library, tool));
 
 export function disableCapture(library: Library, tool: CaptureTool): Promise<void> {
   const { home } = library;

@@ -1,8 +1,7 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { imageTypeOf } from '#shared/attachment-limits';
 import { errorCode, errorMessage } from '#shared/base/errors';
-import { isAbove, type Keep } from '#shared/chat/actions';
-import { CHAT_CHOICES, choose } from '#shared/chat/choices';
+import type { Keep } from '#shared/chat/actions';
 import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
 import type { Misread, Reading, Task } from '../../formats/reading/reader';
@@ -17,6 +16,7 @@ import { makePrivate } from '../../store/library/organise';
 import { recordPath, removeOwnFile } from '../../store/library/own-files';
 import { indexWritten, type Written, writeFiles } from '../../store/library/save';
 import { trashPath } from '../../store/library/trash-files';
+import { raisedTo } from '../../store/library/trim-work';
 import { projectRecords } from '../../store/notes/project-records';
 import { restoreChats } from '../../store/trash/trash';
 import { inItsProject } from '../projects/folders';
@@ -87,8 +87,9 @@ export class Intake {
       this.report.failed.push(...(await storeFiles(this.library, reading, source)));
     // Without its files, whose bytes a reader may be holding.
     this.batch.set(reading.chat.id, { reading: { ...reading, files: undefined }, source });
-    for (const { content, attachments = [] } of reading.chat.messages)
-      this.characters += content.length + sumBy(attachments, ({ text = '' }) => text.length);
+    for (const { content, attachments = [], actions = [] } of reading.chat.messages)
+      this.characters +=
+        content.length + JSON.stringify(actions).length + sumBy(attachments, ({ text = '' }) => text.length);
     if (this.batch.size >= BATCH_SIZE || this.characters >= BATCH_CHARACTERS)
       await this.store(this.options.indexElsewhere);
   }
@@ -262,12 +263,6 @@ const hasGoneOn = ({ chat, omitted }: Reading, stored: Chat): boolean =>
   Boolean(omitted && chat.source_id) &&
   !isStale(stored) &&
   !stored.messages.some(({ id }) => id === chat.leaf);
-
-/** Lets a chat that was cut down to a lower level be filled in again. */
-export function raisedTo(keep: Keep | undefined, chat: Chat): Chat {
-  const isRaised = keep && chat.keep && isAbove(keep, chat.keep);
-  return isRaised ? choose(CHAT_CHOICES, chat, { keep }, new Date().toISOString()) : chat;
-}
 
 /** Stores a reading's attachments and names them in its chat. One that fails stays a name without a file. */
 export async function storeFiles(library: Library, reading: Reading, source: string): Promise<Problem[]> {

@@ -9,12 +9,20 @@ import {
   isPresent,
   type ToolStatus,
 } from '#shared/capture';
+import type { Keep } from '#shared/chat/actions';
 import { agentLabel } from '#shared/chat/agents';
 import { describeImport } from '#shared/import-report';
 import { capturePass, takeMadePrivate } from '../../features/capture/pass';
 import { readCaptureSettings } from '../../features/capture/settings';
 import { captureStatus } from '../../features/capture/status';
-import { disableCapture, enableCapture, leaveOut } from '../../features/capture/switches';
+import {
+  countHoldingMore,
+  disableCapture,
+  enableCapture,
+  leaveOut,
+  levelOf,
+  trimToLevel,
+} from '../../features/capture/switches';
 import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
@@ -29,13 +37,24 @@ export async function statusCommand(options: Printing): Promise<void> {
 
 export async function enableCommand(
   tool: CaptureTool,
-  options: Printing & { leaveOut?: string[]; include?: string[] },
+  options: Printing & { leaveOut?: string[]; include?: string[]; keep?: Keep },
 ): Promise<void> {
   const library = await openLibrary();
   if (options.include) await leaveOut(library, options.include, false);
   if (options.leaveOut) await leaveOut(library, options.leaveOut, true);
-  await enableCapture(library, tool).catch(warnOfHook);
+  await enableCapture(library, tool, options.keep).catch(warnOfHook);
   await runPass(library, options, `Capture is on for ${agentLabel(tool)}: `);
+  const holding = options.keep ? countHoldingMore(library, tool) : 0;
+  if (holding > 0)
+    warn(
+      `More than that is still in ${plural(holding, 'saved chat')}. To erase it, run "backscroll capture trim ${tool}".`,
+    );
+}
+
+export async function trimCommand(tool: CaptureTool, options: Printing): Promise<void> {
+  const library = await openLibrary();
+  const [keep, trimmed] = [levelOf(library, tool), await trimToLevel(library, tool)];
+  printResult(options, { tool, keep, trimmed }, () => `Cut ${plural(trimmed, 'chat')} down to ${keep}.`);
 }
 
 export async function disableCommand(tool: CaptureTool, options: Printing): Promise<void> {
@@ -72,7 +91,7 @@ function warnOfHook(error: unknown): void {
 
 function describeTool(status: ToolStatus): string {
   const { tool, found, enabled, path, sessions, chats, lastSaved, folders, problems, madePrivate } = status;
-  const heading = `${agentLabel(tool)} (${tool}): ${enabled ? 'on' : 'off'}`;
+  const heading = `${agentLabel(tool)} (${tool}): ${enabled ? `on, keeping ${status.keep}` : 'off'}`;
   const last = lastSaved ? `, the last at ${new Date(lastSaved).toLocaleString()}` : '';
   const lines = [
     found ? `${plural(sessions, 'session')} in ${path}` : `Not found at ${path}`,

@@ -2,12 +2,19 @@
 
 import { errorMessage } from '#shared/base/errors';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
+import type { Keep } from '#shared/chat/actions';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { Follower } from '../../features/capture/follow';
 import { resumption } from '../../features/capture/resume';
 import type { CaptureSettings } from '../../features/capture/settings';
 import { captureStatus } from '../../features/capture/status';
-import { disableCapture, enableCapture, leaveOut } from '../../features/capture/switches';
+import {
+  countHoldingMore,
+  disableCapture,
+  enableCapture,
+  leaveOut,
+  trimToLevel,
+} from '../../features/capture/switches';
 import type { Library } from '../../store/library/library';
 import type { Remote } from '../../system/thread';
 import { serve } from './serve';
@@ -38,7 +45,11 @@ const functions = {
     }
     return statuses;
   },
-  enable: enableCapture,
+  async enable(library: Library, tool: CaptureTool, keep?: Keep): Promise<number> {
+    await enableCapture(library, tool, keep);
+    return countHoldingMore(library, tool);
+  },
+  trim: trimToLevel,
   disable: disableCapture,
   leaveOut,
   resumption,

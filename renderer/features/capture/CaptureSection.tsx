@@ -17,8 +17,8 @@ export function CaptureSection(): ReactElement {
   return (
     <section aria-label="Capture" className="flex flex-col gap-3">
       <Heading title="Capture coding agents">
-        Saves your prompts and the replies, with keys and passwords redacted. Tool calls, file contents and
-        thinking are never saved.
+        Saves your prompts, the replies and, if you choose, what the agent did. Keys and passwords are
+        redacted.
       </Heading>
       <Problem text={problem} />
       {!statuses && !problem && <p className="text-muted">Looking for coding agents…</p>}

@@ -10,12 +10,16 @@ import { openChat } from '../../state/open-chat';
 import { Button } from '../../ui/Button';
 import { shortDate } from '../../ui/dates';
 import { Folded } from '../../ui/Folded';
+import { KeepChoice, SUGGESTED } from './KeepChoice';
 
 const MOST_PROBLEMS = 3;
 
 export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
   const { tool, found, enabled, supports, problems, madePrivate } = status;
   const [isOpen, setOpen] = useState(false);
+  const current = enabled ? status.keep : SUGGESTED;
+  const [keep, setKeep] = useState(current);
+  useEffect(() => setKeep(current), [current]);
   const name = agentLabel(tool);
   return (
     <section aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
@@ -35,7 +39,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
           <p className="text-xs/5 text-muted">{describeCounts(status)}</p>
           {!isHookMissing(status) && <p className="text-xs/5 text-muted">{describeSupport(status)}</p>}
         </div>
-        {(found || enabled || isOpen) && (
+        {(found || enabled || isOpen || status.holdingMore > 0) && (
           <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {isOpen ? 'Hide' : enabled ? 'Manage…' : 'Set up…'}
           </Button>
@@ -44,7 +48,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
       {isHookMissing(status) && (
         <p className="text-xs/5 text-muted">
           A hook is missing, so some replies are saved only while Backscroll runs.{' '}
-          <Button look="link" onClick={() => call('capture.enable', tool)}>
+          <Button look="link" onClick={() => call('capture.enable', { tool })}>
             Add the hook
           </Button>
         </p>
@@ -69,6 +73,7 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
       ))}
       {isOpen && (
         <>
+          <KeepChoice status={status} keep={keep} onChange={setKeep} />
           <FolderList folders={status.folders} />
           <div ref={reveal} className="flex scroll-mb-4 items-center gap-4">
             <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
@@ -78,7 +83,9 @@ export function ToolCard({ status }: { status: ToolStatus }): ReactElement {
             </p>
             <Button
               look={enabled ? 'plain' : 'primary'}
-              onClick={() => call(enabled ? 'capture.disable' : 'capture.enable', tool)}
+              onClick={() =>
+                enabled ? call('capture.disable', tool) : call('capture.enable', { tool, keep })
+              }
             >
               {enabled ? 'Turn off' : 'Turn on'}
             </Button>

@@ -1,5 +1,6 @@
 import { ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
 import { Fragment, type ReactElement, useState } from 'react';
+import { KEEP_LEVELS, type Keep } from '#shared/chat/actions';
 import { closeDialog } from '../../state/layout';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -8,7 +9,7 @@ import { Heading } from '../../ui/Parts';
 import { CaptureSection } from '../capture/CaptureSection';
 import { FoundApps } from './FoundApps';
 import { PasteForm } from './PasteForm';
-import { chooseAndImport } from './run-import';
+import { chooseAndImport, useImportLevel } from './run-import';
 
 export default function ImportPage(): ReactElement {
   const [isPasting, setPasting] = useState(false);
@@ -42,11 +43,30 @@ export default function ImportPage(): ReactElement {
             </Button>
           </div>
           <FoundApps />
+          <ImportLevel />
           <SourceHints />
         </section>
         <CaptureSection />
       </div>
     </Dialog>
+  );
+}
+
+function ImportLevel(): ReactElement {
+  const { keep } = useImportLevel();
+  return (
+    <label className="flex items-center gap-2 text-xs text-muted">
+      From a coding agent’s transcript, keep
+      <select
+        className="field w-auto py-1 text-xs"
+        value={keep}
+        onChange={({ target }) => useImportLevel.setState({ keep: target.value as Keep })}
+      >
+        {KEEP_LEVELS.map((level) => (
+          <option key={level}>{level}</option>
+        ))}
+      </select>
+    </label>
   );
 }
 

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { coded } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
+import type { Keep } from '#shared/chat/actions';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { ImportRequest } from '#shared/ipc/import';
 import { call, on } from '../../state/api';
@@ -15,6 +16,9 @@ interface ImportState {
 
 export const useImport = create<ImportState>(() => ({ isRunning: false }));
 
+/** How much of coding agents' work the imports of this sitting save. */
+export const useImportLevel = create<{ keep: Keep }>(() => ({ keep: 'words' }));
+
 export async function startImport(request: ImportRequest): Promise<void> {
   if (useImport.getState().isRunning) throw coded('importUnderWay');
   useImport.setState({ isRunning: true, request }, true);
@@ -26,7 +30,7 @@ export async function startImport(request: ImportRequest): Promise<void> {
 }
 
 export async function runImport(paths: string[]): Promise<void> {
-  if (paths.length > 0) await startImport({ paths });
+  if (paths.length > 0) await startImport({ paths, ...useImportLevel.getState() });
 }
 
 export const bringBackDeleted = (): Promise<void> =>

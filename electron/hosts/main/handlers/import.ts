@@ -40,7 +40,8 @@ export function importHandlers({ library, mainWindow, capture }: Services): Hand
     'import.cancel': () => void (worker.isBusy() && worker.call.cancel()),
 
     'capture.status': () => capture.worker.status(),
-    'capture.enable': (tool) => capture.worker.enable(tool),
+    'capture.enable': ({ tool, keep }) => capture.worker.enable(tool, keep),
+    'capture.trim': (tool) => capture.worker.trim(tool),
     'capture.disable': (tool) => capture.worker.disable(tool),
     'capture.leaveOut': ({ folder, isLeftOut }) => capture.worker.leaveOut([folder], isLeftOut),
     'capture.resumption': (id) => capture.worker.resumption(id),
