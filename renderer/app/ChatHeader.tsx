@@ -21,6 +21,7 @@ import { ResumeButton } from '../features/capture/ResumeButton';
 import { ChatActions } from '../features/organise/ChatActions';
 import { RelatedChats } from '../features/search/RelatedChats';
 import { OutlineButton } from '../features/transcript/Outline';
+import { FilesChangedButton } from '../features/work/Work';
 import { runCommand } from '../state/commands';
 import { focusComposer, useLayout } from '../state/layout';
 import { showPage, useHistory, usePage } from '../state/navigation';
@@ -34,6 +35,7 @@ import { PAGES } from './pages';
 
 export function ChatHeader(): ReactElement {
   const head = useChat(({ view }) => view?.head);
+  const hasChanges = useChat(({ view }) => view?.hasChanges);
   const isSaved = useChat((open) => !isTemporary(open));
   const { isRenaming, isSidebarOpen } = useLayout();
   const page = usePage();
@@ -67,6 +69,7 @@ export function ChatHeader(): ReactElement {
       )}
       {head && <ChatLabels head={head} />}
       <div className="ml-auto flex shrink-0 items-center gap-1">
+        {head && hasChanges && <FilesChangedButton key={`files ${head.id}`} chat={head.id} />}
         {head && <ResumeButton key={head.id} head={head} />}
         {head && isSaved && <RelatedChats key={`related ${head.id}`} head={head} />}
         {head && <OutlineButton />}

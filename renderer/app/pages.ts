@@ -13,6 +13,7 @@ const table = () => import('../features/table/TablePage');
 
 /** What the main area can show in place of a chat. `showPage` goes to one. */
 export const PAGES: Partial<Record<PageName, PageEntry>> = {
+  activity: { title: () => 'Activity', Body: lazy(() => import('../features/work/ActivityPage')) },
   library: { title: () => 'Library', Body: lazy(async () => ({ default: (await table()).LibraryTable })) },
   trash: { title: () => 'Trash', Body: lazy(async () => ({ default: (await table()).TrashTable })) },
   project: { title: (name = '') => name, Body: lazy(() => import('./ProjectPage')) },

@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 
 interface FoldedProps {
-  label: string;
+  label: ReactNode;
   /** The part of a message that it holds. */
   part?: string;
   /** It opens for a match in its part. */

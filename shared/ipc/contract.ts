@@ -18,6 +18,7 @@ import type { ProviderEvents } from './providers';
 import { providerCalls } from './providers';
 import { type ReplyEvents, replyCalls } from './replies';
 import { tableCalls } from './table';
+import { workCalls } from './work';
 
 export const calls = {
   ...agentsCalls,
@@ -34,6 +35,7 @@ export const calls = {
   ...projectCalls,
   ...providerCalls,
   ...replyCalls,
+  ...workCalls,
   ...tableCalls,
 };
 

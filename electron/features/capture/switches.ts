@@ -18,10 +18,8 @@ export async function enableCapture(library: Library, tool: CaptureTool, keep?: 
   const { home } = library;
   if (keep && keep !== 'words') {
     const ids = listChats(library.index, { agent: tool }, 0, -1).map(({ id }) => id);
-    await Array.fromAsync(
-      changeEach(library, ids, (chat) => chat && raisedTo(keep, chat)),
-      () => {},
-    );
+    // One that cannot be written is reported by the pass that tries to fill it in.
+    for await (const _ of changeEach(library, ids, (chat) => chat && raisedTo(keep, chat)));
   }
   await library.locked(async () => {
     const settings = readCaptureSettings(home);

@@ -16,6 +16,7 @@ import {
   addProjectCommands,
   addSyncCommands,
   command,
+  keepOption,
 } from './command-groups';
 import { discardIndex } from './open-library';
 import { warn } from './output';
@@ -56,6 +57,7 @@ for (const option of program.options) option.hidden ||= ['agent', 'since', 'limi
 
 command(program, 'import', 'import transcripts from files, folders or zips')
   .argument('<path...>', '"-" reads standard input')
+  .addOption(keepOption())
   .option('--restore-deleted', 'also bring back chats that you had deleted')
   .option('--bring-back <keys>', 'what a restore left out: its keys, or chat, line, file, connection')
   .action(async (paths, options) => (await import('./import')).importCommand(paths, options));

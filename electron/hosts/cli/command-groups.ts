@@ -1,5 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { errorMessage } from '#shared/base/errors';
+import { KEEP_LEVELS } from '#shared/chat/actions';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { findHome, hasMirror } from '../../system/home';
 import { openLibrary } from './open-library';
@@ -9,6 +10,7 @@ import { warn } from './output';
 const READING = [
   'backscroll',
   'list',
+  'activity',
   'search',
   'recall',
   'meaning',
@@ -49,6 +51,12 @@ export function addProjectCommands(program: Command): void {
       await (await import('./projects')).settleCommand();
   });
 }
+
+export const keepOption = (): Option =>
+  new Option(
+    '--keep <level>',
+    "how much of a coding agent's work to save: details are diffs and output",
+  ).choices(KEEP_LEVELS);
 
 export function addAgentCommands(program: Command): void {
   command(program, 'brief', 'print what another agent should know at its start')
@@ -110,12 +118,20 @@ export function addCaptureCommands(program: Command): void {
   ).action(async (options) => (await import('./capture')).statusCommand(options));
   command(capture, 'enable', 'turn capture on for a tool, and save the sessions that it has')
     .addArgument(tool)
+    .addOption(keepOption())
     .option('--leave-out <folder...>', 'never save sessions in these project folders')
     .option('--include <folder...>', 'stop leaving these out')
     .action(async (name, options) => (await import('./capture')).enableCommand(name, options));
   command(capture, 'disable', 'turn capture off for a tool, keeping its chats')
     .addArgument(tool)
     .action(async (name, options) => (await import('./capture')).disableCommand(name, options));
+  command(
+    capture,
+    'trim',
+    "erase whatever a tool's chats hold above its level, which is words while it is off",
+  )
+    .addArgument(tool)
+    .action(async (name, options) => (await import('./capture')).trimCommand(name, options));
   command(capture, 'run', 'save what is new, once').action(async (options) =>
     (await import('./capture')).runCommand(options),
   );

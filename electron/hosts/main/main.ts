@@ -21,6 +21,7 @@ import { projectHandlers } from './handlers/projects';
 import { providerHandlers } from './handlers/providers';
 import { replyHandlers } from './handlers/replies';
 import { tableHandlers } from './handlers/table';
+import { workHandlers } from './handlers/work';
 import { becomeTheInstance, onAnotherStart } from './instance';
 import { followFlags, launchFlags } from './launch';
 import { setApplicationMenu } from './menu';
@@ -118,6 +119,7 @@ export function answerCalls(services: Services): void {
     ...organiseHandlers(services),
     ...projectHandlers(services),
     ...providerHandlers(services),
+    ...workHandlers(services),
     ...replyHandlers(services),
     ...tableHandlers(services),
   });

@@ -15,6 +15,7 @@ import {
   summarise,
   unlisted,
 } from '../../store/index/sidebar-list';
+import { hasActions, latestDays } from '../../store/index/turns';
 import type { Library } from '../../store/library/library';
 import { locationOf } from '../../store/library/own-files';
 import type { Remote } from '../../system/thread';
@@ -58,6 +59,12 @@ const functions = {
   tableMonths: ofTable(({ tableMonths }) => tableMonths),
   tableUntidy: ofTable(({ tableUntidy }) => tableUntidy),
   labels: ofIndex(labelsInUse),
+  hasActions: ofIndex(hasActions),
+  activity: ofIndex(latestDays),
+  actionsAt: async (library: Library, id: string, message: string, at: number) =>
+    (await import('../../features/capture/session-work')).actionsAt(library, id, message, at),
+  filesChanged: async (library: Library, id: string, path?: string) =>
+    (await import('../../features/capture/session-work')).filesChanged(library, id, path),
   search: ofIndex(search),
   preview: ofIndex(preview),
   view: ({ index }: Library, id: string) => index.view(id),

@@ -30,9 +30,12 @@ const DrawnBlock = memo(function DrawnBlock(block: DrawnBlockProps): ReactElemen
 /** A block is parsed when it changes or first comes into view, so the end of a stream costs nothing. */
 export function Markdown({
   text,
+  from = 0,
   isStreaming = false,
 }: {
   text: string;
+  /** Where it starts, if it is a part of a message's text. */
+  from?: number;
   isStreaming?: boolean;
 }): ReactElement {
   const { blocks, definitions } = useMemo(() => blocksOf(text), [text]);
@@ -43,7 +46,7 @@ export function Markdown({
       {sections.map((section, position) => (
         <WhenNear
           key={section[0]?.from}
-          from={section[0]?.from}
+          from={from + (section[0]?.from ?? 0)}
           height={() => sumBy(section, (block) => heightOf(block.text))}
           isEager={position === 0 || section.at(-1) === live}
         >
@@ -52,6 +55,7 @@ export function Markdown({
               <DrawnBlock
                 key={block.from}
                 {...block}
+                from={from + block.from}
                 definitions={definitions && block.text.includes(']') ? definitions : ''}
                 isLive={block === live}
               />

@@ -1,10 +1,12 @@
-import { memo, type ReactElement } from 'react';
+import { Fragment, memo, type ReactElement } from 'react';
+import { interleaved } from '#shared/chat/describe-actions';
 import type { ShownMessage } from '#shared/chat-view';
 import { Folded } from '../../ui/Folded';
 import { Cited } from '../ask/Citations';
 import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
 import { Sources } from '../tools/Sources';
+import { FoldedRun } from '../work/Work';
 import { MessageFiles } from './MessageFiles';
 import { callPart, type Match } from './matches';
 
@@ -26,7 +28,7 @@ export const MessageBody = memo(function MessageBody({
   run,
   showsCalls,
 }: MessageBodyProps): ReactElement {
-  const { role, content, reasoning, tool_calls, name, sources, citable } = message;
+  const { role, content, reasoning, tool_calls, name, sources, citable, runs = [] } = message;
   const files = <MessageFiles chat={chat} message={message} />;
   if (role === 'user') {
     return (
@@ -41,6 +43,9 @@ export const MessageBody = memo(function MessageBody({
             <LongText text={content} from={0} />
           </div>
         )}
+        {runs.map((each) => (
+          <FoldedRun key={each.at} chat={chat} message={message.id} run={each} />
+        ))}
       </>
     );
   }
@@ -64,7 +69,12 @@ export const MessageBody = memo(function MessageBody({
   }
   const text = content && (
     <div data-part="content">
-      <Markdown text={content} isStreaming={isStreaming} />
+      {interleaved(content, runs).map(({ from, text, run }) => (
+        <Fragment key={run?.at ?? 'end'}>
+          {text && <Markdown text={text} from={from} isStreaming={isStreaming} />}
+          {run && <FoldedRun chat={chat} message={message.id} run={run} />}
+        </Fragment>
+      ))}
     </div>
   );
   return (
