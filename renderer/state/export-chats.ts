@@ -19,6 +19,7 @@ interface ExportState {
   scope: Scope;
   format: ExportFormat;
   includePrivate: boolean;
+  includeActions?: boolean;
   isRunning: boolean;
   progress?: ExportProgress;
   result?: ExportReport & { summary: string };
@@ -36,7 +37,14 @@ export const useExport = create<ExportState>(() => ({
 /** Opens the dialog for these chats, or for all of them when there are none. */
 export function exportChats(ids: string[], scope: Scope = ids.length > 0 ? 'chosen' : 'all'): void {
   if (!useExport.getState().isRunning)
-    useExport.setState({ ids, scope, includePrivate: false, result: undefined, error: undefined });
+    useExport.setState({
+      ids,
+      scope,
+      includePrivate: false,
+      includeActions: false,
+      result: undefined,
+      error: undefined,
+    });
   showDialog('export');
 }
 
@@ -62,13 +70,18 @@ export function shareOpenChat(message?: string): void {
 
 /** The work goes on if the dialog is closed, and then says when it is over. */
 export async function runExport(): Promise<void> {
-  const { ids, scope, format, includePrivate } = useExport.getState();
+  const { ids, scope, format, includePrivate, includeActions } = useExport.getState();
   const isHidden = (): boolean => useLayout.getState().dialog !== 'export';
   useExport.setState({ isRunning: true, progress: undefined, error: undefined });
   try {
     const report = await (scope === 'backup'
       ? call('export.backup')
-      : call('export.chats', { ids: scope === 'chosen' ? ids : undefined, includePrivate, format }));
+      : call('export.chats', {
+          ids: scope === 'chosen' ? ids : undefined,
+          includePrivate,
+          includeActions,
+          format,
+        }));
     if (!report) return;
     const summary = scope === 'backup' ? describeBackup(report) : describeExport(report);
     useExport.setState({ result: { ...report, summary } });

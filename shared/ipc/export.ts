@@ -40,6 +40,7 @@ export const exportCalls = {
     z.object({
       ids: z.array(chatId).optional(),
       includePrivate: z.boolean().optional(),
+      includeActions: z.boolean().optional(),
       format: z.enum(EXPORT_FORMATS),
     }),
   ).returns<ExportReport | undefined>(),

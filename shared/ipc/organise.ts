@@ -30,6 +30,8 @@ export interface Listing extends Page<ListedChat> {
   closed: (Fold & { chats: number })[];
   inArchive: number;
   inLibrary: number;
+  /** Whether any coding agent was asked anything. */
+  hasActivity: boolean;
 }
 
 /** What some chats have in common. A mark is true when all have it. */

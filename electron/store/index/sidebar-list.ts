@@ -23,6 +23,7 @@ export function listPage(index: ChatIndex, view: ListView, offset: number, limit
     closed,
     inArchive: countWhere(index, 'archived = 1'),
     inLibrary: countWhere(index, 'true'),
+    hasActivity: index.get('SELECT 1 FROM turns') !== undefined,
   };
 }
 

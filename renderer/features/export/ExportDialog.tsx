@@ -36,6 +36,7 @@ export default function ExportDialog(): ReactElement {
             ) : (
               <>
                 <ExportChoices />
+                <AgentActions />
                 <PrivateChats />
               </>
             ))}
@@ -58,6 +59,20 @@ export default function ExportDialog(): ReactElement {
         </div>
       </form>
     </Dialog>
+  );
+}
+
+function AgentActions(): ReactElement | null {
+  const { ids, scope, includeActions = false } = useExport();
+  const hasActions = useAnswer('work.hasActions', scope === 'chosen' ? { ids } : {}, 'library.changed');
+  if (!hasActions || scope === 'backup') return null;
+  return (
+    <Checkbox
+      label="Include what the agent did"
+      hint="Its files and commands, with any diffs and output that were kept."
+      checked={includeActions}
+      onChange={(checked) => useExport.setState({ includeActions: checked })}
+    />
   );
 }
 

@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import { Brain, Download, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { Activity, Brain, Download, Search, SquarePen, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
@@ -7,6 +7,7 @@ import { COMMANDS, type CommandId } from '#shared/commands';
 import { runCommand } from '../../state/commands';
 import { useFolds } from '../../state/folds';
 import { loadRows, showView, useList } from '../../state/list-state';
+import { showPage } from '../../state/navigation';
 import { useLibraryStatus } from '../../state/news';
 import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
@@ -49,6 +50,9 @@ export function Sidebar(): ReactElement {
             />
           );
         })}
+        {listing?.hasActivity && (
+          <SidebarRow icon={Activity} label="Activity" onClick={() => showPage('activity')} />
+        )}
       </div>
       <ProjectsSection />
       {!!listing?.inLibrary && <FilterChips />}
