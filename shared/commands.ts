@@ -129,7 +129,7 @@ const table = {
   project: { label: 'Move to project…', menu: 'Chat', needsChat: 'saved' },
   delete: { label: 'Move to Trash', menu: 'Chat', startsGroup: true, needsChat: 'saved' },
 
-  search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View' },
+  search: { label: 'Search', shortcut: 'CmdOrCtrl+K', menu: 'View', inQuickAsk: true },
   'ask-history': {
     label: 'Answer from your chats…',
     shortcut: 'CmdOrCtrl+Shift+K',
@@ -140,7 +140,7 @@ const table = {
   },
   memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
-  back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View' },
+  back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View', inQuickAsk: true },
   forward: { label: 'Forward', shortcut: 'CmdOrCtrl+]', menu: 'View' },
   'toggle-sidebar': { label: 'Show or hide the chat list', shortcut: 'CmdOrCtrl+B', menu: 'View' },
   'focus-list': { label: 'Go to the chat list', shortcut: 'CmdOrCtrl+L', menu: 'View' },

@@ -37,7 +37,7 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
   return (
     <>
       <Problem text={unreadable} className="border-b px-5 py-2" />
-      <div className="relative min-h-0 flex-1">
+      <div className="relative min-h-0 flex-1 line:hidden">
         {hasMessages ? (
           <Contained key={visit}>
             <ChatScope value={state}>
@@ -48,10 +48,10 @@ export function Conversation({ whenEmpty, onSetUp }: ConversationProps): ReactEl
           empty
         )}
       </div>
-      <div className="column pb-4 short:pb-2">
+      <div className="column pb-4 short:pb-2 line:max-w-none line:p-0!">
         <div
           id="composer"
-          className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle"
+          className="relative rounded-2xl border bg-raised shadow-xs has-[textarea:focus-visible]:border-idle line:border-0 line:shadow-none"
         >
           {hasMessages && <FocusSlider />}
           <NewChatProject />

@@ -4,6 +4,7 @@ import { addCommand, dropCommand } from '../features/context/kept-files';
 import { chooseAndImport } from '../features/import/run-import';
 import { toggleMemory } from '../features/memory/MemorySwitch';
 import { openModelPicker } from '../features/models/ModelPicker';
+import { backToLast } from '../features/quick-ask/comings-and-goings';
 import { showFind, toggleOutline } from '../features/transcript/panels';
 import { askHistory } from '../state/answer';
 import { call } from '../state/api';
@@ -82,7 +83,7 @@ export const ACTIONS: Actions = {
   'keep-file': addCommand,
   'drop-file': dropCommand,
   'reset-focus': () => moveFocus(0),
-  back: () => go(-1),
+  back: () => (isQuickAsk ? backToLast() : go(-1)),
   forward: () => go(1),
   'toggle-sidebar': () => useLayout.setState(({ isSidebarOpen }) => ({ isSidebarOpen: !isSidebarOpen })),
   'toggle-memory': toggleMemory,

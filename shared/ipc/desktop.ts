@@ -19,6 +19,12 @@ export interface Destination {
   draft?: Draft;
 }
 
+/** Text from outside the app that quick-ask offers to attach. */
+export interface Offer {
+  source: 'selection' | 'clipboard';
+  text: string;
+}
+
 const { providers, toolServers, localModels, ...ownSettings } = settings.shape;
 type Preferences = Omit<Settings, 'providers' | 'toolServers' | 'localModels'>;
 
@@ -40,6 +46,8 @@ export const desktopCalls = {
   'quickAsk.isRegistered': takes(nothing).returns<boolean>(),
   'quickAsk.suspendShortcut': takes(z.boolean()).returns(),
   'quickAsk.hide': takes(nothing).returns(),
+  /** In the page's pixels. Without one, the window takes its full height. */
+  'quickAsk.fit': takes(z.object({ height: z.number().min(0).optional() })).returns(),
   'quickAsk.continue': takes(
     z.object({
       chat: chatId.optional(),
@@ -58,5 +66,7 @@ export interface DesktopEvents {
   /** Something went wrong that no request from the page is waiting to hear about. */
   notice: string;
   'settings.changed': Settings;
-  'quickAsk.shown': null;
+  /** How long it was hidden. */
+  'quickAsk.shown': { awayMs: number };
+  'quickAsk.offered': Offer[];
 }

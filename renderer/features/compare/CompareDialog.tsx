@@ -67,7 +67,10 @@ export default function CompareDialog(): ReactElement {
   return (
     <Dialog title={past ? 'Try on my past' : 'Side by side'} onClose={closeDialog} className="h-140 w-xl">
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the key sends from any field inside. */}
-      <div className="contents" onKeyDown={(event) => isKey(event, 'CmdOrCtrl+Enter') && send()}>
+      <div
+        className="flex min-h-0 flex-1 flex-col overflow-y-auto"
+        onKeyDown={(event) => isKey(event, 'CmdOrCtrl+Enter') && send()}
+      >
         <div className="flex shrink-0 flex-col gap-2 border-b px-3.5 py-3">
           {past ? (
             <p dir="auto" className="line-clamp-2 wrap-anywhere whitespace-pre-wrap">
@@ -79,7 +82,7 @@ export default function CompareDialog(): ReactElement {
               placeholder="One prompt for every model"
               dir="auto"
               rows={2}
-              className="field resize-none"
+              className="field resize-none short:h-9"
               value={draft.text}
               onChange={({ target }) => setDraft(owner, { text: target.value })}
             />
@@ -93,6 +96,7 @@ export default function CompareDialog(): ReactElement {
             {models.map((model) => (
               <li
                 key={modelKey(model)}
+                title={providers.find(({ id }) => id === model.provider)?.name}
                 className="flex max-w-64 items-center rounded-lg bg-accent-wash pl-2.5"
               >
                 <span className="truncate">{model.model}</span>
@@ -101,11 +105,11 @@ export default function CompareDialog(): ReactElement {
             ))}
           </ul>
         </div>
-        <div className="flex min-h-0 flex-1 flex-col">
+        <div className="flex min-h-32 flex-1 flex-col">
           <ModelList providers={providers} chosen={models} onChoose={toggle} />
         </div>
         <Problem text={problem} className="px-3.5 py-2" />
-        <div className="flex shrink-0 items-center gap-3 border-t px-3.5 py-2.5">
+        <div className="sticky bottom-0 flex shrink-0 items-center gap-3 border-t bg-raised px-3.5 py-2.5 short:py-1.5">
           <p role="status" className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
             {isFull && 'Four is the most. '}
             {models.length < fewest

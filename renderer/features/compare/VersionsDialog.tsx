@@ -97,7 +97,9 @@ interface ColumnProps {
 function VersionColumn({ chat, column, number, onContinue }: ColumnProps): ReactElement {
   const { messages, live, isShown } = column;
   const { provider, model, content = '' } = messages.findLast(({ role }) => role === 'assistant') ?? {};
-  const providerName = useSettings(({ providers }) => providers?.find(({ id }) => id === provider)?.name);
+  const providerName = useSettings(({ providers = [] }) =>
+    providers.length > 1 ? providers.find(({ id }) => id === provider)?.name : undefined,
+  );
   const name = model ?? `Version ${number}`;
   const { status, error } = messages.at(-1) ?? {};
   return (
@@ -106,13 +108,15 @@ function VersionColumn({ chat, column, number, onContinue }: ColumnProps): React
       aria-busy={live !== undefined}
       className="flex min-w-0 flex-col"
     >
-      <div className="px-4 pt-3 pb-2 short:py-1">
-        <h3 title={providerName} className="truncate font-semibold">
-          {name}
-        </h3>
+      <div className="pt-2 pr-2 pb-2 pl-4 short:py-0">
+        <div className="flex h-7 items-center justify-between">
+          <h3 className="truncate font-semibold">
+            {name} <span className="text-xs font-normal text-muted">{providerName}</span>
+          </h3>
+          {content && !live && <CopyButton text={content} label="Copy as Markdown" />}
+        </div>
         <p className={clsx('min-h-4 text-xs', live ? 'text-accent' : 'text-muted')}>
-          {factsOf(column)}
-          {isShown && <span className="text-accent"> · In the chat</span>}
+          {factsOf(column)} {isShown && <span className="whitespace-nowrap text-accent">· In the chat</span>}
         </p>
       </div>
       <Scrolling className="flex min-h-0 flex-1 flex-col gap-2 px-4 pb-3 select-text *:shrink-0">
@@ -126,16 +130,13 @@ function VersionColumn({ chat, column, number, onContinue }: ColumnProps): React
         ))}
         <Problem text={live?.unsaved ?? error} />
       </Scrolling>
-      <div className="flex items-center justify-between px-2 py-2.5 short:py-1">
-        <Button
-          className="min-w-0 shrink! px-2!"
-          disabled={live !== undefined || (status === 'failed' && !content)}
-          onClick={onContinue}
-        >
-          <span className="truncate text-[13px]">Continue with this one</span>
-        </Button>
-        {content && !live && <CopyButton text={content} label="Copy as Markdown" />}
-      </div>
+      <Button
+        className="m-2.5 self-start text-[13px] whitespace-nowrap short:my-1"
+        disabled={live !== undefined || (status === 'failed' && !content)}
+        onClick={onContinue}
+      >
+        Continue with this one
+      </Button>
     </section>
   );
 }

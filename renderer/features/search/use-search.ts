@@ -4,7 +4,7 @@ import { inTurns } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
 import { call } from '../../state/api';
-import { closeDialog } from '../../state/layout';
+import { closeDialog, isQuickAsk } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { openChat } from '../../state/open-chat';
 import { openNoteAt } from '../../state/open-memory';
@@ -27,7 +27,9 @@ export type Answered = SearchResult & {
 };
 
 function ask(query: string, order: SearchOrder, limit: number): Promise<SearchResult> {
-  if (query.trim()) return call('search', { query, filter: {}, limit, order });
+  // Quick-ask has no page to open a note in.
+  if (query.trim())
+    return call('search', { query, filter: isQuickAsk ? { notes: 'none' } : {}, limit, order });
   return call('search', { query, filter: { notes: 'none' }, limit: RECENT });
 }
 

@@ -18,6 +18,7 @@ export function desktopHandlers({
     'quickAsk.isRegistered': () => quickAsk.isRegistered,
     'quickAsk.suspendShortcut': (isSuspended) => quickAsk.suspendShortcut(isSuspended),
     'quickAsk.hide': () => quickAsk.hide(),
+    'quickAsk.fit': ({ height }) => quickAsk.fit(height),
     'quickAsk.continue'({ command, ...destination }) {
       quickAsk.hide();
       if (command) mainWindow.send('command', command);
