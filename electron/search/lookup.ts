@@ -47,7 +47,10 @@ function row(words: string[], isClosed = false): string {
 }
 
 function keys({ index, catalogue }: Where, table: 'words' | 'tallies', match: string): number[] {
-  return recalled(catalogue.recentLookups, table + match, () => passagesMatching(index, table, match));
+  return recalled(catalogue.recentLookups, table + match, () => {
+    const all = passagesMatching(index, table, match);
+    return catalogue.hasDropped ? all.filter((key) => catalogue.isLive(key)) : all;
+  });
 }
 
 const tallied = (where: Where, tally: string): number[] => keys(where, 'tallies', `"${tally}"`);

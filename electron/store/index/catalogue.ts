@@ -14,6 +14,9 @@ export interface Catalogue {
   /** By passage key: its length in words, over the average. */
   relativeLength: Float32Array;
   passageCount: number;
+  /** Whether the full-text tables still answer with passages that have gone to the Trash. */
+  hasDropped: boolean;
+  isLive(passage: number): boolean;
   /** By slot: the key of the chat, or of the note, which is negative. Zero where there is neither. */
   keyAt: Int32Array;
   /** By slot: higher for one that was active later. */
@@ -75,6 +78,8 @@ function load(index: ChatIndex): Catalogue {
     slotOf: new Int32Array(size),
     relativeLength: new Float32Array(size),
     passageCount: passages.length,
+    hasDropped: !!index.get('SELECT 1 FROM dropped LIMIT 1'),
+    isLive: (passage) => !!catalogue.slotOf[passage],
     keyAt: new Int32Array(slots),
     recency: new Int32Array(slots),
     times: once(() => loadTimes(index, slots, slotFor)),

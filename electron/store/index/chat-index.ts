@@ -1,7 +1,7 @@
 import type { Json } from '#shared/base/json';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import type { Stamp } from '../../system/files';
-import { type Body, messagesIn } from './body';
+import { messagesIn } from './body';
 import { Cache } from './cache';
 import { type PostingChange, writePostings } from './full-text';
 import { INDEX_SCHEMA, INDEX_VERSION } from './schema';
@@ -93,15 +93,15 @@ export class ChatIndex extends Cache {
 
   /** Positions `start` up to `end` of the active branch. */
   messages(id: string, start: number, end: number): ShownMessage[] {
-    const passages = this.all<Body & { first: number; length: number }>(
-      `SELECT first, messages AS length, json, text FROM chats
+    const passages = this.all<{ first: number; length: number; body: Uint8Array }>(
+      `SELECT first, messages AS length, body FROM chats
        JOIN passages ON chat = chats.key JOIN bodies ON passage = passages.key
        WHERE id = ? AND first + count > ? AND first < min(?, messages) ORDER BY first`,
       id,
       start,
       end,
     );
-    return passages.flatMap(({ first, length, ...body }) =>
+    return passages.flatMap(({ first, length, body }) =>
       messagesIn(body).slice(Math.max(0, start - first), Math.min(end, length) - first),
     );
   }

@@ -6,7 +6,7 @@ import { type ChatView, shownMessage, viewOf } from '#shared/chat-view';
 import type { StampedFile } from '../../system/files';
 import { damagedError } from '../../system/sqlite';
 import { originOf } from '../chats/origin';
-import { type Body, bodyOf, messagesIn } from './body';
+import { bodyOf, messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 import { checksumOf, type Postings } from './full-text';
 import { type Link, linksOf, putLinks } from './links';
@@ -14,6 +14,9 @@ import { passagesOf, passagesOfNote, readPassage } from './passages';
 import { postingsOf } from './postings';
 import { CHAT_COLUMNS } from './schema';
 import { putTurns, type TurnRow, turnRowsOf } from './turns';
+
+/** In one turn with the lock. */
+const DROPPED_AT_ONCE = 200;
 
 export function putFile(
   index: ChatIndex,
@@ -33,7 +36,8 @@ export function forgetFile(index: ChatIndex, path: string): void {
   index.run('DELETE FROM files WHERE path = ?', path);
 }
 
-interface Passage extends Body {
+interface Passage {
+  body: Uint8Array;
   title: string;
   count: number;
   opening: string;
@@ -84,7 +88,7 @@ function stored(
     count: messages.length,
     opening: messages[0]?.id ?? '',
     excluded: isExcluded(messages) ? 1 : 0,
-    ...bodyOf(messages.map(shownMessage)),
+    body: bodyOf(messages.map(shownMessage)),
   }));
 }
 
@@ -137,16 +141,16 @@ function putPassages(index: ChatIndex, owner: number, passages: Passage[]): void
   for (const passage of outdated.values()) forgetPassage(index, passage.key);
 }
 
-function holds(index: ChatIndex, key: number, { title, json, text, excluded }: Passage): boolean {
+function holds(index: ChatIndex, key: number, { title, body, excluded }: Passage): boolean {
   const sql = `SELECT 1 FROM bodies JOIN passages ON key = passage
-    WHERE passage = ? AND title = ? AND json = ? AND text = ? AND excluded = ?`;
-  return index.get(sql, key, title, json, text, excluded) !== undefined;
+    WHERE passage = ? AND title = ? AND body = ? AND excluded = ?`;
+  return index.get(sql, key, title, body, excluded) !== undefined;
 }
 
 function putPassage(index: ChatIndex, owner: number, first: number, passage: Passage, oldKey?: number): void {
-  const { title, json, text, count, opening } = passage;
+  const { title, body, count, opening } = passage;
   const before = oldKey === undefined ? undefined : postingsAt(index, oldKey);
-  const { length, ...after } = postingsOf(title, messagesIn(passage));
+  const { length, ...after } = postingsOf(title, messagesIn(body));
   if (oldKey !== undefined) removeRows(index, oldKey);
   const key = index.run(
     'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
@@ -159,28 +163,46 @@ function putPassage(index: ChatIndex, owner: number, first: number, passage: Pas
     checksumOf(after),
     passage.excluded,
   );
-  index.run('INSERT INTO bodies VALUES (?, ?, ?, ?)', key, title, json, text);
+  index.run('INSERT INTO bodies VALUES (?, ?, ?)', key, title, body);
   index.post({ key, before, after });
 }
 
 /** What the full-text tables were given for a passage. */
-function postingsAt(index: ChatIndex, key: number): Postings {
+function postingsAt(index: ChatIndex, key: number, table = 'passages'): Postings {
   const { title, messages } = readPassage(index, key);
   const postings = postingsOf(title, messages);
   // They differ if a newer Electron splits words in another way, and the old ones could never be removed.
-  if (!index.get('SELECT 1 FROM passages WHERE key = ? AND checksum = ?', key, checksumOf(postings)))
+  if (!index.get(`SELECT 1 FROM ${table} WHERE key = ? AND checksum = ?`, key, checksumOf(postings)))
     throw damagedError('The index holds other words than its text.');
   return postings;
 }
 
-export function forgetChat(index: ChatIndex, id: string): void {
+/** Taking words out costs as much as putting them in, so for a chat that `isTrashed` it waits for `forgetDropped`. */
+export function forgetChat(index: ChatIndex, id: string, isTrashed = false): void {
   const key = keyOf(index, id);
   if (key === null) return;
+  if (isTrashed) {
+    index.run('INSERT INTO dropped SELECT key, checksum FROM passages WHERE chat = ?', key);
+    index.run('DELETE FROM passages WHERE chat = ?', key);
+  }
   for (const passage of passagesIn(index, key)) forgetPassage(index, passage.key);
   putLinks(index, key, []);
   putTurns(index, key, []);
   index.run('DELETE FROM views WHERE chat = ?', key);
   index.run('DELETE FROM chats WHERE key = ?', key);
+}
+
+/** Takes out the words of some passages that went to the Trash. False once there are none. */
+export function forgetDropped(index: ChatIndex): boolean {
+  return index.transaction(() => {
+    const [keys = []] = index.columns(['key'], `(SELECT key FROM dropped LIMIT ${DROPPED_AT_ONCE})`);
+    for (const key of keys) {
+      index.post({ key, before: postingsAt(index, key, 'dropped') });
+      removeRows(index, key);
+      index.run('DELETE FROM dropped WHERE key = ?', key);
+    }
+    return keys.length > 0;
+  });
 }
 
 function keyOf(index: ChatIndex, id: string): number | null {

@@ -2,7 +2,7 @@ import type { Chat, Message } from '#shared/chat/schema';
 import { splitBranches } from '#shared/chat/tree';
 import { isQuotation } from '#shared/chat/withheld';
 import type { ShownMessage } from '#shared/chat-view';
-import { type Body, messagesIn } from './body';
+import { messagesIn } from './body';
 import type { ChatIndex } from './chat-index';
 
 /** Most chats fit in one passage, which makes ranking fast; the bound keeps re-indexing a long one cheap. */
@@ -38,11 +38,11 @@ export function passagesOfNote(text: string): Message[][] {
 
 /** The title is there in the one passage with which it is indexed. */
 export function readPassage(index: ChatIndex, key: number): { title: string; messages: ShownMessage[] } {
-  const body = index.get<Body & { title: string }>(
-    'SELECT title, json, text FROM bodies WHERE passage = ?',
+  const row = index.get<{ title: string; body: Uint8Array }>(
+    'SELECT title, body FROM bodies WHERE passage = ?',
     key,
   );
-  return body ? { title: body.title, messages: messagesIn(body) } : { title: '', messages: [] };
+  return row ? { title: row.title, messages: messagesIn(row.body) } : { title: '', messages: [] };
 }
 
 function cut(messages: Message[], excluded = new Set<string>()): Message[][] {

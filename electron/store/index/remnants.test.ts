@@ -46,12 +46,14 @@ test('after any edits and deletions, the index equals a new one, and holds no wo
     index.transaction(() => {
       for (const number of range(round === 20 ? 12 : 4).map(anyKept)) {
         texts.delete(number);
-        forgetChat(index, hashOf(`${number}`));
+        forgetChat(index, hashOf(`${number}`), round % 2 === 0);
         erased.push(`zx${lettersOf(number)}v`);
       }
     });
     Array.from(erasingSteps(index));
     expect(found(erased.join('|'), library)).toBe('');
+    // These are compressed, so looking through the file would not show them.
+    expect(index.all('SELECT passage FROM bodies EXCEPT SELECT key FROM passages')).toEqual([]);
     for (const table of ['words', 'tallies'])
       index.run(`INSERT INTO ${table} (${table}) VALUES ('integrity-check')`);
   }

@@ -5,6 +5,7 @@ import { coded } from '#shared/base/errors';
 import type { Cache } from './cache';
 import type { ChatIndex } from './chat-index';
 import { command, TABLES } from './full-text';
+import { forgetDropped } from './index-writer';
 import { PAGE_SIZE } from './schema';
 
 /** Pages written in one step. */
@@ -17,6 +18,7 @@ const descriptors = new Map<string, number>();
 
 /** Leaves no removed word in the index's files. Others may write to it between the steps. */
 export function* erasingSteps(index: ChatIndex): Generator<void> {
+  while (forgetDropped(index)) yield;
   while (lastStruckOut(index)) yield* rewriteTables(index);
   index.transaction(() => {
     for (const table of TABLES) renewPageKeys(index, table);

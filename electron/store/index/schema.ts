@@ -8,7 +8,7 @@ import { projectKey } from '#shared/memory';
 import { hashOf } from '../../system/hash';
 
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 15;
+export const INDEX_VERSION = 16;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
@@ -106,7 +106,9 @@ export const INDEX_SCHEMA = `
   );
   CREATE INDEX passages_excluded ON passages (chat) WHERE excluded;
   CREATE INDEX passages_by_chat ON passages (chat, first);
-  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, json TEXT NOT NULL, text BLOB NOT NULL);
+  CREATE TABLE bodies (passage INTEGER PRIMARY KEY, title TEXT NOT NULL, body BLOB NOT NULL);
+  -- Passages of chats in the Trash, whose bodies and words stay until something is erased.
+  CREATE TABLE dropped (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL);
 
   -- Each passage's words in order, which postings.ts has made ready, by who wrote them.
   CREATE VIRTUAL TABLE words USING fts5 (

@@ -70,7 +70,7 @@ export async function deleteChats(
       await removeUnchanged(library, files);
       library.index.transaction(() => {
         for (const { path } of files) forgetFile(library.index, path);
-        for (const { chat } of stored) forgetChat(library.index, chat.id);
+        for (const { chat } of stored) forgetChat(library.index, chat.id, true);
       });
       const moved = stored.map(({ chat }) => chat.id);
       deleted.push(...moved);
