@@ -120,7 +120,7 @@ export function listTurns(
 ): AgentTurn[] {
   const { where, values } = filterSql(filter);
   // A fork has copies of its original's turns. They count once, for the chat that stopped first.
-  const sql = `SELECT id, prompt AS message, title, agent, project, time, digest, min(updated) AS updated
+  const sql = `SELECT id, prompt AS message, title, agent, project, time, turns.digest, min(updated) AS updated
     FROM turns CROSS JOIN chats ON key = chat WHERE time >= ? AND time < ? AND ${where}
     GROUP BY time, prompt ORDER BY time DESC, prompt DESC LIMIT ?`;
   return index
