@@ -35,7 +35,7 @@ test('a backup brings back a damaged chat, and loses an erased one once its driv
 
   renameSync(drive, `${drive}-away`);
   await chatList(page).getByRole('button', { name: 'Quokka' }).click({ button: 'right' });
-  await page.getByRole('menuitem', { name: /Delete/ }).click();
+  await page.getByRole('menuitem', { name: 'Move to Trash' }).click();
   await expect(chatList(page)).not.toContainText('Quokka');
   await page.evaluate(() => window.backscroll.call('trash.empty'));
   await openSettings(page, 'Backups');

@@ -141,7 +141,7 @@ test('what models noted is kept, reworded and dismissed from the keyboard', asyn
   const rows = page.getByRole('list', { name: 'Noted by models' }).getByRole('listitem');
   await expect(rows).toHaveText([/^Grows basil\.a-provider.*Herbs/, /Gent/, /mint/]);
   await expectAccessible(page);
-  await page.keyboard.press('Tab');
+  await expect(rows.first()).toBeFocused();
 
   for (const [keys, next] of [
     [['k'], 'Gent'],

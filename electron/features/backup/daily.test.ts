@@ -299,7 +299,6 @@ test('a damaged copy is reported, costs only itself, and is made again by the ne
     unchanged: 1,
     failed: [{ reason: expect.stringContaining('damaged') }],
   });
-  fs.truncateSync(copy, 5);
   await onDay(1);
   fs.rmSync(pathOf(rye.id));
   expect(await restore(rye.id, backups()[1])).toMatchObject({ added: 1, failed: [] });

@@ -53,7 +53,7 @@ export async function backUpNow(library: Library): Promise<void> {
     const earlier = set.backups();
     const time = new Date().toISOString();
     const [failure, made] = await attemptAsync(async () => {
-      const { files, failed } = await copyLibrary(library, set, earlier[0] ? set.filesOf(earlier[0]) : []);
+      const { files, failed } = await copyLibrary(library, set, earlier[0]);
       const [problem, settings] = attempt(() => settingsToBackUp(home));
       if (problem) failed.push({ source: 'settings.json', reason: errorMessage(problem) });
       return set.save({

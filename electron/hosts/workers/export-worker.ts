@@ -4,7 +4,6 @@ import type { ExportProgress } from '#shared/export';
 import type { InputOf } from '#shared/ipc/contract';
 import { backUp } from '../../features/backup/backup';
 import { exportChats } from '../../features/export/export-chats';
-import { exchangesToShare, previewShare, saveShare } from '../../features/export/share';
 import type { Library } from '../../store/library/library';
 import type { Remote } from '../../system/thread';
 import { longJob, serve } from './serve';
@@ -17,14 +16,17 @@ export interface ExportCallbacks {
 const { watch: options, cancel } = longJob((progress: ExportProgress): unknown => main.progress(progress));
 const pdf = { printToPdf: (html: string): Promise<Uint8Array> => main.printToPdf(html) };
 
+const sharing = () => import('../../features/export/share');
+
 const functions = {
   exportChats: (library: Library, { format, ...which }: InputOf<'export.chats'>, out: string) =>
     exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, options),
   backUp: (library: Library, out: string) => backUp(library, out, options),
-  exchangesToShare,
-  previewShare,
-  saveShare: (library: Library, { format, ...shared }: InputOf<'share.save'>, out: string) =>
-    saveShare(library, { ...shared, format: format === 'pdf' ? pdf : format, out }),
+  exchangesToShare: async (library: Library, id: string) => (await sharing()).exchangesToShare(library, id),
+  previewShare: async (library: Library, part: InputOf<'share.preview'>) =>
+    (await sharing()).previewShare(library, part),
+  saveShare: async (library: Library, { format, ...shared }: InputOf<'share.save'>, out: string) =>
+    (await sharing()).saveShare(library, { ...shared, format: format === 'pdf' ? pdf : format, out }),
   cancel,
 };
 

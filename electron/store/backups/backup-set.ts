@@ -91,9 +91,15 @@ export class BackupSet {
     return bytes && hashFor(path, bytes) === hash ? bytes : undefined;
   }
 
-  /** Without reading it. */
-  has({ hash, size }: BackedUpFile): boolean {
-    return statSync(this.placeOf(hash), { throwIfNoEntry: false })?.size === size;
+  /** Without reading it. Given the time of a backup, it must also be untouched since. */
+  has({ hash, size }: BackedUpFile, sinceMs = Number.POSITIVE_INFINITY): boolean {
+    const stats = statSync(this.placeOf(hash), { throwIfNoEntry: false });
+    return stats?.size === size && stats.mtimeMs <= sinceMs;
+  }
+
+  /** By the drive's own clock. */
+  savedAt({ name }: Backup): number {
+    return statSync(join(this.folder, `${name}.json`)).mtimeMs;
   }
 
   /** Stores a copy, unless a sound one is there. It is on disk by the time that `save` has named it. */

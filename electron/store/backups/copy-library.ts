@@ -10,7 +10,7 @@ import { assertLibrary } from '../library/location';
 import { filesToBackUp, readStamped, recordedId, stampIn } from '../library/own-files';
 import { foldersAbove } from '../library/unreadable';
 import { markForErasing } from './backup-places';
-import type { BackedUpFile, BackupSet } from './backup-set';
+import type { BackedUpFile, Backup, BackupSet } from './backup-set';
 import { copyInto } from './erase-backups';
 
 /** A backup nobody asked for must not take the room that the next save needs. */
@@ -23,9 +23,11 @@ const SPARE = { share: 0.02, mostBytes: 500e6 };
 export async function copyLibrary(
   library: Library,
   set: BackupSet,
-  earlier: BackedUpFile[],
+  last?: Backup,
 ): Promise<{ files: BackedUpFile[]; failed: Problem[] }> {
   const identity = identityOf(library.root);
+  const earlier = last ? set.filesOf(last) : [];
+  const since = last && set.savedAt(last);
   const known = new Map(earlier.map((file) => [file.path, file]));
   const files = new Map<string, BackedUpFile>();
   const failures = new Map<string, string>();
@@ -33,7 +35,7 @@ export async function copyLibrary(
 
   async function copy(path: string): Promise<void> {
     const before = known.get(path);
-    if (before?.stamp && before.stamp === attempt(() => stampIn(library, path))[1] && set.has(before))
+    if (before?.stamp && before.stamp === attempt(() => stampIn(library, path))[1] && set.has(before, since))
       return void files.set(path, before);
     const [error, file] = attempt(() => readStamped(library, path));
     if (error) failures.set(path, errorMessage(error));

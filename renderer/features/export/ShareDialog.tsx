@@ -3,6 +3,7 @@ import { ChevronDown, Lock } from 'lucide-react';
 import { type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import { errorMessage } from '#shared/base/errors';
+import { plural } from '#shared/base/text';
 import { SHARE_EXTRAS, SHARE_FORMATS, type ShareExtra, type ShareFormat } from '#shared/export';
 import type { SharedPart, SharePreview } from '#shared/ipc/export';
 import { call } from '../../state/api';
@@ -21,7 +22,7 @@ import { richText } from '../markdown/rich-text';
 
 const EXTRAS: Record<ShareExtra, string> = {
   reasoning: 'Reasoning',
-  tools: 'Tool results and agents’ actions',
+  tools: 'Tools and actions',
   quoted: 'Text from other chats',
   secrets: 'Secrets, unredacted',
 };
@@ -85,7 +86,7 @@ export default function ShareDialog(): ReactElement {
         <div className="flex w-68 max-w-2/5 shrink-0 flex-col border-r">
           <div className="flex items-baseline justify-between gap-2 px-5 pt-3 pb-1 text-xs">
             <p className="text-muted">
-              {exchanges.length} of {ids.length} exchanges
+              {exchanges.length} of {plural(ids.length, 'exchange')}
             </p>
             <Button look="link" onClick={() => setChosen(isAll ? [] : ids)}>
               {isAll ? 'Tick none' : 'Tick all'}

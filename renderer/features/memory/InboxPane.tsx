@@ -1,4 +1,12 @@
-import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 import { create } from 'zustand';
 import { errorMessage } from '#shared/base/errors';
 import { UNTITLED } from '#shared/chat/title';
@@ -29,6 +37,7 @@ export function InboxPane({ inbox, children }: { inbox: Inbox; children: ReactNo
   const [wanted, setWanted] = useState<string>();
   const [problem, setProblem] = useState<string>();
   const pane = useRef<HTMLDivElement>(null);
+  const currentRow = useCallback(() => pane.current?.querySelector<HTMLElement>('li[tabindex="0"]'), []);
   const isBusy = useRef(false);
   // Hidden at once, ahead of the list that confirms it.
   const items = inbox.filter((item) => !done.some((each) => keyOf(each.item) === keyOf(item)));
@@ -39,9 +48,14 @@ export function InboxPane({ inbox, children }: { inbox: Inbox; children: ReactNo
   // biome-ignore lint/correctness/useExhaustiveDependencies: the row that had the keyboard may have gone.
   useEffect(() => {
     if (wanted === undefined || document.activeElement?.matches('textarea, [role=tab]')) return;
-    const row = pane.current?.querySelector<HTMLElement>('li[tabindex="0"]');
+    const row = currentRow();
     if (!row?.contains(document.activeElement)) (row ?? pane.current)?.focus();
   }, [currentKey, wanted]);
+
+  // Arrow keys go on through the tabs. Whoever clicked the tab has come for the entries.
+  useEffect(() => {
+    if (!document.activeElement?.matches(':focus-visible')) currentRow()?.focus();
+  }, [currentRow]);
 
   async function inTurn(work: () => Promise<void>): Promise<void> {
     if (isBusy.current) return;
