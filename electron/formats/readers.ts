@@ -65,7 +65,7 @@ export const PART_READERS: PartReader[] = [
 ];
 
 /** One program's Markdown, table or log, which is known by how it begins. */
-export const TEXT_READERS: FileReader[] = [
+export const APP_FILE_READERS: FileReader[] = [
   specStory,
   llmDatabase,
   llmMarkdown,

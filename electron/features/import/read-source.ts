@@ -5,7 +5,7 @@ import { geminiCheckpoint } from '../../formats/agents/gemini-checkpoint';
 import { sessionReader, spilledOutput } from '../../formats/agents/session-reader';
 import { withoutWrapping } from '../../formats/json/wrapping';
 import { isJson, isJsonLines, misreadJson, readRecords } from '../../formats/read-records';
-import { TEXT_READERS } from '../../formats/readers';
+import { APP_FILE_READERS } from '../../formats/readers';
 import { decompressed } from '../../formats/reading/compressed';
 import type { FileReader, Found, Misread, Source, SourceFile } from '../../formats/reading/reader';
 import { textOf } from '../../formats/reading/text-stream';
@@ -83,7 +83,7 @@ const { 'claude-code': claudeCode, ...otherAgents } = AGENTS;
 export const FILE_READERS: FileReader[] = [
   backup,
   spilledOutput,
-  ...TEXT_READERS,
+  ...APP_FILE_READERS,
   unreadFile,
   ...Object.values(otherAgents).map(sessionReader),
   unreadLog,
