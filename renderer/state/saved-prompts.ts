@@ -27,7 +27,7 @@ export const useSavedPrompts = create<SavedPrompts>(() => ({ prompts: [], propos
 
 /** What quick-ask names the text that it was given. */
 export const TAKEN_NAMES = { selection: 'Selection.txt', clipboard: 'Clipboard.txt' };
-const FOR_TAKEN_TEXT = /^(selection|clipboard|text)$/i;
+const FOR_TAKEN_TEXT = /^(selection|clipboard|text|content|input)$/i;
 
 /** An editor, sync or the other window may have changed them. */
 export async function loadSavedPrompts(): Promise<void> {
@@ -63,8 +63,8 @@ export function startSavedPrompt(owner: DraftOwner, { text, problem }: ListedPro
   const first = rest ? open.shift() : undefined;
   if (first) values.set(first, rest);
   // The taken text is only suggested for a variable that does not ask for it by name.
-  const last = open.at(-1);
-  if (last && isUnused && taken?.text) values.set(last, taken.text);
+  const only = open.length === 1 && open[0];
+  if (only && isUnused && taken?.text) values.set(only, taken.text);
 
   const filling = { owner, text, values, taken };
   if (open.length > 0) useSavedPrompts.setState({ filling });

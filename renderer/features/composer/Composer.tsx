@@ -74,7 +74,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
   }
 
   return (
-    <div className="flex flex-col line:grid line:grid-cols-[1fr_auto] line:*:col-span-full">
+    <div className="flex flex-col line:flex-row line:flex-wrap line:*:basis-full">
       <UnsentPrompts owner={owner} setAside={draft.setAside} />
       <Problem text={problems?.join('\n')} className="max-h-28 overflow-y-auto px-4 pt-3 short:max-h-14" />
       <AttachedFiles owner={owner} files={draft.files} onRemoved={() => returnToTyping()} />
@@ -86,7 +86,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         onSubmit={send}
         onReturn={returnToTyping}
       />
-      <div className="flex items-center gap-1 px-2.5 pb-2.5 short:pb-1.5 line:col-[2]! line:max-w-[60vw] line:self-end line:py-2.5! line:pl-0">
+      <div className="flex items-center gap-1 px-2.5 pb-2.5 short:pb-1.5 line:ml-auto line:basis-auto! line:self-end line:py-2.5!">
         <IconButton icon={Paperclip} label={COMMANDS.attach.label} onClick={() => runCommand('attach')} />
         <MemorySwitch />
         <ToolButtons />

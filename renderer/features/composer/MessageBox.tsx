@@ -114,7 +114,7 @@ export function MessageBox({
 
   return (
     <>
-      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden line:static line:order-last line:mx-2 line:max-h-80">
+      <div className="absolute inset-x-0 bottom-full z-1 mb-2 flex max-h-[min(24rem,100vh-100%-2rem)] flex-col empty:hidden line:static line:order-last line:min-w-0 line:mx-2 line:max-h-80">
         {isSearching ? (
           <PromptSearch onDone={onReturn} />
         ) : names.length > 0 ? (
@@ -123,7 +123,7 @@ export function MessageBox({
           (mentions.menu ?? (output && <CommandOutput output={output} onClose={() => onReturn()} />))
         )}
       </div>
-      <div className="relative flex min-w-0 flex-col line:col-[1]!">
+      <div className="relative flex min-w-0 flex-col line:grow line:basis-auto!">
         <textarea
           ref={ref}
           aria-label="Message"
