@@ -1,5 +1,5 @@
 import { expectAccessible } from './support/accessibility';
-import { button, composer, openFromList, send, transcript } from './support/actions';
+import { button, composer, openFromList, transcript } from './support/actions';
 import { pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
 
@@ -48,7 +48,7 @@ test('an answer is made from the ticked passages, and its citations lead to them
   await expect(transcript(page).locator('[aria-current=location]')).toContainText('Take RabbitMQ');
 });
 
-test('in quick-ask, @ gathers exchanges that Inspect trims, copies and sends, and /ask answers', async ({
+test('in quick-ask, @ gathers exchanges that Inspect trims, copies and sends, and a question is answered', async ({
   user,
   model,
 }) => {
@@ -80,7 +80,10 @@ test('in quick-ask, @ gathers exchanges that Inspect trims, copies and sends, an
   expect(JSON.stringify(model.getRequests())).toContain('Kafka, in short.');
   expect(JSON.stringify(model.getRequests())).not.toContain('Orders are slow');
 
-  await send(page, '/ask who sells funds?');
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(transcript(page)).toBeHidden();
+  await composer(page).fill('who sells funds?');
+  await page.getByRole('button', { name: /^Answer from your chats/ }).click();
   await expect(page.getByRole('button', { name: /^Send to / })).toBeEnabled();
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(button(page, 'Source 1: Pension')).toBeVisible();

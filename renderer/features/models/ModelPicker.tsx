@@ -55,6 +55,7 @@ interface ModelButtonProps {
 
 export function ModelButton({ choice, isOpen, onOpenChange, onChoose }: ModelButtonProps): ReactElement {
   const providers = useSettings((state) => state.providers);
+  const own = useChatModel();
   function choose(model: ModelChoice): void {
     onOpenChange(false);
     onChoose(model);
@@ -77,7 +78,11 @@ export function ModelButton({ choice, isOpen, onOpenChange, onChoose }: ModelBut
         </button>
       }
     >
-      <ModelList providers={providers ?? []} chosen={choice && [choice]} onChoose={choose} />
+      <ModelList
+        providers={providers ?? []}
+        chosen={choice && choice !== own ? [choice] : undefined}
+        onChoose={choose}
+      />
       {!isQuickAsk && (
         <div className="border-t px-3.5 py-2">
           <Button

@@ -68,6 +68,8 @@ export function Offers(): ReactNode {
 export function QuickAskBar(): ReactElement {
   const hasChat = useChat(({ view }) => view !== undefined);
   const visit = useChat((open) => open.visit);
+  const key = useDraftKey();
+  const hasQuestion = useDrafts((drafts) => !hasChat && Boolean(drafts[key]?.text.trim()));
   const last = useQuickAsk((state) => state.last);
   // It may have been renamed or deleted since. Asked at each opening, this follows no change in between.
   const title = useLatest(
@@ -80,7 +82,8 @@ export function QuickAskBar(): ReactElement {
   return (
     <div className="flex shrink-0 items-center gap-1 border-t bg-sidebar px-2.5 py-1 text-xs [app-region:drag]">
       {hasChat && command('copy-answer', 'Copy')}
-      {hasChat ? command('new-chat', 'New') : title && command('back', `Back to “${title}”`)}
+      {hasChat ? command('new-chat', 'New') : !hasQuestion && title && command('back', `Back to “${title}”`)}
+      {hasQuestion && command('ask-history', 'Answer from your chats')}
       {command('search', 'Search')}
       <span className="flex-1" />
       <Action label="Continue in the main window" shortcut={CONTINUE_KEY} onClick={continueInMainWindow} />
