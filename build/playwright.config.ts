@@ -6,6 +6,7 @@ export default defineConfig({
     { name: 'e2e', testMatch: '*.spec.ts' },
     { name: 'screenshots', testMatch: '*.shot.ts' },
     { name: 'installs', testMatch: '*.install.ts', timeout: 900_000, use: { actionTimeout: 60_000 } },
+    { name: 'agents', testMatch: '*.live.ts', timeout: 300_000 },
     { name: 'bench', testMatch: '*.bench.ts', timeout: 900_000, use: { actionTimeout: 90_000 } },
   ],
   outputDir: '../test-results',

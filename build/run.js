@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { installAgents, OFFLINE } from './setup/agents.js';
 import { installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
 import { installElectron } from './setup/runtime.js';
 import { root, run } from './setup/shell.js';
@@ -50,12 +51,14 @@ function runIsolated(program, script, extra) {
 /**
  * @param {string} project
  * @param {Record<string, string>} [env]
+ * @param {string[]} [node] the command that starts Node
  */
-function playwright(project, options = args, env = {}) {
+function playwright(project, options = args, env = {}, node = [process.execPath]) {
   setUp(TEST_DESKTOP);
   bundle();
   const runner = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
-  runIsolated(process.execPath, [...runner, `--project=${project}`, ...options], env);
+  const [program = '', ...words] = [...node, ...runner];
+  runIsolated(program, [...words, `--project=${project}`, ...options], env);
 }
 
 /** The options are explained in docs/performance.md. */
@@ -162,6 +165,10 @@ const tasks = {
     playwright('installs', [...args, '--workers=1'], {
       BACKSCROLL_DOWNLOAD_SETTINGS: JSON.stringify(Object.fromEntries(settings)),
     });
+  },
+  agents() {
+    setUp();
+    playwright('agents', ['--workers=1', ...args], { PATH: installAgents() }, [...OFFLINE, 'node']);
   },
   kills() {
     process.env.BACKSCROLL_TEST_KILLS ??= '500';
