@@ -22,12 +22,11 @@ test('rename, delete with Undo, restore from the Trash, and erase', async ({ use
   await button(page, 'Trash').click();
   await page.getByRole('button', { name: 'Restore Kitchen garden' }).click();
   await expect(page.getByText('The Trash is empty.')).toBeVisible();
-  await page.getByRole('button', { name: 'Close' }).click();
 
   await row.press('Delete');
   await button(page, 'Trash').click();
   await page.getByRole('button', { name: 'Empty Trash' }).click();
-  await page.getByRole('button', { name: 'Erase' }).click();
+  await button(page, 'Erase').click();
   await expect(page.getByText('The Trash is empty.')).toBeVisible();
   expect(user.filesHolding('anzibarian')).toEqual([]);
 });

@@ -162,7 +162,7 @@ test('the library is capped, moved, followed in its new place, lost and found', 
 
   await button(page, 'Review').click();
   await button(page, 'Restore Chat 3.').click();
-  await button(page, 'Close').click();
+  await expect(page.getByText('Restored “Chat 3.”')).toBeVisible();
   writeFileSync(join(moved, 'chats/new.json'), JSON.stringify({ title: 'By hand', history: [] }));
   await expect(page.getByText('moved 3 old chats to the Trash')).toBeVisible();
   await expect(chatList(page).getByRole('button')).toContainText([

@@ -138,6 +138,7 @@ const table = {
     menu: 'View',
     inQuickAsk: true,
   },
+  library: { label: 'Library', shortcut: 'CmdOrCtrl+Shift+L', menu: 'View' },
   memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View', inQuickAsk: true },

@@ -35,6 +35,7 @@ export default {
     '!node_modules/node-llama-cpp/llama/gitRelease.bundle',
   ],
   asarUnpack: ['node_modules/@node-llama-cpp/*/bins/**'],
+  protocols: { name: 'Backscroll message', schemes: ['backscroll'] },
   npmRebuild: false,
   publish: null,
 

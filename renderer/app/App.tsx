@@ -42,7 +42,6 @@ const DIALOGS: Record<DialogName, ComponentType> = {
   settings: lazy(() => import('./SettingsDialog')),
   tags: lazy(() => import('../features/organise/LabelDialog')),
   project: lazy(() => import('../features/organise/LabelDialog')),
-  trash: lazy(() => import('../features/trash/TrashDialog')),
   unreadable: lazy(() => import('../features/sidebar/UnreadableDialog')),
 };
 

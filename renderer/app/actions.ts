@@ -26,7 +26,7 @@ import {
 } from '../state/layout';
 import { deleteChats, focusList, showArchive } from '../state/list-state';
 import { clearContext, moveFocus } from '../state/move-focus';
-import { go } from '../state/navigation';
+import { go, showPage } from '../state/navigation';
 import { editChat, openChat, openChatNow } from '../state/open-chat';
 import { searchMemory } from '../state/open-memory';
 import { labelOpenChat, toggleOpenChat } from '../state/organise-chats';
@@ -101,6 +101,7 @@ export const ACTIONS: Actions = {
   'show-archive': showArchive,
   'show-library': () => call('folder.show'),
   'show-log': () => call('log.show'),
-  trash: () => showDialog('trash'),
+  trash: () => showPage('trash'),
+  library: () => showPage('library'),
   settings: () => showDialog('settings'),
 };

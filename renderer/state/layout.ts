@@ -17,7 +17,6 @@ export type DialogName =
   | 'settings'
   | 'tags'
   | 'project'
-  | 'trash'
   | 'unreadable';
 
 interface Layout {

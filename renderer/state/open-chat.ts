@@ -92,7 +92,10 @@ export async function openFirstChat(): Promise<void> {
 let latestOpening = 0;
 let libraryChanges = 0;
 
-export async function openChat(destination: Destination & { page?: Page }, target?: Target): Promise<void> {
+export async function openChat(
+  destination: Destination & { page?: Page },
+  target: Target | undefined = destination.message ? { message: destination.message, words: [] } : undefined,
+): Promise<void> {
   const opening = ++latestOpening;
   const changesBefore = libraryChanges;
   const { page, project = page?.name === 'project' ? page.param : undefined } = destination;

@@ -81,6 +81,11 @@ export function useLatest<Value>(
   return value;
 }
 
+const SETTLE_MS = 250;
+
+/** A text that is being typed, as it was at the last pause. */
+export const useSettled = (text: string): string => useLatest(async () => text, [text], SETTLE_MS) ?? text;
+
 const STEP = 50;
 
 /** Holds only the rows around the visible ones, and fetches them again when the library changes. */

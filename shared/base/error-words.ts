@@ -83,6 +83,7 @@ export const ERROR_WORDS = {
   promotionTooLong: 'Shorten this to {limit} characters or fewer.',
   promotionNoProject: 'This chat is in no project, so name one.',
   summaryEmpty: 'There is nothing to summarise.',
+  notAddress: 'That is not a link to a message.',
   chatGone: 'That chat is no longer in the library.',
 
   // Projects

@@ -9,6 +9,8 @@ import { draft } from './composer';
 /** Where the main window should go. Without `chat`, to a new one. */
 export interface Destination {
   chat?: string;
+  /** The one in it to show. */
+  message?: string;
   /** For a new chat. */
   settings?: ChatSettings;
   /** For a new chat. */

@@ -2,6 +2,7 @@
 
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { errorMessage } from '#shared/base/errors';
+import { isAddress } from '#shared/chat/message-link';
 import { FILE_FORMATS } from '#shared/export';
 import { PLACES } from '#shared/memory';
 import { version } from '../../../package.json';
@@ -159,7 +160,15 @@ program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => war
 // A reader that has had enough, such as `head`, is not a failure.
 process.stdout.on('error', () => process.exit());
 
-const run = (): Promise<unknown> => program.parseAsync(process.argv.slice(2), { from: 'user' });
+async function run(): Promise<unknown> {
+  const args = process.argv.slice(2);
+  // The system opens a link by putting it in the command's place. Nothing that came with it is obeyed.
+  const link = args.find((arg) => !arg.startsWith('-'));
+  if (!link || !isAddress(link)) return program.parseAsync(args, { from: 'user' });
+  const sandbox = !args.slice(0, args.indexOf(link)).includes('--no-sandbox');
+  return (await import('./open-window')).openWindow({ link, sandbox });
+}
+
 run()
   .catch(async (error) => {
     if (!isSqliteError(error, 'damaged')) throw error;

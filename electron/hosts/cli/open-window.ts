@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { coded } from '#shared/base/errors';
+import { addressedMessage } from '#shared/chat/message-link';
 import { appFolder, isPackaged } from '../../system/install';
 import { chatIdFor, openLibrary } from './open-library';
 import type { WindowFlags } from './window-options';
@@ -16,6 +17,7 @@ export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<vo
   if (flags.project?.trim() === '') throw coded('projectUnnamed');
   // A wrong id is reported here, where the user typed it.
   if (flags.session !== undefined) chatIdFor(await openLibrary(), flags.session);
+  if (flags.link && !addressedMessage(flags.link)) throw coded('notAddress');
 
   const electron = process.versions.electron
     ? process.execPath
@@ -35,6 +37,7 @@ export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<vo
     flags.memory === false && '--no-memory',
     flags.quickAsk && '--quick-ask',
     flags.background && '--background',
+    flags.link,
   ].filter((arg) => typeof arg === 'string');
 
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env;

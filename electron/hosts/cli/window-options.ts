@@ -9,6 +9,8 @@ export interface WindowFlags {
   memory?: boolean;
   quickAsk?: boolean;
   background?: boolean;
+  /** A `backscroll://` address. A launch that has one has no other flag. */
+  link?: string;
 }
 
 /** Declared once for the `backscroll` command and for the app's own executable. */

@@ -17,6 +17,8 @@ interface Arrival {
   builtAt: number;
 }
 
+const following = Promise.withResolvers<(flags: WindowFlags) => void>();
+
 /** Says when the running app was built. */
 const notePath = (): string => join(app.getPath('userData'), 'built-at');
 
@@ -29,6 +31,8 @@ function isLater(builtAt: number): boolean {
 export async function becomeTheInstance(home: Home, flags: WindowFlags): Promise<boolean> {
   // Electron's lock lives in this folder.
   app.setPath('userData', join(home.state, 'window'));
+  // macOS sends a link as an event, which can come before the app is ready.
+  app.on('open-url', (_event, link) => void following.promise.then((follow) => follow({ link })));
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     const shouldWait = isLater(BUILT_AT);
@@ -42,6 +46,9 @@ export async function becomeTheInstance(home: Home, flags: WindowFlags): Promise
 }
 
 export function onAnotherStart(follow: (flags: WindowFlags) => void): void {
+  following.resolve(follow);
+  // On the other systems the package declares it.
+  if (process.platform === 'win32' && app.isPackaged) app.setAsDefaultProtocolClient('backscroll');
   const makeWay = once(() => app.quit());
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     const { flags, builtAt } = data as Arrival;

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { coded, errorMessage } from '#shared/base/errors';
+import { addressedMessage, isAddress } from '#shared/chat/message-link';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
 import { EMBEDDED } from '#shared/models/local';
 import { type WindowFlags, withWindowOptions } from '../cli/window-options';
@@ -9,6 +10,8 @@ import type { Services } from './services/services';
 const isModelFile = (model: string): boolean => /\.gguf$/i.test(model);
 
 export function launchFlags(): WindowFlags {
+  const link = process.argv.find(isAddress);
+  if (link) return { link };
   // Chromium's own switches are among the arguments.
   const command = withWindowOptions(new Command())
     .allowUnknownOption()
@@ -25,6 +28,7 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
   if (flags.background) return;
   if (flags.quickAsk) return quickAsk.show();
   mainWindow.show();
+  if (flags.link) return followLink(services, flags.link);
   const isNamed = (flags.chat ?? flags.session) !== undefined;
   const hasSettings = flags.model !== undefined || flags.memory === false;
   if (!isNamed && !hasSettings && flags.project === undefined) return;
@@ -42,6 +46,19 @@ export async function followFlags(services: Services, flags: WindowFlags): Promi
     const chat = isNamed ? await writer.chatToOpen({ ...flags, project }) : undefined;
     if (chat && hasSettings) await library.store.edit(chat, [{ type: 'settings', settings }]);
     mainWindow.send('navigate', { chat, settings, project });
+  } catch (error) {
+    mainWindow.send('notice', errorMessage(error));
+  }
+}
+
+async function followLink({ library, mainWindow }: Services, link: string): Promise<void> {
+  using _hold = mainWindow.holdForLaunch();
+  try {
+    const place = addressedMessage(link);
+    if (!place) throw coded('notAddress');
+    // Waits for the index, which may be behind at a start.
+    await library.writer.chatToOpen({ session: place.chat });
+    mainWindow.send('navigate', place);
   } catch (error) {
     mainWindow.send('notice', errorMessage(error));
   }

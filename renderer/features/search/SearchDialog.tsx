@@ -10,7 +10,7 @@ import {
 } from 'react';
 import { plural } from '#shared/base/text';
 import type { SearchHit } from '#shared/search';
-import { caveatOf, type Operator } from '#shared/search-operators';
+import { caveatOf, type Operator, queryOf } from '#shared/search-operators';
 import { askHistory } from '../../state/answer';
 import { addExchange } from '../../state/attach';
 import { closeDialog } from '../../state/layout';
@@ -33,7 +33,7 @@ const NEAR_END = 80;
 
 export function SearchDialog(): ReactElement {
   const { text, chips, order, limit, position } = useSearchState();
-  const query = [...chipTexts(chips), text].join(' ');
+  const query = queryOf(chips, text);
   const [waiting, setWaiting] = useState<'open' | 'add'>();
   const input = useRef<HTMLInputElement>(null);
   const indexing = useLibraryStatus((status) => status.indexing);
@@ -150,6 +150,14 @@ export function SearchDialog(): ReactElement {
         {hasMore && (
           <Button look="link" onClick={showMore}>
             Show more
+          </Button>
+        )}
+        {!isRecent && total > 0 && (
+          <Button
+            look="link"
+            onClick={async () => (await import('../../state/table')).showInTable({ text, chips })}
+          >
+            Select in the library
           </Button>
         )}
         <span className="ml-auto">↑↓ move</span>

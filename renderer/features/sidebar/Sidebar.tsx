@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import { Activity, Brain, Download, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { Activity, Brain, Download, LibraryBig, Search, SquarePen, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
@@ -21,6 +21,7 @@ import { SidebarFooter } from './SidebarFooter';
 const TOP_ROWS: [CommandId, LucideIcon][] = [
   ['new-chat', SquarePen],
   ['search', Search],
+  ['library', LibraryBig],
   ['memory', Brain],
   ['import-page', Download],
 ];

@@ -7,7 +7,7 @@ import { plural } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { queryOf } from '#shared/search-operators';
 import { setChips, type Table } from '../../state/table';
-import { useAnswer } from '../../state/use-answer';
+import { useAnswer, useSettled } from '../../state/use-answer';
 import { monthName } from '../../ui/dates';
 import { type Bar, barsOf, bySource } from './months';
 
@@ -27,7 +27,8 @@ const noonOf = (day: string): string => `${day}T12:00`;
 export function ActivityChart({ table }: { table: Table }): ReactElement {
   const { text, chips, only } = useStore(table);
   const { since, before, agent, ...others } = chips;
-  const counts = useAnswer('table.months', { query: queryOf(others, text), only }, 'library.changed') ?? [];
+  const counts =
+    useAnswer('table.months', { query: queryOf(others, useSettled(text)), only }, 'library.changed') ?? [];
   const bars = barsOf(counts);
   const sources = [...bySource(counts)].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   const named = sources.slice(0, NAMED);

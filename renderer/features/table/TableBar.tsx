@@ -20,7 +20,7 @@ import { exportChats } from '../../state/export-chats';
 import { chooseLabels, idsOf, nameOf, organise, type Target } from '../../state/organise-chats';
 import { filterOf, select, selectRows, setFilters, type Table } from '../../state/table';
 import { ifSlowSay } from '../../state/undo';
-import { useAnswer } from '../../state/use-answer';
+import { useAnswer, useSettled } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
 import { Menu } from '../../ui/Menu';
 import { Question } from '../../ui/Question';
@@ -64,7 +64,7 @@ export function TableBar({ table, rows }: { table: Table; rows: Rows }): ReactEl
 }
 
 function Suggestions({ table }: { table: Table }): ReactNode {
-  const query = useStore(table, (state) => filterOf(state).query);
+  const query = useSettled(useStore(table, (state) => filterOf(state).query));
   const counts = Object.entries(useAnswer('table.untidy', { query }, 'library.changed') ?? {}).filter(
     ([, count]) => count > 0,
   );

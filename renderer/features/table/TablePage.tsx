@@ -1,8 +1,8 @@
-import { isEqual } from 'es-toolkit';
 import { Search } from 'lucide-react';
 import { type ReactElement, useCallback, useRef } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
+import { inTurns } from '#shared/base/async';
 import type { TablePage as Page, Subset, TableRow, TableView } from '#shared/ipc/table';
 import { takeOperators } from '#shared/search-operators';
 import { call } from '../../state/api';
@@ -29,20 +29,23 @@ const SUBSETS: Record<Subset, string> = {
   duplicate: 'Extra copies',
 };
 
+const inTurn = inTurns();
+
 /** The rows in view, with the view that they answer. */
 function useRows(table: Table): Rows {
-  const view = useStore(table, useShallow(viewOf));
+  const typed = useStore(table, useShallow(viewOf));
   const checked = useRef('');
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each view asks anew, but a turn takes the latest, so typing builds no queue.
   const load = useCallback(
-    async (offset: number, limit: number): Promise<Page & { view: TableView }> => {
-      const page = await call('table.page', { view, offset, limit });
-      if (page.version !== checked.current && isEqual(view, viewOf(table.getState()))) {
-        await keepListed(table, view);
+    (offset: number, limit: number) =>
+      inTurn(async (): Promise<Page & { view: TableView }> => {
+        const view = viewOf(table.getState());
+        const page = await call('table.page', { view, offset, limit });
+        if (page.version !== checked.current) await keepListed(table, view);
         checked.current = page.version;
-      }
-      return { ...page, view };
-    },
-    [table, view],
+        return { ...page, view };
+      }),
+    [table, typed],
   );
   return usePagedRows(load);
 }

@@ -6,10 +6,12 @@ import {
   Ellipsis,
   Focus,
   GitFork,
+  Link,
   Share,
   Shuffle,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { messageAddress } from '#shared/chat/message-link';
 import type { ShownMessage } from '#shared/chat-view';
 import { call } from '../../state/api';
 import { chooseModelsFor } from '../../state/compare';
@@ -39,6 +41,11 @@ async function copyRichText(markdown: string): Promise<void> {
   notify('Copied as rich text');
 }
 
+async function copyLink(chat: string, message: string): Promise<void> {
+  await navigator.clipboard.writeText(messageAddress(chat, message));
+  notify('Copied a link to this message');
+}
+
 function focusFrom(state: ChatState, id: string): Promise<void> {
   return moveFocus(positionIn(state.getState().view?.outline.messages ?? [], id), state);
 }
@@ -57,6 +64,7 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
   const providers = useSettings((settings) => settings.providers);
   const canPromote = useChat((open) => !isQuickAsk && !isTemporary(open));
   const asked = role === 'user' ? id : prompt;
+  const isSaved = useChat((open) => !isTemporary(open));
   const [isChoosingModel, setChoosingModel] = useState(false);
   const fork = async (): Promise<void> => openChat(await call('chat.fork', { id: chat, message: id }));
   return (
@@ -65,6 +73,11 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         {role === 'assistant' && content && (
           <MenuItem icon={ClipboardType} onClick={() => copyRichText(content)}>
             Copy as rich text
+          </MenuItem>
+        )}
+        {isSaved && (
+          <MenuItem icon={Link} onClick={() => copyLink(chat, id)}>
+            Copy link
           </MenuItem>
         )}
         {prompt && !!providers?.length && (
