@@ -13,7 +13,7 @@ import type { Actions } from '../state/commands';
 import { compactOpenChat } from '../state/compaction';
 import { compare } from '../state/compare';
 import { startErrand } from '../state/errands';
-import { exportChats, exportOpenChat } from '../state/export-chats';
+import { exportChats, exportOpenChat, shareOpenChat } from '../state/export-chats';
 import {
   closeDialog,
   focusComposer,
@@ -67,6 +67,7 @@ export const ACTIONS: Actions = {
   'import-folder': () => chooseAndImport('folder'),
   'import-page': () => showDialog('import'),
   export: exportOpenChat,
+  share: () => shareOpenChat(),
   backup: () => exportChats([], 'backup'),
   find: showFind,
   outline: toggleOutline,
