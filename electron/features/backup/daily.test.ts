@@ -79,7 +79,8 @@ async function withTraces({ have, write }) {
 test('one backup a day, which stores only what changed and writes nothing in the library', async () => {
   const scratch = await backedUpLibrary();
   const { library, have, write, backups, stored, onDay } = scratch;
-  expect(await onDay(0)).toBe(false);
+  await onDay(0);
+  expect(backups()).toEqual([]);
   const [first] = await Promise.all(
     range(5).map((n) => have({ title: `C${n}`, history: historyOf(`q${n}`) })),
   );

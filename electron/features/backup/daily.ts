@@ -31,16 +31,14 @@ const MOST_CHATS_LISTED = 100;
 
 const dayOf = ({ time }: { time: string }): string => localTime(time).slice(0, 10);
 
-/** Makes today's backup unless there is one, or nothing yet to put in it. Says whether the day's work is done. */
-export async function backUpIfDue(library: Library): Promise<boolean> {
+/** Makes today's backup unless there is one, or nothing yet to put in it. */
+export async function backUpIfDue(library: Library): Promise<void> {
   const today = dayOf({ time: new Date().toISOString() });
-  if (!backupSettings(library.home).daily) return true;
-  if (ownBackups(library).some(({ backup }) => dayOf(backup) === today)) return true;
+  if (!backupSettings(library.home).daily) return;
+  if (ownBackups(library).some(({ backup }) => dayOf(backup) === today)) return;
   const { files, failures } = filesToBackUp(library);
   // Its marker is all that a new library has.
-  if (files.length + failures.size <= 1) return false;
-  await backUpNow(library);
-  return true;
+  if (files.length + failures.size > 1) await backUpNow(library);
 }
 
 export async function backUpNow(library: Library): Promise<void> {

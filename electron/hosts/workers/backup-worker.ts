@@ -1,7 +1,7 @@
 // Lives for one daily backup, or one look at them.
 
 import { backUpIfDue, backUpNow, chatsInBackup, listBackups } from '../../features/backup/daily';
-import { backupSettings, changeBackupSettings, chooseBackupFolder } from '../../store/backups/backup-places';
+import { changeBackupSettings, chooseBackupFolder } from '../../store/backups/backup-places';
 import { eraseWhatIsDue } from '../../store/backups/erase-backups';
 import type { Library } from '../../store/library/library';
 import type { Remote } from '../../system/thread';
@@ -14,7 +14,6 @@ const functions = {
   listBackups,
   chooseBackupFolder,
   eraseWhatIsDue: ({ home }: Library) => eraseWhatIsDue(home),
-  lastBackedUp: ({ home }: Library) => backupSettings(home).last ?? 0,
   setDaily: ({ home }: Library, daily: boolean) => changeBackupSettings(home, { daily }),
 };
 

@@ -23,7 +23,6 @@ export function backupHandlers({ home, library, mainWindow }: Services): Handler
   const worker = library.thread<BackupWorker>('backup', { idleMs: IDLE_MS }).call;
   let running: Promise<void> | undefined;
   let failure: { words: string; at: number } | undefined;
-  let doneOn = '';
 
   /** A second request joins the first. */
   function run(work: () => Promise<unknown>): Promise<void> {
@@ -51,15 +50,14 @@ export function backupHandlers({ home, library, mainWindow }: Services): Handler
 
   async function look(): Promise<void> {
     await eraseWhatIsDue();
-    const today = new Date().toDateString();
+    // Asked here, since even a thread that finds nothing to do leaves some memory behind.
+    const { daily, last = 0 } = (await import('../../../store/backups/backup-places')).backupSettings(home);
+    const isDone = !daily || new Date(last).toDateString() === new Date().toDateString();
     const before = failure;
-    if (doneOn === today || running || (before && Date.now() - before.at < AFTER_FAILURE_MS)) return;
-    await run(async () => {
-      if (await worker.backUpIfDue()) doneOn = today;
-    }).catch(async (error) => {
+    if (isDone || running || (before && Date.now() - before.at < AFTER_FAILURE_MS)) return;
+    await run(worker.backUpIfDue).catch((error) => {
       if (failure?.words === before?.words) return;
-      if (errorCode(error) === 'backupFolderMissing' && Date.now() - (await worker.lastBackedUp()) < AWAY_MS)
-        return;
+      if (errorCode(error) === 'backupFolderMissing' && Date.now() - last < AWAY_MS) return;
       broadcast('notice', `Today’s backup was not made. ${errorMessage(error)} See Backups in Settings.`);
     });
   }
@@ -89,7 +87,6 @@ export function backupHandlers({ home, library, mainWindow }: Services): Handler
     'backups.run': backUpNow,
     async 'backups.setDaily'(isOn) {
       await worker.setDaily(isOn);
-      doneOn = '';
       broadcast('backups.changed', null);
     },
     async 'backups.chooseFolder'() {
