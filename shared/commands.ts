@@ -141,6 +141,7 @@ const table = {
   },
   library: { label: 'Library', shortcut: 'CmdOrCtrl+Shift+L', menu: 'View' },
   memory: { label: 'Memory', slash: ['memory'], argument: '[QUERY]', menu: 'View' },
+  activity: { label: 'Activity', slash: ['activity'], menu: 'View' },
   palette: { label: 'Command palette', shortcut: 'CmdOrCtrl+Shift+P', menu: 'View' },
   back: { label: 'Back', shortcut: 'CmdOrCtrl+[', menu: 'View', inQuickAsk: true },
   forward: { label: 'Forward', shortcut: 'CmdOrCtrl+]', menu: 'View' },

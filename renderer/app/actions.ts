@@ -52,6 +52,7 @@ export const ACTIONS: Actions = {
   status: () => showOutput('status'),
   exchanges: () => showOutput('exchanges'),
   'clear-context': clearContext,
+  activity: () => showPage('activity'),
   palette: () => showDialog('palette'),
   attach: chooseFiles,
   'search-prompts': searchPrompts,

@@ -20,11 +20,11 @@ export function Folded({ label, part, match, children }: FoldedProps): ReactElem
   return (
     <details
       open={isOpen}
-      className="group/fold text-muted"
+      className="text-muted"
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
       <summary className="flex w-fit items-center gap-1 rounded-sm py-0.5 text-xs select-none hover:text-text">
-        <ChevronRight size={13} className="group-open/fold:rotate-90" />
+        <ChevronRight size={13} className={isOpen ? 'rotate-90' : undefined} />
         {label}
       </summary>
       {isOpen && (

@@ -67,6 +67,7 @@ interface ChoiceProps<Value extends string> {
 
 export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactElement {
   const { legend, options, value, onChange, layout } = props;
+  const name = useId();
   return (
     <fieldset>
       <legend className="mb-1.5 font-medium">{legend}</legend>
@@ -78,7 +79,7 @@ export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactEl
           >
             <input
               type="radio"
-              name={legend}
+              name={name}
               checked={option === value}
               onChange={() => onChange(option)}
               className="focus-visible:outline-offset-1"

@@ -81,7 +81,7 @@ function summaryOf(actions: Action[]): string {
     ),
     counted('ran', of('run'), 'command'),
     counted('read', filesIn(of('read')), 'file'),
-    counted('searched', of('search'), 'time'),
+    of('search').length === 1 ? 'searched once' : counted('searched', of('search'), 'time'),
     counted('started', of('agent'), 'subagent'),
     counted('called', of('tool', 'fetch'), 'tool'),
   ];

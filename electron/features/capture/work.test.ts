@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { claude, jsonl } from '../../formats/agents/test-support';
+import { claude, fakeKey, jsonl } from '../../formats/agents/test-support';
 import { search } from '../../search/search';
 import { latestDays, listTurns } from '../../store/index/turns';
 import { editChat } from '../../store/library/save';
@@ -123,6 +123,24 @@ describe('levels', () => {
     await inTurn(a, b);
     expect(filesHolding(b.library.root, 'zebrafish')).toHaveLength(1);
   });
+});
+
+test('nothing that redaction and clipping leave stops a sync', async () => {
+  const { a } = await twoMachines();
+  const output = `DB_PASSWORD=${fakeKey('')}\n`.repeat(200);
+  const steps = Array.from({ length: 12 }, (_, shift) => [
+    ...claude.did('Bash', { command: 'env' }, ' '.repeat(shift * 2) + output + '.'.repeat(shift)),
+    ...claude.did(
+      'mcp__x__put',
+      { text: ' '.repeat(shift * 2) + output },
+      JSON.stringify({ output: output.slice(0, 200) }),
+    ),
+    ...claude.did('Write', { file_path: 'conf', content: output.slice(0, 200) }),
+  ]);
+  const path = a.write('a.jsonl', jsonl(claude.user('Go'), ...steps.flat(), claude.reply('Done')));
+  await importPaths(a.library, [path], { keep: 'details' });
+  expect((await a.sync()).sent).toBe(1);
+  expect(filesHolding(a.library.root, 'q7Zp')).toEqual([]);
 });
 
 test('a subagent’s changes are its parent’s', async () => {

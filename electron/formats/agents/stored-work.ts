@@ -13,7 +13,9 @@ import type { Deeds, Tokens, ToolCall } from './work';
 
 const COMMAND_LENGTH = 2000;
 const TARGET_LENGTH = 300;
-const OUTPUT_LENGTH = 1200;
+/** How a command began and how it ended tell the most. */
+const OUTPUT_HEAD = 400;
+const OUTPUT_TAIL = 800;
 const DIFF_LENGTH = 12_000;
 /** A secret that begins in what is kept ends within this much more. */
 const SECRET_LENGTH = 4000;
@@ -70,13 +72,13 @@ async function actionsOf(
     }
     const { kind, diff } = deed;
     const length = kind === 'run' ? COMMAND_LENGTH : TARGET_LENGTH;
-    const target = await redact(relativeTo(cwd, deed).slice(0, length + SECRET_LENGTH));
+    const target = await withoutSecrets(relativeTo(cwd, deed).slice(0, length + SECRET_LENGTH));
     const isLast = number === deeds.length - 1;
     const action = {
       id,
       at,
       kind,
-      target: target.length > length ? `${target.slice(0, length).toWellFormed()}…` : target,
+      target: await clipped(target, length, 0),
       status,
       exit: result?.exit || undefined,
       added: diff?.match(/^\+/gm)?.length,
@@ -105,27 +107,40 @@ async function detailsOf(
     return { diff: diff ? REDACTED : undefined, output: text ? REDACTED : undefined };
   return {
     diff: diff ? await storedDiff(diff) : undefined,
-    output: text ? clipped(await redact(text)) : undefined,
+    output: text ? await clipped(await withoutSecrets(text), OUTPUT_HEAD, OUTPUT_TAIL) : undefined,
   };
 }
 
-/** How a command began and how it ended tell the most. */
-function clipped(text: string): string {
-  if (text.length <= OUTPUT_LENGTH) return text;
-  return `${text.slice(0, OUTPUT_LENGTH / 3)}\n…\n${text.slice((-2 * OUTPUT_LENGTH) / 3)}`.toWellFormed();
+/** A cut may leave what looks like a secret, and sync would stop at that. */
+async function clipped(text: string, head: number, tail: number): Promise<string> {
+  if (text.length <= head + tail) return text;
+  return redact((text.slice(0, head) + (tail ? `\n…\n${text.slice(-tail)}` : ' …')).toWellFormed());
+}
+
+/** Keeps the text's lines. Arguments and output are often JSON, whose escapes would hide where a secret begins. */
+async function withoutSecrets(text: string): Promise<string> {
+  const blanked = async (shown: string, seen: string): Promise<string> => {
+    let result = '';
+    let from = 0;
+    for (const [start, end] of await secretRanges(seen)) {
+      result += shown.slice(from, start) + shown.slice(start, end).replace(/[^\n]+/g, REDACTED);
+      from = end;
+    }
+    return result + shown.slice(from);
+  };
+  const plain = await blanked(text, text);
+  const unescaped = plain
+    .replace(/\\[nrt]/g, ' \n')
+    .replace(/\\"(?=[\s:,}\]]|$)/g, '" ')
+    .replaceAll('\\"', ' "');
+  return unescaped === plain ? plain : blanked(plain, unescaped);
 }
 
 /** The sign before each line would hide a secret that is known by how its line begins. */
 async function storedDiff(diff: string): Promise<string> {
   const lines = diff.slice(0, DIFF_LENGTH + SECRET_LENGTH).split('\n');
-  const text = lines.map((line) => line.slice(1)).join('\n');
-  let redacted = '';
-  let from = 0;
-  for (const [start, end] of await secretRanges(text)) {
-    redacted += text.slice(from, start) + text.slice(start, end).replace(/[^\n]+/g, REDACTED);
-    from = end;
-  }
-  const signed = (redacted + text.slice(from)).split('\n').map((line, at) => (lines[at]?.[0] ?? '') + line);
+  const text = await withoutSecrets(lines.map((line) => line.slice(1)).join('\n'));
+  const signed = text.split('\n').map((line, at) => (lines[at]?.[0] ?? '') + line);
   if (diff.length <= DIFF_LENGTH) return signed.join('\n');
   const kept = diff.slice(0, DIFF_LENGTH).split('\n').length - 1;
   return [...signed.slice(0, kept), `\\ ${plural(diff.split('\n').length - kept, 'more line')}`].join('\n');

@@ -104,6 +104,11 @@ describe('Claude Code', () => {
       claude.did('Write', { file_path: 'conf', content: `DB_PASSWORD=q7Zp3Lm9Xwq7\n${pem}\nport=1` }),
       claude.did('Edit', { file_path: '.env', old_string: 'q7Zp3Lm9Xw', new_string: 'x' }),
       claude.did('mcp__x__login', { token: key }),
+      claude.did(
+        'mcp__x__put',
+        { text: `a\n${key}\nDB_PASSWORD=q7Zp3Lm9Xwq7` },
+        JSON.stringify({ body: '{"password":"q7Zp3Lm9"}' }),
+      ),
     );
     expect(JSON.stringify(actions)).not.toContain('q7Zp');
     expect(actions[0].output.length).toBeLessThan(1300);

@@ -1,12 +1,11 @@
-import { Fragment, memo, type ReactElement } from 'react';
-import { interleaved } from '#shared/chat/describe-actions';
+import { memo, type ReactElement } from 'react';
 import type { ShownMessage } from '#shared/chat-view';
 import { Folded } from '../../ui/Folded';
 import { Cited } from '../ask/Citations';
 import { LongText } from '../markdown/LongText';
 import { Markdown } from '../markdown/Markdown';
 import { Sources } from '../tools/Sources';
-import { FoldedRun } from '../work/Work';
+import { FoldedRun, TextWithRuns } from '../work/Work';
 import { MessageFiles } from './MessageFiles';
 import { callPart, type Match } from './matches';
 
@@ -28,7 +27,7 @@ export const MessageBody = memo(function MessageBody({
   run,
   showsCalls,
 }: MessageBodyProps): ReactElement {
-  const { role, content, reasoning, tool_calls, name, sources, citable, runs = [] } = message;
+  const { role, content, reasoning, tool_calls, name, sources, citable, runs } = message;
   const files = <MessageFiles chat={chat} message={message} />;
   if (role === 'user') {
     return (
@@ -43,7 +42,7 @@ export const MessageBody = memo(function MessageBody({
             <LongText text={content} from={0} />
           </div>
         )}
-        {runs.map((each) => (
+        {runs?.map((each) => (
           <FoldedRun key={each.at} chat={chat} message={message.id} run={each} />
         ))}
       </>
@@ -69,12 +68,11 @@ export const MessageBody = memo(function MessageBody({
   }
   const text = content && (
     <div data-part="content">
-      {interleaved(content, runs).map(({ from, text, run }) => (
-        <Fragment key={run?.at ?? 'end'}>
-          {text && <Markdown text={text} from={from} isStreaming={isStreaming} />}
-          {run && <FoldedRun chat={chat} message={message.id} run={run} />}
-        </Fragment>
-      ))}
+      {runs ? (
+        <TextWithRuns chat={chat} message={message.id} content={content} runs={runs} />
+      ) : (
+        <Markdown text={content} isStreaming={isStreaming} />
+      )}
     </div>
   );
   return (

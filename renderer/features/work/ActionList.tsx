@@ -22,7 +22,7 @@ export default function ActionList({ chat, message, run }: RunProps): ReactEleme
     [chat, message, run],
   );
   return (
-    <ol aria-label="Actions" className="flex flex-col text-xs/5">
+    <ol aria-label="Actions" className="flex flex-col text-xs/5 [font-variant-ligatures:none]">
       <InParts items={actions ?? []}>
         {(action) => (
           <li key={action.id} className={clsx(action.delegated && 'ml-4.5')}>

@@ -31,7 +31,10 @@ export function Diff({ diff }: { diff: string }): ReactElement {
   const lines = linesOf(diff);
   const isNumbered = lines.some(({ number }) => number);
   return (
-    <div dir="ltr" className="overflow-hidden rounded-lg border bg-code py-1 font-mono text-xs/5 text-text">
+    <div
+      dir="ltr"
+      className="overflow-hidden rounded-lg border bg-code py-1 font-mono text-xs/5 text-text [font-variant-ligatures:none]"
+    >
       {lines.map(({ sign, text, number }, position) => (
         <div
           // biome-ignore lint/suspicious/noArrayIndexKey: a line is known only by its place.
