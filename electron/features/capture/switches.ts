@@ -7,7 +7,7 @@ import { listChats } from '../../store/index/list';
 import { chatsAbove } from '../../store/index/turns';
 import type { Library } from '../../store/library/library';
 import { changeEach } from '../../store/library/save';
-import { raisedTo, trimWork } from '../../store/library/trim-work';
+import { raisedTo, trimWork } from '../../store/work/trim-work';
 import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
 import { addHooks, removeHooks } from './tool-hooks';

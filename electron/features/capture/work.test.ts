@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { claude, fakeKey, jsonl } from '../../formats/agents/test-support';
 import { search } from '../../search/search';
+import { placesOf } from '../../store/backups/backup-places';
+import { BackupSet } from '../../store/backups/backup-set';
 import { latestDays, listTurns } from '../../store/index/turns';
 import { editChat } from '../../store/library/save';
-import { trimWork } from '../../store/library/trim-work';
 import { scratchLibrary } from '../../store/test-support';
 import { deleteChats, restoreChats } from '../../store/trash/trash';
+import { trimWork } from '../../store/work/trim-work';
+import { backUpNow } from '../backup/daily';
 import { exportChats } from '../export/export-chats';
 import { importPaths } from '../import/import-paths';
 import { readChatPage, readInput } from '../past-chats/read-chat';
@@ -98,6 +101,19 @@ describe('levels', () => {
       expect(filesHolding(folder, 'db:reset')).toEqual([]);
     await restoreChats(library, [chat.id]);
     expect((await save('details')).messages).toEqual(chat.messages);
+  });
+
+  test('erasing reaches the daily backups, which keep the words', async () => {
+    const { chat, library } = await captured('details');
+    await backUpNow(library);
+    await trimWork(library, 'claude-code', 'actions');
+    const set = new BackupSet(placesOf(library)[0].path);
+    const held = set
+      .backups()
+      .flatMap((backup) => set.filesOf(backup).filter((file) => file.chat?.id === chat.id));
+    expect(held.map((file) => String(set.read(file)).match(/suite passes|db:reset|zebrafish/g))).toEqual([
+      ['suite passes', 'db:reset'],
+    ]);
   });
 
   test('what was erased comes back neither by sync nor from a backup', async () => {

@@ -1,5 +1,7 @@
 import { compact } from 'es-toolkit';
+import { isAbove } from '#shared/chat/actions';
 import type { Chat } from '#shared/chat/schema';
+import { keyOfWork, markForErasing } from '../../store/backups/backup-places';
 import { chatFileText } from '../../store/chats/codec';
 import { mergeChat, mergeCopies, mergeSince } from '../../store/chats/merge';
 import { withHandChoices, withHandEdits } from '../../store/chats/revise';
@@ -215,7 +217,10 @@ async function keep(round: LockedRound, living: Living[]): Promise<{ incoming: I
     if (trashed[at]) await removeOwnFile(library, trashPath(incoming.id));
     if (outcome.value.after !== outcome.value.before) round.result.received++;
     const chat = outcome.value.after;
-    if (chat?.keep !== outcome.value.before?.keep) forgetOldVersions(round.git.folder);
+    if (chat?.keep && isAbove(outcome.value.before?.keep ?? 'details', chat.keep)) {
+      forgetOldVersions(round.git.folder);
+      await markForErasing(library, [keyOfWork(chat.id, chat.keep)]);
+    }
     if (chat && incoming.overruled && !incoming.overruled.capped)
       round.result.kept = [...(round.result.kept ?? []), chat.title];
     kept.push({ incoming, chat });

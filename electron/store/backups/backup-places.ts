@@ -125,6 +125,9 @@ const dueFolder = (home: Home, set: string): string => join(backupErasingFolder(
 /** Stands for a file that is no chat, among what is to be erased. */
 export const keyOfFile = (path: string): string => hashOf('path', path);
 
+/** Stands for what a chat holds of an agent's work above a level. */
+export const keyOfWork = (chat: string, keep: string): string => `${keep}-${chat}`;
+
 /** Notes that chats or files must go from every backup. A note is an empty file, which a full disk can take. */
 export async function markForErasing(library: Library, keys: string[]): Promise<void> {
   for (const { path } of placesOf(library)) {

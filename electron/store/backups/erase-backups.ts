@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, isEqual, memoize, uniq } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
+import { KEEP_LEVELS, type Keep, withinLevel } from '#shared/chat/actions';
 import type { Chat, Message } from '#shared/chat/schema';
 import { quotedChats } from '#shared/chat/withheld';
 import { partsOf } from '#shared/note-parts';
@@ -18,7 +19,14 @@ import { isChatPath } from '../library/own-files';
 import { likelyIdIn } from '../library/unreadable';
 import { withoutEntriesFrom } from '../privacy/daily-log';
 import { erasedFrom, sourcesAmong } from '../privacy/quotations';
-import { dueForErasing, keyOfFile, markForErasing, noteErased, setsToEraseFrom } from './backup-places';
+import {
+  dueForErasing,
+  keyOfFile,
+  keyOfWork,
+  markForErasing,
+  noteErased,
+  setsToEraseFrom,
+} from './backup-places';
 import { type BackedUpFile, BackupSet } from './backup-set';
 
 const IDS = /[0-9a-f]{16}/g;
@@ -133,7 +141,13 @@ export class Erasing {
   }
 
   touches({ chat, draws = [] }: BackedUpFile): boolean {
-    return draws.some((id) => (chat ? this.reach : this.keys).has(id));
+    return (
+      Boolean(chat && this.levelOf(chat.id)) || draws.some((id) => (chat ? this.reach : this.keys).has(id))
+    );
+  }
+
+  private levelOf(chat: string): Keep | undefined {
+    return KEEP_LEVELS.find((keep) => this.keys.has(keyOfWork(chat, keep)));
   }
 
   /** Without what it has from the erased chats. Undefined if it is lost, or is too damaged to take that out. */
@@ -146,7 +160,11 @@ export class Erasing {
     const going = chat.messages.flatMap((message) =>
       sourcesAmong(message, this.messagesOf).some((id) => this.keys.has(id)) ? message.id : [],
     );
-    return going.length > 0 ? Buffer.from(chatFileText(erasedFrom(chat, going, this.keys))) : bytes;
+    const left = going.length > 0 ? erasedFrom(chat, going, this.keys) : chat;
+    const keep = this.levelOf(file.chat.id);
+    if (keep)
+      return Buffer.from(chatFileText({ ...left, messages: withinLevel({ ...left, keep }).messages }));
+    return left === chat ? bytes : Buffer.from(chatFileText(left));
   }
 }
 

@@ -6,14 +6,16 @@ import { isAbove, type Keep, levelOf, withinLevel } from '#shared/chat/actions';
 import { CHAT_CHOICES, choose } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { writeDurably } from '../../system/files';
+import { keyOfWork, markForErasing } from '../backups/backup-places';
+import { eraseWhatIsDue } from '../backups/erase-backups';
 import { chatFileText } from '../chats/codec';
 import { chatsAbove } from '../index/turns';
-import { readChatFile } from './chat-file';
-import { eraseRemnants } from './erase';
-import type { Library } from './library';
-import { reconcile } from './reconcile';
-import { changeEach } from './save';
-import { filesInTrash } from './trash-files';
+import { readChatFile } from '../library/chat-file';
+import { eraseRemnants } from '../library/erase';
+import type { Library } from '../library/library';
+import { reconcile } from '../library/reconcile';
+import { changeEach } from '../library/save';
+import { filesInTrash } from '../library/trash-files';
 
 const atLevel = (keep: Keep, chat: Chat): Chat =>
   withinLevel(choose(CHAT_CHOICES, chat, { keep }, new Date().toISOString()));
@@ -22,12 +24,16 @@ const atLevel = (keep: Keep, chat: Chat): Chat =>
 export const raisedTo = (keep: Keep | undefined, chat: Chat): Chat =>
   keep && chat.keep && isAbove(keep, chat.keep) ? atLevel(keep, chat) : chat;
 
-/** In the Trash too. Returns how many chats held more. */
+/** In the Trash and the daily backups too. Returns how many chats held more. */
 export async function trimWork(library: Library, agent: string, keep: Keep): Promise<number> {
   const holdsMore = (chat?: Chat): chat is Chat =>
     chat?.agent === agent && chat.messages.some((message) => isAbove(levelOf(message), keep));
   await reconcile(library);
   const ids = chatsAbove(library.index, agent, keep);
+  await markForErasing(
+    library,
+    ids.map((id) => keyOfWork(id, keep)),
+  );
   const failures: unknown[] = [];
   for await (const result of changeEach(library, ids, (chat) =>
     holdsMore(chat) ? atLevel(keep, chat) : chat,
@@ -39,6 +45,7 @@ export async function trimWork(library: Library, agent: string, keep: Keep): Pro
     await library.locked(async (library) => {
       const file = readChatFile(library, path);
       if (!file || !holdsMore(file.chat)) return;
+      await markForErasing(library, [keyOfWork(file.chat.id, keep)]);
       const location = join(library.root, path);
       // The Trash is in the order of its files' times.
       const { mtime } = await stat(location);
@@ -48,6 +55,7 @@ export async function trimWork(library: Library, agent: string, keep: Keep): Pro
     });
   }
   await eraseRemnants(library);
+  await eraseWhatIsDue(library.home);
   if (failures.length > 0) throw failures[0];
   return ids.length + trashed;
 }
