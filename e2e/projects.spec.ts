@@ -1,6 +1,6 @@
 import { expectAccessible } from './support/accessibility';
 import { ask, button, chatList, composer, dropFiles, textsSent } from './support/actions';
-import { answerPicker } from './support/app';
+import { answerPicker, clickMenuItem } from './support/app';
 import { expect, test } from './support/fixtures';
 
 test('a chat begun on a project’s page, under its filter or with --project has all of it at once', async ({
@@ -9,6 +9,7 @@ test('a chat begun on a project’s page, under its filter or with --project has
 }) => {
   model.onMessage(/./, { content: 'Done.' });
   await user.haveChat('Loose ends', ['Hi', 'Hello']);
+  await user.haveChat('Odd jobs', ['Ho', 'Hello']);
   let { app, page } = await user.launch();
   const heading = () => page.getByRole('heading', { level: 1 });
   await button(page, 'New project').click();
@@ -47,6 +48,12 @@ test('a chat begun on a project’s page, under its filter or with --project has
   const row = page.getByRole('region', { name: 'Projects' }).getByRole('button', { name: 'My Flat' });
   await chatList(page).getByRole('button', { name: 'Loose ends' }).dragTo(row);
   await expect(row).toContainText('4');
+  await clickMenuItem(app, 'library');
+  await page.getByRole('row', { name: 'Odd jobs' }).dragTo(row);
+  await expect(row).toContainText('5');
+  await page.getByRole('main').getByPlaceholder(/./).fill('project:my-flat');
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(page.getByText('New chat in My Flat')).toBeVisible();
   await row.click();
   await composer(page).fill('Not sent yet');
   await button(page, 'Project actions').click();
@@ -58,7 +65,7 @@ test('a chat begun on a project’s page, under its filter or with --project has
   await button(page, 'Undo').first().click();
   await expect(heading()).toHaveText('My Flat');
   expect(await user.json('project', 'rename', 'my_flat', 'Flat')).toEqual([
-    { name: 'Flat', private: true, chats: 4 },
+    { name: 'Flat', private: true, chats: 5 },
   ]);
 });
 

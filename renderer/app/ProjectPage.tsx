@@ -11,11 +11,10 @@ import ModelList from '../features/models/ModelList';
 import { ProjectActions } from '../features/projects/ProjectsSection';
 import { call } from '../state/api';
 import { runCommand } from '../state/commands';
-import { useLayout } from '../state/layout';
-import { showView } from '../state/list-state';
 import { openChat } from '../state/open-chat';
 import { dragChats } from '../state/projects';
 import { useSettings } from '../state/settings';
+import { showInTable } from '../state/table';
 import { useOutcome } from '../state/use-answer';
 import { Button, IconButton } from '../ui/Button';
 import { shortDate } from '../ui/dates';
@@ -173,16 +172,12 @@ function DefaultModel({ project: { name, model } }: { project: ProjectDetails })
 function Chats({ project: { name, chats } }: { project: ProjectDetails }): ReactElement {
   const latest = { filter: { project: name }, offset: 0, limit: SHOWN_CHATS };
   const rows = useOutcome('library.list', latest, 'library.changed').value?.rows;
-  function showAll(): void {
-    useLayout.setState({ isSidebarOpen: true });
-    showView({ project: name });
-  }
   return (
     <Part
       title="Its chats"
       action={
         chats > SHOWN_CHATS && (
-          <Button look="link" onClick={showAll}>
+          <Button look="link" onClick={() => showInTable({ chips: { project: name } })}>
             List all {chats.toLocaleString('en')}
           </Button>
         )

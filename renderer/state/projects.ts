@@ -5,12 +5,14 @@ import { oneAtATime } from '#shared/base/async';
 import { isSameName } from '#shared/base/text';
 import { isSameProject, projectKey } from '#shared/memory';
 import type { ProjectRow } from '#shared/projects';
+import { takeOperators } from '#shared/search-operators';
 import { call, on } from './api';
 import { draftOf, isStarted } from './drafts';
 import { showView, useList } from './list-state';
 import { showPage } from './navigation';
 import { openChat, openChatNow, openDraftOwner, setNewProject, useOpened } from './open-chat';
 import { organise, type Target } from './organise-chats';
+import { filterOf, TABLES } from './table';
 import { ifSlowSay, offerUndo } from './undo';
 
 const REFRESH_MS = 300;
@@ -41,8 +43,15 @@ function projectOfPage(): string | undefined {
   return page?.name === 'project' ? page.param : undefined;
 }
 
-/** The one whose page is open, or that the list is filtered to. A new chat starts in it. */
-export const projectInView = (): string | undefined => projectOfPage() ?? useList.getState().view.project;
+function projectOfTable(): string | undefined {
+  if (useOpened.getState().page?.name !== 'library') return undefined;
+  const { project } = takeOperators(`${filterOf(TABLES.library.getState()).query} `).operators;
+  return project && useProjects.getState().byKey?.get(projectKey(project))?.name;
+}
+
+/** The one whose page is open, or that the table or the list is filtered to. A new chat starts in it. */
+export const projectInView = (): string | undefined =>
+  projectOfPage() ?? projectOfTable() ?? useList.getState().view.project;
 
 export function followProjects(): void {
   void refreshProjects();

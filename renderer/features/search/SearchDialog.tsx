@@ -15,6 +15,7 @@ import { askHistory } from '../../state/answer';
 import { addExchange } from '../../state/attach';
 import { closeDialog } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
+import { showInTable } from '../../state/table';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { isKey, isMac } from '../../ui/keys';
@@ -153,10 +154,7 @@ export function SearchDialog(): ReactElement {
           </Button>
         )}
         {!isRecent && total > 0 && (
-          <Button
-            look="link"
-            onClick={async () => (await import('../../state/table')).showInTable({ text, chips })}
-          >
+          <Button look="link" onClick={() => showInTable({ text, chips })}>
             Select in the library
           </Button>
         )}

@@ -11,6 +11,7 @@ import { dollars } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import type { Column, TableRow } from '#shared/ipc/table';
+import { dragChats } from '../../state/projects';
 import { select, selectRows, sortBy, TABLES, type Table } from '../../state/table';
 import { IconButton } from '../../ui/Button';
 import { shortDate } from '../../ui/dates';
@@ -200,6 +201,8 @@ function Row({
       onFocus={({ currentTarget }) => currentTarget.closest<HTMLElement>('[role=grid]')?.focus()}
       onClick={(event) => onRowClick(event, table, rows, position)}
       onDoubleClick={() => openRow(view, row.id)}
+      draggable={view.place === 'library'}
+      onDragStart={(event) => dragChats(event, isSelected ? targetsIn(table, rows) : [row])}
     >
       <div
         role="gridcell"
