@@ -25,7 +25,7 @@ async function connect(user: User, command: string, args: string[], env = user.e
   };
 }
 
-const READING_TOOLS = ['search_history', 'read_chat', 'read_working_context', 'resolve_skill'];
+const READING_TOOLS = ['search_history', 'recall', 'read_chat', 'read_working_context', 'resolve_skill'];
 
 test('the MCP server reads without writing, follows the library, and sees what it saves', async ({
   user,

@@ -11,7 +11,7 @@ export const ERROR_WORDS = {
   hookNotAdded: 'Capture is on, but only while Backscroll runs: no hook was added to {path}. {reason}',
   hookNotRemoved: 'Capture is off. If its hook is still in {path}, it saves nothing. {reason}',
   hookNotJson: 'It is not valid JSON, so it was left alone.',
-  hookOddForm: 'Its hooks are not in the form that Claude Code documents, so it was left alone.',
+  hookOddForm: 'Its hooks are not in the form that the tool documents, so it was left alone.',
   transcriptRewritten: 'It was rewritten while it was being read.',
 
   // Chat
@@ -115,6 +115,8 @@ export const ERROR_WORDS = {
   syncUnderWay: 'Another sync is still running. Try again later.',
 
   // Formats
+  databasePacked: 'A database is read only where it lies, as a file of its own. Unpack it first.',
+  databaseUnreadable: 'The database could not be read: {reason}',
   sourceUnread: 'This is {what}, which Backscroll does not read yet.',
   formUnread: 'It holds conversations in a form that Backscroll does not read yet.',
   tooDeep: 'It is nested more than {limit} levels deep.',

@@ -124,7 +124,7 @@ test('a database that is damaged, or in an archive, is refused with the cause', 
   has('one', ['First']);
   const bytes = readFileSync(join(folder, OPENCODE_DATABASE));
   const { failed } = await importing(await zipOf({ 'opencode.db': bytes }), 'a.zip');
-  expect(failed).toMatchObject([{ reason: expect.stringContaining('database inside an archive') }]);
+  expect(failed).toMatchObject([{ reason: expect.stringContaining('Unpack') }]);
   write(OPENCODE_DATABASE, bytes.subarray(0, 5000));
   expect((await pass()).failed).toMatchObject([
     { reason: expect.stringContaining('database could not be read') },

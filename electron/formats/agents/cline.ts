@@ -119,7 +119,7 @@ class ClineLog extends TurnLog {
   private addReply(blocks: Loose[], stamp: Stamp, metrics: Loose): void {
     for (const { type, text, id, name, input } of blocks) {
       if (type === 'tool_use') this.addCall(asText(id), asText(name) ?? '', asRecord(input), stamp);
-      if (type !== 'text') continue;
+      if (asKeyword(type) !== 'text') continue;
       const pieces = withoutTags(asText(text) ?? '', ['thinking', 'task_progress']).split(TOOL_IN_TEXT);
       for (let at = 0; at < pieces.length; at += 3) {
         const [words = '', tool, body = ''] = pieces.slice(at, at + 3);

@@ -1,6 +1,6 @@
 // A session in another program's database is named like a file, as `opencode.db#ID`, and is then treated as one.
 import { attempt } from 'es-toolkit';
-import { errorMessage } from '#shared/base/errors';
+import { coded, errorMessage } from '#shared/base/errors';
 import type { Loose } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
 import { openReadOnly } from '../../system/sqlite';
@@ -38,6 +38,6 @@ export function reading<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw new Error(`The database could not be read: ${errorMessage(error)}`);
+    throw coded('databaseUnreadable', { reason: errorMessage(error) });
   }
 }

@@ -1,4 +1,5 @@
 import { asList, asRecord, asText, type Loose } from '#shared/base/json';
+import { asKeyword } from '../reading/times';
 
 /** The texts of a message whose content is a string, or a list of strings and blocks. */
 export function textsIn(content: unknown, isText: (block: Loose) => boolean): string[] {
@@ -8,7 +9,8 @@ export function textsIn(content: unknown, isText: (block: Loose) => boolean): st
   );
 }
 
-export const blockTexts = (content: unknown): string[] => textsIn(content, ({ type }) => type === 'text');
+export const blockTexts = (content: unknown): string[] =>
+  textsIn(content, ({ type }) => asKeyword(type) === 'text');
 
 export function joined(texts: string[]): string {
   return texts

@@ -56,7 +56,7 @@ export function sessionReader(format: AgentFormat): FileReader {
       const location = placeOnDisk(source);
       if (database && isDatabase(source)) {
         // Unpacking one would make a copy of the keys in it.
-        if (!location?.endsWith('.db')) throw coded('sourceUnread', { what: 'a database inside an archive' });
+        if (!location?.endsWith('.db')) throw coded('databasePacked');
         for (const path of sessionsIn(database, location).keys())
           yield await chatOf(readStored(format, path, source.keep), path, source);
         return;

@@ -82,7 +82,7 @@ export const llmDatabase: FileReader = {
   recognises: ({ head }) => head.startsWith('SQLite format 3\0') && head.includes('_llm_migrations'),
   async *read(source) {
     const { location } = source;
-    if (!location) throw coded('sourceUnread', { what: 'a database inside an archive' });
+    if (!location) throw coded('databasePacked');
     const exchanges = reading(() => {
       using database = openReadOnly(location);
       const has = database.prepare('SELECT 1 FROM sqlite_master WHERE name = ?');
