@@ -21,7 +21,7 @@ test('neither private chats, private projects, notes nor the asking chat are fou
   const rows = content.split('\n').map((line) => JSON.parse(line));
   const [hit] = rows;
   expect(rows.filter(({ id }) => id !== open)).toEqual([]);
-  expect(hit).toMatchObject({ id: open, title: 'Herbs', text: 'Full sun.' });
+  expect(hit).toMatchObject({ id: open, title: 'Herbs', text: 'Assistant: Full sun.' });
   expect(sources.map(({ url }) => linkedMessage(url))).toEqual([{ chat: open, message: hit.message }]);
   expect((await readPastChat(library, request, hit)).content).toMatch(/^# Herbs.*\n\nassistant: Full sun\.$/);
   for (const id of hidden)

@@ -34,7 +34,12 @@ export async function searchPastChats(
   { from, longest }: PastChatRequest,
   question: string,
 ): Promise<ToolResult> {
-  const found = await recall(library, { question, except: from, budget: Math.min(MOST_TOKENS, longest / 5) });
+  const found = await recall(library, {
+    question,
+    except: from,
+    namesSpeaker: true,
+    budget: Math.min(MOST_TOKENS, longest / 5),
+  });
   let room = longest;
   const rows = found.flatMap(({ id, message, title, date, text }) => {
     const line = JSON.stringify({ id, message, title, date: dayOf(date), text });

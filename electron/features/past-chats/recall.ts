@@ -1,7 +1,8 @@
 // The passages of past chats that answer a question, for a model to read. No provider is called.
 
-import { uniq, uniqBy } from 'es-toolkit';
+import { capitalize, uniq, uniqBy } from 'es-toolkit';
 import { z } from 'zod';
+import type { Recalled } from '#shared/chat/excerpts';
 import { estimateTokens } from '#shared/context/tokens';
 import type { ChatFilter, Range } from '#shared/search';
 import type { FoundMessage } from '../../search/best-messages';
@@ -42,14 +43,8 @@ export interface RecallRequest extends ChatFilter {
   limit?: number;
   /** The chat that asks. */
   except?: string;
-}
-
-export interface Recalled {
-  id: string;
-  message: string;
-  title: string;
-  date: string;
-  text: string;
+  /** Starts each text with who said it, so that a suggestion is not taken for a decision. */
+  namesSpeaker?: boolean;
 }
 
 /** The best first, as another agent may see them. */
@@ -84,7 +79,7 @@ export async function recall(
 async function fitted(
   library: Library,
   found: FoundMessage[],
-  { budget = DEFAULT_BUDGET, limit }: RecallRequest,
+  { budget = DEFAULT_BUDGET, limit, namesSpeaker }: RecallRequest,
 ): Promise<Recalled[]> {
   const titles = new Map<string, string>();
   const rows: Recalled[] = [];
@@ -96,7 +91,7 @@ async function fitted(
     room -= FRAME + estimateTokens(title);
     if (room < SHORTEST || rows.length === limit) break;
     const tokens = Math.min(room, Math.max(LONGEST, budget / 10));
-    const part = await partOf(text, marks, tokens);
+    const part = (namesSpeaker ? `${capitalize(message.role)}: ` : '') + (await partOf(text, marks, tokens));
     room -= estimateTokens(part);
     rows.push({ id: chat.id, message: message.id, title, date: message.time ?? chat.date, text: part });
   }

@@ -88,7 +88,7 @@ export function meaningHandlers({ home, library: { reader } }: Services): Handle
     },
     'meaning.warm': () => reader.warmMeaning(),
     'meaning.search': ({ query, limit }) => reader.searchByMeaning(query, limit),
-    'meaning.recall': (request) => reader.recall(request),
+    'meaning.recall': (request) => reader.recall({ ...request, namesSpeaker: true }),
     'meaning.related': ({ id, title }) => reader.relatedChats(id, title),
   };
 }
