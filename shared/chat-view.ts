@@ -1,7 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { hasChanged, type Run, runsOf } from './chat/describe-actions';
 import type { Chat, ChatHead, Message } from './chat/schema';
-import { activePath } from './chat/tree';
 import { type Outline, outlineOf } from './context/outline';
 
 /** Everything that a window needs to open a chat, except the text, which it fetches a page at a time. */
@@ -43,19 +42,6 @@ export function viewOf(chat: Chat): ChatView {
     outline: outlineOf(chat),
     totals: totalsOf(messages),
     ...(messages.some(({ actions }) => actions?.some(hasChanged)) && { hasChanges: true }),
-  };
-}
-
-export function rowOf(chat: Chat): ChatRow {
-  const { id, title, date, updated, agent } = chat;
-  return {
-    id,
-    title,
-    date,
-    updated,
-    agent,
-    project: chat.project || null,
-    messages: activePath(chat).length,
   };
 }
 

@@ -59,7 +59,7 @@ export function App(): ReactElement {
   const { dialog, isSidebarOpen } = useLayout();
   const OpenDialog = dialog && DIALOGS[dialog];
   const page = usePage();
-  const PageBody = page && PAGES[page.name]?.Body;
+  const PageBody = page && PAGES[page.name].Body;
   useEffect(followNavigation, []);
   useEffect(() => listenForCommands(ACTIONS), []);
   useEffect(() => on('navigate', arriveAt), []);

@@ -64,7 +64,7 @@ export function ChatHeader(): ReactElement {
           className="truncate font-semibold"
           onDoubleClick={() => runCommand('rename')}
         >
-          {page ? PAGES[page.name]?.title(page.param) : head?.title || UNTITLED}
+          {page ? PAGES[page.name].title(page.param) : head?.title || UNTITLED}
         </h1>
       )}
       {head && <ChatLabels head={head} />}

@@ -12,7 +12,7 @@ interface PageEntry {
 const table = () => import('../features/table/TablePage');
 
 /** What the main area can show in place of a chat. `showPage` goes to one. */
-export const PAGES: Partial<Record<PageName, PageEntry>> = {
+export const PAGES: Record<PageName, PageEntry> = {
   activity: { title: () => 'Activity', Body: lazy(() => import('../features/work/ActivityPage')) },
   library: { title: () => 'Library', Body: lazy(async () => ({ default: (await table()).LibraryTable })) },
   trash: { title: () => 'Trash', Body: lazy(async () => ({ default: (await table()).TrashTable })) },

@@ -44,7 +44,9 @@ export function TableBar({ table, rows }: { table: Table; rows: Rows }): ReactEl
       <p role="status" className="font-medium">
         {isSelecting
           ? `${selected.size.toLocaleString('en')} selected`
-          : page && part + plural(page.inPlace, 'chat')}
+          : page
+            ? part + plural(page.inPlace, 'chat')
+            : 'Reading…'}
       </p>
       {isSelecting && page && selected.size < page.total && (
         <Button look="link" onClick={() => selectRows(table, page.view)}>
@@ -132,6 +134,9 @@ function Actions({ table, chats }: { table: Table; chats(): Target[] }): ReactEl
 
 const stopAsking = (): void => useErasing.setState({ chats: undefined });
 
+const countErasing = (change: 1 | -1): void =>
+  useErasing.setState(({ underWay }) => ({ underWay: underWay + change }));
+
 export function EraseQuestion({ inTrash }: { inTrash: number }): ReactNode {
   const chats = useErasing((erasing) => erasing.chats);
   useEffect(() => stopAsking, []);
@@ -139,10 +144,9 @@ export function EraseQuestion({ inTrash }: { inTrash: number }): ReactNode {
   const name = chats === 'all' ? plural(inTrash, 'chat') : nameOf(chats);
   const erase = async (): Promise<void> => {
     stopAsking();
-    await ifSlowSay(
-      'Erasing…',
-      chats === 'all' ? call('trash.empty') : call('trash.erase', { ids: idsOf(chats) }),
-    );
+    countErasing(1);
+    const erasing = chats === 'all' ? call('trash.empty') : call('trash.erase', { ids: idsOf(chats) });
+    await ifSlowSay('Erasing…', erasing).finally(() => countErasing(-1));
     notify(`Erased ${name}`);
   };
   return (

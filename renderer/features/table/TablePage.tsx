@@ -17,7 +17,7 @@ import { ActivityChart } from './ActivityChart';
 import { ChatTable } from './ChatTable';
 import { EraseQuestion, TableBar } from './TableBar';
 import { TablePreview } from './TablePreview';
-import { cursorIn, type Rows } from './table-input';
+import { cursorIn, type Rows, useErasing } from './table-input';
 
 const SUBSETS: Record<Subset, string> = {
   active: 'Not archived',
@@ -148,7 +148,10 @@ function Filters({ table }: { table: Table }): ReactElement {
 function NoRows({ table, page }: { table: Table; page: Page }): ReactElement {
   const indexing = useLibraryStatus((status) => status.indexing);
   const isTrash = table === TABLES.trash;
+  const isErasing = useErasing(({ underWay }) => underWay > 0);
   function reason(): string {
+    // Its rows go at once, and the last of their traces only later.
+    if (isErasing && isTrash) return 'Erasing…';
     if (indexing && !isTrash) return 'Still indexing. Nothing found so far.';
     if (page.inPlace > 0) return 'No chat has all of that.';
     return isTrash ? 'The Trash is empty.' : 'There are no chats yet.';

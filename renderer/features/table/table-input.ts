@@ -14,8 +14,8 @@ import type { PagedRows } from '../../ui/RowList';
 
 export type Rows = PagedRows<TableRow> & { page?: TablePage & { view: TableView } };
 
-/** What the user is being asked about erasing. */
-export const useErasing = create<{ chats?: Target[] | 'all' }>(() => ({}));
+/** What the user is being asked about erasing, and how many erasings have yet to end. */
+export const useErasing = create<{ chats?: Target[] | 'all'; underWay: number }>(() => ({ underWay: 0 }));
 
 export function cursorIn(rows: Rows, { id, position }: { id?: string; position: number }): number {
   return clamp(rows.positionOf(id) ?? position, 0, Math.max(0, (rows.total ?? 0) - 1));

@@ -22,7 +22,7 @@ export function DayDivider({ entries, position }: { entries: OutlineEntry[]; pos
   useEffect(() => void loadAround(state, Math.max(0, position - 1)), [state, position]);
   if (!time || !before || dayOf(time) === dayOf(before)) return null;
   return (
-    <div className="flex items-center gap-3 py-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+    <div className="flex items-center gap-3 py-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
       <time dateTime={time}>{dayName(time)}</time>
     </div>
   );
