@@ -1,8 +1,9 @@
 // What coding agents did: across the library by day, and within one session by file.
 
 import { sumBy } from 'es-toolkit';
-import { compactNumber, dollars, plural } from './base/text';
+import { compactNumber, plural } from './base/text';
 import type { Action } from './chat/schema';
+import { describeCost } from './context/quote';
 
 /** One prompt to a coding agent, and what came of it. */
 export interface AgentTurn {
@@ -24,6 +25,8 @@ export interface AgentTurn {
   tokens: number;
   /** In US dollars. Null if it is not known. */
   cost: number | null;
+  /** Some of the cost rests on a guess at a model's price. */
+  estimated?: true;
 }
 
 export interface Activity {
@@ -46,7 +49,11 @@ export function byDayAndProject(turns: AgentTurn[]): [string, [string, AgentTurn
 export function describeUse(turns: AgentTurn[]): string {
   const [tokens, cost] = [sumBy(turns, (turn) => turn.tokens), sumBy(turns, (turn) => turn.cost ?? 0)];
   const isPart = turns.some((turn) => turn.tokens > 0 && turn.cost === null);
-  return [tokens && `${compactNumber(tokens)} tokens`, cost && `${isPart ? 'over ' : ''}${dollars(cost)}`]
+  const price = describeCost(
+    cost,
+    turns.some(({ estimated }) => estimated),
+  );
+  return [tokens && `${compactNumber(tokens)} tokens`, cost && `${isPart ? 'over ' : ''}${price}`]
     .filter(Boolean)
     .join(' · ');
 }

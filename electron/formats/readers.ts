@@ -1,5 +1,6 @@
 // Every format that can be imported. A new one is a reader in one of these folders, and a line in a list below.
 
+import { cursorMarkdown } from './agents/cursor-text';
 import { specStory } from './agents/specstory';
 import { chatFile } from './apps/chat-file';
 import { chatbox, chatboxMarkdown } from './apps/chatbox';
@@ -67,6 +68,7 @@ export const PART_READERS: PartReader[] = [
 /** One program's Markdown, table or log, which is known by how it begins. */
 export const APP_FILE_READERS: FileReader[] = [
   specStory,
+  cursorMarkdown,
   llmDatabase,
   llmMarkdown,
   chatboxMarkdown,

@@ -49,7 +49,7 @@ export function overridden(info: ModelInfo, { contextWindow, input, output }: Mo
 
 /** In dollars. `cached` and `written` are the parts of `input` that were read from and put in the provider's cache. */
 export function costOf(
-  { prices }: ModelInfo,
+  { prices }: Pick<ModelInfo, 'prices'>,
   {
     input = 0,
     output = 0,

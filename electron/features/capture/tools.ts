@@ -1,6 +1,6 @@
 // Finds the coding agents' sessions on this computer. What is known of each agent is in `formats/agents/`.
 import type { Dirent } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { CaptureTool } from '#shared/capture';
@@ -61,7 +61,10 @@ export function scanTool(tool: CaptureTool, root: string): Scan {
   }
   // A session may be there twice, and its plain log is the one that goes on.
   const hasPlainLog = (path: string): boolean =>
-    /\.json(l\.zst)?$/.test(path) && files.has(path.replace(/\.json(l\.zst)?$/, '.jsonl'));
+    /\.(json|jsonl\.zst|txt)$/.test(path) &&
+    [path, join(dirname(path), basename(path, '.txt'), basename(path))].some((each) =>
+      files.has(each.replace(/\.(json|jsonl\.zst|txt)$/, '.jsonl')),
+    );
   const transcripts = [...files]
     .filter((path) => !hasPlainLog(path))
     .flatMap((path) =>

@@ -4,6 +4,7 @@ import { isString, mapValues, omitBy, pickBy } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  CURSOR_TEXT,
   FILES,
   openCodeDatabase,
   openCodeExport,
@@ -186,13 +187,48 @@ const SEEDS = {
       { role: 'toolResult', toolCallId: 'c', content: 'Out' },
     ].map((message) => ({ type: 'message', message: { ...message, timestamp: 1780000000000 } })),
   ],
-  'claude-code.jsonl': [claude.user('Hi'), claude.reply('Hello'), claude.toolResult('Out')],
+  'claude-code.jsonl': [
+    claude.user('Hi'),
+    ...claude.did(
+      'Edit',
+      { file_path: 'a', edits: [{ old_string: 'a' }] },
+      'Out',
+      {},
+      { structuredPatch: [{ lines: ['-a'] }] },
+    ),
+    ...claude.did('Grep', { pattern: 'a' }, text('Out'), { is_error: true }),
+    claude.reply('Hello'),
+  ],
   'codex.jsonl': [
     codex.header('x'),
     codex.event('user_message', 'Hi'),
+    ...[
+      { type: 'function_call', call_id: 'a', name: 'shell', arguments: { command: ['ls'] } },
+      { type: 'function_call_output', call_id: 'a', output: 'Out' },
+      { type: 'custom_tool_call', call_id: 'b', name: 'exec', input: 'tools.exec_command({cmd: "ls"})' },
+      { type: 'patch_apply_end', changes: { a: { type: 'update', unified_diff: '@@', move_path: 'b' } } },
+      { type: 'mcp_tool_call_end', invocation: { server: 's', tool: 't', arguments: {} } },
+      { type: 'item_completed', item: { type: 'CommandExecution', command: ['ls'], exit_code: 1 } },
+    ].map((payload) => ({ type: 'event_msg', payload })),
     codex.event('agent_message', 'Hello'),
   ],
-  'gemini.jsonl': [gemini.header('g'), gemini.says('1', 'user', 'Hi'), gemini.says('2', 'gemini', 'Hello')],
+  'gemini.jsonl': [
+    gemini.header('g'),
+    gemini.says('1', 'user', 'Hi'),
+    gemini.says('2', 'gemini', 'Hello', {
+      model: 'gemini-99-flash',
+      tokens: { input: 1 },
+      toolCalls: [
+        {
+          id: 'c',
+          name: 'replace',
+          args: { file_path: 'a' },
+          status: 'success',
+          resultDisplay: { fileDiff: '@@' },
+        },
+      ],
+    }),
+  ],
   ...Object.fromEntries(
     Object.entries(FILES).map(([tool, filesOf]) => {
       const [[path, content]] = Object.entries(filesOf(SESSION));
@@ -288,6 +324,9 @@ test.each(Object.entries(SEEDS))(
 test.each(
   Object.entries({
     ...pickBy(exported, isString),
+    'cursor.txt': CURSOR_TEXT,
+    'cursor.md':
+      '# A\n_Exported on 7/8/2025 at 11:55:38 PDT from Cursor (1)_\n\n---\n\n**User**\n\nHi\n\n**Cursor**\n\nHello\n',
     'notes.md': '# Title\n\n**User:** Hi\n\n**Assistant:** Hello\n```js\na\n```\n',
     '.aider.chat.history.md': '# aider chat started at 2027-01-02 09:00:00\n\n#### Hi\n\nHello\n',
     'dotaios.md': `---\nsession_id: a\ncaptured_at: ${TIME}\nturns: 2\n---\n\n**user · 09:00**\n\nHi\n\n**assistant · 09:01**\n\nHello\n`,

@@ -31,6 +31,8 @@ export interface AgentFormat {
     factsIn(value: unknown, transcript: string): Facts;
   };
   database?: SessionDatabase;
+  /** For a tool that also writes transcripts as plain text: how one begins, and the records that it stands for. */
+  asText?: { opening: RegExp; records(text: string): Loose[] };
   /** The first release took its transcripts for lists of messages, and stored their tools' output. */
   wasMisread?: boolean;
 

@@ -43,7 +43,7 @@ const ARGUMENTS = [
 ];
 const REPLACEMENT = /^[-<]{3,} SEARCH>?\n(.*?)^={3,}\n(.*?)^[+>]{3,} REPLACE/gms;
 
-const RESULT_HEADING = /^\[(\w+)(?: [^\n]*)?\] Result:\s*/;
+const RESULT_HEADING = /^\[(\w+)(?: for '.*?'| [^\n]*)?\] Result:\s*/s;
 const TYPED = /<(task|feedback|answer|user_message|user_input|user_command)(?: \w+="([^"]*)")?>(.*?)<\/\1>/s;
 /** Its own words before the person's. */
 const INTRODUCTION =

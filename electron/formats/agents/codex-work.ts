@@ -99,7 +99,10 @@ function callIn(type: string, event: Loose): ToolCall | undefined {
     case 'exec_command_end': {
       // The person ran it.
       if (event.source === 'user_shell') return undefined;
-      const result = { failed, exit: asCount(event.exit_code), output: asText(event.aggregated_output) };
+      const parsed = asRecords(event.parsed_cmd);
+      const onlyReads = !event.exit_code && parsed.length > 0 && parsed.every((each) => each.type === 'read');
+      const output = onlyReads ? undefined : asText(event.aggregated_output);
+      const result = { failed, exit: asCount(event.exit_code), output };
       return { name: 'shell', input: { command: event.command }, result };
     }
     case 'filechange':

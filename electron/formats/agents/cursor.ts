@@ -1,13 +1,15 @@
-import { basename, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { entriesOf } from '../../system/files';
 import { asKeyword } from '../reading/times';
 import { type AgentFormat, homeFolder, mcpServersJson, type Place } from './agent-format';
+import { recordsInText, TEXT_OPENING } from './cursor-text';
 import { blockTexts, insideTag, joined } from './message-text';
 import { TurnLog } from './turn-log';
 
-const ID_IN_PATH = /(?:agent-transcripts[\\/](?:.*[\\/])?([\w-]+)|([0-9a-f]{8}-[0-9a-f-]{27}))\.jsonl$/;
+const ID_IN_PATH =
+  /(?:agent-transcripts[\\/](?:.*[\\/])?([\w-]+)|([0-9a-f]{8}-[0-9a-f-]{27}))\.(?:jsonl|txt)$/;
 /** It stands for the model's thinking. */
 const THINKING = /(?:^|\s)\[REDACTED\]\s*$/;
 
@@ -16,10 +18,11 @@ export const cursor: AgentFormat = {
   isOwn: (record) => 'role' in record && !('type' in record) && 'content' in asRecord(record.message),
   isOwnOpening: (head) => /^[\s[]*\{\s*"role":\s*"user",\s*"message":\s*\{\s*"content":/.test(head),
   newLog: (path, keep) => new CursorLog(path, keep),
+  asText: { opening: TEXT_OPENING, records: recordsInText },
 
   defaultRoot: () => homeFolder('.cursor'),
   folders: /^projects(\/[^/]+(\/agent-transcripts(\/[^/.]+)?)?)?$/,
-  transcripts: /^projects\/[^/]+\/agent-transcripts\/([^/]+\/)?[^/]+\.jsonl$/,
+  transcripts: /^projects\/[^/]+\/agent-transcripts\/([^/]+\/)?[^/]+\.(jsonl|txt)$/,
   folderOf,
   resume: (id) => `cursor-agent --resume ${id}`,
   connect: (server) => ({ file: '~/.cursor/mcp.json', line: mcpServersJson(server) }),
@@ -59,7 +62,9 @@ const slugOf = (path: string): string =>
     .replace(/^-|-$/g, '');
 
 function folderOf(transcript: string, leftOut: string[]): Place {
-  const own = transcript.slice(0, transcript.lastIndexOf(`${sep}agent-transcripts${sep}`));
+  const end = transcript.lastIndexOf(`${sep}agent-transcripts${sep}`);
+  if (end < 0) return { folder: dirname(transcript), isProject: false };
+  const own = transcript.slice(0, end);
   const slug = slugOf(basename(own));
   const leadsThere = (path: string): boolean => `${slug}-`.startsWith(`${slugOf(path)}-`);
   const under = (folder: string): string[] =>

@@ -10,7 +10,7 @@ import { type JsonLine, jsonLines, recordsInHead } from '../json/lines';
 import { jsonRecords } from '../json/records';
 import { decompressed } from '../reading/compressed';
 import type { FileReader, Found, Source, SourceFile } from '../reading/reader';
-import { textOf } from '../reading/text-stream';
+import { textOf, wholeText } from '../reading/text-stream';
 import type { AgentFormat } from './agent-format';
 import { fileOf, readStored, sessionsIn } from './database';
 import { Relatives, transcriptAt } from './relatives';
@@ -39,6 +39,8 @@ export function sessionReader(format: AgentFormat): FileReader {
     if (own.isSubagent) return sessionChat(agent, source.isChosen ? own : { said: [] }, source);
     const relatives = relativesOf(source);
     const session = await relatives.whole(own, path);
+    const place = !session.cwd && placeOnDisk(source) ? format.folderOf?.(path, []) : undefined;
+    if (place?.isProject) session.cwd = place.folder;
     session.isPrivate ||= (await relatives.lineageOf(own, path)).some(({ isPrivate }) => isPrivate);
     return sessionChat(agent, session, source);
   }
@@ -47,7 +49,7 @@ export function sessionReader(format: AgentFormat): FileReader {
     wasMisread: format.wasMisread,
     recognises(source: Source): boolean {
       const { head } = source;
-      if (isDatabase(source)) return true;
+      if (isDatabase(source) || format.asText?.opening.test(head)) return true;
       const records = recordsInHead(head);
       if (records.length > 0 && !opensDocument(head)) return records.some(format.isOwn);
       return /^\s*[[{]/.test(head) && format.isOwnOpening(head);
@@ -119,7 +121,12 @@ function transcriptsUnder(folder: string): string[] {
 
 /** Gives the log every record of a file, and returns what was damaged. */
 export async function readWhole(format: AgentFormat, file: SourceFile, log: SessionLog): Promise<Problem[]> {
-  if (await holdsOneDocument(file)) {
+  const head = await openingIn(file);
+  if (format.asText?.opening.test(head)) {
+    for (const record of format.asText.records(await wholeText(file))) log.add(record);
+    return [];
+  }
+  if (opensDocument(head)) {
     const problems: Problem[] = [];
     for await (const entry of jsonRecords(textOf(file), (value) => format.isOwn(asRecord(value)))) {
       if ('value' in entry) log.add(asRecord(entry.value));
@@ -159,7 +166,7 @@ export function damageIn(source: string, lines: number[]): Problem[] {
 /** An indented object or a list of records, as opposed to a record on each line. */
 const opensDocument = (head: string): boolean => /^\s*(?:\{[ \t]*\r?\n|\[\s*\{)/.test(head);
 
-async function holdsOneDocument(file: SourceFile): Promise<boolean> {
-  for await (const head of textOf(file)) return opensDocument(head);
-  return false;
+async function openingIn(file: SourceFile): Promise<string> {
+  for await (const head of textOf(file)) return head;
+  return '';
 }

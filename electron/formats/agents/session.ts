@@ -103,7 +103,7 @@ export async function sessionChat(
   const leaf = messages.at(-1)?.id;
   const project = projectAt(folder);
   // Where messages have no times, the file's own is all that tells when the session last went on.
-  const updated = messages.some(({ time }) => time) ? undefined : file.modified.getTime();
+  const updated = messages.some(({ time }) => time) || (date && !id) ? undefined : file.modified.getTime();
   const fields = {
     sourceId: id,
     cwd,

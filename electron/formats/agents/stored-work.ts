@@ -2,10 +2,13 @@
 
 import { calcPrice } from '@pydantic/genai-prices';
 import { attempt, pickBy, sumBy } from 'es-toolkit';
+import { asRecord, asText } from '#shared/base/json';
 import { plural } from '#shared/base/text';
 import type { Keep } from '#shared/chat/actions';
 import type { Action, Message } from '#shared/chat/schema';
+import { costOf } from '#shared/models/model';
 import { hashOf } from '../../system/hash';
+import { likeItsFamily } from '../../system/prices';
 import { REDACTED, redact, secretRanges } from '../../system/redaction/redact';
 import type { Parts, Session } from './session';
 import { type Deed, deedsOf } from './tool-kinds';
@@ -21,7 +24,10 @@ const DIFF_LENGTH = 12_000;
 const SECRET_LENGTH = 4000;
 /** A few lines out of such a file give no clue that they are secret. */
 const SECRET_FILE =
-  /(?:^|[\\/\s"'=])(?:\.env(?!\.(?:example|sample|template))(?:\.[\w.]+)?|\.netrc|\.pgpass|\.npmrc|\.pypirc|id_(?:rsa|ecdsa|ed25519)|credentials(?:\.json)?|[\w.-]*\.(?:pem|key|p12))(?=$|[\s"';|)])/;
+  /(?:^|[\\/\s"'=<:])(?:\.(?:env(?!\.(?:example|sample|template))(?:\.[\w.-]+|rc)?|netrc|pgpass|npmrc|pypirc|git-credentials|dev\.vars)|id_(?:rsa|ecdsa|ed25519)|credentials(?:\.json)?|secrets?\.(?:ya?ml|json|toml)|(?!process\.env|import\.meta\.env)[\w.*-]*\.(?:env|tfvars|pem|key|p12))(?=$|[\s"';|)&*>])/;
+/** What these give is other chats' words, and a copy would outlast their being made private or erased. */
+const OWN_TOOL = /backscroll|(?:search_history|read_chat|read_working_context)$|^recall$/i;
+const OWN_COMMAND = /(?:^|[;&|(\n])\s*(?:npx )?["']?(?:[^\s;&|(]*[\\/])?backscroll["']?\s/;
 const COLOURS = new RegExp(`${'\x1b'}\\[[\\d;?]*[A-Za-z]`, 'g');
 
 /** How much is stored of one session's work. */
@@ -63,6 +69,7 @@ async function actionsOf(
   const { result } = call;
   const deeds = deedsOf(call);
   const status = !result ? 'unfinished' : result.failed || result.exit ? 'failed' : undefined;
+  const output = keep === 'details' ? outputOf(call, deeds) : undefined;
   for (const [number, deed] of deeds.entries()) {
     const id = hashOf(call.id ?? `#${place}`, String(number)).slice(0, 10);
     const stored = call.id ? known?.get(id) : undefined;
@@ -83,7 +90,7 @@ async function actionsOf(
       exit: result?.exit || undefined,
       added: diff?.match(/^\+/gm)?.length,
       removed: diff?.match(/^-/gm)?.length,
-      ...(keep === 'details' && (await detailsOf(deed, isLast ? result?.output : '', status === 'failed'))),
+      ...(keep === 'details' && (await detailsOf(deed, isLast ? output : '', status === 'failed'))),
     };
     actions.push(pickBy(action, (value) => value !== undefined) as Action);
   }
@@ -95,6 +102,20 @@ function relativeTo(cwd: string | undefined, { kind, target }: Deed): string {
   return isInside && kind !== 'run' ? target.slice(cwd.length + 1) : target;
 }
 
+/** One output may answer several commands, and a search's target is not the file that it looked in. */
+function outputOf({ name, input, result }: ToolCall, deeds: Deed[]): string | undefined {
+  const given = (kind: Deed['kind']): boolean => deeds.some((each) => each.kind === kind);
+  const { server_name, server } = asRecord(input);
+  const isQuotation =
+    [name, server_name, server].some((each) => OWN_TOOL.test(asText(each) ?? '')) ||
+    (given('run') && deeds.some(({ target }) => OWN_COMMAND.test(target)));
+  if (isQuotation || !result?.output) return undefined;
+  const named = given('search')
+    ? [asText(input) ?? JSON.stringify(input)]
+    : deeds.map(({ target }) => target);
+  return named.some((each) => SECRET_FILE.test(each)) ? REDACTED : result.output;
+}
+
 async function detailsOf(
   { kind, target, diff }: Deed,
   output: string | undefined,
@@ -103,10 +124,8 @@ async function detailsOf(
   // What a file held is in the file, and that an edit went well is said by its line.
   const isTelling = hasFailed || !['read', 'edit', 'write', 'delete'].includes(kind);
   const text = isTelling && output?.replace(COLOURS, '').trimEnd();
-  if (SECRET_FILE.test(target))
-    return { diff: diff ? REDACTED : undefined, output: text ? REDACTED : undefined };
   return {
-    diff: diff ? await storedDiff(diff) : undefined,
+    diff: diff ? (SECRET_FILE.test(target) ? REDACTED : await storedDiff(diff)) : undefined,
     output: text ? await clipped(await withoutSecrets(text), OUTPUT_HEAD, OUTPUT_TAIL) : undefined,
   };
 }
@@ -146,18 +165,24 @@ async function storedDiff(diff: string): Promise<string> {
   return [...signed.slice(0, kept), `\\ ${plural(diff.split('\n').length - kept, 'more line')}`].join('\n');
 }
 
-/** A model that the price catalogue lacks adds nothing to the cost. */
+/** A model with no relative in the price catalogue may be the user's own, and adds nothing to the cost. */
 function usageOf(all: Tokens[], price: Session['price']): Message['usage'] {
   const total = (count: (tokens: Tokens) => number | undefined): number =>
     sumBy(all, (tokens) => count(tokens) ?? 0);
+  const costs = all.map((tokens) => tokens.cost ?? price?.(tokens) ?? listPrice(tokens));
+  const cost = sumBy(all, (tokens, at) => costs[at] ?? estimatedPrice(tokens) ?? 0);
   const usage = {
     input: total(({ input }) => input),
     output: total(({ output }) => output),
     cached: total(({ cached }) => cached),
-    cost: Number(total((tokens) => tokens.cost ?? price?.(tokens) ?? listPrice(tokens)).toFixed(6)),
+    cost: Number(cost.toFixed(6)),
+    estimated: cost > 0 && costs.includes(undefined),
   };
   return all.length > 0 ? pickBy(usage, Boolean) : undefined;
 }
+
+const estimatedPrice = ({ model, cacheWritten, ...counts }: Tokens): number | undefined =>
+  model ? costOf(likeItsFamily(model), { ...counts, written: cacheWritten }) : undefined;
 
 function listPrice({ model, input, output, cached, cacheWritten }: Tokens): number | undefined {
   const usage = {

@@ -42,7 +42,7 @@ const TARGETS: Record<ActionKind, string> = {
   write: FILE,
   delete: FILE,
   run: 'command cmd commands script',
-  search: 'pattern query queries regex globpattern dirpath targetdirectory path',
+  search: 'pattern query queries searchterm regex globpattern dirpath targetdirectory path',
   fetch: 'url urls requests prompt',
   agent: 'description prompt message task',
   tool: '',
@@ -74,6 +74,11 @@ export function deedsOf({ name, input, result }: ToolCall): Deed[] {
   const values = isRecord(parsed) ? Object.values(parsed).flat() : [parsed];
   const patch = values.find((value) => typeof value === 'string' && isPatch(value, kind, values));
   if (patch) return patched(String(patch));
+
+  // Each of one call's replacements may name a file of its own.
+  const byFile = Map.groupBy(editsIn(asRecord(parsed)), (edit) => asText(argument(edit, FILE)) ?? '');
+  if (kind === 'edit' && byFile.size > 0 && !byFile.has(''))
+    return [...byFile].map(([target, edits]) => ({ kind, target, diff: diffIn({ edits }) }));
 
   const targets = targetsIn(parsed, kind);
   if (targets.length === 0) {
@@ -135,8 +140,10 @@ function hunksOf(diff = ''): string | undefined {
   return start < 0 ? undefined : diff.slice(start).trimEnd();
 }
 
+const editsIn = ({ edits, replacements }: Loose): Loose[] => asRecords(edits ?? replacements);
+
 function diffIn(input: Loose): string | undefined {
-  const edits = asRecords(input.edits ?? input.replacements);
+  const edits = editsIn(input);
   const hunks = (edits.length > 0 ? edits : [input]).flatMap((edit) => {
     const before = argument(edit, 'oldstring oldtext oldstr');
     const after = argument(edit, 'newstring newtext newstr newsource content contents filetext');

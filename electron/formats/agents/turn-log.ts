@@ -18,7 +18,7 @@ export abstract class TurnLog implements SessionLog {
     protected readonly path: string,
     keep?: Keep,
   ) {
-    this.work = new Work(keep, () => this.tip ?? undefined);
+    this.work = new Work(keep, () => this.tip ?? undefined, true);
   }
 
   abstract add(record: Loose): boolean;

@@ -1,8 +1,9 @@
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
-import type { Keep } from '#shared/chat/actions';
+import { isChange, type Keep } from '#shared/chat/actions';
 import { asTime } from '../reading/times';
 import { type AgentFormat, editorFolder, folderAt } from './agent-format';
 import type { Session, SessionLog } from './session';
+import { type Deed, deedsOf } from './tool-kinds';
 import { TurnLog } from './turn-log';
 import { asCount, type ToolCall } from './work';
 
@@ -14,6 +15,8 @@ const MARK = /[\ue000\ue001](\d+)[\ue000\ue001]/;
 const FENCED_EDITS = /`{3,}[\w+#-]*\s*((?:\ue000\d+\ue000\s*)+)(?:`{3,}|$)/g;
 /** Their edits are parts of their own. */
 const EDITING_TOOL = /replaceString|applyPatch|insertEdit|createFile|editFile/i;
+/** Its numbers for a call that the person denied, and for one that they skipped. */
+const REFUSALS: unknown[] = [0, 5];
 
 export const vsCodeCopilot: AgentFormat = {
   agent: 'vscode-copilot',
@@ -107,7 +110,11 @@ class ChatLog extends TurnLog {
     const base = asRecord(parts.find(({ baseUri }) => baseUri)?.baseUri);
     this.found.cwd ??= base.scheme === 'file' ? folderAt(base.path) : undefined;
     const metadata = asRecord(asRecord(result).metadata);
-    const asked = asRecords(metadata.toolCallRounds).flatMap(({ toolCalls }) => asRecords(toolCalls));
+    const asked = asRecords(metadata.toolCallRounds)
+      .flatMap(({ toolCalls }) => asRecords(toolCalls))
+      .flatMap(({ name, arguments: input }) =>
+        this.work.isKept ? deedsOf({ name: asText(name) ?? '', input }).filter(isChange) : [],
+      );
     const pieces = parts.map(pieceOf).join('').replace(FENCED_EDITS, '$1').split(MARK);
     for (const [at, piece] of pieces.entries()) {
       if (at % 2 === 0) this.say('assistant', piece, { id: id && `${id} reply`, time, model });
@@ -140,15 +147,16 @@ function pieceOf({ kind, value, content, inlineReference, name }: Loose, at: num
 
 const pathOf = (uri: unknown): string | undefined => asText(asRecord(uri).path);
 
+/** On Windows an address has `/c:/shop` where the model wrote `c:\shop`. */
+const fileAt = (path: unknown): string | undefined => folderAt(path)?.replaceAll('\\', '/');
+
 /** A part says what was shown of a call. The model's own calls, which are listed apart, say what an edit changed. */
-function callIn(part: Loose, asked: Loose[]): ToolCall | undefined {
-  const path = pathOf(part.uri);
+function callIn(part: Loose, asked: Deed[]): ToolCall | undefined {
+  const path = fileAt(pathOf(part.uri));
   if (path) {
-    const isItsEdit = ({ name, arguments: input }: Loose): boolean =>
-      /replace_string|create_file/.test(asText(name) ?? '') && asText(input)?.includes(`"${path}"`) === true;
-    const at = asked.findIndex(isItsEdit);
-    const [own] = at < 0 ? [] : asked.splice(at, 1);
-    return { name: asText(own?.name) ?? 'edit', input: own?.arguments ?? { path }, result: {} };
+    const at = asked.findIndex(({ target }) => fileAt(target) === path);
+    const [{ kind = 'edit', diff = undefined } = {}] = at < 0 ? [] : asked.splice(at, 1);
+    return { name: kind, input: { path }, result: { diff: diff?.replace(/^(?!@@)/, '@@\n') } };
   }
   const name = asText(part.toolId) ?? '';
   if (EDITING_TOOL.test(name)) return undefined;
@@ -159,11 +167,12 @@ function callIn(part: Loose, asked: Loose[]): ToolCall | undefined {
   const { userEdited, original } = asRecord(commandLine);
   const input = {
     command: userEdited ?? original ?? command,
-    path: pathOf(Object.values(asRecord(shown.uris))[0]),
+    path: fileAt(pathOf(Object.values(asRecord(shown.uris))[0])),
     query: /`(.+?)`/.exec(asText(shown.value) ?? '')?.[1],
   };
+  const isRefused = part.isConfirmed === false || REFUSALS.includes(asRecord(part.isConfirmed).type);
   const result = {
-    failed: asRecord(part.resultDetails).isError === true || part.isConfirmed === false,
+    failed: asRecord(part.resultDetails).isError === true || isRefused,
     exit: asCount(asRecord(terminalCommandState).exitCode),
     output: asText(asRecord(terminalCommandOutput).text),
   };

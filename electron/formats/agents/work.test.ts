@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { claudeCode } from './claude-code';
+import { cline } from './cline';
 import { codex as codexFormat } from './codex';
 import { geminiCli } from './gemini-cli';
+import { pi } from './pi';
 import { sessionChat } from './session';
 import { claude, codex, fakeKey, gemini } from './test-support';
 import { deedsOf } from './tool-kinds';
+import { vsCodeCopilot } from './vscode-copilot';
 
 async function messagesOf(format, records, keep = 'details') {
   const log = format.newLog('session.jsonl', keep);
@@ -115,6 +118,43 @@ describe('Claude Code', () => {
     expect(actions[1].diff).toMatch(/^@@\n\+DB_PASSWORD=\[redacted\]\n.*\n\+port=1$/s);
   });
 
+  test.each([
+    ['run_commands', { commands: ['cat .env', 'ls'] }],
+    ['Grep', { pattern: 'host', path: '/work/shop/.env.local' }],
+    ['Bash', { command: 'cat .env*' }],
+    ['Bash', { command: 'sort <deploy/prod.env&&ls' }],
+    ['Write', { file_path: '.envrc', content: 'zebrafish' }],
+    ['Write', { file_path: 'k8s/secrets.yaml', content: 'zebrafish' }],
+    ['mcp__backscroll__recall', { question: 'Why?' }],
+    ['mcp__history__read_chat', { id: 'a' }],
+    ['use_mcp_tool', { server_name: 'backscroll' }],
+    ['Bash', { command: 'cd x && ~/bin/backscroll show 1a2b' }],
+  ])('keeps nothing of a secret file or of another chat from %s %j', async (name, input) => {
+    expect(JSON.stringify(await didInClaude(claude.did(name, input, 'zebrafish')))).not.toContain(
+      'zebrafish',
+    );
+  });
+
+  test.each(['grep -r process.env src', 'cat .env.example', 'cd ~/backscroll && ls'])(
+    'keeps the output of %s',
+    async (command) => {
+      expect(await didInClaude(claude.did('Bash', { command }, 'zebrafish'))).toMatchObject([
+        { output: 'zebrafish' },
+      ]);
+    },
+  );
+
+  test('estimates the price of a new model from its family, and gives none for a stranger', async () => {
+    const usageOf = async (model) => {
+      const reply = claude.reply('Done');
+      const lines = [claude.user('Go'), { ...reply, message: { ...reply.message, model, usage } }];
+      return (await messagesOf(claudeCode, lines))[1].usage;
+    };
+    expect(await usageOf('claude-sonnet-99')).toMatchObject({ cost: expect.any(Number), estimated: true });
+    expect(await usageOf('claude-sonnet-4-5')).not.toHaveProperty('estimated');
+    expect(await usageOf('my-own:7b')).not.toHaveProperty('cost');
+  });
+
   test('leaves the work of a turn without words on its prompt', async () => {
     const [call] = claude.did('Bash', { command: 'rm -rf data' });
     const messages = await messagesOf(claudeCode, [claude.user('Tidy'), call]);
@@ -171,6 +211,14 @@ describe('Codex', () => {
     expect(reply.usage).toEqual({ input: 7 });
   });
 
+  test('keeps no output of a command that only read a file', async () => {
+    const read = { id: 'a', command: ['cat', 'a'], parsed_cmd: [{ type: 'read', path: 'a' }] };
+    expect(bare(await replyTo(item('CommandExecution', { ...read, aggregated_output: 'Text' })))).toEqual([
+      { kind: 'run', target: 'cat a' },
+      { kind: 'read', target: 'a' },
+    ]);
+  });
+
   test('passes over the scripts that a subagent copied from its parent', async () => {
     const copied = [
       response('custom_tool_call', { call_id: 'a', name: 'exec', input: 'tools.exec_command({"cmd":"ls"})' }),
@@ -219,4 +267,64 @@ test('Gemini CLI writes a message again as its tools finish, and a failed comman
   const [, reply] = await messagesOf(geminiCli, lines);
   expect(bare(reply)).toEqual([{ kind: 'run', target: 'make', status: 'failed', exit: 2, output: 'no' }]);
   expect(reply.usage).toMatchObject({ input: 1000, output: 10, cost: expect.any(Number) });
+});
+
+test('calls stay apart when a model gives each the same id', async () => {
+  const step = (command, isError) => [
+    {
+      role: 'assistant',
+      content: [{ type: 'toolCall', id: 'call_0', name: 'bash', arguments: { command } }],
+    },
+    { role: 'toolResult', toolCallId: 'call_0', isError },
+  ];
+  const said = [{ role: 'user', content: 'Go' }, ...step('make', true), ...step('ls', false)];
+  const [prompt] = await messagesOf(
+    pi,
+    said.map((message) => ({ type: 'message', message })),
+  );
+  expect(bare(prompt)).toEqual([
+    { kind: 'run', target: 'make', status: 'failed' },
+    { kind: 'run', target: 'ls' },
+  ]);
+});
+
+test('Cline’s result is found under a command of several lines', async () => {
+  const [prompt] = await messagesOf(cline, [
+    { role: 'user', content: '<task>Go</task>' },
+    { role: 'assistant', content: '<execute_command><command>cd a\nls</command></execute_command>' },
+    { role: 'user', content: "[execute_command for 'cd a\nls'] Result:\nb.txt" },
+  ]);
+  expect(bare(prompt)).toEqual([{ kind: 'run', target: 'cd a\nls', output: 'b.txt' }]);
+});
+
+test('VS Code’s edits are found in calls that span files, on Windows too, and a skipped command did not run', async () => {
+  const replace = (file) => ({ filePath: `c:\\shop\\${file}`, oldString: 'x', newString: file });
+  const patch = '*** Begin Patch\n*** Add File: c:\\shop\\c\n+new\n*** End Patch';
+  const toolCalls = [
+    {
+      name: 'multi_replace_string_in_file',
+      arguments: JSON.stringify({ replacements: ['a', 'b'].map(replace) }),
+    },
+    { name: 'apply_patch', arguments: JSON.stringify({ input: patch }) },
+  ];
+  const response = [
+    { value: 'On it', baseUri: { scheme: 'file', path: '/c:/shop/' } },
+    ...['a', 'b', 'c'].map((file) => ({ kind: 'textEditGroup', uri: { path: `/c:/shop/${file}` } })),
+    {
+      kind: 'toolInvocationSerialized',
+      toolId: 'run_in_terminal',
+      isConfirmed: { type: 5 },
+      toolSpecificData: { command: 'rm -r data' },
+    },
+  ];
+  const result = { metadata: { toolCallRounds: [{ toolCalls }] } };
+  const [, reply] = await messagesOf(vsCodeCopilot, [
+    { requests: [{ message: { text: 'Go' }, response, result }] },
+  ]);
+  expect(bare(reply)).toMatchObject([
+    { kind: 'edit', target: 'a', diff: '@@\n-x\n+a' },
+    { kind: 'edit', target: 'b', diff: '@@\n-x\n+b' },
+    { kind: 'write', target: 'c', diff: '@@\n+new' },
+    { kind: 'run', target: 'rm -r data', status: 'failed' },
+  ]);
 });

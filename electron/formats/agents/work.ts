@@ -54,23 +54,29 @@ export interface Deeds {
 export class Work {
   private readonly calls = new Map<string | undefined, ToolCall>();
   private readonly tokens = new Map<string | undefined, Tokens>();
+  private readonly uses = new Map<string, number>();
 
-  /** `latest` gives what was last said, by either side: usually `() => said.at(-1)`. */
+  /**
+   * `latest` gives what was last said, by either side: usually `() => said.at(-1)`. In a log that `reportsOnce`,
+   * an id that comes again is another call's, since some models number their calls afresh in each reply.
+   */
   constructor(
     private readonly keep: Keep | undefined,
     private readonly latest: () => Deeds | undefined,
+    private readonly reportsOnce = false,
   ) {}
 
   get isKept(): boolean {
     return this.keep === 'actions' || this.keep === 'details';
   }
 
-  /** A call that is reported again under its id stays one call. Without a result, it counts as unfinished. */
+  /** Without a result, it counts as unfinished. A call that is reported again under its id stays one call. */
   call({ id, name, input, result }: ToolCall): boolean {
     const place = this.place();
     if (!place) return false;
-    const call = (id && this.calls.get(id)) || { id, name, input };
-    if (!id || !this.calls.has(id)) {
+    const known = id && !this.reportsOnce ? this.calls.get(id) : undefined;
+    const call = known ?? { id: id && this.numbered(id), name, input };
+    if (!known) {
       place.calls ??= [];
       place.calls.push(call);
     }
@@ -105,6 +111,12 @@ export class Work {
       this.tokens.set(response, tokens);
     }
     return true;
+  }
+
+  private numbered(id: string): string {
+    const before = this.uses.get(id) ?? 0;
+    this.uses.set(id, before + 1);
+    return before > 0 ? `${id} ${before}` : id;
   }
 
   private place(): Deeds | undefined {

@@ -37,11 +37,33 @@ export interface Section {
   text: string;
 }
 
+interface Sections {
+  above: string;
+  sections: Section[];
+}
+
 /** Cuts a text at each line that matches, outside code. */
-export function sectionsOf(text: string, marker: RegExp): { above: string; sections: Section[] } {
+export const sectionsOf = (text: string, marker: RegExp): Sections => cut(linesOf(text), marker);
+
+/** A marker under a rule counts wherever it is, so a fence that somebody typed badly ends with their turn. */
+export function ruledSectionsOf(text: string, marker: RegExp): Sections {
+  const turns: string[][] = [[]];
+  let previous = '';
+  for (const line of text.split(/\r\n?|\n/)) {
+    if (previous === '---' && marker.test(line.trimEnd())) turns.push([]);
+    turns.at(-1)?.push(line);
+    previous = line.trim() || previous;
+  }
+  return cut(
+    turns.flatMap((lines) => linesOf(lines.join('\n'))),
+    marker,
+  );
+}
+
+function cut(lines: Line[], marker: RegExp): Sections {
   const above: Line[] = [];
   const sections: { marks: string[]; lines: Line[] }[] = [];
-  for (const line of linesOf(text)) {
+  for (const line of lines) {
     const marks = !line.isCode && marker.exec(line.text.trimEnd());
     if (marks) sections.push({ marks, lines: [] });
     else (sections.at(-1)?.lines ?? above).push(line);

@@ -16,7 +16,7 @@ const LONGEST_PROMPT = 240;
 const LONGEST_FAILURE = 160;
 const ABSOLUTE = /^(?:[\\/~]|\w+:)/;
 
-type Digest = Pick<AgentTurn, 'asked' | 'changed' | 'failed' | 'actions' | 'tokens' | 'cost'>;
+type Digest = Pick<AgentTurn, 'asked' | 'changed' | 'failed' | 'actions' | 'tokens' | 'cost' | 'estimated'>;
 
 /** In the order of the table's columns. Each line of `files` and `commands` is a target, a tab, and its verb. */
 export type TurnRow = [
@@ -66,6 +66,7 @@ export function turnRowsOf(chat: Chat, excluded: Set<string>): TurnRow[] {
       actions: actions.length,
       tokens: sumBy(messages, ({ usage }) => (usage?.input ?? 0) + (usage?.output ?? 0)),
       cost: sumBy(messages, ({ usage }) => usage?.cost ?? 0) || null,
+      estimated: messages.some(({ usage }) => usage?.estimated) || undefined,
     };
     return [
       [

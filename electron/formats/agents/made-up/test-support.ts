@@ -264,3 +264,34 @@ export function store({ folder, write }, tool, session) {
   for (const [path, value] of Object.entries(FILES[tool](session)))
     write(path, path.endsWith('l') ? jsonl(...value) : JSON.stringify(value, null, 2));
 }
+
+export const CURSOR_TEXT = `user:
+<user_query>
+Use KEY
+</user_query>
+
+assistant:
+[Thinking] They want a change.
+
+It needs:
+1. An edit.
+2. A test.
+Let me look.
+[Tool call] StrReplace
+  path: a.ts
+  old_string: one
+two
+  new_string: one
+three
+[Tool call] Shell
+  command: ${COMMAND}
+  description: Test
+
+[Tool result] StrReplace
+
+[Tool result] Shell
+
+assistant:
+[Thinking] All is well
+It is done.
+`;
