@@ -10,6 +10,7 @@ export type ServerPlace = ToolServer['place'];
 export interface ServerStatus extends ToolServer {
   state: 'idle' | 'starting' | 'running' | 'failed';
   problem?: string;
+  signIn?: 'needed' | 'waiting' | 'done';
   /** There is no keychain, so its secrets are kept only until the app quits. */
   forgetsSecrets: boolean;
   tools: { name: string; description?: string }[];

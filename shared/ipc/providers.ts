@@ -49,5 +49,7 @@ export const providerCalls = {
   /** Does nothing to one that is running. How it went follows as an event. */
   'servers.start': takes(named).returns(),
   'servers.stop': takes(named).returns(),
+  'servers.signIn': takes(named).returns(),
+  'servers.signOut': takes(named).returns(),
   'servers.log': takes(named).returns<string>(),
 };

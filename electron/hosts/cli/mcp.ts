@@ -1,13 +1,14 @@
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { errorMessage } from '#shared/base/errors';
 import { updateMirror } from '../../features/agents/mirror/update';
 import { reconcile } from '../../store/library/reconcile';
 import { followLibrary } from '../../store/library/watch';
 import { findHome } from '../../system/home';
 import { openLibraryAt } from '../library';
-import { createServer, type ServerOptions } from '../mcp/server';
+import { createServer, type ServerHost, type ServerOptions } from '../mcp/server';
 import { warn } from './output';
 
 /** Serves until standard input closes, and then only finishes what it was asked. */
@@ -27,14 +28,18 @@ export async function mcpCommand(options: ServerOptions): Promise<void> {
       isFollowing = error === undefined;
     },
   });
-  const server = createServer(library, options, {
+  const host: ServerHost = {
     run: (work) => tracked(library.withIndex(() => (isFollowing ? work() : reconcile(library).then(work)))),
     saved: () => void tracked(updateMirror(library).catch((error) => warn(errorMessage(error)))),
-  });
+  };
+  // The SDK drops unanswered requests when its input ends, so it is not shown the end.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const transport = new StdioServerTransport(input);
+  serveStdio(() => createServer(library, options, host), { transport });
+  const { onclose } = transport;
   const closed = new Promise<void>((resolve) => {
-    server.server.onclose = resolve;
+    transport.onclose = () => resolve(onclose?.());
   });
-  await server.connect(new StdioServerTransport());
 
   await Promise.race([once(process.stdin, 'end'), closed]);
   do {

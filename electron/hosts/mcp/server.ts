@@ -1,5 +1,9 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  McpServer,
+} from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { version } from '../../../package.json';
 import { makeBrief } from '../../features/agents/brief';
@@ -112,9 +116,12 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       inputSchema: sessionInput,
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    (input) =>
+    (input, { mcpReq }) =>
       json(async () => {
-        const client = server.server.getClientVersion()?.name ?? '';
+        // A client names itself in each request, or under the older revisions once, when it connects.
+        const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+        const named = (envelope[CLIENT_INFO_META_KEY] as Implementation) ?? server.server.getClientVersion();
+        const client = named?.name ?? '';
         const agent = input.agent || (AGENTS.get(client) ?? client);
         const project = projectWithin(library, confinedTo, input.project);
         const receipt = await saveSession(library, { ...input, agent, project });

@@ -6,7 +6,7 @@ import { useEffect, useState } from 'react';
 import { describePlace, type ServerStatus, serverToolKey } from '#shared/tool-servers';
 import { call } from '../../state/api';
 import { saveSettings, useSettings } from '../../state/settings';
-import { IconButton } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Folded } from '../../ui/Folded';
 import { Checkbox } from '../../ui/Form';
 import { Scrolling } from '../../ui/Parts';
@@ -15,9 +15,14 @@ import { describeState } from './tool-state';
 
 const LOG_REFRESH_MS = 1000;
 const LONGEST_HINT = 200;
+const SIGN_IN_STEPS = {
+  needed: { label: 'Sign in', call: 'servers.signIn' },
+  waiting: { label: 'Cancel', call: 'servers.stop' },
+  done: { label: 'Sign out', call: 'servers.signOut' },
+} as const;
 
 export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit(): void }): ReactElement {
-  const { name, place, state, tools, forgetsSecrets } = server;
+  const { name, place, state, tools, signIn, forgetsSecrets } = server;
   const isOn = state === 'running' || state === 'starting';
   return (
     <li className="py-2.5 pr-2 pl-4">
@@ -27,21 +32,37 @@ export function ServerCard({ server, onEdit }: { server: ServerStatus; onEdit():
           <p className="truncate text-xs text-muted">{describePlace(place)}</p>
           <p
             role="status"
-            className={clsx('text-xs wrap-anywhere', state === 'failed' ? 'text-danger' : 'text-muted')}
+            className={clsx(
+              'text-xs wrap-anywhere',
+              state === 'failed' && signIn !== 'needed' ? 'text-danger' : 'text-muted',
+            )}
           >
             {describeState(server)}
           </p>
           {forgetsSecrets && (
             <p className="text-xs text-muted">
-              This system has no keychain, so you will have to enter its secrets again after you quit
+              This system has no keychain, so you will have to {signIn ? 'sign in' : 'enter its secrets'}{' '}
+              again after you quit
             </p>
           )}
         </div>
-        <IconButton
-          icon={isOn ? CircleStop : CirclePlay}
-          label={`${isOn ? 'Stop' : 'Start'} ${name}`}
-          onClick={() => call(isOn ? 'servers.stop' : 'servers.start', { name })}
-        />
+        {signIn && (
+          <Button
+            look={signIn === 'needed' ? 'primary' : undefined}
+            className="shrink-0"
+            // The button changes its meaning under the pointer, so the second half of a double click is not for it.
+            onClick={({ detail }) => detail < 2 && call(SIGN_IN_STEPS[signIn].call, { name })}
+          >
+            {SIGN_IN_STEPS[signIn].label}
+          </Button>
+        )}
+        {(!signIn || signIn === 'done') && (
+          <IconButton
+            icon={isOn ? CircleStop : CirclePlay}
+            label={`${isOn ? 'Stop' : 'Start'} ${name}`}
+            onClick={() => call(isOn ? 'servers.stop' : 'servers.start', { name })}
+          />
+        )}
         <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
         <RemoveButton
           name={name}

@@ -17,7 +17,8 @@ export function useServers(): ServerStatus[] | undefined {
   return useStore(({ servers }) => servers);
 }
 
-export function describeState({ state, problem, tools }: ServerStatus): string {
+export function describeState({ state, problem, signIn, tools }: ServerStatus): string {
+  if (signIn === 'waiting') return 'Waiting for you to sign in, in your browser…';
   if (state === 'running') return `Running, with ${plural(tools.length, 'tool')}`;
   return problem ?? (state === 'starting' ? 'Starting…' : 'Starts when a chat needs it');
 }

@@ -1,22 +1,22 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   type CallToolResult,
-  ErrorCode,
-  LoggingMessageNotificationSchema,
-  McpError,
+  Client,
+  computeScopeUnion,
+  InsufficientScopeError,
+  ProtocolError,
+  SdkErrorCode,
   type Tool as ServerTool,
-  ToolListChangedNotificationSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { ServerPlace } from '#shared/tool-servers';
 import { version } from '../../../../package.json';
 import type { ToolResult } from '../../../models/request/tool';
 import { startProgram } from './program';
+import { type Account, bearer } from './sign-in';
 
 const LARGEST_MESSAGE = 16 * 1024 * 1024;
-const MOST_PAGES = 20;
 /** A call may go on for longer while it reports progress. */
 const CALL_LIMITS = { timeout: 120_000, maxTotalTimeout: 900_000, resetTimeoutOnProgress: true };
 
@@ -24,6 +24,7 @@ export interface Connecting {
   place: ServerPlace;
   secrets: Record<string, string>;
   fetch: typeof fetch;
+  account: Account;
   /** Closes the connection, at any time. */
   signal: AbortSignal;
   log(text: string): void;
@@ -37,52 +38,75 @@ export type CallTool = (
   signal: AbortSignal,
 ) => Promise<ToolResult>;
 
+/**
+ * An address is asked which revision of MCP it speaks. A program is greeted in the older way first, since some
+ * exit or fall silent at that question, and is asked only if it refuses the greeting.
+ */
 export async function connect(connecting: Connecting): Promise<CallTool> {
+  const isRemote = 'url' in connecting.place;
+  try {
+    return await open(connecting, isRemote ? 'auto' : 'legacy').catch((error) => {
+      if (isRemote || !(error instanceof ProtocolError)) throw error;
+      return open(connecting, 'auto');
+    });
+  } catch (error) {
+    throw explained(error, connecting);
+  }
+}
+
+async function open(connecting: Connecting, mode: 'auto' | 'legacy'): Promise<CallTool> {
   const { place, secrets, signal, log, onTools, onClose } = connecting;
-  const client = new Client({ name: 'Backscroll', version });
-  const close = (): Promise<void> => client.close().catch(() => {});
-  const transport =
+  // The others can only be run as background tasks.
+  const offer = (tools: ServerTool[]): void =>
+    onTools(tools.filter(({ execution }) => execution?.taskSupport !== 'required'));
+  const client = new Client(
+    { name: 'Backscroll', version },
+    {
+      versionNegotiation: { mode },
+      listChanged: { tools: { onChanged: (_error, tools) => tools && offer(tools) } },
+      logger: { warn: (text) => log(`${text}\n`) },
+    },
+  );
+  const close = (): Promise<void> => transport.close().catch(() => {});
+  const transport: Transport =
     'url' in place
       ? overHttp(place.url, connecting, close)
       : await startProgram(place, secrets, LARGEST_MESSAGE, log);
-  const listTools = async (): Promise<void> => onTools(await toolsOf(client));
 
-  let isChecking = false;
+  let mayCheck = false;
   client.onerror = async (error) => {
     log(`${error.message.slice(0, 500)}\n`);
     // Over HTTP nothing else says that a server has gone, or has forgotten the session.
-    if (!('url' in place) || isChecking || !client.getServerVersion()) return;
-    isChecking = true;
-    await client.ping().catch(close);
-    isChecking = false;
+    if (!mayCheck) return;
+    mayCheck = false;
+    await (client.getProtocolEra() === 'modern' ? client.discover() : client.ping()).catch(close);
+    mayCheck = true;
   };
-  client.setNotificationHandler(ToolListChangedNotificationSchema, listTools);
-  client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params: { level, data } }) =>
+  client.setNotificationHandler('notifications/message', ({ params: { level, data } }) =>
     log(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
   );
   try {
+    signal.throwIfAborted();
     signal.addEventListener('abort', close);
     await client.connect(transport, { signal });
-    await listTools();
+    offer((await client.listTools()).tools);
   } catch (error) {
-    await transport.close();
-    throw explained(error);
+    await close();
+    throw error;
   }
   client.onclose = onClose;
+  mayCheck = 'url' in place;
 
   return async (name, input, stop) => {
     const options = { ...CALL_LIMITS, signal: AbortSignal.any([stop]), onprogress: () => {} };
-    const result = await client.callTool({ name, arguments: input }, undefined, options).catch((error) => {
-      throw explained(error);
+    const result = await client.callTool({ name, arguments: input }, options).catch((error) => {
+      throw explained(error, connecting);
     });
-    return {
-      content: textOf(result as CallToolResult),
-      ...(result.isError === true && { status: 'failed' }),
-    };
+    return { content: textOf(result), ...(result.isError === true && { status: 'failed' }) };
   };
 }
 
-function overHttp(url: string, { secrets, fetch, log }: Connecting, close: () => void): Transport {
+function overHttp(url: string, { secrets, fetch, account, log }: Connecting, close: () => void): Transport {
   const bounded: typeof fetch = async (address, init) => {
     const response = await fetch(address, init);
     let size = 0;
@@ -102,20 +126,8 @@ function overHttp(url: string, { secrets, fetch, log }: Connecting, close: () =>
   return new StreamableHTTPClientTransport(new URL(url), {
     fetch: bounded,
     requestInit: { headers: secrets },
+    authProvider: new Headers(secrets).has('authorization') ? undefined : bearer({ url, fetch, account }),
   });
-}
-
-async function toolsOf(client: Client): Promise<ServerTool[]> {
-  const tools: ServerTool[] = [];
-  let cursor: string | undefined;
-  for (let pages = 0; pages < MOST_PAGES && client.getServerCapabilities()?.tools; pages++) {
-    const page = await client.listTools({ cursor });
-    tools.push(...page.tools);
-    cursor = page.nextCursor;
-    if (!cursor) break;
-  }
-  // The others can only be run as background tasks.
-  return tools.filter(({ execution }) => execution?.taskSupport !== 'required');
 }
 
 function textOf({ content = [], structuredContent }: CallToolResult): string {
@@ -130,12 +142,19 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
   return texts.join('\n') || (structuredContent ? JSON.stringify(structuredContent) : '');
 }
 
-function explained(error: unknown): Error {
-  const { code } = error as { code?: number };
-  if (error instanceof McpError && code === ErrorCode.ConnectionClosed) return coded('serverStopped');
-  if (error instanceof McpError && code === ErrorCode.RequestTimeout) return coded('serverSlow');
-  if (code === 401 || code === 403) return coded('serverRefused');
-  const said = errorMessage(error).slice(0, 500);
+function explained(error: unknown, { account }: Connecting): Error {
+  if (error instanceof InsufficientScopeError && account.grant()) {
+    const scope = computeScopeUnion(account.grant()?.tokens?.scope, error.requiredScope);
+    account.onSignInNeeded({ scope, resourceMetadataUrl: error.resourceMetadataUrl });
+    return coded('signInNeeded');
+  }
+  const { code, status } = error as { code?: unknown; status?: number };
+  if (code === SdkErrorCode.ConnectionClosed) return coded('serverStopped');
+  if (code === SdkErrorCode.RequestTimeout) return coded('serverSlow');
+  if (status === 401 || status === 403) return coded('serverRefused');
+  const said = errorMessage(error)
+    .replace(/^Version negotiation (probe )?failed: /, '')
+    .slice(0, 500);
   if (/^Redirect/.test(said)) return coded('serverRedirects');
   return new Error(/fetch failed|net::/.test(said) ? `The server could not be reached. (${said})` : said);
 }

@@ -81,6 +81,18 @@ test('a server that dies or floods costs one call, and a long result is cut to t
   for (const name of names) expect(name).toMatch(/^\w+$/);
 });
 
+test('a program that speaks only the current revision is used too', async () => {
+  const script = `const { McpServer } = require('@modelcontextprotocol/server');
+    require('@modelcontextprotocol/server/stdio').serveStdio(({ era }) => {
+      const server = new McpServer({ name: 'current', version: '1' });
+      server.registerTool('era', {}, () => ({ content: [{ type: 'text', text: era }] }));
+      return server;
+    }, { legacy: 'reject' });`;
+  const place = { command: process.execPath, args: ['-e', script], cwd: import.meta.dirname };
+  const { use } = await setUp({ ...program(UNRULY), place });
+  expect(await use(['era'])).toMatchObject([{ content: 'modern' }]);
+});
+
 test('Stop cancels a call, and the chat goes on', async () => {
   const { begin, until, servers, turns, read, replyIn, use } = await setUp(program(UNRULY));
   const chat = await begin(['hang']);

@@ -28,6 +28,8 @@ export interface Listings {
 const secretsName = ({ name, place }: Pick<ToolServer, 'name' | 'place'>): string =>
   `server ${name} ${'url' in place ? new URL(place.url).origin : place.command}`;
 
+const grantName = (server: ToolServer): string => `sign-in ${secretsName(server)}`;
+
 /** The user's MCP servers. None is started, and the SDK is not loaded, until one is used. */
 export class ToolServers implements ServerTools {
   private readonly servers = new Map<string, Server>();
@@ -42,12 +44,16 @@ export class ToolServers implements ServerTools {
 
   list(): ServerStatus[] {
     return this.settings.current.toolServers.map((saved) => {
-      const { state = 'idle', problem, tools = [] } = this.servers.get(saved.name) ?? {};
+      const server = this.servers.get(saved.name);
+      const { state = 'idle', problem, tools = [] } = server ?? {};
       return {
         ...saved,
         state,
         problem,
-        forgetsSecrets: this.keychain.state(secretsName(saved)) === 'until-quit',
+        signIn: server?.signInState ?? (this.keychain.get(grantName(saved)) ? 'done' : undefined),
+        forgetsSecrets: [secretsName(saved), grantName(saved)].some(
+          (name) => this.keychain.state(name) === 'until-quit',
+        ),
         tools: tools.map(({ name, description }) => ({ name, description })),
       };
     });
@@ -98,6 +104,16 @@ export class ToolServers implements ServerTools {
 
   stop(name: string): void {
     this.servers.get(name)?.stop();
+  }
+
+  signIn(name: string, openBrowser: (url: string) => void): void {
+    this.server(name).signIn(openBrowser);
+  }
+
+  signOut(name: string): void {
+    const saved = this.saved(name);
+    if (saved) this.keychain.remove(grantName(saved));
+    this.stop(name);
   }
 
   log(name: string): string {
@@ -168,6 +184,10 @@ export class ToolServers implements ServerTools {
     const server = new Server({
       place: saved.place,
       secrets: () => this.secretsOf(saved),
+      grant: {
+        get: () => this.keychain.get(grantName(saved)),
+        set: (grant) => this.keychain.set(grantName(saved), grant),
+      },
       fetch: this.fetch,
       onChange: () => {
         if (!isEqual(server.tools, this.listings.get(name) ?? [])) this.listings.set(name, server.tools);
@@ -192,9 +212,10 @@ export class ToolServers implements ServerTools {
     this.listings.delete(saved.name);
     this.keychain.remove(secretsName(saved));
     const isItsTool = (key: string): boolean => key.startsWith(serverToolKey(saved.name));
-    if (!isSameProgram)
-      this.settings.change({
-        allowedTools: this.settings.current.allowedTools.filter((key) => !isItsTool(key)),
-      });
+    if (isSameProgram) return;
+    this.keychain.remove(grantName(saved));
+    this.settings.change({
+      allowedTools: this.settings.current.allowedTools.filter((key) => !isItsTool(key)),
+    });
   }
 }

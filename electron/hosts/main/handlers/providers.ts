@@ -1,4 +1,4 @@
-import { dialog } from 'electron';
+import { dialog, shell } from 'electron';
 import type { Handlers } from '#shared/ipc/call';
 import type { providerCalls } from '#shared/ipc/providers';
 import { listModels } from '../../../models/models';
@@ -41,6 +41,8 @@ export function providerHandlers({
     'servers.remove': ({ name }) => toolServers.remove(name),
     'servers.start': ({ name }) => toolServers.start(name),
     'servers.stop': ({ name }) => toolServers.stop(name),
+    'servers.signIn': ({ name }) => toolServers.signIn(name, (page) => void shell.openExternal(page)),
+    'servers.signOut': ({ name }) => toolServers.signOut(name),
     'servers.log': ({ name }) => toolServers.log(name),
   };
 }
