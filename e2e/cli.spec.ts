@@ -88,6 +88,8 @@ test('any failure exits 1 and says why, and the good files still come in', async
       stderr: expect.stringMatching(/\w/),
     });
   }
+  expect((await user.run(['help'])).stdout).toContain('--quick-ask');
+  expect((await user.run(['help', 'search'])).stdout).toContain('Usage: backscroll search');
   expect((await user.run(['--help'])).stdout).toContain('--quick-ask');
 });
 

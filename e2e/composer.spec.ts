@@ -79,7 +79,7 @@ test('earlier prompts come back by arrows, search and suggestion, and drafts out
   await session.send('Input.insertText', { text: '你' });
   await expect(composer(page)).toHaveValue('prune the roses!你');
 
-  await openSettings(page, 'Composer');
+  await openSettings(page, 'General');
   await page.getByLabel('Enter key').selectOption('false');
   await page.getByLabel('Prompts to remember').fill('0');
   await keyboard.press('Enter');
@@ -115,8 +115,8 @@ test('slash commands and the palette run the same commands, and a path is a prom
   await user.json('import', ...chats);
   const { page } = await user.launch();
 
-  await page.keyboard.type('/l');
-  await expect(page.getByRole('option')).toContainText(['/list', '/load N']);
+  await page.keyboard.type('/list');
+  await expect(page.getByRole('option')).toContainText(['/list']);
   await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(page.getByRole('region', { name: 'Saved chats' })).toContainText(

@@ -4,6 +4,7 @@ import {
   button,
   chooseFromMore,
   composer,
+  dropOnComposer,
   send,
   setContextSize,
   slider,
@@ -26,7 +27,7 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
 
   await button(message('One.'), 'Pin this exchange').click();
   await chooseFromMore(message('Three?'), 'Focus from here');
-  await expect(transcript(page)).toContainText('4 earlier messages are kept, 2 of them pinned');
+  await expect(transcript(page)).toContainText('4 earlier messages are not sent, except 2 pinned');
   await button(message('Four?'), 'Exclude this exchange').click();
   await button(message('Four.'), 'Include this exchange').click();
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /6 of 8 messages/);
@@ -36,8 +37,11 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
   await send(page, '/redo');
   await expect(slider(page)).toHaveAttribute('aria-valuetext', /4 of 8 messages/);
 
-  await send(page, `/add ${user.write('core.py', 'old = 1')}`);
-  await expect(page.getByText('tokens from core.py')).toBeVisible();
+  await dropOnComposer(page, [user.write('core.py', 'old = 1')]);
+  await button(page, 'Attach core.py to every prompt').click();
+  await expect(page.getByRole('list', { name: 'Attachments' })).toHaveText(
+    /^core.pyEvery prompt · ≈\d+ tokens$/,
+  );
   user.write('core.py', 'fresh = 2');
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('sardines');
@@ -75,7 +79,7 @@ test('pins, exclusions, kept files and a past exchange shape the request, as Ins
     'core.py is kept in context, and cannot be read. It is binary',
   );
   await send(page, '/drop core.py');
-  await expect(button(page, 'Files in context')).toBeHidden();
+  await expect(button(page, 'Files attached to every prompt')).toBeHidden();
 });
 
 test('near the limit a chat is compacted: a failure asks, and the summary can be edited and undone', async ({
@@ -132,7 +136,7 @@ test('a temporary chat can keep a file and be compacted, and none of it reaches 
   const { page } = await user.launch();
   await send(page, '/temp');
   await send(page, `/add ${user.write('Unrecorded.txt', 'Unrecorded text')}`);
-  await expect(page.getByText('tokens from Unrecorded.txt')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Attachments' })).toContainText('Unrecorded.txtEvery prompt');
   for (const prompt of ['One', 'Two', 'Three']) await ask(page, prompt, 'Done.');
   await send(page, '/compact');
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('Unrecorded gist.');

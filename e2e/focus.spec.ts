@@ -13,8 +13,8 @@ test('with the focus at 2 only messages 2 and 3 are sent, and after Reset all ar
   const { page } = await user.launch('--session', id);
 
   await slider(page).press('ArrowRight');
-  await expect(page.getByText('Next prompt uses 2 of 4 messages, from message 2')).toBeVisible();
-  await expect(transcript(page)).toContainText('Focus starts here · 2 earlier messages are kept');
+  await expect(page.getByText('Next prompt uses 2 of 4 messages, from exchange 2')).toBeVisible();
+  await expect(transcript(page)).toContainText('Focus starts here · 2 earlier messages are not sent');
   await expect(transcript(page).locator('[data-dimmed]')).toContainText(PLAN.slice(0, 2));
   await ask(page, 'Step one', 'Done.');
   expect(textsSent(model, 'Step one')).toEqual([PLAN[2], PLAN[3], 'Step one']);
@@ -23,7 +23,7 @@ test('with the focus at 2 only messages 2 and 3 are sent, and after Reset all ar
   await openFromList(page, 'Caching again');
   await slider(page).press('ArrowRight');
   await page.getByRole('button', { name: 'Reset' }).click();
-  await expect(page.getByText('Next prompt uses 4 of 4 messages, from message 0')).toBeVisible();
+  await expect(page.getByText('Next prompt uses 4 of 4 messages · ')).toBeVisible();
   await ask(page, 'Step two', 'Done.');
   expect(textsSent(model, 'Step two')).toEqual([...PLAN, 'Step two']);
 });
@@ -52,5 +52,5 @@ test('with 5,000 exchanges it can be dragged, stepped exactly, and set from the 
   expect(await transcript(page).getByRole('article').count()).toBeLessThan(60);
 
   await user.json('history', id, 'set', '-2');
-  await expect(page.getByText('Next prompt uses 2 of 10,000 messages, from message 9,998')).toBeVisible();
+  await expect(page.getByText('Next prompt uses 2 of 10,000 messages, from exchange 5,000')).toBeVisible();
 });

@@ -32,7 +32,7 @@ test('drop an export, find a line, narrow the focus, continue, and find it all a
 
   await slider(page).press('End');
   await slider(page).press('ArrowLeft');
-  await expect(page.getByText('Next prompt uses 2 of 300 messages, from message 298')).toBeVisible();
+  await expect(page.getByText('Next prompt uses 2 of 300 messages, from exchange 150')).toBeVisible();
   await ask(page, 'And pears?', 'Pears are hardier.');
   expect(textsSent(model, 'And pears?')).toEqual([texts[298], texts[299], 'And pears?']);
 
@@ -40,7 +40,7 @@ test('drop an export, find a line, narrow the focus, continue, and find it all a
   ({ page } = await user.launch());
   await openFromList(page, 'Fruit trees');
   await expect(transcript(page).getByText('Pears are hardier.')).toBeInViewport();
-  await expect(page.getByText('Next prompt uses 4 of 302 messages, from message 298')).toBeVisible();
+  await expect(page.getByText('Next prompt uses 4 of 302 messages, from exchange 150')).toBeVisible();
 
   await dropFiles(page, [user.write('export.zip', exported)]);
   await expect(page.getByRole('region', { name: 'Import' })).toContainText('0 chats added, 2 unchanged');

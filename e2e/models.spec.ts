@@ -57,7 +57,9 @@ test('from first run to a named, billed chat with a system prompt of its own', a
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Growing quinces');
   expect(prompts(server)[0]).toMatchObject({ path: '/v1/messages', body: { temperature: 0 } });
   expect(textsSent(server, 'Quinces?')).toEqual(['You are a gardener.', 'Quinces?']);
+  await button(page, 'Inspect').click();
   await expect(page.getByText('So far 11k tokens · $0.05')).toBeVisible();
+  await page.keyboard.press('Escape');
 
   await openSettings(page, 'Spend');
   await expect(page.getByRole('row').last().getByRole('cell')).toHaveText([
@@ -68,6 +70,11 @@ test('from first run to a named, billed chat with a system prompt of its own', a
     '$0.05 (estimated)', // The mock gives no count for the title.
   ]);
   await expectAccessible(page);
+  await page.getByLabel('Input price').fill('0.001');
+  await page.keyboard.press('Escape');
+  await setContextSize(page, '9000');
+  await button(page, 'Inspect').click();
+  await expect(page.getByRole('dialog')).toContainText(/of 9,000 tokens.*less than \$0\.0001/);
 });
 
 test('a huge imported chat shows its price, asks once before a dear prompt, and refuses one that cannot fit', async ({

@@ -1,11 +1,14 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Page } from '@playwright/test';
+import { startGuardedServer } from '../electron/features/chat/tool-servers/test-support';
 import { expectAccessible } from './support/accessibility';
-import { button, composer, send, transcript } from './support/actions';
+import { button, composer, openSettings, send, transcript } from './support/actions';
 import { isRunning, pageOf } from './support/app';
 import { expect, test } from './support/fixtures';
-import { checkout } from './support/user';
+import { bin, checkout } from './support/user';
 
 const EVERYTHING = join(checkout, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const UNRULY = join(checkout, 'electron/features/chat/tool-servers/unruly-server.js');
@@ -121,4 +124,41 @@ test('in quick-ask a note can be undone, and a past chat is searched once allowe
   await button(quick, 'Searched your chats for medlar: 1 found').click();
   await quick.getByRole('list', { name: 'Sources' }).getByRole('button', { name: 'Orchard' }).click();
   await expect(transcript(quick).locator('[aria-current=location]')).toContainText('Plant a medlar.');
+});
+
+test('a remote server is signed in to with one click, and no file holds its token', async ({ user }) => {
+  const remote = await startGuardedServer();
+  const { app, page } = await user.launch();
+  await app.evaluate(({ shell }) => {
+    shell.openExternal = async (url) => void (await fetch(url));
+  });
+  await openSettings(page, 'Tools');
+  await button(page, 'Add a server').click();
+  await page.getByLabel('Name').fill('tracker');
+  await page.getByLabel('Command or address').fill(remote.url);
+  await button(page, 'Save and start').click();
+  await expect(button(page, 'Sign in')).toBeVisible();
+  await expectAccessible(page);
+  await button(page, 'Sign in').press('Enter');
+  await expect(page.getByText('Running, with 2 tools')).toBeVisible();
+  expect(user.filesHolding('granted-')).toEqual([]);
+  await button(page, 'Sign out').press('Enter');
+  await button(page, 'Start tracker').click();
+  await expect(button(page, 'Sign in')).toBeVisible();
+  remote.close();
+});
+
+test('Backscroll’s own server speaks the current revision, and knows who saved a session', async ({
+  user,
+}) => {
+  const client = new Client(
+    { name: 'claude-ai', version: '1' },
+    { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+  );
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp'], env: user.env }),
+  );
+  await client.callTool({ name: 'save_session', arguments: { title: 'Pesto', summary: 'Chose walnuts.' } });
+  await client.close();
+  expect(await user.json('list')).toMatchObject([{ title: 'Pesto', agent: 'claude' }]);
 });

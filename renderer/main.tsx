@@ -15,7 +15,7 @@ import { notify, notifyFailure, Toasts } from './ui/Toasts';
 
 // No failure is silent: whatever a handler does not show in place is shown here.
 window.addEventListener('unhandledrejection', ({ reason }) => notifyFailure(reason));
-on('notice', (text) => notify(text, { isError: true }));
+on('notice', (text) => notify(text, { isError: true, stays: true }));
 
 async function start(): Promise<void> {
   try {

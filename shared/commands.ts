@@ -104,9 +104,24 @@ const table = {
     inQuickAsk: true,
   },
   inspect: { label: 'Inspect the next request', slash: ['inspect'], menu: 'Chat', inQuickAsk: true },
-  'kept-files': { label: 'Files in context…', slash: ['files'], menu: 'Chat', inQuickAsk: true },
-  'keep-file': { label: 'Keep a file in context…', slash: ['add'], argument: '[PATH]', inQuickAsk: true },
-  'drop-file': { label: 'Take a file out of context', slash: ['drop'], argument: 'NAME', inQuickAsk: true },
+  'kept-files': {
+    label: 'Files attached to every prompt…',
+    slash: ['files'],
+    menu: 'Chat',
+    inQuickAsk: true,
+  },
+  'keep-file': {
+    label: 'Attach a file to every prompt…',
+    slash: ['add'],
+    argument: '[PATH]',
+    inQuickAsk: true,
+  },
+  'drop-file': {
+    label: 'Stop attaching a file to every prompt',
+    slash: ['drop'],
+    argument: 'NAME',
+    inQuickAsk: true,
+  },
   'reset-focus': { label: 'Reset focus', menu: 'Chat', needsChat: true, inQuickAsk: true },
   'toggle-memory': {
     label: 'Turn memory on or off in this chat',

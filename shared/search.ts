@@ -79,6 +79,7 @@ export interface PreviewMessage {
   isCurrent: boolean;
   text: string;
   marks: Range[];
+  code?: Range[];
 }
 
 export interface Preview {

@@ -31,7 +31,12 @@ test('a command with too much or too little after it says so', () => {
 });
 
 test('completion offers the names that continue the text', () => {
-  expect(slashCompletions('/lo').map(({ name }) => name)).toEqual(['load']);
+  const offered = (text) => slashCompletions(text).map(({ name }) => name);
+  expect(offered('/exp')).toEqual(['export']);
+  for (const name of ['list', 'load', 'del', 'his', 'exit', 'quit', 'add', 'files']) {
+    expect([...offered('/'), ...offered(`/${name.slice(0, -1)}`)]).not.toContain(name);
+    expect(offered(`/${name}`)).toEqual([name]);
+  }
   expect(['/load ', '/usr', 'lo'].flatMap(slashCompletions)).toEqual([]);
 });
 

@@ -13,6 +13,9 @@ export interface SlashCall extends SlashName {
 
 const AS_A_PROMPT = 'To send this as an ordinary prompt, start it with a space.';
 
+/** Other programs' names for what the window has a control for. They work, but are offered only once typed. */
+const UNLISTED = ['list', 'load', 'del', 'his', 'exit', 'quit', 'add', 'drop', 'files'];
+
 export const SLASH_NAMES: SlashName[] = COMMAND_IDS.flatMap((id) =>
   (COMMANDS[id].slash ?? []).map((name) => ({ id, name })),
 ).sort((a, b) => a.name.localeCompare(b.name, 'en'));
@@ -48,5 +51,8 @@ function unquoted(text: string): string {
 /** The names that continue what is typed. A whole name comes first, because they are sorted. */
 export function slashCompletions(text: string): SlashName[] {
   if (!/^\/\S*$/.test(text)) return [];
-  return SLASH_NAMES.filter(({ name }) => name.startsWith(text.slice(1).toLowerCase()));
+  const typed = text.slice(1).toLowerCase();
+  return SLASH_NAMES.filter(({ name }) =>
+    UNLISTED.includes(name) ? name === typed : name.startsWith(typed),
+  );
 }

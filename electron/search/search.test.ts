@@ -208,6 +208,18 @@ test('words far apart in a long chat match, and the preview steps through them',
   expect(seen).toEqual(['2/3 a puffin', '3/3 walruses', '1/3 a walrus', '2/3 a puffin']);
 });
 
+test('a preview that starts within a block of code knows where the code ends', async () => {
+  const { library, find } = await libraryOf({
+    Code: [`\`\`\`\n${'x = 1\n'.repeat(200)}puffin()\n\`\`\`\nProse.`],
+  });
+  const [{ text, code }] = preview(library.index, {
+    ...find('puffin').hits[0],
+    query: 'puffin',
+    step: 0,
+  }).messages;
+  expect(code).toEqual([[1, text.indexOf('\nProse.')]]);
+});
+
 test('after Empty Trash no form of an erased word is in the index', async () => {
   const { library, rows, find } = await libraryOf({
     Xylophonists: ['quokkas quokkas quokkas'],

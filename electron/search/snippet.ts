@@ -4,7 +4,13 @@ import type { Range } from '#shared/search';
 export interface Excerpt {
   text: string;
   marks: Range[];
+  /** Where it is code, which an excerpt that starts within a block could not tell. */
+  code?: Range[];
 }
+
+/** A fenced block, closed or not, or a span in backticks. */
+const CODE =
+  /^[ \t]{0,12}(`{3,12}(?!.*`)|~{3,12})[\s\S]*?(?:^[ \t]{0,12}\1[`~]*[ \t\r]*$|(?![\s\S]))|`[^`\n]+`/gm;
 
 /** Part of a text, starting a little before an offset and at the start of a word, with its marks. */
 export function excerptOf(text: string, marks: Range[], at: number, lead: number, length: number): Excerpt {
@@ -12,7 +18,11 @@ export function excerptOf(text: string, marks: Range[], at: number, lead: number
   const to = Math.min(text.length, at + length);
   const before = from > 0 ? '…' : '';
   const shifted = (offset: number): number => Math.min(offset, to) - from + before.length;
+  const code = [...text.slice(0, to).matchAll(CODE)].flatMap(({ index, 0: { length } }): Range[] =>
+    index + length > from ? [[shifted(Math.max(index, from)), shifted(index + length)]] : [],
+  );
   return {
+    ...(code.length > 0 && { code }),
     text: (before + text.slice(from, to) + (to < text.length ? '…' : '')).toWellFormed(),
     marks: marks
       .filter(([start]) => start >= from && start < to)

@@ -18,8 +18,12 @@ const PAGES: Record<string, ComponentType> = {
   'Local models': () => <LocalModelsPage onChosen={closeDialog} />,
   Tools: ToolsPage,
   Spend: SpendPage,
-  General: GeneralPage,
-  Composer: ComposerSettings,
+  General: () => (
+    <>
+      <GeneralPage />
+      <ComposerSettings />
+    </>
+  ),
   Library: LibraryPage,
   Backups: BackupsPage,
   Sync: SyncPage,

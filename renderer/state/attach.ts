@@ -12,6 +12,9 @@ import { readAddress, readFile } from './read-file';
 /** The files that are still being read, each with its draft's key. */
 export const useReading = create<{ id: string; key: string; file: File }[]>(() => []);
 
+/** Where attachments came from, so that one can be kept for every prompt. No path is saved with a draft. */
+export const attachedFrom = new WeakMap<DraftFile, string>();
+
 export const isImage = ({ media_type }: DraftFile): boolean => media_type.startsWith('image/');
 
 /** Adds files to the open chat's draft. One that is refused does not stop the others. */
@@ -28,7 +31,9 @@ export async function attachFiles(files: File[]): Promise<void> {
   useReading.setState((reading) => [...reading, ...waiting], true);
   for (const entry of waiting) {
     try {
-      add(owner, await readFile(entry.file));
+      const file = await readFile(entry.file);
+      attachedFrom.set(file, window.backscroll.pathOf(entry.file));
+      add(owner, file);
     } catch (error) {
       addProblem(owner.key, `${entry.file.name} was not attached. ${errorMessage(error)}`);
     }

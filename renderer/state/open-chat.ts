@@ -7,7 +7,7 @@ import type { ChatSettings } from '#shared/chat/schema';
 import type { UserEdit } from '#shared/chat-edit';
 import type { ChatView, ShownMessage } from '#shared/chat-view';
 import type { Destination } from '#shared/ipc/desktop';
-import { notify } from '../ui/Toasts';
+import { leaveErrorsBehind, notify } from '../ui/Toasts';
 import { call, on } from './api';
 import { addDraft, type DraftOwner, draftOf, isStarted, loadDraft, setDraft } from './drafts';
 import { isQuickAsk } from './layout';
@@ -97,6 +97,7 @@ export async function openChat(
   target: Target | undefined = destination.message ? { message: destination.message, words: [] } : undefined,
 ): Promise<void> {
   const opening = ++latestOpening;
+  leaveErrorsBehind();
   const changesBefore = libraryChanges;
   const { page, project = page?.name === 'project' ? page.param : undefined } = destination;
   const chat = await fetchChat({ ...destination, project }, target);

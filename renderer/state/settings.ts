@@ -1,5 +1,8 @@
+import { isEqual, omit, pickBy } from 'es-toolkit';
 import { create } from 'zustand';
+import type { ModelChoice } from '#shared/chat/schema';
 import type { ProviderKind } from '#shared/models/kinds';
+import { type ModelOverride, modelKey } from '#shared/models/model';
 import type { ProviderStatus, Settings } from '#shared/settings';
 import { call, on } from './api';
 
@@ -20,6 +23,20 @@ export async function saveSettings(change: Partial<Settings>): Promise<void> {
     useSettings.setState({ settings: before });
     throw error;
   }
+}
+
+/** The size and prices that the user entered for a model. */
+export const useOverride = (choice: ModelChoice): ModelOverride | undefined =>
+  useSettings(({ settings }) => settings?.modelOverrides[modelKey(choice)]);
+
+/** A value that is undefined goes back to the listed one. */
+export function overrideModel(choice: ModelChoice, change: ModelOverride): Promise<void> {
+  const all = useSettings.getState().settings?.modelOverrides ?? {};
+  const key = modelKey(choice);
+  const override = pickBy({ ...all[key], ...change }, (value) => value !== undefined);
+  return saveSettings({
+    modelOverrides: isEqual(override, {}) ? omit(all, [key]) : { ...all, [key]: override },
+  });
 }
 
 export function followSettings(): void {

@@ -3,7 +3,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { EMPTY_DRAFT } from '#shared/chat/draft';
 
 const { notify } = vi.hoisted(() => ({ notify: vi.fn() }));
-vi.mock('../ui/Toasts', () => ({ notify, notifyFailure: notify }));
+vi.mock('../ui/Toasts', () => ({ notify, notifyFailure: notify, leaveErrorsBehind() {} }));
 
 vi.mock('./errands', () => ({}));
 

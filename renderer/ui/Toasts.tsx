@@ -7,17 +7,19 @@ import { Button, IconButton } from './Button';
 const LINGER_MS = 10_000;
 const manager = Toast.createToastManager();
 
-/** Returns the function that dismisses it. */
+const passingErrors = new Set<string>();
+
+/** An error waits until it is dismissed or the user goes elsewhere; with `stays`, even then. Returns the function that dismisses it. */
 export function notify(
   text: string,
-  { undo, isError, stays = isError }: { undo?: () => unknown; isError?: boolean; stays?: boolean } = {},
+  { undo, isError, stays }: { undo?: () => unknown; isError?: boolean; stays?: boolean } = {},
 ): () => void {
   const id: string = manager.add({
     // The same failure twice is one toast.
     id: isError ? text : undefined,
     title: text,
     type: isError ? 'error' : undefined,
-    timeout: stays ? 0 : LINGER_MS,
+    timeout: stays || isError ? 0 : LINGER_MS,
     actionProps: undo && {
       children: 'Undo',
       onClick() {
@@ -26,7 +28,13 @@ export function notify(
       },
     },
   });
+  if (isError && !stays) passingErrors.add(id);
   return () => manager.close(id);
+}
+
+export function leaveErrorsBehind(): void {
+  for (const id of passingErrors) manager.close(id);
+  passingErrors.clear();
 }
 
 /** `onReady` runs once `notify` can be heard. */

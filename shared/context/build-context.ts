@@ -100,11 +100,16 @@ export function outlineAsAsked(outline: Outline, prompt: string): Outline {
 
 export const messagesIn = (spans: Span[]): number => sumBy(spans, ({ start, end }) => end - start);
 
+/** The number of the exchange at the focus, from 1, as the Outline has it. */
+const exchangeAtFocus = ({ exchanges, start }: Context): string | false =>
+  start > 0 && `exchange ${(exchanges.findIndex((each) => each.start === start) + 1).toLocaleString('en')}`;
+
 /** The sentence under the slider, in three parts so that a window can stress the middle one. */
-export function describeContext({ send, total, start, summary }: Context): [string, string, string] {
+export function describeContext(context: Context, from = exchangeAtFocus(context)): [string, string, string] {
+  const { send, total, start, summary } = context;
   const share = `${send.length.toLocaleString('en')} of ${plural(total, 'message')}`;
   const rest = summary
     ? ` and a summary of ${messagesIn(summary.covers).toLocaleString('en')}`
-    : start < total && `, from message ${start.toLocaleString('en')}`;
+    : start < total && from && `, from ${from}`;
   return ['Next prompt uses ', share, rest || ''];
 }

@@ -31,6 +31,11 @@ export function describeCost(cost: number, isEstimated?: boolean): string {
   return `${dollars(cost)}${isEstimated ? ' (estimated)' : ''}`;
 }
 
+/** For a sentence, in which "about" and "less than" cannot both stand. */
+export function aboutCost(cost: number, isEstimated?: boolean): string {
+  return `about ${describeCost(cost, isEstimated)}`.replace('about <', 'less than ');
+}
+
 /** Dear, and unlike the chat's last request to this model, so that a long chat asks once and not every time. */
 export function costsMoreThanUsual(model: ModelInfo, tokens: number, lastTokens = 0): boolean {
   const price = priceOfSending(model, tokens);
@@ -49,5 +54,5 @@ export function describeOverflow(
 
 export function describePrice(cost: number | undefined): string {
   if (cost === undefined) return 'Its price is not known.';
-  return cost ? `That costs up to about ${dollars(cost)}.` : 'That is free.';
+  return cost ? `That costs ${aboutCost(cost).replace(/^about/, 'up to about')}.` : 'That is free.';
 }

@@ -155,6 +155,8 @@ addProjectCommands(program);
 addCaptureCommands(program);
 addAgentCommands(program);
 addSyncCommands(program);
+// Commander leaves this command out wherever there is a default action.
+for (const each of [program, ...program.commands]) if (each.commands.length > 0) each.helpCommand(true);
 program.hook('preAction', () => refreshLauncher(findHome()).catch((error) => warn(errorMessage(error))));
 
 // A reader that has had enough, such as `head`, is not a failure.

@@ -41,10 +41,13 @@ function printContext(chat: Chat, options: Printing): void {
   const context = buildContext(outlineOf(chat));
   const excluded = messagesIn(context.exchanges.filter((exchange) => exchange.excluded));
   const note = excluded > 0 ? ` ${plural(excluded, 'message')} excluded.` : '';
+  // The number that `history set` takes.
+  const from = `message ${context.start.toLocaleString('en')}`;
   printResult(
     options,
     { total: context.total, active: context.send.length, start: context.start },
-    () => `${describeContext(context).join('')} (about ${compactNumber(context.tokens)} tokens).${note}`,
+    () =>
+      `${describeContext(context, from).join('')} (about ${compactNumber(context.tokens)} tokens).${note}`,
   );
 }
 

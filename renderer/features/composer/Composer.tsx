@@ -2,7 +2,6 @@ import { ArrowUp, MessageSquareDashed, Paperclip, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { compactNumber, dollars } from '#shared/base/text';
 import { EMPTY_DRAFT } from '#shared/chat/draft';
 import { COMMANDS } from '#shared/commands';
 import { runCommand } from '../../state/commands';
@@ -91,9 +90,7 @@ export function Composer({ onSetUp }: { onSetUp(): void }): ReactElement {
         <MemorySwitch />
         <ToolButtons />
         <ModelPicker onSetUp={onSetUp} />
-        <div className="flex min-w-0 flex-1 justify-end">
-          <ChatTotals />
-        </div>
+        <div className="flex-1" />
         {owner.isTemporary && <TemporaryNote />}
         <button
           // Two buttons, so that a press which began on one cannot end on the other.
@@ -122,19 +119,6 @@ export function TemporaryNote(): ReactElement {
           Save
         </Button>
       )}
-    </p>
-  );
-}
-
-export function ChatTotals(): ReactElement | null {
-  const totals = useChat(({ view }) => view?.totals);
-  if (!totals?.tokens) return null;
-  return (
-    <p
-      title="What this chat’s replies have used, in all their versions"
-      className="mr-2 truncate text-xs text-muted max-sm:hidden"
-    >
-      So far {compactNumber(totals.tokens)} tokens{totals.cost ? ` · ${dollars(totals.cost)}` : ''}
     </p>
   );
 }

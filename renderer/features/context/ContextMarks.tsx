@@ -49,8 +49,8 @@ export function FocusDivider({ context: { start, exchanges } }: { context: Conte
     <div className="flex items-center gap-2 py-3 text-xs font-medium text-accent">
       {rule}
       <Focus size={14} />
-      Focus starts here · {plural(start, 'earlier message')} {start === 1 ? 'is' : 'are'} kept
-      {pinned > 0 && `, ${pinned.toLocaleString('en')} of them pinned`}
+      Focus starts here · {plural(start, 'earlier message')} {start === 1 ? 'is' : 'are'} not sent
+      {pinned > 0 && `, except ${pinned.toLocaleString('en')} pinned`}
       {rule}
     </div>
   );

@@ -1,14 +1,12 @@
-import { clsx } from 'clsx';
-import { FileText, LoaderCircle } from 'lucide-react';
+import { LoaderCircle } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { compactNumber, plural } from '#shared/base/text';
 import { describePrice } from '#shared/context/quote';
-import { tokensIn } from '#shared/context/sections';
 import { call } from '../../state/api';
 import { useCompacting, useQuestion } from '../../state/compaction';
-import { showKeptFiles, useContextDialog } from '../../state/layout';
+import { useContextDialog } from '../../state/layout';
 import { useChat } from '../../state/open-chat';
-import { useFollowSections, useSections } from '../../state/sections';
+import { useFollowSections } from '../../state/sections';
 import { Button } from '../../ui/Button';
 import { lazy } from '../../ui/on-first-use';
 import { Problem } from '../../ui/Problem';
@@ -20,14 +18,13 @@ const DIALOGS = {
 };
 const ROW = 'flex items-center gap-2 border-b px-4 py-1.5 text-xs text-muted';
 
-/** Above the message box: kept files and a summary under way. It holds their dialogs too. */
+/** Above the message box: a summary under way. It holds the context's dialogs too. */
 export function ContextPanel(): ReactElement {
   useFollowSections();
   const OpenDialog = useContextDialog(({ dialog }) => dialog && DIALOGS[dialog]);
   return (
     <>
       <Progress />
-      <KeptFilesLine />
       <CompactionDialog />
       {OpenDialog && <OpenDialog />}
     </>
@@ -50,32 +47,6 @@ function Progress(): ReactNode {
     </div>
   );
 }
-
-function KeptFilesLine(): ReactNode {
-  const files = useSections(({ sections }) => sections).filter(({ kind }) => kind === 'file');
-  if (files.length === 0) return null;
-  const read = files.filter(({ tokens }) => tokens > 0);
-  const broken = files.filter(({ problem }) => problem).length;
-  const waiting = files.length - read.length - broken;
-  const facts = [
-    broken > 0 && `${plural(broken, 'file')} cannot be read`,
-    waiting > 0 && `${plural(waiting, 'file')} not read until you confirm`,
-    read.length > 0 && `≈${compactNumber(tokensIn(read))} tokens from ${read.map(nameOf).join(', ')}`,
-  ];
-  return (
-    <div className={ROW}>
-      <FileText size={14} className="shrink-0" />
-      <p className={clsx('flex-1 truncate', broken > 0 && 'text-danger')}>
-        {facts.filter(Boolean).join(' · ')}
-      </p>
-      <Button look="link" onClick={showKeptFiles}>
-        Files in context
-      </Button>
-    </div>
-  );
-}
-
-const nameOf = ({ label }: { label: string }): string => label.replace(/^.*[\\/]/, '');
 
 export function CompactionDialog(): ReactNode {
   const question = useQuestion('compaction');

@@ -1,8 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { errorMessage } from '#shared/base/errors';
-import { plural } from '#shared/base/text';
-import { describeCost, priceOfSending } from '#shared/context/quote';
+import { compactNumber, dollars, plural } from '#shared/base/text';
+import { aboutCost, priceOfSending } from '#shared/context/quote';
 import { SECTION_KINDS, type Section, tokensIn } from '#shared/context/sections';
 import type { InspectedMessage, Inspection } from '#shared/ipc/context';
 import { call } from '../../state/api';
@@ -11,7 +11,7 @@ import { draftOf, useDrafts } from '../../state/drafts';
 import { closeContextDialog } from '../../state/layout';
 import { useModelInfo } from '../../state/models';
 import { focusSaved } from '../../state/move-focus';
-import { openDraftOwner, useDraftKey } from '../../state/open-chat';
+import { openDraftOwner, useChat, useDraftKey } from '../../state/open-chat';
 import { requestChatOf } from '../../state/sections';
 import { useLatest } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
@@ -35,6 +35,7 @@ export default function InspectDialog(): ReactElement {
   const model = useModelInfo(choice);
   const key = useDraftKey();
   const files = useDrafts((drafts) => drafts[key]?.files);
+  const totals = useChat(({ view }) => view?.totals);
   const [filesAtFirst] = useState(files);
 
   const inspect = (): Promise<{ inspection?: Inspection; problem?: string }> =>
@@ -68,9 +69,15 @@ export default function InspectDialog(): ReactElement {
               {price === undefined
                 ? 'price not known'
                 : price
-                  ? `about ${describeCost(price, model?.isPriceEstimated)}, plus the reply`
+                  ? `${aboutCost(price, model?.isPriceEstimated)}, plus the reply`
                   : 'free'}
             </p>
+            {totals && totals.tokens > 0 && (
+              <p className="basis-full pt-1 text-xs text-muted">
+                So far {compactNumber(totals.tokens)} tokens{totals.cost > 0 && ` · ${dollars(totals.cost)}`},
+                in all of this chat’s replies
+              </p>
+            )}
           </div>
         </>
       )}

@@ -17,7 +17,7 @@ import { chooseFilesToKeep, dropFile, keepFile } from './kept-files';
 export default function KeptFilesDialog(): ReactElement {
   const project = useChat(projectOf);
   return (
-    <Dialog title="Files in context" onClose={closeContextDialog}>
+    <Dialog title="Attached to every prompt" onClose={closeContextDialog}>
       <div className="flex flex-col gap-5 overflow-y-auto p-5">
         <p className="text-muted">These files are read afresh and sent to the model with every prompt.</p>
         <KeptFileList owner="chat" title="This chat" />

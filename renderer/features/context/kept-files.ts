@@ -23,11 +23,16 @@ async function setKept(owner: Owner, file: KeptFile, isKept: boolean, formerPath
   refreshSections();
 }
 
-/** Adds a file, or confirms one that is listed already. */
-export async function keepFile(owner: Owner, { path, key }: Pick<KeptFile, 'path' | 'key'>): Promise<void> {
+/** Adds a file, or confirms one that is listed already. False if the user has left the chat meanwhile. */
+export async function keepFile(
+  owner: Owner,
+  { path, key }: Pick<KeptFile, 'path' | 'key'>,
+): Promise<boolean> {
   const { visit } = openChatNow();
   const file = await call('files.confirm', { file: { path, key }, isTemporary: isTemporary(), owner });
-  if (openChatNow().visit === visit) await setKept(owner, file, true, path);
+  if (openChatNow().visit !== visit) return false;
+  await setKept(owner, file, true, path);
+  return true;
 }
 
 export async function dropFile({ owner, path, document: id }: KeptFileState): Promise<void> {
@@ -44,7 +49,7 @@ export async function chooseFilesToKeep(owner: Owner, kind: 'files' | 'folder' =
 }
 
 /** The /add command. */
-export function addCommand(typed: string): Promise<void> {
+export function addCommand(typed: string): Promise<unknown> {
   return typed ? keepFile('chat', { path: typed }) : chooseFilesToKeep('chat');
 }
 

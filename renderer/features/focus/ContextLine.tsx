@@ -30,7 +30,7 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
   }, [choice]);
 
   return (
-    <div className="mt-2 flex items-baseline justify-between gap-x-3 text-xs text-muted">
+    <div className="flex items-baseline justify-between gap-x-3 text-xs text-muted">
       <p className="min-w-0">
         {before}
         <strong className="font-semibold text-text">{share}</strong>

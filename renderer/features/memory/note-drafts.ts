@@ -76,7 +76,7 @@ export function saveNotes(): Promise<void> {
         // Typing that went on meanwhile is an edit of what was sent, and the next save merges it.
         setState({ [path]: text === draft.text ? { text: saved, base: saved } : { text, base: draft.text } });
       } catch (error) {
-        notify(`${path} was not saved. ${errorMessage(error)}`, { isError: true });
+        notify(`${path} was not saved. ${errorMessage(error)}`, { isError: true, stays: true });
       }
     }
   });

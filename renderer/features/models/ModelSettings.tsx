@@ -1,11 +1,8 @@
-import { isEqual, omit, pickBy } from 'es-toolkit';
 import { type FormEvent, type ReactElement, useState } from 'react';
 import type { ChatSettings, ModelChoice } from '#shared/chat/schema';
-import { type ModelOverride, modelKey } from '#shared/models/model';
-import { call } from '../../state/api';
 import { chatSettings, saveChatSettings, useChatModel } from '../../state/chat-model';
 import { useListedModel } from '../../state/models';
-import { useSettings } from '../../state/settings';
+import { overrideModel, useOverride } from '../../state/settings';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Field } from '../../ui/Form';
@@ -22,7 +19,6 @@ interface ModelSettingsProps {
 export default function ModelSettings({ system, onSystemChange, onClose }: ModelSettingsProps): ReactElement {
   const [before] = useState(() => chatSettings() ?? {});
   const choice = useChatModel();
-  const overrides = useSettings(({ settings }) => settings?.modelOverrides) ?? {};
 
   async function save(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
@@ -35,19 +31,7 @@ export default function ModelSettings({ system, onSystemChange, onClose }: Model
       temperature: number('temperature'),
       effort,
     });
-    if (choice) {
-      const key = modelKey(choice);
-      const typed = {
-        contextWindow: number('contextWindow'),
-        input: number('input'),
-        output: number('output'),
-      };
-      const override = pickBy(typed, (value) => value !== undefined);
-      const modelOverrides = isEqual(override, {})
-        ? omit(overrides, [key])
-        : { ...overrides, [key]: override };
-      await call('settings.set', { modelOverrides });
-    }
+    if (choice) await overrideModel(choice, { contextWindow: number('contextWindow') });
     onClose();
   }
 
@@ -90,7 +74,7 @@ export default function ModelSettings({ system, onSystemChange, onClose }: Model
             </select>
           </Field>
         </div>
-        {choice && <Overrides choice={choice} override={overrides[modelKey(choice)]} />}
+        {choice && <ContextSize choice={choice} />}
         <div className="flex justify-end gap-2">
           <Button onClick={onClose}>Cancel</Button>
           <Button look="primary" type="submit">
@@ -102,44 +86,18 @@ export default function ModelSettings({ system, onSystemChange, onClose }: Model
   );
 }
 
-function Overrides({ choice, override }: { choice: ModelChoice; override?: ModelOverride }): ReactElement {
-  const { contextWindow, prices, isPriceEstimated, isSizeEstimated } = useListedModel(choice) ?? {};
-  const fields = [
-    { name: 'contextWindow', label: 'Context size', hint: 'Tokens', listed: contextWindow, min: 1, step: 1 },
-    {
-      name: 'input',
-      label: 'Input price',
-      hint: '$ a million tokens',
-      listed: prices?.[0]?.input,
-      min: 0,
-      step: 'any',
-    },
-    {
-      name: 'output',
-      label: 'Output price',
-      hint: '$ a million tokens',
-      listed: prices?.[0]?.output,
-      min: 0,
-      step: 'any',
-    },
-  ] as const;
+function ContextSize({ choice }: { choice: ModelChoice }): ReactElement {
+  const { contextWindow, isSizeEstimated } = useListedModel(choice) ?? {};
   return (
-    <fieldset className="grid min-w-0 grid-cols-3 gap-3 border-t pt-2">
-      <legend className="pr-2 text-xs text-muted">
-        {choice.model}, in every chat
-        {(isPriceEstimated || isSizeEstimated) && '. Some of these are estimates'}
-      </legend>
-      {fields.map(({ label, hint, listed, ...input }) => (
-        <Field key={input.name} label={label} hint={hint}>
-          <input
-            {...input}
-            type="number"
-            className="field"
-            placeholder={String(listed ?? 'Unknown')}
-            defaultValue={override?.[input.name]}
-          />
-        </Field>
-      ))}
-    </fieldset>
+    <Field label="Context size" hint={`In tokens, for ${choice.model} in every chat.`}>
+      <input
+        name="contextWindow"
+        type="number"
+        min={1}
+        className="field"
+        placeholder={`${contextWindow ?? 'Unknown'}${isSizeEstimated ? ' (estimated)' : ''}`}
+        defaultValue={useOverride(choice)?.contextWindow}
+      />
+    </Field>
   );
 }

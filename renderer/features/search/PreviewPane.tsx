@@ -49,7 +49,7 @@ export function PreviewText({ about, shown, move }: PreviewTextProps): ReactElem
         )}
       </div>
       <Scrolling ref={scroller} className="flex flex-col gap-3.5 px-6 pb-5 -outline-offset-2">
-        {messages.map(({ id, role, isCurrent, text, marks }) => (
+        {messages.map(({ id, role, isCurrent, text, marks, code }) => (
           <p
             key={id}
             dir="auto"
@@ -60,7 +60,7 @@ export function PreviewText({ about, shown, move }: PreviewTextProps): ReactElem
               !isCurrent && matches > 0 && 'text-muted',
             )}
           >
-            <Marked text={text} marks={marks} />
+            <Marked text={text} marks={marks} code={code} />
           </p>
         ))}
       </Scrolling>

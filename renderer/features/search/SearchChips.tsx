@@ -33,7 +33,7 @@ function menusOf({ agents, projects, tags }: Labels, moreSources: Choice[]): Rec
     Project: projects.map(({ name }) => [name, 'project', name]),
     Tag: tags.map(({ name }) => [name, 'tag', name]),
     Date: TIMES,
-    From: WRITERS,
+    'Written by': WRITERS,
   };
 }
 

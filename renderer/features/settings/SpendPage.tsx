@@ -1,12 +1,24 @@
 import { sumBy } from 'es-toolkit';
 import type { ReactElement } from 'react';
 import { compactNumber, dollars } from '#shared/base/text';
+import type { ModelChoice } from '#shared/chat/schema';
 import { describeCost } from '#shared/context/quote';
-import type { Spend } from '#shared/models/model';
+import { modelKey, type Spend } from '#shared/models/model';
+import { useChatModel } from '../../state/chat-model';
+import { useListedModel } from '../../state/models';
+import { overrideModel, useOverride } from '../../state/settings';
 import { useAnswer } from '../../state/use-answer';
+import { Field } from '../../ui/Form';
+import { Heading } from '../../ui/Parts';
+
+const PRICES = [
+  ['input', 'Input price'],
+  ['output', 'Output price'],
+] as const;
 
 export function SpendPage(): ReactElement | null {
   const spend = useAnswer('providers.spend', undefined);
+  const choice = useChatModel();
   if (!spend) return null;
   return (
     <>
@@ -18,7 +30,39 @@ export function SpendPage(): ReactElement | null {
       {[...Map.groupBy(spend, ({ month }) => month)].map(([month, rows]) => (
         <Month key={month} month={month} rows={rows} />
       ))}
+      {choice && <Prices key={modelKey(choice)} choice={choice} />}
     </>
+  );
+}
+
+function Prices({ choice }: { choice: ModelChoice }): ReactElement {
+  const { prices, isPriceEstimated } = useListedModel(choice) ?? {};
+  const override = useOverride(choice);
+  return (
+    <div className="flex flex-col gap-2 border-t pt-4">
+      <Heading title={`Prices of ${choice.model}`}>
+        In dollars for a million tokens. Enter your own if {isPriceEstimated ? 'these estimates' : 'these'}{' '}
+        are wrong.
+      </Heading>
+      <div className="grid grid-cols-2 gap-3">
+        {PRICES.map(([name, label]) => (
+          <Field key={name} label={label}>
+            <input
+              type="number"
+              min={0}
+              step="any"
+              className="field invalid:border-danger"
+              placeholder={String(prices?.[0]?.[name] ?? 'Unknown')}
+              defaultValue={override?.[name]}
+              onChange={({ target }) =>
+                target.validity.valid &&
+                overrideModel(choice, { [name]: target.value ? target.valueAsNumber : undefined })
+              }
+            />
+          </Field>
+        ))}
+      </div>
+    </div>
   );
 }
 

@@ -19,6 +19,9 @@ import { MessageTime } from './Times';
 
 export const ENDINGS = { stopped: 'Stopped', interrupted: 'Cut short', failed: 'Failed' };
 
+const ON_HOVER =
+  'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-data-popup-open:opacity-100';
+
 interface MessageFooterProps {
   chat: string;
   message: ShownMessage;
@@ -47,9 +50,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
     usage?.input && `${plural(usage.input, 'token')} sent`,
     usage?.cached && `${usage.cached.toLocaleString('en')} of them cached`,
   ].filter(Boolean);
-  const onHover =
-    !isLast &&
-    'opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 has-data-popup-open:opacity-100';
+  const onHover = !isLast && ON_HOVER;
   const time = message.time && <MessageTime time={message.time} className={clsx(onHover)} />;
   return (
     <>
@@ -78,7 +79,7 @@ export function MessageFooter({ chat, message, entry, isLast }: MessageFooterPro
         )}
         {role !== 'user' && time}
         {role === 'assistant' && (
-          <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && onHover)}>
+          <span title={tokens.join(', ')} className={clsx('ml-auto truncate px-1.5', !status && ON_HOVER)}>
             {facts.join(' · ')}
           </span>
         )}

@@ -4,6 +4,7 @@ import { type ReactElement, type Ref, useEffect, useId, useMemo, useRef, useStat
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { titleFrom } from '#shared/chat/title';
 import { COMMANDS } from '#shared/commands';
+import { exchangesOf } from '#shared/context/exchanges';
 import { loadAround, useChat, useChatState } from '../../state/open-chat';
 import { IconButton } from '../../ui/Button';
 import { Popover } from '../../ui/Popover';
@@ -22,6 +23,8 @@ const STEPS: Record<string, number> = {
 interface Prompt {
   id: string;
   position: number;
+  /** Its exchange's, from 1. */
+  number: number;
 }
 
 /** The chat's prompts, opening at the one being read. Only those on screen are loaded. */
@@ -29,7 +32,11 @@ export function Outline({ ref, onChosen }: { ref: Ref<HTMLDivElement>; onChosen(
   const state = useChatState();
   const entries = useChat(({ view }) => view?.outline.messages);
   const prompts = useMemo(
-    () => entries?.flatMap(({ id, role }, position) => (role === 'user' ? [{ id, position }] : [])) ?? [],
+    () =>
+      exchangesOf(entries ?? []).flatMap(({ start: position }, before) => {
+        const first = entries?.[position];
+        return first?.role === 'user' ? [{ id: first.id, position, number: before + 1 }] : [];
+      }),
     [entries],
   );
   const [current, setCurrent] = useState(() => {
@@ -67,18 +74,20 @@ export function Outline({ ref, onChosen }: { ref: Ref<HTMLDivElement>; onChosen(
       }}
     >
       <Virtualizer ref={list} data={prompts} itemSize={ROW_HEIGHT}>
-        {(prompt, number) => (
+        {(prompt, row) => (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list takes the keys.
           <div
             key={prompt.id}
-            id={`${id}-${number}`}
+            id={`${id}-${row}`}
             role="option"
-            aria-selected={number === current}
+            aria-selected={row === current}
             className="flex items-center gap-2.5 rounded-lg px-2.5 hover:bg-prompt aria-selected:bg-hover"
             style={{ height: ROW_HEIGHT }}
             onClick={() => choose(prompt)}
           >
-            <span className="min-w-4 shrink-0 text-right text-xs text-muted tabular-nums">{number + 1}</span>{' '}
+            <span className="min-w-4 shrink-0 text-right text-xs text-muted tabular-nums">
+              {prompt.number}
+            </span>{' '}
             <FirstWords {...prompt} />
           </div>
         )}

@@ -118,13 +118,16 @@ export default function Transcript(): ReactElement {
       <div className="column pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-canvas bg-clip-content" />
       {isFinding && <FindBar onSeek={setFound} />}
       {!isAtEnd && (
-        <div className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full border bg-raised shadow-md">
-          <IconButton
-            icon={ArrowDown}
-            label="Jump to the latest message"
-            className="rounded-full!"
-            onClick={() => viewport.current?.showEnd()}
-          />
+        // With the transcript's gutters, so that the button is in the column's margin and covers no words.
+        <div className="pointer-events-none absolute inset-x-0 bottom-0 overflow-hidden py-2 [scrollbar-gutter:stable_both-edges]">
+          <div className="column flex justify-end pr-0!">
+            <IconButton
+              icon={ArrowDown}
+              label="Jump to the latest message"
+              className="pointer-events-auto size-6! rounded-full! border bg-raised -outline-offset-2"
+              onClick={() => viewport.current?.showEnd()}
+            />
+          </div>
         </div>
       )}
     </>

@@ -1,12 +1,16 @@
-import { FileText, Link, LoaderCircle, MessageSquare, X } from 'lucide-react';
+import { FileText, Link, LoaderCircle, MessageSquare, Pin, X } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { plural } from '#shared/base/text';
+import { errorMessage } from '#shared/base/errors';
+import { compactNumber, plural } from '#shared/base/text';
 import type { DraftFile } from '#shared/chat/draft';
+import { type Section, tokensIn } from '#shared/context/sections';
 import { estimateTokens } from '#shared/context/tokens';
-import { attachAddress, isImage, useReading } from '../../../state/attach';
-import { type DraftOwner, setDraft, useDrafts } from '../../../state/drafts';
-import { showInspect } from '../../../state/layout';
+import { attachAddress, attachedFrom, isImage, useReading } from '../../../state/attach';
+import { addProblem, type DraftOwner, draftOf, setDraft, useDrafts } from '../../../state/drafts';
+import { showInspect, showKeptFiles } from '../../../state/layout';
+import { useSections } from '../../../state/sections';
 import { Button, IconButton } from '../../../ui/Button';
+import { keepFile } from '../../context/kept-files';
 
 interface AttachedFilesProps {
   owner: DraftOwner;
@@ -16,20 +20,32 @@ interface AttachedFilesProps {
 
 export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): ReactElement | null {
   const reading = useReading().filter(({ key }) => key === owner.key);
+  const kept = useSections(({ sections }) => sections).filter(({ kind }) => kind === 'file');
   const address = useDrafts((drafts) => lastAddressIn(drafts[owner.key]?.text ?? ''));
   const isOffered =
     address &&
     !files.some(({ url }) => url === address) &&
     !reading.some(({ file }) => file.name === address);
-  if (files.length + reading.length === 0 && !isOffered) return null;
+  if (kept.length + files.length + reading.length === 0 && !isOffered) return null;
 
   function remove(position: number): void {
     setDraft(owner, { files: files.toSpliced(position, 1) });
     onRemoved();
   }
 
+  async function keep(file: DraftFile): Promise<void> {
+    try {
+      if (!(await keepFile('chat', { path: attachedFrom.get(file) ?? '' }))) return;
+      setDraft(owner, { files: draftOf(owner).files.filter((each) => each !== file) });
+      onRemoved();
+    } catch (error) {
+      addProblem(owner.key, errorMessage(error));
+    }
+  }
+
   return (
     <ul aria-label="Attachments" className="flex max-h-32 flex-wrap gap-2 overflow-y-auto px-3 pt-3">
+      {kept.length > 0 && <KeptChip files={kept} />}
       {files.map((file, position) => (
         <Chip
           // Two files may have one name. Removing one renews every chip, so no × passes to the next file.
@@ -56,6 +72,14 @@ export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): 
             )
           }
         >
+          {!isImage(file) && attachedFrom.get(file) && (
+            <IconButton
+              icon={Pin}
+              label={`Attach ${file.name} to every prompt`}
+              className="-mr-2"
+              onClick={() => keep(file)}
+            />
+          )}
           <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => remove(position)} />
         </Chip>
       ))}
@@ -106,7 +130,7 @@ interface ChipProps {
 
 function Chip({ name, icon, note, children }: ChipProps): ReactElement {
   return (
-    <li className="flex max-w-56 items-center gap-2 rounded-xl border p-1 text-xs">
+    <li className="flex max-w-64 items-center gap-2 rounded-xl border p-1 text-xs">
       <span className="grid size-9 shrink-0 place-items-center overflow-hidden rounded-lg bg-prompt text-muted">
         {icon}
       </span>
@@ -118,6 +142,34 @@ function Chip({ name, icon, note, children }: ChipProps): ReactElement {
       </span>
       {children}
     </li>
+  );
+}
+
+/** The files that are read afresh for each prompt: the chat's and its project's. */
+function KeptChip({ files }: { files: Section[] }): ReactElement {
+  const broken = files.filter(({ problem }) => problem).length;
+  const waiting = files.filter(({ problem, tokens }) => !problem && tokens === 0).length;
+  return (
+    <Chip
+      name={files.map(({ label }) => label.replace(/^.*[\\/]/, '')).join(', ')}
+      icon={
+        <IconButton
+          icon={Pin}
+          label="Files attached to every prompt"
+          className="size-full -outline-offset-2 text-accent!"
+          onClick={showKeptFiles}
+        />
+      }
+      note={
+        broken > 0 ? (
+          <span className="text-danger">{plural(broken, 'file')} cannot be read</span>
+        ) : waiting > 0 ? (
+          `${plural(waiting, 'file')} not read until you confirm`
+        ) : (
+          `Every prompt · ≈${compactNumber(tokensIn(files))} tokens`
+        )
+      }
+    />
   );
 }
 
