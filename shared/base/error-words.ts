@@ -37,6 +37,11 @@ export const ERROR_WORDS = {
   serverStopped: 'The server stopped before it answered. Its log is in Settings, under Tools.',
   serverSlow: 'The server did not answer in time.',
   serverRefused: 'The server did not accept the request. Check its Authorization header.',
+  signInNeeded:
+    'The server asks you to sign in. Do so in Settings > Tools, or give it an Authorization header.',
+  signInFailed: 'You were not signed in. {reason}',
+  signInDeclined: 'Access was not granted.',
+  signInNotWeb: 'The server’s sign-in page is not a web page.',
   serverRedirects:
     'This address redirects. Enter the one that it leads to, which may differ by a closing slash.',
   pastedNotJson: 'This is not valid JSON: see line {line}.',
