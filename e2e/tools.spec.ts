@@ -137,14 +137,13 @@ test('a remote server is signed in to with one click, and no file holds its toke
   await page.getByLabel('Name').fill('tracker');
   await page.getByLabel('Command or address').fill(remote.url);
   await button(page, 'Save and start').click();
-  await expect(button(page, 'Sign in')).toBeVisible();
+  await expect(page.getByText('The server asks you to sign in.')).toBeVisible();
   await expectAccessible(page);
   await button(page, 'Sign in').press('Enter');
   await expect(page.getByText('Running, with 2 tools')).toBeVisible();
   expect(user.filesHolding('granted-')).toEqual([]);
   await button(page, 'Sign out').press('Enter');
-  await button(page, 'Start tracker').click();
-  await expect(button(page, 'Sign in')).toBeVisible();
+  await expect(button(page, 'Sign in')).toBeFocused();
   remote.close();
 });
 

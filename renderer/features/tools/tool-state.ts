@@ -19,6 +19,7 @@ export function useServers(): ServerStatus[] | undefined {
 
 export function describeState({ state, problem, signIn, tools }: ServerStatus): string {
   if (signIn === 'waiting') return 'Waiting for you to sign in, in your browser…';
+  if (signIn === 'needed' && !problem) return 'Not signed in';
   if (state === 'running') return `Running, with ${plural(tools.length, 'tool')}`;
   return problem ?? (state === 'starting' ? 'Starting…' : 'Starts when a chat needs it');
 }

@@ -16,7 +16,7 @@ export interface ServerSetUp {
   /** Its variables or headers, and what the stand-ins in `place` stand for. Throws if they cannot be had. */
   secrets(): Record<string, string>;
   /** What a sign-in left in the keychain. */
-  grant: { get(): string | undefined; set(grant: string): void };
+  grant: { get(): string | undefined; set(grant: string): void; remove(): void };
   fetch: typeof fetch;
   onChange(): void;
 }
@@ -54,6 +54,15 @@ export class Server {
     this.session.ready.catch(() => {});
   }
 
+  /** The next sign-in asks for the same access, in the same place. */
+  signOut(): void {
+    const { tokens, discovery } = this.grant() ?? {};
+    const resourceMetadataUrl = URL.parse(discovery?.resourceMetadataUrl ?? '') ?? undefined;
+    this.challenge ??= { scope: tokens?.scope, resourceMetadataUrl };
+    this.setUp.grant.remove();
+    this.stop();
+  }
+
   /** The signal ends the wait, and not the start, which another chat may be waiting for. */
   ready(signal?: AbortSignal): Promise<CallTool> {
     if (!this.session) {
@@ -89,15 +98,7 @@ export class Server {
     const { fetch, grant, onChange } = this.setUp;
     const fail = (problem: string): void => (signal.aborted ? undefined : this.stop(problem));
     const account: Account = {
-      grant: () => {
-        const kept: Grant | undefined = JSON.parse(grant.get() ?? 'null') ?? undefined;
-        this.keepHidden([
-          kept?.tokens?.access_token,
-          kept?.tokens?.refresh_token,
-          kept?.client?.client_secret,
-        ]);
-        return kept;
-      },
+      grant: () => this.grant(),
       keep: (given) => grant.set(JSON.stringify(given)),
       onSignInNeeded: (challenge) => {
         if (signal.aborted) return;
@@ -142,6 +143,12 @@ export class Server {
       fail(problem);
       throw new Error(problem);
     }
+  }
+
+  private grant(): Grant | undefined {
+    const kept: Grant | undefined = JSON.parse(this.setUp.grant.get() ?? 'null') ?? undefined;
+    this.keepHidden([kept?.tokens?.access_token, kept?.tokens?.refresh_token, kept?.client?.client_secret]);
+    return kept;
   }
 
   private report(state: ServerStatus['state'], problem?: string): void {

@@ -111,9 +111,7 @@ export class ToolServers implements ServerTools {
   }
 
   signOut(name: string): void {
-    const saved = this.saved(name);
-    if (saved) this.keychain.remove(grantName(saved));
-    this.stop(name);
+    this.server(name).signOut();
   }
 
   log(name: string): string {
@@ -187,6 +185,7 @@ export class ToolServers implements ServerTools {
       grant: {
         get: () => this.keychain.get(grantName(saved)),
         set: (grant) => this.keychain.set(grantName(saved), grant),
+        remove: () => this.keychain.remove(grantName(saved)),
       },
       fetch: this.fetch,
       onChange: () => {

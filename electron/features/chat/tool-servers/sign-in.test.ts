@@ -43,7 +43,8 @@ test('sign-in waits for a click, lasts through a restart and a renewal, and only
 
   servers.signOut('mine');
   expect([...secrets.values()].join()).not.toContain('granted-');
-  expect(await call()).toContain('asks you to sign in');
+  await signIn();
+  expect(browser).toHaveBeenCalledTimes(2);
 });
 
 test('a grant that was revoked, or is too narrow, asks for a new sign-in', async () => {

@@ -3,8 +3,9 @@ import { memo, type ReactElement, type ReactNode, useEffect, useState } from 're
 import { errorMessage } from '#shared/base/errors';
 import { compactNumber, plural } from '#shared/base/text';
 import type { DraftFile } from '#shared/chat/draft';
-import { type Section, tokensIn } from '#shared/context/sections';
+import { tokensIn } from '#shared/context/sections';
 import { estimateTokens } from '#shared/context/tokens';
+import type { SectionSize } from '#shared/ipc/context';
 import { attachAddress, attachedFrom, isImage, useReading } from '../../../state/attach';
 import { addProblem, type DraftOwner, draftOf, setDraft, useDrafts } from '../../../state/drafts';
 import { showInspect, showKeptFiles } from '../../../state/layout';
@@ -146,7 +147,7 @@ function Chip({ name, icon, note, children }: ChipProps): ReactElement {
 }
 
 /** The files that are read afresh for each prompt: the chat's and its project's. */
-function KeptChip({ files }: { files: Section[] }): ReactElement {
+function KeptChip({ files }: { files: SectionSize[] }): ReactElement {
   const broken = files.filter(({ problem }) => problem).length;
   const waiting = files.filter(({ problem, tokens }) => !problem && tokens === 0).length;
   return (
