@@ -3,11 +3,11 @@ import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { backupReader } from '../reading/many-chats';
 import { HIDDEN, imagesIn, leftOut, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
 import type { SourceMessage } from '../reading/reader';
-import { asTime } from '../reading/times';
+import { asTime, isoTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
 import { headingIn, sectionsOf, textReader } from '../text/sections';
 import { labelOn } from '../text/speakers';
-import { timeInAnyLocale } from '../web/localised-time';
+import { timesInOneLocale } from '../web/localised-time';
 
 export const nextChat = backupReader(
   'a NextChat backup',
@@ -18,17 +18,26 @@ export const nextChat = backupReader(
       sourceId: asText(session.id),
       title: asText(session.topic),
       updated: asTime(session.lastUpdate),
-      messages: asRecords(session.messages).map(readMessage),
+      messages: messagesOf(session),
     })),
 );
 
-function readMessage(entry: Loose): SourceMessage {
+function messagesOf({ messages, lastUpdate }: Loose): SourceMessage[] {
+  const entries = asRecords(messages);
+  const times = timesInOneLocale(
+    entries.map(({ date }) => asText(date) ?? ''),
+    isoTime(asTime(lastUpdate)),
+  );
+  return entries.map((entry, at) => readMessage(entry, times[at]));
+}
+
+function readMessage(entry: Loose, time?: string): SourceMessage {
   const role = speakerOf(entry.role);
   if (!role) return leftOut(entry.role, entry.content);
   const content = wordsIn(entry.content);
   const shared = {
     id: asText(entry.id),
-    time: timeInAnyLocale(asText(entry.date) ?? ''),
+    time,
     attachments: imagesIn(entry.content),
   };
   // A prompt is marked as an error too when its reply fails.

@@ -1,6 +1,6 @@
 // What exporters put around a chat: facts above it, a time under each label, and their own name below.
 import type { SourceMessage } from '../reading/reader';
-import { timeInAnyLocale } from '../web/localised-time';
+import { slashedTime, timesInOneLocale } from '../web/localised-time';
 import type { Line } from './fences';
 import { isVague, labelOn } from './speakers';
 
@@ -21,6 +21,8 @@ export interface Header {
   length: number;
   agent?: string;
   date?: string;
+  /** It has an extension's own facts, so what follows is a chat however it begins. */
+  isSigned?: boolean;
 }
 
 export function headerOf(lines: Line[]): Header {
@@ -33,36 +35,56 @@ export function headerOf(lines: Line[]): Header {
   );
   const next = lines[length] && labelOn(lines[length]);
   const hasReply = above.map(labelOn).some((label) => label?.role === 'assistant' && !isVague(label));
-  if (!next || next.role === 'assistant' || hasReply || !KNOWN_FACTS.some((name) => facts.has(name)))
-    return { length: 0 };
   const agent = siteOf(facts.get('link') ?? facts.get('url'));
+  const isSigned = Boolean(agent) && facts.has('exported');
+  const opensChat = isSigned || (next && next.role !== 'assistant');
+  if (!opensChat || hasReply || !KNOWN_FACTS.some((name) => facts.has(name))) return { length: 0 };
   const date = facts.get('created') ?? facts.get('date') ?? '';
-  // The extensions that link to a chat write its month first. Elsewhere 3/6 could be either day.
-  const isCertain = /^\d{4}-/.test(date) || (agent && facts.has('created') && date.includes('/'));
-  return { length, agent, date: isCertain ? date : undefined };
+  if (/^\d{4}-/.test(date)) return { length, agent, isSigned, date };
+  // Elsewhere 3/6 could be either day.
+  const [first] = agent ? extensionTimes((name) => facts.get(name)) : [];
+  return { length, agent, isSigned, date: first };
+}
+
+/** When a chat began, or failing that was exported, and when it ended. The month is first unless it cannot be. */
+export function extensionTimes(fact: (name: string) => string | undefined): (string | undefined)[] {
+  const lines = ['created', 'updated', 'exported'].map((name) => fact(name) ?? '');
+  const [created, updated, exported] = timesInOneLocale(lines).map(
+    (time, at) => time ?? slashedTime(lines[at] ?? '', false),
+  );
+  return [created ?? exported, updated];
 }
 
 export const siteOf = (link = ''): string | undefined =>
   Object.entries(SITES).find(([host]) => link.includes(`//${host}/`))?.[1];
 
+/** The time may be quoted, and be followed by the model. */
 const STAMP =
-  /^(?:<time datetime="([^"]+)"[^\n]*<\/time>|((?=.*\d{4})(?=.*\d:\d\d)(?:\P{L}*\p{L}{1,4}(?!\p{L})){0,5}\P{L}*))$/u;
+  /^(?:<time datetime="([^"]+)"[^\n]*<\/time>|(?:> )?((?=.*\d{4})(?=.*\d:\d\d)(?:[^\p{L}·]*\p{L}{1,4}(?!\p{L})){0,5}[^\p{L}·]*)(?:· ([\w.-]+))?)$/u;
 const THINKING = /^<details>\n<summary>(?:Thought for \d+ seconds|Thinking)<\/summary>.*?\n<\/details>\s*/s;
-const SIGNATURE = /\n *\n-{3,}\s+Powered by \[[^\]\n]+\]\([^)\n]+\)$/;
+/** The forms that the extensions give it: a block of plain text, or a quotation that says what it is. */
+const SHOWN_THINKING =
+  /^(?:(`{4})plaintext\nThought process\b(?:.*\n)*?\1(?=\n|$)|(?:Thought\n\n)?(?=> (?:\*\*)?Thinking(?: steps|:)|(?:>.*\n)*> Thought for [\w ]+(?:\n|$))(?:>.*(?:\n|$))+)\s*/;
+const SIGNATURE = /\n *\n(?:-{3,}\s+Powered by \[[^\]\n]+\]|Powered by \w+ Exporter )\([^)\n]+\)$/;
 
-/** A first line is taken for a time only if every message has one, and there is more than that. */
-export function withoutExporterLines(messages: SourceMessage[]): SourceMessage[] {
-  const stamps = messages.map(({ content }) => STAMP.exec(/^.{1,120}(?=\n|$)/.exec(content)?.[0] ?? ''));
-  const isStamped = stamps.every(Boolean) && messages.some(({ content }) => content.includes('\n'));
+/** Unless the header is an extension's, a first line is taken for a time only if every message has one. */
+export function withoutExporterLines(messages: SourceMessage[], { isSigned, date }: Header): SourceMessage[] {
+  const found = messages.map(({ content }) => STAMP.exec(/^.{1,120}(?=\n|$)/.exec(content)?.[0] ?? ''));
+  const isStamped =
+    (isSigned ? found.filter(Boolean).length * 2 > found.length : found.every(Boolean)) &&
+    messages.some(({ content }) => content.includes('\n'));
+  const stamps = isStamped ? found : [];
+  const times = timesInOneLocale(
+    stamps.map((stamp) => stamp?.[2] ?? ''),
+    date,
+  );
   return messages.map((message, at) => {
-    const [line = '', exact, local = ''] = (isStamped && stamps[at]) || [];
-    const said = message.content.slice(line.length).replace(/^\s*\n/, '');
-    const content = message.role === 'assistant' ? said.replace(THINKING, '') : said;
-    const time = exact ?? timeInAnyLocale(local);
-    return {
-      ...message,
-      time,
-      content: at === messages.length - 1 ? content.replace(SIGNATURE, '').trimEnd() : content,
-    };
+    const [line = '', exact, , model] = stamps[at] ?? [];
+    const whole =
+      at === messages.length - 1 ? message.content.replace(SIGNATURE, '').trimEnd() : message.content;
+    const said = whole.slice(line.length).replace(/^\s*\n/, '');
+    const content =
+      message.role === 'assistant' ? said.replace(isSigned ? SHOWN_THINKING : THINKING, '') : said;
+    return { ...message, time: exact ?? times[at], model, content };
   });
 }

@@ -4,8 +4,8 @@ import { asList, asRecord, asRecords, asText } from '#shared/base/json';
 import { leftOut, speakerOf, wordsIn } from '../reading/parts';
 import type { RecordReader, SourceChat, SourceMessage } from '../reading/reader';
 import { toChat } from '../reading/to-chat';
-import { timeInAnyLocale } from '../web/localised-time';
-import { siteOf } from './exporters';
+import { timesInOneLocale } from '../web/localised-time';
+import { extensionTimes, siteOf } from './exporters';
 import { frontMatterOf, sectionsOf, textReader } from './sections';
 
 const SAYERS = new Map<unknown, string>([
@@ -24,16 +24,19 @@ export const exporterJson: RecordReader = {
   read({ metadata, messages }, source) {
     const { title, link, dates, powered_by } = asRecord(metadata);
     const site = /^(ChatGPT|Claude|Gemini|Grok)\b/.exec(asText(powered_by) ?? '')?.[1]?.toLowerCase();
+    const [date, updated] = extensionTimes((name) => asText(asRecord(dates)[name]));
+    const entries = asRecords(messages);
+    const times = timesInOneLocale(
+      entries.map(({ time }) => asText(time) ?? ''),
+      date,
+    );
     return toChat(
       {
         agent: siteOf(asText(link)) ?? site ?? 'text',
         title: asText(title),
-        date: asText(asRecord(dates).created),
-        updated: asText(asRecord(dates).updated),
-        messages: asRecords(messages).map(({ role, say, time }) => ({
-          ...said(role, say),
-          time: timeInAnyLocale(asText(time) ?? ''),
-        })),
+        date,
+        updated,
+        messages: entries.map(({ role, say }, at) => ({ ...said(role, say), time: times[at] })),
       },
       source,
     );

@@ -3,18 +3,21 @@
 import type { SourceMessage } from '../reading/reader';
 import { toChat } from '../reading/to-chat';
 import { type Line, linesOf, textFrom } from './fences';
-import { sectionsOf, textReader } from './sections';
+import { frontMatterOf, sectionsOf, textReader } from './sections';
 
 const LOGO = /^<img src="https:\/\/r2cdn\.perplexity\.ai[^\n]*/;
 const END_MARK = /^<div [^>]*>⁂<\/div>\s*$/;
 const UNCITED = /<span style="display: ?none">[^<]*<\/span>/g;
 const FOOTNOTE = /^\[\^([\d_]+)\]: *(.*)/;
 
+/** A notes app may have put its own facts above it. */
+const pageIn = (text: string): string => frontMatterOf(text).body.trimStart();
+
 export const perplexityPage = textReader(
-  (head) => LOGO.test(head),
+  (head) => LOGO.test(pageIn(head)),
   (text, source) => [
     toChat(
-      { agent: 'perplexity', messages: exchangesIn(text.replace(LOGO, '')).flatMap(readExchange) },
+      { agent: 'perplexity', messages: exchangesIn(pageIn(text).replace(LOGO, '')).flatMap(readExchange) },
       source,
     ),
   ],

@@ -171,3 +171,55 @@ test('aider: each run is a chat, and its own lines are told from a reply’s', a
     unchanged: 1,
   });
 });
+
+const LONG_LINK = `https://chatgpt.com/g/g-p-${'a'.repeat(60)}/c/${'b'.repeat(36)}`;
+const exported = (created, ...turns) =>
+  [
+    `# Glue\n\n**Created:** ${created}  \n**Exported:** ${created}  \n**Link:** [${LONG_LINK}](${LONG_LINK})  `,
+    ...turns,
+  ].join('\n\n');
+
+test.each([
+  ['6/9/2026 11:28:55', '9/06/2026, 11:28:56', '09/06/2026, 11:29:00 · gpt-6-thinking', '> Thought for 6s'],
+  ['6/9/2026 11:28:55', '\n> 6/9/2026 11:28:56', '\n> 6/9/2026 11:29:00', '> **Thinking steps**\n>\n> Hm'],
+  [
+    '2026/6/9 11:28',
+    '9.6.2026, 11:28:56',
+    '9.6.2026, 11:29:00',
+    '````plaintext\nThought process\n\nHm\n````',
+  ],
+])(
+  'an extension’s chat of %s, asked at %j, has its times and only its words',
+  async (created, asked, answered, thought) => {
+    const file = exported(
+      created,
+      `## Prompt:\n${asked}\n\nWhich glue?`,
+      `## Response:\n${answered}\n\n${thought}\n\nContact cement.`,
+      'Powered by Gemini Exporter (https://example.com)',
+    );
+    const { said, chat } = await imported(file, 'glue.md');
+    expect(said).toEqual(SAID);
+    expect(chat.messages.map(({ time }) => new Date(time))).toEqual([
+      new Date(2026, 5, 9, 11, 28, 56),
+      new Date(2026, 5, 9, 11, 29),
+    ]);
+    expect(chat.messages[1].model).toBe(answered.split(' · ')[1]);
+  },
+);
+
+test('an extension’s header is no prompt, though the first label is missing and the day comes first', async () => {
+  const file = exported(
+    '20/11/2026 19:25:56',
+    'Which glue?',
+    '## Response:\nContact cement.',
+    '## Prompt:\nThanks',
+  );
+  const { said, chat } = await imported(file, 'glue.md');
+  expect(said).toEqual([...SAID, 'user: Thanks']);
+  expect(chat).toMatchObject({ title: 'Glue', date: new Date(2026, 10, 20, 19, 25, 56).toISOString() });
+});
+
+test('Perplexity’s Markdown is read under front matter', async () => {
+  const logo = '<img src="https://r2cdn.perplexity.ai/logo.png"/>';
+  expect(await read(`---\ntags: a\n---\n\n${logo}\n\n# Which glue?\n\nContact cement.`)).toEqual(SAID);
+});

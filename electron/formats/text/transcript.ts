@@ -54,8 +54,9 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
   });
   const isCopied = turns.some(({ label }) => label.style === 'page');
   const isHeader =
-    above.filter(({ text }) => text.trim()).length <= LONGEST_HEADER &&
-    above.every(({ text }) => text.length < 200);
+    header.isSigned ||
+    (above.filter(({ text }) => text.trim()).length <= LONGEST_HEADER &&
+      above.every(({ text }) => text.length < 200));
   // A document that quotes a dialogue, or a list of questions and answers.
   if (!isCopied && !isHeader) return undefined;
   if (!isChosen && (/^Q/i.test(turns[0]?.label.name ?? '') || !(isHeader || above.some(isPageTop))))
@@ -86,7 +87,10 @@ function transcriptIn(text: string, isChosen = false): SourceChat | undefined {
     agent,
     title: field('title') ?? titleIn(above),
     date: field('create_time') ?? field('date') ?? header.date,
-    messages: [...unlabelledOpening(above, agent, messages[0]?.role), ...withoutExporterLines(messages)],
+    messages: [
+      ...unlabelledOpening(above.slice(header.length), agent, messages[0]?.role),
+      ...withoutExporterLines(messages, header),
+    ],
   };
 }
 

@@ -129,6 +129,25 @@ export function timeInAnyLocale(line: string): string | undefined {
   return isCertain ? slashedTime(line, first > 12) : undefined;
 }
 
+const A_DAY_IN_ANY_ZONE = 36 * 3_600_000;
+
+/**
+ * The times that one browser wrote. Which way round 3/6 is shows in another of them, or in which reading puts
+ * one of them at `near`, a time of the same chat that is known.
+ */
+export function timesInOneLocale(lines: string[], near?: string): (string | undefined)[] {
+  const alone = lines.map(timeInAnyLocale);
+  const isSlashed = (line: string): boolean => SLASHED.test(line);
+  if (lines.every((line, at) => alone[at] || !isSlashed(line))) return alone;
+  const readings = [false, true]
+    .map((isDayFirst) => lines.map((line) => slashedTime(line, isDayFirst)))
+    .filter((times) => times.every((time, at) => !alone[at] || time === alone[at]));
+  const isNear = (time = ''): boolean =>
+    Math.abs(Date.parse(time) - Date.parse(near ?? '')) < A_DAY_IN_ANY_ZONE;
+  const likely = readings.length > 1 ? readings.filter((times) => times.some(isNear)) : readings;
+  return (likely.length === 1 && likely[0]) || alone;
+}
+
 /** From 1. Of two words that are months somewhere, the longer is the likelier. */
 function monthIn(date: string): number | undefined {
   const words = date
