@@ -36,7 +36,7 @@ function lockfile() {
  * @param {string[]} inputs
  * @param {() => void} step
  */
-function unlessUnchanged(stampFile, inputs, step) {
+export function unlessUnchanged(stampFile, inputs, step) {
   const path = join(root, stampFile);
   const stamp = createHash('sha256').update(inputs.join('\n')).digest('hex');
   if (existsSync(path) && readFileSync(path, 'utf8') === stamp) return;
