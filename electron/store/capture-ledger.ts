@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import type { Stamp } from '../system/files';
+import { rmSync } from '../system/held-files';
 import type { Home } from '../system/home';
 import { isSqliteError, openDatabase } from '../system/sqlite';
 

@@ -25,7 +25,7 @@ import { adoptLibrary, moveLibrary } from './library/move';
 import { reconcile } from './library/reconcile';
 import { editChat, readChat } from './library/save';
 import { attachReply, attachWaitingReplies, recoverReplies, writeCheckpoint } from './replies/checkpoints';
-import { historyOf, scratchLibrary } from './test-support';
+import { historyOf, removeInUse, scratchLibrary, tracesIn } from './test-support';
 import { deleteChats, restoreChats } from './trash/trash';
 
 const EXPORT = [chatgptConversation('a', 'Herbs', ['Basil?', 'Zanzibarian sun.'])];
@@ -56,8 +56,7 @@ async function withChat() {
         { type: 'prompt', message: { id: content, role: 'user', content, time: '2026-12-02T00:00:00.000Z' } },
       ]),
     shown: async () => activePath(await readChat(library, id)).map(({ content }) => content),
-    // By another process, for reading the lock's file here would release it.
-    traces: () => spawnSync('grep', ['-rli', 'anzibarian', folder], { encoding: 'utf8' }).stdout,
+    traces: () => tracesIn(folder, 'anzibarian'),
     async another() {
       const other = await openLibraryAt(library.home);
       onTestFinished(() => other.close());
@@ -66,18 +65,18 @@ async function withChat() {
   };
 }
 
-test.each([
-  ['removed', (path) => rmSync(path)],
-  ['removed with its folder', (path) => rmSync(join(path, '..'), { recursive: true })],
+test.for([
+  ['removed', removeInUse],
+  ['removed with its folder', (path, skip) => removeInUse(join(path, '..'), skip)],
   ['emptied', (path) => truncateSync(path)],
   ['overwritten', (path) => writeFileSync(path, Buffer.alloc(statSync(path).size, 'x'))],
 ])(
   'an index that is %s while two processes use it is rebuilt, and they share the new one',
-  async (_how, harm) => {
+  async ([_how, harm], { skip }) => {
     const { library, another, say, shown } = await withChat();
     library.index.get('PRAGMA wal_checkpoint(TRUNCATE)');
     const other = await another();
-    harm(join(library.home.cache, 'index.sqlite'));
+    harm(join(library.home.cache, 'index.sqlite'), skip);
     const found = (word) => other.withIndex(() => search(other.index, word, {}, 9).total);
     expect(await found('basil')).toBe(1);
     await library.withIndex(() => say('Thyme'));
@@ -86,12 +85,12 @@ test.each([
   },
 );
 
-test.each([
-  ['removed', (path) => rmSync(path)],
+test.for([
+  ['removed', removeInUse],
   ['overwritten', (path) => writeFileSync(path, 'x'.repeat(5000))],
-])('a lock whose file is %s still keeps others out', async (_how, harm) => {
+])('a lock whose file is %s still keeps others out', async ([_how, harm], { skip }) => {
   const { library, another } = await withChat();
-  harm(join(library.home.state, 'library.lock'));
+  harm(join(library.home.state, 'library.lock'), skip);
   const other = await another();
   await library.locked(() =>
     expect(other.lock.hold(() => {}, 0)).rejects.toMatchObject({ code: 'lockBusy' }),
@@ -100,7 +99,7 @@ test.each([
 
 test('a command removes what a killed writer left anywhere, and spares a live one’s draft', async () => {
   const { library, write, id } = await withChat();
-  const dead = `.${spawnSync('git', ['--version']).pid}-a.backscroll.tmp`;
+  const dead = `.${spawnSync(process.execPath, ['--version']).pid}-a.backscroll.tmp`;
   const left = ['library/trash', `library/attachments/${id}`, 'state', 'state/drafts', 'cache'].map(
     (folder) => write(`${folder}/${dead}`, 'text'),
   );
@@ -202,9 +201,10 @@ test('a restore that has not synced yet outlasts a move of the library', async (
 });
 
 test('a process that outlives an update leaves the new version’s index alone', async () => {
-  const { library, another, say } = await withChat();
-  rmSync(library.home.cache, { recursive: true });
+  const { another, say } = await withChat();
   const newer = await another();
+  newer.keeper.markDamaged();
+  newer.keeper.renew();
   newer.index.run('PRAGMA user_version = 9999');
   await expect(say('More')).rejects.toThrow('has been updated');
   expect(newer.keeper.renew()).toBe(false);

@@ -148,7 +148,9 @@ const STEPS = {
   restore: ({ library }) => restoreChats(library, trashedIds(library)),
   sync: async ({ sync }) => void (await sync()),
   async 'lose the index'({ library }) {
-    rmSync(library.home.cache, { recursive: true });
+    // Windows lets nobody remove a database that is open.
+    if (process.platform === 'win32') library.keeper.markDamaged();
+    else rmSync(library.home.cache, { recursive: true });
     await reconcile(library);
   },
 };

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -69,6 +70,24 @@ export const filesHolding = ({ folder }, text) =>
     .filter((entry) => entry.isFile() && entry.parentPath !== folder && !/(\.lock|-shm)$/.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(text));
+
+const FIND = `
+  const [folder, pattern] = process.argv.slice(1);
+  for (const name of fs.readdirSync(folder, { recursive: true })) {
+    const file = path.join(folder, name);
+    if (name.endsWith('-shm') || !fs.lstatSync(file).isFile()) continue;
+    if (RegExp(pattern, 'i').test(fs.readFileSync(file, 'latin1'))) console.log(name.replaceAll(path.sep, '/'));
+  }`;
+
+/** The files that match, a line each. Another process looks, since reading a database here would release its locks. */
+export const tracesIn = (folder, pattern) =>
+  execFileSync(process.execPath, ['-e', FIND, folder, pattern], { encoding: 'utf8' });
+
+/** Windows lets nobody remove a database that is open, so there a test goes only as far as `skip`. */
+export function removeInUse(path, skip) {
+  skip(process.platform === 'win32', 'Windows lets nobody remove a database that is open.');
+  rmSync(path, { recursive: true });
+}
 
 /** Alternating prompts and replies, as a chat file lists them. */
 export const historyOf = (...texts) =>

@@ -1,11 +1,12 @@
 import { createReadStream, createWriteStream, lstatSync, type Stats } from 'node:fs';
-import { mkdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
+import { mkdir, readlink, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { chunk } from 'es-toolkit';
 import { allEnded } from '#shared/base/async';
 import { errorCode } from '#shared/base/errors';
 import { isLeftover, isWithin, type Stamp, stampFrom, syncFolders } from './files';
+import { rm } from './held-files';
 import type { Tree } from './walk-tree';
 import { wholeTree } from './walk-tree';
 

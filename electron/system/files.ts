@@ -9,7 +9,6 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
-  rmSync,
   type Stats,
   statSync,
   writeFileSync,
@@ -18,6 +17,8 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { coded, errorCode } from '#shared/base/errors';
+import { withoutCase } from '#shared/base/text';
+import { rmSync, whenFree } from './held-files';
 
 const flush = promisify(fsync);
 
@@ -47,10 +48,12 @@ export async function replaceFile(
   const temporary = join(dirname(path), temporaryName());
   try {
     await flushed(openSync(temporary, 'wx', mode), data);
-    // No await between the check and the rename, to keep the gap as small as it can be.
-    if (expected !== undefined && stampOf(path) !== expected)
-      throw coded('fileChanged', { name: basename(path) });
-    renameSync(temporary, path);
+    await whenFree(() => {
+      // No await between the check and the rename, to keep the gap as small as it can be.
+      if (expected !== undefined && stampOf(path) !== expected)
+        throw coded('fileChanged', { name: basename(path) });
+      renameSync(temporary, path);
+    });
     return stampFrom(statSync(path));
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
@@ -95,6 +98,8 @@ export async function syncFolders(folders: Iterable<string>): Promise<void> {
 }
 
 export async function makeFolder(path: string): Promise<void> {
+  const nearest = nearestExisting(path);
+  if (!existsSync(nearest)) throw coded('notFolder', { path: nearest });
   const firstCreated = mkdirSync(path, { recursive: true, mode: 0o700 });
   if (firstCreated) await syncFolders([dirname(firstCreated), dirname(path)]);
 }
@@ -128,11 +133,26 @@ export interface StampedFile {
 
 /** Whether a path, which need not exist yet, is in a folder once links are followed. */
 export function isInside(folder: string, path: string): boolean {
-  return isWithin(realpathSync(folder), realpathSync(nearestExisting(path)));
+  const nearest = nearestExisting(path);
+  return existsSync(nearest) && isWithin(realPath(folder), realPath(nearest));
 }
 
+/** On Windows a drive may be missing too. Then it gives that drive's root. */
 export const nearestExisting = (path: string): string =>
-  existsSync(path) ? path : nearestExisting(dirname(path));
+  existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+
+/**
+ * Without links, and spelt as on the disk, which on macOS only the system's own call finds out. On Windows that
+ * call fails on some drives, and `isWithin` ignores case.
+ */
+export const realPath = (path: string): string =>
+  process.platform === 'win32' ? realpathSync(path) : realpathSync.native(path);
+
+/** For comparing paths that need not exist. On macOS and Windows, all spellings of a path lead to one place. */
+export function pathKey(path: string): string {
+  if (process.platform === 'linux') return path;
+  return withoutCase(process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
+}
 
 /** The same by their names alone. */
 export function isWithin(folder: string, path: string): boolean {

@@ -41,6 +41,11 @@ export class Lock {
     this.file = undefined;
   }
 
+  /** For a lock that nothing else would close. The next `hold` opens it again. */
+  closeInTurn(): void {
+    void this.inTurn(async () => this.close());
+  }
+
   private async acquire(patienceMs: number): Promise<DatabaseSync> {
     if (performance.now() < this.notBefore) await sleep(COURTESY_MS);
     const inode = (): number | undefined => statSync(this.path, { throwIfNoEntry: false })?.ino;

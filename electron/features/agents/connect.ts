@@ -1,9 +1,9 @@
 // What Settings does to other agents. Everything names the launcher, so that it survives an upgrade.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { rm, rmdir } from 'node:fs/promises';
+import { rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import { CODING_AGENTS } from '#shared/chat/agents';
@@ -12,8 +12,15 @@ import { mcpServersJson } from '../../formats/agents/agent-format';
 import { AGENTS } from '../../formats/agents/agent-list';
 import type { Library } from '../../store/library/library';
 import { writeDurably } from '../../system/files';
+import { rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
-import { installLauncher, launcherCommand, powerShellWord, shellWord } from '../../system/launcher';
+import {
+  installLauncher,
+  launcherCommand,
+  launcherPath,
+  powerShellWord,
+  shellWord,
+} from '../../system/launcher';
 import { addHook, type Hook, hasHook, removeHook } from '../capture/hook';
 import { readCaptureSettings } from '../capture/settings';
 import { rootOf } from '../capture/tools';
@@ -66,8 +73,7 @@ export async function setSkill({ home }: Library, agent: SkilledAgent, isOn: boo
   if (state === 'taken') throw coded('skillTaken', { path });
   if (isOn) {
     await installLauncher(home);
-    const command = commandLine(home, ['capture', 'summary']);
-    await writeDurably(path, saveSessionSkill(command));
+    await writeDurably(path, saveSessionSkill(summaryCommand(launcherPath(home))));
   } else {
     await rm(path, { force: true });
     // It fails, as it should, if the user has put something else there.
@@ -95,9 +101,11 @@ const startHook = (home: Home): Hook => ({
 
 const hookProblem = (home: Home, error: unknown): string => `${startHook(home).file}: ${errorMessage(error)}`;
 
-function commandLine(home: Home, words: string[]): string {
-  const { command, args } = launcherCommand(home, words);
-  return quoted(command, ...args);
+/** An agent on Windows may have either shell. Neither needs `cmd.exe /c`, whose switch Git Bash takes for a path. */
+function summaryCommand(launcher: string): string {
+  const inBash = `${shellWord(launcher.replaceAll(sep, '/'))} capture summary`;
+  if (!IS_WINDOWS) return inBash;
+  return `${inBash}\n\nIn PowerShell, the command is:\n\n    & ${powerShellWord(launcher)} capture summary`;
 }
 
 /** PowerShell takes a program's name in quotes for mere text. */

@@ -1,5 +1,4 @@
-import { createWriteStream, renameSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { attempt, noop } from 'es-toolkit';
@@ -15,6 +14,7 @@ import { filesToBackUp, readToBackUp } from '../../store/library/own-files';
 import { reconcile } from '../../store/library/reconcile';
 import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { syncFolders } from '../../system/files';
+import { renameSync, rm } from '../../system/held-files';
 import type { ExportOptions } from '../export/export-chats';
 import { OutputFolder } from '../export/output-folder';
 import { movePresets } from '../prompts/presets';

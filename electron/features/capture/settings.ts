@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
-import { dirname, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { KEEP_LEVELS } from '#shared/chat/actions';
 import { CODING_AGENTS } from '#shared/chat/agents';
+import { pathKey } from '../../system/files';
 import type { Home } from '../../system/home';
 import { readSettings, settingsFile } from '../../system/settings-file';
 
@@ -38,12 +39,14 @@ export function writeCaptureSettings(home: Home, settings: CaptureSettings): voi
   settingsFile(home, 'capture').store = settings;
 }
 
-export const holdsAll = (path: string): boolean => path === homedir() || path === dirname(path);
+export const holdsAll = (path: string): boolean =>
+  pathKey(path) === pathKey(homedir()) || path === dirname(path);
 
 /** Leaving out a folder leaves out those inside it, except for the home folder and the root, which hold all. */
 export function leftOutBy({ leftOut }: CaptureSettings, folder: string | undefined): string | undefined {
+  const key = folder && pathKey(folder);
   return (
-    leftOut.find((path) => !holdsAll(path) && folder?.startsWith(path + sep)) ??
-    leftOut.find((path) => path === folder)
+    leftOut.find((path) => !holdsAll(path) && key?.startsWith(`${pathKey(path)}/`)) ??
+    leftOut.find((path) => pathKey(path) === key)
   );
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { omit, union, without } from 'es-toolkit';
+import { differenceBy, omit, unionBy } from 'es-toolkit';
 import type { CaptureTool } from '#shared/capture';
 import type { Keep } from '#shared/chat/actions';
 import { AGENTS } from '../../formats/agents/agent-list';
@@ -8,6 +8,7 @@ import { chatsAbove } from '../../store/index/turns';
 import type { Library } from '../../store/library/library';
 import { changeEach } from '../../store/library/save';
 import { raisedTo, trimWork } from '../../store/work/trim-work';
+import { pathKey } from '../../system/files';
 import { Places } from './places';
 import { readCaptureSettings, writeCaptureSettings } from './settings';
 import { addHooks, removeHooks } from './tool-hooks';
@@ -58,7 +59,7 @@ export function leaveOut(library: Library, folders: string[], isLeftOut: boolean
   const paths = folders.map((folder) => resolve(folder));
   return library.locked((library) => {
     const settings = readCaptureSettings(library.home);
-    const leftOut = isLeftOut ? union(settings.leftOut, paths) : without(settings.leftOut, ...paths);
+    const leftOut = (isLeftOut ? unionBy : differenceBy)(settings.leftOut, paths, pathKey);
     writeCaptureSettings(library.home, { ...settings, leftOut });
     new Places(library.home).rememberLeftOut();
   });

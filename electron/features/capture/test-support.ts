@@ -6,7 +6,8 @@ import { scratchLibrary } from '../../store/test-support';
 /** A scratch library, with the tools' folders beside it. */
 export async function scratchMachine() {
   const scratch = await scratchLibrary();
-  vi.stubEnv('HOME', scratch.folder);
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, scratch.folder);
+  vi.stubEnv('APPDATA', undefined);
   vi.stubEnv('CLAUDE_CONFIG_DIR', join(scratch.folder, '.claude'));
   vi.stubEnv('CODEX_HOME', join(scratch.folder, '.codex'));
   vi.stubEnv('GEMINI_CLI_HOME', scratch.folder);

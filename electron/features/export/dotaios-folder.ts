@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { appendFile, rm, stat, writeFile } from 'node:fs/promises';
+import { appendFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from 'es-toolkit';
 import { coded, errorCode } from '#shared/base/errors';
 import { type SessionRow, sessionName, sessionOf } from '../../formats/writers/dotaios';
 import { jsonLinesText, jsonText } from '../../formats/writers/writer';
+import { rm } from '../../system/held-files';
 import type { Destination } from './destination';
 import type { OutputFolder } from './output-folder';
 

@@ -1,6 +1,7 @@
 import { lstatSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { coded, errorCode } from '#shared/base/errors';
+import { withoutCase } from '#shared/base/text';
 import type { OutputFile } from '../../formats/writers/writer';
 import type { Library } from '../../store/library/library';
 import { assertOutside } from '../../store/library/own-files';
@@ -31,12 +32,12 @@ export class OutputFolder {
   /** The first copy whose place is free, or `isReusable`. Thousands of chats with one title are no slower. */
   claim(place: (copy: number) => string, isReusable?: (copy: number) => boolean): number {
     // Names that differ only in case would collide once the folder is copied to Windows or macOS.
-    const key = place(1).toLowerCase();
+    const key = withoutCase(place(1));
     let copy = this.nextCopy.get(key) ?? 1;
     const isFree = (): boolean =>
-      !this.claimed.has(place(copy).toLowerCase()) && !isTaken(join(this.path, place(copy)));
+      !this.claimed.has(withoutCase(place(copy))) && !isTaken(join(this.path, place(copy)));
     while (!isFree() && !isReusable?.(copy)) copy++;
-    this.claimed.add(place(copy).toLowerCase());
+    this.claimed.add(withoutCase(place(copy)));
     this.nextCopy.set(key, copy + 1);
     return copy;
   }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { coded, errorMessage } from '#shared/base/errors';
@@ -9,6 +9,7 @@ import { decompressed } from '../../formats/reading/compressed';
 import { assertUnpackable, DEEPEST_ARCHIVE, isUnrecognised } from '../../formats/reading/limits';
 import type { Found, SourceFile } from '../../formats/reading/reader';
 import { temporaryName } from '../../system/files';
+import { rm } from '../../system/held-files';
 import { archiveKind, openTar, openZip } from './archives';
 import { backupRootOf } from './backup';
 import { readSource } from './read-source';

@@ -1,4 +1,4 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { inTurns } from '#shared/base/async';
@@ -8,6 +8,7 @@ import { sourceOf } from '#shared/chat/excerpts';
 import { messageLink } from '#shared/chat/message-link';
 import type { Chat } from '#shared/chat/schema';
 import { entriesOf, isLeftover, writeDurably } from '../../system/files';
+import { rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
 
 const GATHER_MS = 400;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { attempt, intersection, sortBy, uniq, uniqBy } from 'es-toolkit';
 import type { Chat } from '#shared/chat/schema';
@@ -8,6 +8,7 @@ import { settings } from '#shared/settings';
 import type { Library } from '../../store/library/library';
 import { changeSavedPrompt, readSavedPrompts } from '../../store/notes/saved-prompts';
 import { decodeText, writeDurably } from '../../system/files';
+import { rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import { settingsFile } from '../../system/settings-file';

@@ -1,7 +1,7 @@
-import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { readJson, type Stamp, writeDurably } from '../../system/files';
+import { renameSync, rmSync } from '../../system/held-files';
 import type { Repository } from './repository';
 
 export interface SavedLedger {

@@ -27,6 +27,7 @@ import {
   type Round,
   readRemote,
   remoteChat,
+  twinFinder,
 } from './round';
 import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
 import { forgetOldVersions } from './tidy-history';
@@ -67,7 +68,9 @@ export class Outgoing {
     for (const path of local)
       if (!path.startsWith('deleted/') && !isFilePath(path))
         leave(round, path, 'Its name would not work on every system.');
-    for (const path of new Set([...ledger.seen.keys(), ...local])) {
+    // A file keeps the spelling that the remote has for it, or it would be there twice.
+    const twinOf = twinFinder(round);
+    for (const path of new Set([...ledger.seen.keys(), ...local.filter((each) => !twinOf(each))])) {
       if ((isFilePath(path) || recordedId(path)) && isMerged(round, path))
         await orLeave(round, path, () => this.file(path));
     }

@@ -4,7 +4,7 @@ import { mergeNote } from '../../store/notes/merge-notes';
 import { isProjectRecord, mergeRecordFiles } from '../../store/notes/project-records';
 import { blobId } from './repository';
 import type { LockedRound } from './round';
-import { isMerged, orLeave, type Round, readRemote, textOf } from './round';
+import { isMerged, leave, orLeave, type Round, readRemote, textOf, twinFinder } from './round';
 
 /** Merges in the notes and skills that changed on the remote. */
 export async function pullFiles(round: Round): Promise<void> {
@@ -12,9 +12,20 @@ export async function pullFiles(round: Round): Promise<void> {
   const changed = [...new Set([...ledger.seen.keys(), ...tree.keys()])].filter(
     (path) => !isMerged(round, path) && isFilePath(path),
   );
+  const twinOf = twinFinder(round);
   for (const path of changed) {
+    // Writing or removing it would reach the other's file.
+    const twin = twinOf(path);
+    if (twin && tree.has(path)) {
+      leave(
+        round,
+        path,
+        `This computer cannot tell its name from ${twin}. Rename one on a computer that has both.`,
+      );
+      continue;
+    }
     await orLeave(round, path, async () => {
-      await library.locked((library) => pullFile({ ...round, library }, path));
+      if (!twin) await library.locked((library) => pullFile({ ...round, library }, path));
       ledger.see(path, tree.get(path));
       ledger.stamps.delete(path);
     });

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { coded } from '#shared/base/errors';
 import { makeFolder } from '../../system/files';
+import { renameSync, rmSync } from '../../system/held-files';
 import { outputOf, type RunningGit, runGit, startGit } from './git';
 
 const PATIENCE_MS = 120_000;

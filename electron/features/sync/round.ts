@@ -1,10 +1,11 @@
 import { errorMessage } from '#shared/base/errors';
+import { withoutCase } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
 import { decodeChat } from '../../store/chats/codec';
 import { listStamps } from '../../store/index/list';
 import type { Library, Locked } from '../../store/library/library';
-import { ownFilesIn } from '../../store/library/own-files';
+import { isFilePath, isSameFile, ownFilesIn } from '../../store/library/own-files';
 import type { Stamp } from '../../system/files';
 import { decodeText } from '../../system/files';
 import { hashOf } from '../../system/hash';
@@ -55,6 +56,15 @@ export function remoteChat(path: string, bytes: Buffer | undefined): Chat {
 /** Every chat in the index, with a stamp that changes when any of its files does. */
 export function chatStamps({ index }: Library): Map<string, Stamp> {
   return new Map(listStamps(index).map(({ id, stamp }) => [id, stamp]));
+}
+
+/** Gives, for a path, another on the remote that is spelt differently but leads to the same file here. */
+export function twinFinder({ library, ledger, tree }: Round): (path: string) => string | undefined {
+  const spellings = Map.groupBy([...tree.keys()].filter(isFilePath), withoutCase);
+  return (path) =>
+    spellings
+      .get(withoutCase(path))
+      ?.find((other) => other !== path && ledger.seen.has(other) && isSameFile(library, path, other));
 }
 
 export type LockedRound = Round & { library: Locked };

@@ -1,7 +1,8 @@
 // Git stores each version of a chat whole until it is told to pack them, and never drops an old one.
-import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { rmSync } from '../../system/held-files';
 import { outputOf, runGit, startGit } from './git';
 import { readSaved, type SavedLedger } from './ledger';
 import { OUTGOING, Repository } from './repository';

@@ -1,5 +1,4 @@
 import { createWriteStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { coded } from '#shared/base/errors';
@@ -16,6 +15,7 @@ import {
 import { diskFile } from '../../features/import/sources';
 import { UNNAMED } from '../../formats/reading/reader';
 import { temporaryName } from '../../system/files';
+import { rm } from '../../system/held-files';
 import { findHome } from '../../system/home';
 import { openLibraryAt } from '../library';
 import { importOnTwoThreads } from '../workers/two-threads';

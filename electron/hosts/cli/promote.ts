@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Promotion, PromotionPreview } from '#shared/ipc/memory';
 import { applyPromotion, previewPromotion } from '../../features/memory/promote';
 import { locationOf } from '../../store/library/own-files';
 import { writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { rmSync } from '../../system/held-files';
 import { chatIdFor, openLibrary } from './open-library';
 import { printResult } from './output';
 

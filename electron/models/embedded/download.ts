@@ -2,13 +2,14 @@
 
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
-import { open, rm, statfs } from 'node:fs/promises';
+import { open, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { coded, errorCode, errorMessage } from '#shared/base/errors';
 import { fileSize, type Offer, type Progress } from '#shared/models/local';
 import { makeFolder } from '../../system/files';
+import { rm } from '../../system/held-files';
 
 /** A full disk would stop chats from being saved. */
 const SPARE_BYTES = 500e6;

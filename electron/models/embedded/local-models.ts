@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { throttle } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { LocalModel, LocalModelsStatus, Offer, Progress } from '#shared/models/local';
 import { syncFolders } from '../../system/files';
+import { rename, rm } from '../../system/held-files';
 import { download, type Hub, sizeOf } from './download';
 import type { Engine } from './engine';
 import { fits, OFFERS, suggestedFor } from './offers';

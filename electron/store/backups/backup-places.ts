@@ -1,12 +1,13 @@
 // Where this computer keeps daily backups, and what it has yet to erase from them.
 
-import { existsSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, intersection, isEqual, union } from 'es-toolkit';
 import { z } from 'zod';
 import { coded } from '#shared/base/errors';
 import { entriesOf, makeFolder, syncFolders } from '../../system/files';
 import { hashOf, randomId } from '../../system/hash';
+import { rmSync } from '../../system/held-files';
 import { backupErasingFolder, type Home, settingsPath } from '../../system/home';
 import { readSettings, settingsFile } from '../../system/settings-file';
 import type { Library } from '../library/library';

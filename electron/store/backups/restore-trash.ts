@@ -1,11 +1,12 @@
 // What a restore does where a backup and the library disagree on whether a chat is deleted.
 
 import { existsSync } from 'node:fs';
-import { rm, utimes } from 'node:fs/promises';
+import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { writeDurably } from '../../system/files';
+import { rm } from '../../system/held-files';
 import { chatFileText } from '../chats/codec';
 import { mergeChat } from '../chats/merge';
 import { readChatFile } from '../library/chat-file';

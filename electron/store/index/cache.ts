@@ -1,7 +1,11 @@
-import { rmSync } from 'node:fs';
+import { truncateSync, unlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
-import { coded } from '#shared/base/errors';
-import { isSqliteError, openDatabase } from '../../system/sqlite';
+import { attempt } from 'es-toolkit';
+import { coded, errorCode } from '#shared/base/errors';
+import { entriesOf } from '../../system/files';
+import { isHeld } from '../../system/held-files';
+import { IN_MEMORY, isSqliteError, openDatabase } from '../../system/sqlite';
 import { PAGE_SIZE } from './schema';
 
 const BUSY_TIMEOUT_MS = 30_000;
@@ -15,16 +19,19 @@ interface Schema {
 
 /** A SQLite file that every process shares, and that holds nothing which cannot be worked out again. */
 export class Cache {
+  /** The file that it is in. */
+  readonly path: string;
   protected readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
 
   constructor(
-    readonly path: string,
+    private readonly usualPath: string,
     readonly schema: Schema,
   ) {
-    const database = openUsable(path, schema) ?? openUsable(path, schema);
-    if (!database) throw coded('indexNotCreated', { path });
-    this.database = database;
+    const opened = openUsable(usualPath, schema) ?? openUsable(usualPath, schema);
+    if (!opened) throw coded('indexNotCreated', { path: usualPath });
+    this.database = opened.database;
+    this.path = opened.path;
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
@@ -81,6 +88,9 @@ export class Cache {
 
   close(): void {
     this.database.close();
+    // This may have been the last connection to a file that was given up.
+    const files = filesOf(this.usualPath);
+    for (const { path, number } of files) if (number < lastNumber(files)) attempt(() => unlinkSync(path));
   }
 
   private prepared(sql: string): StatementSync {
@@ -90,12 +100,50 @@ export class Cache {
   }
 }
 
-export function removeCache(path: string): void {
-  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+interface CacheFile {
+  path: string;
+  /** 0 for the usual name, and 2 for `index.sqlite.2`. */
+  number: number;
+}
+
+/** With the files that SQLite keeps beside each. */
+function filesOf(usualPath: string): CacheFile[] {
+  if (usualPath === IN_MEMORY) return [];
+  const [folder, usual] = [dirname(usualPath), basename(usualPath)];
+  return entriesOf(folder).flatMap(({ name }) => {
+    const found = name.startsWith(usual) && /^(?:\.(\d+))?(?:-wal|-shm)?$/.exec(name.slice(usual.length));
+    return found ? { path: join(folder, name), number: Number(found[1] ?? 0) } : [];
+  });
+}
+
+const lastNumber = (files: CacheFile[]): number => Math.max(0, ...files.map(({ number }) => number));
+
+/** Where a cache is now. */
+export function cachePath(usualPath: string): string {
+  const number = lastNumber(filesOf(usualPath));
+  return number > 0 ? `${usualPath}.${number}` : usualPath;
+}
+
+/**
+ * Windows cannot remove a database that any thread or process has open, and an idle one may keep it for days.
+ * There it is emptied instead, and the cache moves on to a numbered name.
+ */
+export function removeCache(usualPath: string): void {
+  const files = filesOf(usualPath);
+  const held = files.filter(({ path }) => {
+    const [error] = attempt(() => unlinkSync(path));
+    if (error && !isHeld(error) && errorCode(error) !== 'ENOENT') throw error;
+    return isHeld(error);
+  });
+  if (held.length === 0) return;
+  writeFileSync(`${usualPath}.${lastNumber(files) + 1}`, '');
+  // That one is mapped into memory, and holds no text.
+  for (const { path } of held) if (!path.endsWith('-shm')) truncateSync(path);
 }
 
 /** Opens or creates it. One that is damaged, or of another version, is removed instead. */
-function openUsable(path: string, schema: Schema): DatabaseSync | undefined {
+function openUsable(usualPath: string, schema: Schema): { database: DatabaseSync; path: string } | undefined {
+  const path = cachePath(usualPath);
   const database = openDatabase(path, BUSY_TIMEOUT_MS);
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
   try {
@@ -112,13 +160,13 @@ function openUsable(path: string, schema: Schema): DatabaseSync | undefined {
       );
       // Erasing writes to tables that FTS5 keeps for itself.
       database.enableDefensive(false);
-      return database;
+      return { database, path };
     }
   } catch (error) {
     if (!isSqliteError(error, 'damaged')) throw error;
   }
   database.close();
-  removeCache(path);
+  removeCache(usualPath);
   return undefined;
 }
 

@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { hashOf } from '../../system/hash';
-import { chatFrom, historyOf, scratchLibrary } from '../test-support';
+import { chatFrom, historyOf, scratchLibrary, tracesIn } from '../test-support';
 import { forgetChat, putChat } from './index-writer';
 import { erasingSteps } from './remnants';
 
@@ -12,9 +11,7 @@ const lettersOf = (number) =>
   [...String(number).padStart(4, '0')].map((digit) => 'bcfghjkmpq'[digit]).join('');
 const chatOf = (number, texts, title = 'Chat') =>
   chatFrom({ id: hashOf(`${number}`), title, history: historyOf(...texts) });
-// By another process, for reading the index's file here would release its locks.
-const found = (pattern, { home }) =>
-  spawnSync('grep', ['-rahoE', pattern, home.cache], { encoding: 'utf8', maxBuffer: 2 ** 26 }).stdout;
+const found = (pattern, { home }) => tracesIn(home.cache, pattern);
 
 function wordsOf(index) {
   const sql = `SELECT term || ' ' || col || ' ' || offset || ' ' || opening AS place

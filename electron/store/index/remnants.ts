@@ -88,6 +88,8 @@ export function blankUnusedSpace(index: Cache): boolean {
         writeSync(file, blank, 0, length, at + start);
     }
     fsyncSync(file);
+    // There a lock belongs to its own descriptor, and an open one would keep the file from being removed.
+    if (process.platform === 'win32' && descriptors.delete(index.path)) closeSync(file);
     // Or a page would be written back as it was remembered. Any write makes the other connections forget.
     index.exec(`PRAGMA shrink_memory; PRAGMA user_version = ${index.schema.version}`);
     return true;

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../../features/sync/test-support';
 import { openLibraryAt } from '../../hosts/library';
 import { findHome } from '../../system/home';
-import { chatFrom, historyOf } from '../test-support';
+import { chatFrom, historyOf, tracesIn } from '../test-support';
 import { deleteChats, trashedIds } from '../trash/trash';
 import { emptyTrash, eraseChats, finishErasing } from './erase';
 import { reconcile } from './reconcile';
@@ -25,7 +25,7 @@ async function withTrash(folder, count) {
   await deleteChats(library, range(count).map(idOf));
   return {
     library,
-    traces: () => spawnSync('grep', ['-rli', 'anzibar', folder], { encoding: 'utf8' }).stdout,
+    traces: () => tracesIn(folder, 'anzibar'),
   };
 }
 

@@ -5,7 +5,7 @@ import { coded } from '#shared/base/errors';
 import type { Home } from '../../system/home';
 import { withLockSync } from '../../system/lock';
 import { openDatabase } from '../../system/sqlite';
-import { removeCache } from '../index/cache';
+import { type Cache, cachePath, removeCache } from '../index/cache';
 import { ChatIndex } from '../index/chat-index';
 import { INDEX_VERSION } from '../index/schema';
 
@@ -13,12 +13,14 @@ const pathIn = ({ cache }: Home): string => join(cache, 'index.sqlite');
 
 /** Tells one index file from the next. Undefined when there is none, or it has been emptied. */
 export function indexIdentity(home: Home): bigint | undefined {
-  const stats = statSync(pathIn(home), { throwIfNoEntry: false, bigint: true });
+  const stats = statSync(cachePath(pathIn(home)), { throwIfNoEntry: false, bigint: true });
   return stats?.size ? stats.ino : undefined;
 }
 
 /** Keeps a connection to the index that all processes share, though its file can be removed at any time. */
 export class IndexKeeper {
+  /** The connection to the vectors, once `vectorsOf` has made one. */
+  vectors?: { cache: Cache; inode?: number };
   private opened: { index: ChatIndex; identity?: bigint };
   private isDamaged = false;
 
@@ -40,12 +42,17 @@ export class IndexKeeper {
     const { index, identity } = this.opened;
     if (!this.isDamaged && identity === indexIdentity(this.home)) return false;
     // Two versions at once would replace each other's index for ever, so the older gives way.
-    if (indexIdentity(this.home) && versionAt(pathIn(this.home)) > INDEX_VERSION)
+    if (indexIdentity(this.home) && versionAt(cachePath(pathIn(this.home))) > INDEX_VERSION)
       throw coded('versionOutdated');
     this.opened = this.open();
     this.isDamaged = false;
     index.close();
     return true;
+  }
+
+  closeVectors(): void {
+    this.vectors?.cache.close();
+    this.vectors = undefined;
   }
 
   /** One at a time, or a process could remove the index that another has just made. */

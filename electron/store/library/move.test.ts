@@ -3,6 +3,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -38,7 +39,7 @@ async function stocked(count = 3) {
   await reconcile(scratch.library);
   const to = join(scratch.folder, 'elsewhere');
   mkdirSync(to);
-  return { ...scratch, from: scratch.library.root, to };
+  return { ...scratch, from: scratch.library.root, to: realpathSync(to) };
 }
 
 test('a move takes everything, with its times and links, and indexes nothing again', async () => {

@@ -1,8 +1,8 @@
 // A move is a copy, then one atomic switch, then the removal of the originals. So it works across drives,
 // and whenever it is killed the recorded folder holds the whole library.
 
-import { existsSync, realpathSync } from 'node:fs';
-import { rename, rm, rmdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { coded } from '#shared/base/errors';
 import { type Copied, copyChanges, copyRemovals, ownStampOf, treeOf } from '../../system/copy-tree';
@@ -11,11 +11,13 @@ import {
   isLeftover,
   isWithin,
   readJson,
+  realPath,
   type Stamp,
   stampOf,
   syncFolders,
   writeDurably,
 } from '../../system/files';
+import { rename, rm } from '../../system/held-files';
 import { batchesOf } from './batches';
 import type { Library } from './library';
 import { passLineageOn } from './lineage';
@@ -46,8 +48,8 @@ export async function moveLibrary(
 ): Promise<number> {
   await tidyAfterMove(library);
   assertLibrary(library);
-  const from = realpathSync(library.root);
-  const to = destinationIn(realpathSync(chosen), from);
+  const from = realPath(library.root);
+  const to = destinationIn(realPath(chosen), from);
   const staging = join(to, STAGING);
   const copied: Copied = new Map();
   const record = (): Promise<void> =>
@@ -94,7 +96,7 @@ export async function tidyAfterMove(library: Library): Promise<number> {
   const { from, to, copied }: Journal = readJson(journalFile(library));
   await rm(join(to, STAGING), { recursive: true, force: true });
   // Killed just before the switch. The copy would pass for the library, and be out of date.
-  if (copied.length > 0 && isLibrary(library.root) && realpathSync(library.root) === from)
+  if (copied.length > 0 && isLibrary(library.root) && realPath(library.root) === from)
     await removeFiles(
       to,
       copied.map(([path]) => path),

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import type { StampedFile } from '../../system/files';
@@ -14,6 +14,7 @@ import {
   writeDurably,
 } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { rm } from '../../system/held-files';
 import type { Tree } from '../../system/walk-tree';
 import { walkTree } from '../../system/walk-tree';
 import { isBeingErased } from './leftovers';
@@ -66,6 +67,13 @@ export const stampIn = ({ root }: LibraryFolder, path: string): Stamp | null => 
 
 export const statIn = ({ root }: LibraryFolder, path: string): Stats | undefined =>
   statSync(join(root, path), { throwIfNoEntry: false });
+
+/** On macOS and Windows, two names that differ in case lead to one file. So do two normal forms on macOS. */
+export function isSameFile({ root }: LibraryFolder, path: string, other: string | undefined): boolean {
+  if (other === undefined) return false;
+  const [a, b] = [path, other].map((each) => attempt(() => lstatSync(join(root, each), { bigint: true }))[1]);
+  return !!a && a.ino === b?.ino;
+}
 
 /** What is written inside would be taken for chats and notes, and copied by the next backup. */
 export function assertOutside({ root }: LibraryFolder, folder: string): void {

@@ -1,11 +1,14 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { withoutCase } from '#shared/base/text';
 import { isLeftover, type Stamp, stampOf } from '../../system/files';
 import { isSqliteError } from '../../system/sqlite';
 import { type Tree, walkTree } from '../../system/walk-tree';
+import { forgetFile, forgetNote } from '../index/index-writer';
 import { hasUnfinishedErasing, isOthersHidden, removeLeftovers } from './leftovers';
 import type { Library } from './library';
 import { assertLibrary } from './location';
 import { indexNote } from './notes';
+import { isSameFile } from './own-files';
 import { foldersAbove, noteFailure } from './unreadable';
 
 /** Short enough that a save waiting for the lock is not noticed. */
@@ -63,7 +66,9 @@ export async function followFiles(
 async function catchUp(library: Library, { only, onProgress }: ReconcileOptions): Promise<number> {
   assertLibrary(library);
   const isStale = (path: string): boolean => hasChanged(library.root, path, library.index.stampAt(path));
-  const { stale, failures } = only ? { stale: only.filter(isStale) } : await staleFiles(library);
+  // Two spellings of a name may be one file that was renamed, which only its folder's listing tells.
+  const isEnough = only && new Set(only.map(withoutCase)).size === new Set(only).size;
+  const { stale, failures, respelt } = isEnough ? { stale: only.filter(isStale) } : await staleFiles(library);
   const count = stale.length;
   if (count === 0) return 0;
 
@@ -81,7 +86,10 @@ async function catchUp(library: Library, { only, onProgress }: ReconcileOptions)
           if (path === undefined) break;
           const failure = failures?.get(path);
           if (failure) noteFailure(library, path, failure);
-          else if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
+          else if (respelt?.has(path)) {
+            forgetNote(library.index, path);
+            forgetFile(library.index, path);
+          } else if (isStale(path)) (isNotePath(path) ? indexNote : indexFile)(library, path);
         }
       });
     });
@@ -100,7 +108,14 @@ function hasChanged(root: string, path: string, indexed: Stamp | null): boolean 
   }
 }
 
-async function staleFiles(library: Library): Promise<{ stale: string[]; failures?: Tree['failures'] }> {
+interface Staleness {
+  stale: string[];
+  failures?: Tree['failures'];
+  /** Former names that still lead to their file, as on macOS and Windows when only the case has changed. */
+  respelt?: Set<string>;
+}
+
+async function staleFiles(library: Library): Promise<Staleness> {
   const { root, index } = library;
   const unseen = index.stamps();
   const { files, leftovers, failures } = scanChats(root);
@@ -115,5 +130,7 @@ async function staleFiles(library: Library): Promise<{ stale: string[]; failures
     (path) => ![path, ...foldersAbove(path)].some((each) => failures.has(each)),
   );
   const failed = [...failures].filter(([path, problem]) => index.problemAt(path) !== problem);
-  return { stale: [...changed, ...gone, ...failed.map(([path]) => path)], failures };
+  const listed = new Map(gone.length > 0 ? files.map((path) => [withoutCase(path), path]) : []);
+  const respelt = new Set(gone.filter((path) => isSameFile(library, path, listed.get(withoutCase(path)))));
+  return { stale: [...changed, ...gone, ...failed.map(([path]) => path)], failures, respelt };
 }

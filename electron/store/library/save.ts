@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, once } from 'es-toolkit';
 import { coded, errorCode } from '#shared/base/errors';
@@ -6,6 +6,7 @@ import { timeAfter, timeOf } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
 import { makeFolder, replaceFile, type StampedFile, stampOf, syncFolders } from '../../system/files';
+import { whenFree } from '../../system/held-files';
 import { isSqliteError } from '../../system/sqlite';
 import { chatFileText } from '../chats/codec';
 import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../index/index-writer';
@@ -127,11 +128,16 @@ function withTimeOfUse({ index }: Library, chat: Chat, before?: Chat): Chat {
 
 /** Removes files that nothing has touched since they were read. */
 export async function removeUnchanged(library: Locked, files: StampedFile[]): Promise<void> {
-  const paths = files
-    .filter(({ path, stamp }) => stampOf(join(library.root, path)) === stamp)
-    .map(({ path }) => join(library.root, path));
-  for (const path of paths) rmSync(path);
-  await syncFolders(paths.map(dirname));
+  const folders: string[] = [];
+  for (const { path, stamp } of files) {
+    const file = join(library.root, path);
+    await whenFree(() => {
+      if (stampOf(file) !== stamp) return;
+      unlinkSync(file);
+      folders.push(dirname(file));
+    });
+  }
+  await syncFolders(folders);
 }
 
 /** `writeChanges` for one chat, whose failure is thrown. */

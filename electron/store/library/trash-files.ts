@@ -1,10 +1,10 @@
 // The Trash holds chats under their ids, and under other names whatever else was put there.
 
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { entriesOf, makeFolder, syncFolders } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { rename } from '../../system/held-files';
 import type { Library, Locked } from './library';
 
 const ID_IN_NAME = /^[0-9a-f]{16}(?=\.json$)/;

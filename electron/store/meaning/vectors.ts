@@ -9,7 +9,7 @@ import { hashOf } from '../../system/hash';
 import type { Home } from '../../system/home';
 import { withLockSync } from '../../system/lock';
 import { isSqliteError } from '../../system/sqlite';
-import { Cache, removeCache } from '../index/cache';
+import { Cache, cachePath, removeCache } from '../index/cache';
 import type { ChatIndex } from '../index/chat-index';
 import { readPassage, searchableText } from '../index/passages';
 import { blankUnusedSpace } from '../index/remnants';
@@ -40,6 +40,7 @@ export const PRINT = 'checksum + (length << 32)';
 export interface Indexed {
   home: Home;
   index: ChatIndex;
+  keeper: { vectors?: { cache: Cache; inode?: number }; closeVectors(): void };
 }
 
 /** A passage that has no vectors yet. */
@@ -51,28 +52,27 @@ export interface Waiting {
 }
 
 const pathOf = ({ home }: Indexed): string => join(home.cache, 'vectors.sqlite');
-const opened = new WeakMap<Indexed, { cache: Cache; inode?: number }>();
+const hasVectors = (library: Indexed): boolean => existsSync(cachePath(pathOf(library)));
 
 /** Its file can be removed at any time, so do not keep this. */
 export function vectorsOf(library: Indexed): Cache {
   const path = pathOf(library);
-  const inode = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
-  const known = opened.get(library);
+  const inode = (): number | undefined => statSync(cachePath(path), { throwIfNoEntry: false })?.ino;
+  const { keeper } = library;
+  const known = keeper.vectors;
   if (known && known.inode === inode()) return known.cache;
-  known?.cache.close();
-  opened.delete(library);
+  keeper.closeVectors();
   const cache = withLockSync(join(library.home.state, 'index.lock'), () => {
     if (!inode()) removeCache(path);
     return new Cache(path, SCHEMA);
   });
-  opened.set(library, { cache, inode: inode() });
+  keeper.vectors = { cache, inode: inode() };
   return cache;
 }
 
 /** For a file that has proved damaged, or has no room to change. */
 export function discardVectors(library: Indexed): void {
-  opened.get(library)?.cache.close();
-  opened.delete(library);
+  library.keeper.closeVectors();
   removeCache(pathOf(library));
 }
 
@@ -80,7 +80,7 @@ const printsIn = (cache: Cache, print: string): Set<number> => new Set(cache.col
 
 /** In messages. */
 export function coverage(library: Indexed): { embedded: number; total: number } {
-  const done = existsSync(pathOf(library)) ? printsIn(vectorsOf(library), 'print') : new Set();
+  const done = hasVectors(library) ? printsIn(vectorsOf(library), 'print') : new Set();
   const [prints = [], counts = []] = library.index.columns([PRINT, 'count'], 'passages WHERE chat > 0');
   return { embedded: sum(counts.filter((_, at) => done.has(prints[at] ?? 0))), total: sum(counts) };
 }
@@ -194,7 +194,7 @@ export function forgetOutdated(library: Indexed, owners?: string[]): void {
 
 /** Leaves no vector of any text that has left the index, whether search by meaning is on or not. */
 export async function eraseVectors(library: Indexed): Promise<void> {
-  if (!existsSync(pathOf(library))) return;
+  if (!hasVectors(library)) return;
   try {
     forgetOutdated(library);
     while (!blankUnusedSpace(vectorsOf(library))) await letOthersRun();

@@ -1,4 +1,3 @@
-import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
@@ -7,6 +6,7 @@ import { localTime } from '#shared/base/text';
 import { isSameProject, projectSlug } from '#shared/memory';
 import { entriesOf, stampOf, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { renameSync } from '../../system/held-files';
 import { conflictCopiesOf, mayBeUsers, originalOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
 import { indexNote, linesIn, readAlone, readAsSaved } from '../library/notes';

@@ -1,7 +1,7 @@
 // A streaming reply is saved here every second, which costs far less than rewriting its chat.
 
 import { existsSync, statSync } from 'node:fs';
-import { readFile, rename, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
@@ -9,6 +9,7 @@ import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
 import { type LiveReply, stepEdits } from '#shared/reply';
 import { entriesOf, makeFolder, readJson, writeDurably } from '../../system/files';
+import { rename, rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { chatFileText } from '../chats/codec';
 import { readChatFile } from '../library/chat-file';

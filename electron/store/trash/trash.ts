@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { attempt, partition } from 'es-toolkit';
 import { allEnded } from '#shared/base/async';
@@ -7,6 +6,7 @@ import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
 import { makeFolder, replaceFile, syncFolders } from '../../system/files';
+import { rm } from '../../system/held-files';
 import { chatFileText } from '../chats/codec';
 import { mergeChat } from '../chats/merge';
 import { forgetChat, forgetFile } from '../index/index-writer';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rm, rmdir } from 'node:fs/promises';
+import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { attempt, chunk, uniq } from 'es-toolkit';
 import { asRecord, type Loose } from '#shared/base/json';
@@ -19,6 +19,7 @@ import {
   stampOf,
   writeDurably,
 } from '../../../system/files';
+import { rm } from '../../../system/held-files';
 import type { Home } from '../../../system/home';
 import { INDEX_PATH, lockIndex } from '../../export/dotaios-folder';
 

@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs';
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { ownedBy, ownerOf } from '../../../store/library/lineage';
 import { libraryRootOf } from '../../../store/library/location';
+import { rmSync } from '../../../system/held-files';
 import type { Home } from '../../../system/home';
 import { settingsPath } from '../../../system/home';
 import { readSettings, settingsFile } from '../../../system/settings-file';

@@ -90,7 +90,9 @@ async function withLedger<Result>(
 ): Promise<Result> {
   const lock = locks.get(home.state) ?? new Lock(join(home.state, 'mirror.lock'));
   locks.set(home.state, lock);
-  return lock.hold(() => work(readLedger(home)));
+  const done = lock.hold(() => work(readLedger(home)));
+  lock.closeInTurn();
+  return done;
 }
 
 const locks = new Map<string, Lock>();

@@ -1,9 +1,10 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import Store from 'electron-store';
 import { attempt, isEqual } from 'es-toolkit';
 import { isRecord } from '#shared/base/json';
 import { type Settings, settings } from '#shared/settings';
+import { renameSync } from '../../../system/held-files';
 import type { Home } from '../../../system/home';
 import { settingsPath } from '../../../system/home';
 import { settingsFile, settingsOptions, watchSettings } from '../../../system/settings-file';
