@@ -50,6 +50,9 @@ const backup = z.object({
 });
 export type Backup = z.infer<typeof backup> & { name: string };
 
+export const isBackupSet = (folder: string): boolean =>
+  entriesOf(folder).some(({ name }) => BACKUP_NAME.test(name));
+
 export class BackupSet {
   private readonly lists = new Map<string, BackedUpFile[] | undefined>();
   private readonly writing: Promise<unknown>[] = [];
@@ -94,7 +97,7 @@ export class BackupSet {
   /** Without reading it. Given the time of a backup, it must also be untouched since. */
   has({ hash, size }: BackedUpFile, sinceMs = Number.POSITIVE_INFINITY): boolean {
     const stats = statSync(this.placeOf(hash), { throwIfNoEntry: false });
-    return stats?.size === size && stats.mtimeMs <= sinceMs;
+    return stats?.size === size && stats.mtimeMs < sinceMs;
   }
 
   /** By the drive's own clock. */
@@ -168,7 +171,7 @@ export class BackupSet {
 const hashIn = ({ hash }: BackedUpFile): string => hash;
 
 /** The path counts, so that two chats never share a copy and erasing one cannot harm the other. */
-const hashFor = (path: string, bytes: Buffer): string =>
+export const hashFor = (path: string, bytes: Buffer): string =>
   createHash('sha256').update(`${path}\0`).update(bytes).digest('hex');
 
 /** Any other failure is thrown: what cannot be read just now must not be taken for unneeded. */

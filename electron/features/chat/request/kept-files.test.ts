@@ -135,3 +135,27 @@ test('a project’s first prompt has its instructions and documents, and the par
   expect(await systemFor('屋根の修理はいつ')).toContain('五月');
   expect(rows().map(({ project }) => project)).toEqual(['flat', 'flat']);
 });
+
+test('a project’s folder is sent without what git ignores, a library or its backups', async () => {
+  const { kept, write, folder, texts, library } = await setUp();
+  write('repo/.git/HEAD', 'ref');
+  write('repo/.gitignore', '*.key\n/app/out/\ndata/\n');
+  write('repo/app/sub/.gitignore', 'local.json\n!public.key\n');
+  write('repo/app/Chats/library.json', { format: 1 });
+  const sent = [
+    'app/main.ts',
+    'app/local.json',
+    'app/sub/public.key',
+    'app/sub/out/a.txt',
+    'data/chosen.txt',
+  ];
+  const unsent = ['app/a.key', 'app/out/a.txt', 'app/sub/local.json', 'app/Chats/chats/a.json'];
+  for (const path of [...sent, ...unsent, 'app/set/files/a', 'app/set/2027-01-02T09-15-00-000Z.json'])
+    write(`repo/${path}`, `[${path}]`);
+  for (const name of ['app', 'data']) {
+    const file = await kept.confirm({ path: join(folder, 'repo', name) }, false, 'project');
+    await setProjectFile(library, 'Shop', file, true);
+  }
+  const found = (await texts({ project: 'Shop' })).join().match(/(?<=\[).*(?=\])/g);
+  expect(found.sort()).toEqual(sent.sort());
+});

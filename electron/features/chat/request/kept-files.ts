@@ -143,7 +143,7 @@ async function searchedSections(files: ReadFile[], prompts: string[], room: numb
   if (files.length === 0) return [];
   const { bestPassages } = await import('./file-search');
   const texts = files.flatMap((file) => file.texts);
-  const found = bestPassages(texts, prompts, room);
+  const found = await bestPassages(texts, prompts, room);
   return files.map((file) => {
     const own = new Set<Text>(file.texts);
     const passages = found.filter(({ source }) => own.has(source));

@@ -1,11 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
-import { extname, isAbsolute, join } from 'node:path';
+import { extname, isAbsolute, join, resolve } from 'node:path';
 import { MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, megabytes } from '#shared/attachment-limits';
 import { coded, errorCode } from '#shared/base/errors';
 import { estimateTokens } from '#shared/context/tokens';
 import type { DocumentKind } from '#shared/ipc/composer';
 import { decodeText, type Stamp, stampFrom } from '../../../system/files';
-import { walkTree } from '../../../system/walk-tree';
 
 /** For one file or folder of a project, which can be searched and need not be sent whole. */
 const MOST_SEARCHED_BYTES = 20_000_000;
@@ -18,7 +17,6 @@ const DOCUMENTS: Record<string, DocumentKind> = {
   '.xlsx': 'sheets',
   '.pptx': 'slides',
 };
-const NOT_OWN_WORK = /^(\.|node_modules$|__pycache__$|venv$)/;
 
 const CAUSES: Record<string, 'keptFileMissing' | 'keptFileForbidden' | 'keptFileNotText'> = {
   ENOENT: 'keptFileMissing',
@@ -63,10 +61,8 @@ export class KeptReader {
     }
   }
 
-  /** Without hidden files, where secrets tend to be, or links, which lead to what was never confirmed. */
   private async folder(path: string): Promise<Contents> {
-    const skips = ({ name }: { name: string }): boolean => NOT_OWN_WORK.test(name);
-    const { files, failures } = walkTree(path, { links: 'skip', skips, most: MOST_FILES });
+    const { files, failures } = (await import('./folder-files')).filesToSend(resolve(path), MOST_FILES);
     if (files.length > MOST_FILES) throw coded('tooManyFiles', { limit: MOST_FILES.toLocaleString('en') });
     const texts: Contents['texts'] = [];
     let size = 0;
