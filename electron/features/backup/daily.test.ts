@@ -6,7 +6,7 @@ import { messageLink } from '#shared/chat/message-link';
 import { entryLine } from '#shared/note-parts';
 import { chooseBackupFolder } from '../../store/backups/backup-places';
 import { eraseWhatIsDue, withBackups } from '../../store/backups/erase-backups';
-import { emptyTrash } from '../../store/library/erase';
+import { discardUnreadable, emptyTrash } from '../../store/library/erase';
 import { reconcile } from '../../store/library/reconcile';
 import { readChat } from '../../store/library/save';
 import { editByHand, filesHolding, historyOf, withClock } from '../../store/test-support';
@@ -206,6 +206,24 @@ test('erasing takes a chat and its traces out of every backup, and leaves the re
   expect(await restore(undefined, backups()[1])).toMatchObject({ added: 1, failed: [] });
   expect((await readChat(library, asker.id)).messages.at(-1).content).toBe('Found it.');
   expect(filesIn(library.root)['memory/daily/2027-01-02.md']).toBe('Mine.\n\n');
+});
+
+test('erasing a file that could not be read takes its copies, and no sound version, out of the backups', async () => {
+  const scratch = await backedUpLibrary();
+  const { library, folder, have, write, onDay, pathOf } = scratch;
+  const { id } = await have({ history: historyOf('ryeberry') });
+  const path = library.index.pathsOf(id)[0];
+  await onDay(0);
+  const sound = fs.readFileSync(pathOf(id));
+  write(`library/${path}`, '{"quokka garbled');
+  write('library/chats/stray.json', '{"quokka stray');
+  await onDay(1);
+  for (const each of [path, 'chats/stray.json']) await discardUnreadable(library, each);
+  write(`library/${path}`, sound.toString());
+  await onDay(2);
+  await emptyTrash(library);
+  expect(filesHolding({ folder }, 'quokka')).toEqual([]);
+  expect(scratch.backups().map(({ chats }) => chats)).toEqual([1, 0, 1]);
 });
 
 test('erasing waits for a drive that is away, whose folder is never made anew', async () => {

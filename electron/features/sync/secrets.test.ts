@@ -6,6 +6,7 @@ import { saveAttachment } from '../../store/library/attachments';
 import { changeChat } from '../../store/library/save';
 import { filesHolding, historyOf } from '../../store/test-support';
 import { deleteChats } from '../../store/trash/trash';
+import { backUpNow } from '../backup/daily';
 import { settleFindings, sync } from './sync';
 import { twoMachines } from './test-support';
 
@@ -33,7 +34,7 @@ test('an erased secret is never pushed, and stays erased through re-imports and 
   expect(everythingPushed()).not.toContain('Zq7x');
 });
 
-test('it is found in reasoning, tool calls, attachments, notes and events', async () => {
+test('it is found in reasoning, tool calls, attachments, notes and events, and erased from the daily backups too', async () => {
   const { a, b, inTurn, everythingPushed } = await twoMachines();
   const ids = [await a.start('1'), await a.start('2'), await a.start('3')];
   const file = await saveAttachment(a.library, ids[2], 'a.env', Buffer.from(`PORT=1\nKEY=${KEY}\n`));
@@ -46,6 +47,7 @@ test('it is found in reasoning, tool calls, attachments, notes and events', asyn
   a.put('memory/events.jsonl', `${JSON.stringify({ text: `a\n${KEY}` })}\n`);
   const found = await stoppedAt(a);
   expect(found.length).toBe(5);
+  await backUpNow(a.library);
   await settleFindings(a.library, found, 'erase');
   await inTurn(a, b);
   expect([filesHolding(a, 'Zq7x'), everythingPushed().includes('Zq7x')]).toEqual([[], false]);

@@ -15,7 +15,7 @@ import { Lock } from '../../system/lock';
 import { chatFileText } from '../chats/codec';
 import { parseChatFile } from '../library/chat-file';
 import type { Eraser } from '../library/library';
-import { isChatPath } from '../library/own-files';
+import { isChatPath, readStamped } from '../library/own-files';
 import { likelyIdIn } from '../library/unreadable';
 import { withoutEntriesFrom } from '../privacy/daily-log';
 import { erasedFrom, sourcesAmong } from '../privacy/quotations';
@@ -27,18 +27,28 @@ import {
   noteErased,
   setsToEraseFrom,
 } from './backup-places';
-import { type BackedUpFile, BackupSet } from './backup-set';
+import { type BackedUpFile, BackupSet, hashFor } from './backup-set';
 
 const IDS = /[0-9a-f]{16}/g;
 
 /** A slow drive must not hold up saves, so only the noting is done under the library's lock. */
-export const eraseFromBackups: Eraser = Object.assign<Eraser, object>(
+export const eraseFromBackups: Eraser = Object.assign<Eraser, Pick<Eraser, 'others' | 'afterwards'>>(
   (library, chats) =>
     markForErasing(
       library,
       chats.map(({ id }) => id),
     ),
-  { afterwards: ({ home }: { home: Home }) => eraseWhatIsDue(home) },
+  {
+    // By content, since a sound version of a damaged file may be in use again, or be what the backups are for.
+    others(library, files) {
+      const copies = files.flatMap(({ path, places }) => {
+        const [, bytes] = attempt(() => readStamped(library, path)?.bytes);
+        return bytes ? places.map((place) => hashFor(place, bytes)) : [];
+      });
+      return markForErasing(library, copies);
+    },
+    afterwards: ({ home }) => eraseWhatIsDue(home),
+  },
 );
 
 /** Whatever changes a set, or restores from one, does so in here. */
@@ -135,8 +145,8 @@ export class Erasing {
   }
 
   /** Whether it goes whole: the chat's own file, and any that is named for it, such as an attachment. */
-  takes({ path, chat }: Pick<BackedUpFile, 'path' | 'chat'>): boolean {
-    if (this.keys.has(keyOfFile(path))) return true;
+  takes({ path, hash = '', chat }: Pick<BackedUpFile, 'path'> & Partial<BackedUpFile>): boolean {
+    if (this.keys.has(keyOfFile(path)) || this.keys.has(hash)) return true;
     return chat ? this.keys.has(chat.id) : !path.startsWith('deleted/') && this.keys.has(chatNamedIn(path));
   }
 

@@ -19,9 +19,9 @@ import {
   sweepHome,
   sweepLibrary,
 } from './leftovers';
-import type { Eraser, Library } from './library';
+import type { Eraser, Library, OtherFile } from './library';
 import { followFiles } from './reconcile';
-import { isInTrash, listedId, setAside } from './trash-files';
+import { formerPath, isInTrash, listedId, setAside, trashPath } from './trash-files';
 import { likelyId, unreadableChats } from './unreadable';
 
 const ERASE_GROUP_BYTES = 16_000_000;
@@ -78,6 +78,9 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
         if (failure) failures.push(failure);
       }
     }
+    const others = names.flatMap(asOtherFile);
+    for (const erase of others.length > 0 ? erasers : [])
+      await erase.others?.(library, others).catch((error) => failures.push(error));
     sweepLibrary(library);
     sweepHome(library);
     // The files say what is still to be erased.
@@ -127,6 +130,13 @@ async function replacingFullIndex(library: Library, work: () => Promise<unknown>
 
 function idIn(root: string, name: string): string | undefined {
   return /^\.?([0-9a-f]{16})\.json/.exec(name)?.[1] ?? likelyId({ root }, `trash/${name}`);
+}
+
+function asOtherFile(erasing: string): OtherFile[] {
+  const name = erasing.slice(1, -BEING_ERASED.length);
+  const inTrash = `trash/${name}`;
+  if (inTrash === trashPath(listedId(name))) return [];
+  return [{ path: `trash/${erasing}`, places: [inTrash, formerPath(inTrash)] }];
 }
 
 /** In groups of bounded size, however large the Trash is. */

@@ -22,8 +22,17 @@ export type Locked = Library & { [LOCKED]: true };
  */
 export interface Eraser {
   (library: Locked, erased: Chat[]): void | Promise<void>;
+  /** For the files being erased that are not named for a chat, such as those that could not be read. */
+  others?(library: Locked, files: OtherFile[]): Promise<void>;
   /** For work that is too slow to do under the lock. It runs once all the chats have been given. */
   afterwards?(library: Library): Promise<void>;
+}
+
+export interface OtherFile {
+  /** In the library, while it is being erased. */
+  path: string;
+  /** Where it has been: in the Trash, and before that. */
+  places: string[];
 }
 
 /** An open library. Each thread and process has its own; the lock keeps them from overwriting each other. */
