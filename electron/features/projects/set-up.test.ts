@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { chatgptConversation } from '../../formats/test-support';
 import { readNote } from '../../store/notes/note-files';
@@ -98,4 +99,32 @@ test('ChatGPT’s latest custom instructions are offered, and a project that is 
   await importing([...first, conversation('c', 1_600_000_000, 'Be rude.')]);
   expect([hasSetUp(library), listed(library)]).toEqual([false, ['Thesis 3']]);
   expect(readNote(library, 'memory/MEMORY.md')).toBe('Be terse.\n');
+});
+
+test('Claude’s memories find their project though they come in a zip of their own, before it or after', async () => {
+  const { library, write } = await scratchLibrary();
+  const bring = (path, content) => importPaths(library, [dirname(dirname(write(path, content)))]);
+  const keepAll = () =>
+    decideSetUp(
+      library,
+      listSetUp(library).map(({ id }) => ({ id, keep: true })),
+    );
+  await bring('one/memories/account.json', { project_memories: { p1: 'Clay soil.' } });
+  for (const [uuid, name] of [
+    ['p1', 'Allotment'],
+    ['p2', 'Kitchen'],
+  ])
+    await bring(`two/projects/${uuid}.json`, { uuid, name, docs: [] });
+  expect(listSetUp(library).map(({ project }) => project)).toEqual(['Allotment', 'Allotment', 'Kitchen']);
+  await keepAll();
+  await bring('three/memories/account.json', { project_memories: { p2: 'Gas hob.' } });
+  const content = '---\nname: Pets\n---\n- Keeps hens.';
+  await bring('four/memories/account.json', { memory_files: [{ path: '/areas/pets.md', content }] });
+  await keepAll();
+  expect(listed(library)).toEqual(['Allotment 0', 'Kitchen 0']);
+  expect(
+    ['projects/allotment', 'projects/kitchen', 'MEMORY'].map((name) =>
+      readNote(library, `memory/${name}.md`),
+    ),
+  ).toEqual(['Clay soil.\n', 'Gas hob.\n', '- Keeps hens.\n']);
 });

@@ -72,9 +72,14 @@ export function hasSetUp(library: Library): boolean {
 /** A project comes with some of its chats' titles, by which one without a name can be recognised. */
 export function listSetUp(library: Library): OfferedItem[] {
   const { currentName } = projectRecords(library);
-  return readOffers(library).waiting.map((item) => {
+  const { waiting } = readOffers(library);
+  // What came in a zip of its own knows its project only by an id.
+  const named = new Map(
+    waiting.flatMap(({ kind, name, project }) => (kind === 'project' ? [[name, project]] : [])),
+  );
+  return waiting.map((item) => {
     const { kind, agent, text } = item;
-    const project = item.project && currentName(item.project);
+    const project = item.project && currentName(named.get(item.project) ?? item.project);
     const chats = kind === 'project' ? listChats(library.index, { project, agent }, 0, SAMPLE_TITLES) : [];
     const shown =
       kind === 'document' && text.length > PREVIEW_CHARACTERS
@@ -111,10 +116,10 @@ async function keepProject(
   wanted?: string,
 ): Promise<void> {
   const name = findProject(library, project)?.name ?? (await createProject(library, project));
-  // Its chats may have come in a zip of their own, which did not name it.
-  const stray = unnamed && findProject(library, unnamed)?.name;
+  // Its chats and memories may come in zips of their own, earlier or later, which do not name it.
+  const stray = unnamed && projectRecords(library).currentName(unnamed);
   if (stray && isSameProject(stray, unnamed) && !isSameProject(stray, name))
-    await renameProject(library, stray, name);
+    await renameProject(library, await createProject(library, stray), name);
   if (wanted && wanted !== name) await renameProject(library, name, wanted);
 }
 

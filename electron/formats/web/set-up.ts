@@ -7,6 +7,8 @@ import type { Source } from '../reading/reader';
 import { wholeText } from '../reading/text-stream';
 import { projectOf } from './claude';
 
+const FRONT_MATTER = /^---\r?\n.*?\n---\s/s;
+
 /** ChatGPT puts what the user wrote in a fence, after some words of its own to the model. */
 const unframed = (text: unknown): string | undefined =>
   asText(text)?.replace(/^The user provided [\s\S]*?```([\s\S]*)```\s*$/, '$1');
@@ -48,7 +50,7 @@ export const isClaudeSetUp = ({ path, head }: Source): boolean =>
     /"uuid"\s*:/.test(head) &&
     /"(prompt_template|docs)"\s*:/.test(head)) ||
   (/(^|\/)memories([^/]*|\/[^/]+)\.json$/i.test(path) &&
-    /"(conversations_memory|project_memories)"\s*:/.test(head));
+    /"(conversations_memory|project_memories|memory_files)"\s*:/.test(head));
 
 export async function claudeSetUp(source: Source): Promise<SetUpItem[]> {
   const agent = 'claude';
@@ -56,6 +58,11 @@ export async function claudeSetUp(source: Source): Promise<SetUpItem[]> {
   for (const record of asRecords([parseJson(await wholeText(source))].flat())) {
     const memory = { agent, kind: 'memory' } as const;
     items.push(...itemOf({ ...memory, key: `${agent}/memory` }, asText(record.conversations_memory)));
+    for (const file of asRecords(record.memory_files)) {
+      const name = asText(file.path)?.replace(/^\//, '');
+      const text = asText(file.content)?.replace(FRONT_MATTER, '');
+      items.push(...itemOf({ ...memory, key: `${agent}/memory/${name}`, name }, text));
+    }
     for (const [id, text] of Object.entries(asRecord(record.project_memories))) {
       const project = await projectOf({ project_uuid: id }, source);
       items.push(...itemOf({ ...memory, key: `${agent}/${id}/memory`, project }, asText(text)));
