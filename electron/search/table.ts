@@ -8,7 +8,8 @@ import type { ChatIndex } from '../store/index/chat-index';
 import { countChats } from '../store/index/list';
 import { searchableText } from '../store/index/passages';
 import { problemWith, scopeOf } from '../store/index/scope';
-import { countByMonth, countUntidy, idsAt, rowsAt, sortedKeys } from '../store/index/table';
+import { type Among, countByMonth, countUntidy, idsAt, rowsAt, sortedKeys } from '../store/index/table';
+import { hashOf } from '../system/hash';
 import { candidatesFor } from './candidates';
 import { preview } from './preview';
 import { parseQuery, type Query, type Term } from './query';
@@ -16,6 +17,8 @@ import { excerptOf } from './snippet';
 
 const OPENING_MESSAGES = 12;
 const OPENING_CHARACTERS = 700;
+
+export type Marked<Filter> = Filter & Pick<Among, 'privateIds'>;
 
 /** Without `keys`, every chat matches. */
 interface Matching {
@@ -54,22 +57,27 @@ interface Sorted extends Matching {
 /** Kept so that scrolling and selecting neither search nor sort again. */
 const lastSorted = new WeakMap<ChatIndex, Sorted>();
 
-function sorted(index: ChatIndex, view: TableView): Sorted {
+function sorted(index: ChatIndex, view: Marked<TableView>): Sorted {
   // With the day, which "yesterday" and "since:7d" depend on.
-  const asked = JSON.stringify([index.version(), new Date().toDateString(), view]);
+  const asked = hashOf(JSON.stringify([index.version(), new Date().toDateString(), view]));
   const last = lastSorted.get(index);
   if (last?.asked === asked) return last;
   const { keys, problem } = matching(index, view.query);
   const next = {
     asked,
     problem,
-    keys: sortedKeys(index, { keys, only: view.only }, view.sort, view.isDescending),
+    keys: sortedKeys(index, { ...view, keys }, view.sort, view.isDescending),
   };
   lastSorted.set(index, next);
   return next;
 }
 
-export function tablePage(index: ChatIndex, view: TableView, offset: number, limit: number): TablePage {
+export function tablePage(
+  index: ChatIndex,
+  view: Marked<TableView>,
+  offset: number,
+  limit: number,
+): TablePage {
   return index.snapshot(() => {
     const { keys, problem, asked } = sorted(index, view);
     const rows = rowsAt(index, keys.slice(offset, offset + limit));
@@ -77,12 +85,17 @@ export function tablePage(index: ChatIndex, view: TableView, offset: number, lim
   });
 }
 
-export function tableIds(index: ChatIndex, view: TableView, offset: number, limit = Infinity): string[] {
+export function tableIds(
+  index: ChatIndex,
+  view: Marked<TableView>,
+  offset: number,
+  limit = Infinity,
+): string[] {
   return index.snapshot(() => idsAt(index, sorted(index, view).keys.slice(offset, offset + limit)));
 }
 
-export function tableMonths(index: ChatIndex, { query, only }: Omit<TableFilter, 'place'>): MonthCount[] {
-  return index.snapshot(() => countByMonth(index, { keys: matching(index, query).keys, only }));
+export function tableMonths(index: ChatIndex, filter: Marked<Omit<TableFilter, 'place'>>): MonthCount[] {
+  return index.snapshot(() => countByMonth(index, { ...filter, keys: matching(index, filter.query).keys }));
 }
 
 export function tableUntidy(index: ChatIndex, query: string): Record<Untidy, number> {

@@ -94,6 +94,7 @@ export const ERROR_WORDS = {
   // Projects
   noSuchProject: 'There is no project called "{name}".',
   projectUnnamed: 'Give the project a name.',
+  projectNameTaken: 'There is a new project called "{name}". Rename that first.',
   projectNameTooLong: 'That name is too long for a project.',
   projectFieldWrong: 'Its "{field}" is missing or of the wrong kind.',
   chatsNotMoved: 'Some of its chats could not be moved. {reason}',

@@ -7,6 +7,7 @@ import { createChat } from '../../store/library/save';
 import { hashOf, randomId } from '../../system/hash';
 import { redact } from '../../system/redaction/redact';
 import { label } from '../past-chats/bounded';
+import { placeByName } from '../projects/folders';
 
 export const LARGEST_SUMMARY = 64 * 1024;
 
@@ -53,7 +54,7 @@ export async function saveSession(
     id,
     kind: 'summary',
     agent,
-    ...(project && { project }),
+    ...(project && placeByName(library, project)),
     messages: [message],
     leaf: message.id,
   });

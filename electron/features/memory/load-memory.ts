@@ -16,6 +16,7 @@ import { holdsExcluded } from '../../store/index/links';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
 import { dayOf, projectNotePath, readNote } from '../../store/notes/note-files';
+import { projectRecords } from '../../store/notes/project-records';
 import { isPrivateChat } from '../../store/privacy/privacy';
 
 const INTRODUCTION = '# Memory\n\nNotes kept from outside this conversation. Use them where they help.';
@@ -95,8 +96,9 @@ export function loadMemory(
 function sectionsFor(library: Library, { project }: MemoryChat, now: Date): NoteSection[] {
   const sections: NoteSection[] = [{ path: LASTING_NOTE, heading: 'Lasting memory', keeps: 'start' }];
   if (project) {
-    const heading = `Standing instructions and notes for the project ${project}`;
-    sections.push({ path: projectNotePath(library, project), heading, keeps: 'start' });
+    const name = projectRecords(library).currentName(project);
+    const heading = `Standing instructions and notes for the project ${name}`;
+    sections.push({ path: projectNotePath(library, name), heading, keeps: 'start' });
   }
   for (const day of [dayOf(now, 1), dayOf(now)])
     sections.push({ path: dailyLogPath(day), heading: `Daily log, ${day}`, keeps: 'end' });

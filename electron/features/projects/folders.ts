@@ -9,36 +9,55 @@ import { chatsInFolders } from '../../store/index/list';
 import type { Library } from '../../store/library/library';
 import { type ProjectRecords, projectRecords } from '../../store/notes/project-records';
 import { privacyOf } from '../../store/privacy/privacy';
-import { changeProject, projectDetails } from '../../store/projects/projects';
-import { moveChats } from '../../store/projects/reorganise';
+import { changeProject, findProject, projectDetails } from '../../store/projects/projects';
+import { assertDone, moveChats } from '../../store/projects/reorganise';
 
 type Placed = Pick<Chat, 'project' | 'cwd'>;
 
 /** Paths may come from another system. */
 const asFolder = (path: string): string => `${path.replaceAll('\\', '/').replace(/\/$/, '')}/`;
 
-/** The project of the innermost folder that holds the session, or the repository of its worktree. */
-function fedBy({ all, currentName }: ProjectRecords, { project, cwd }: Placed): string | undefined {
-  const feeds = [...all.values()].flatMap(({ name, folders = [] }) =>
-    folders.map((folder) => ({ name, folder })),
+/** Each working folder, with what its project is called now. */
+const feedsIn = ({ all, currentName }: ProjectRecords): { name: string; folder: string }[] =>
+  [...all.values()].flatMap(({ name, folders = [] }) =>
+    folders.map((folder) => ({ name: currentName(name), folder })),
   );
+
+/** The project of the innermost folder that holds the session, or the repository of its worktree. */
+function fedBy(records: ProjectRecords, { project, cwd }: Placed): string | undefined {
+  const feeds = feedsIn(records);
   if (!cwd || feeds.length === 0) return undefined;
   const places = [cwd, repositoryFolder(cwd)].map(asFolder);
   // Of a worktree that is gone, only its repository's name is left.
-  const repository = project === projectAt(cwd) ? undefined : project;
+  const isPlaced = project === projectAt(cwd) || feeds.some(({ name }) => isSameProject(name, project));
+  const repository = isPlaced ? undefined : project;
   const found = feeds.filter(
     ({ folder }) =>
       places.some((place) => place.startsWith(asFolder(folder))) ||
       isSameProject(repository, projectAt(folder)),
   );
-  const innermost = maxBy(found, ({ folder }) => folder.length);
-  return innermost && currentName(innermost.name);
+  return maxBy(found, ({ folder }) => folder.length)?.name;
 }
 
 export function projectOfFolder(library: Library, cwd: string): string | undefined {
   const records = projectRecords(library);
   const project = projectAt(repositoryFolder(cwd));
   return fedBy(records, { cwd, project }) ?? (project && records.currentName(project));
+}
+
+/**
+ * An agent names a project by its folder, which may feed one that is called otherwise. A project of that very
+ * name comes first, but what it gets is private if the folder's own project is.
+ */
+export function placeByName(library: Library, named: string): Pick<Chat, 'project' | 'private'> {
+  const feeds = feedsIn(projectRecords(library)).filter(({ folder }) =>
+    isSameProject(projectAt(folder), named),
+  );
+  if (feeds.length === 0) return { project: named };
+  const project = findProject(library, named)?.name ?? feeds[0]?.name;
+  const { covers } = privacyOf(library);
+  const isGuarded = [named, ...feeds.map(({ name }) => name)].some((project) => covers({ project }));
+  return { project, ...(isGuarded && !covers({ project }) && { private: true }) };
 }
 
 /** A project that the user chose stays. One that is private is left only for another that is. */
@@ -52,7 +71,7 @@ export function inItsProject(library: Library, records: ProjectRecords, chat: Ch
   return isSameProject(own, project) ? chat : { ...chat, project: own };
 }
 
-/** Adding a folder brings in the sessions that are saved already. Removing one leaves them where they are. */
+/** Adding a folder brings in the sessions that are saved already. Removing one leaves those that no other folder claims. */
 export async function setFolder(
   library: Library,
   project: string,
@@ -62,11 +81,19 @@ export async function setFolder(
   const { name, folders } = projectDetails(library, project);
   const others = folders.filter((each) => each !== folder);
   await changeProject(library, name, { folders: feeds ? [...others, folder] : others });
-  if (!feeds) return;
+  await gatherSessions(library);
+}
+
+/** Moves the sessions that missed their folder's project: they came first, or were in the Trash or elsewhere. */
+export async function gatherSessions(library: Library): Promise<void> {
   const records = projectRecords(library);
-  const alike = Object.values(
-    groupBy(chatsInFolders(library.index), (chat) => `${chat.project}/${chat.cwd}`),
-  );
-  const joining = alike.filter(([chat = {}]) => isSameProject(fedBy(records, chat), name)).flat();
-  await moveChats(library, [{ ids: joining.map(({ id }) => id), change: { project: name } }]);
+  if (feedsIn(records).length === 0) return;
+  const alike = groupBy(chatsInFolders(library.index), (chat) => `${chat.project}/${chat.cwd}`);
+  const steps = Object.values(alike).flatMap((chats) => {
+    const [first = {}]: Placed[] = chats;
+    const project = fedBy(records, first);
+    const isAstray = project && !isSameProject(project, first.project);
+    return isAstray ? { ids: chats.map(({ id }) => id), change: { project } } : [];
+  });
+  assertDone(await moveChats(library, steps));
 }

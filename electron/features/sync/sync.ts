@@ -4,6 +4,7 @@ import { attemptAsync, union, uniqBy } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
+import { eraseWhatIsDue } from '../../store/backups/erase-backups';
 import { readDeletedRecord } from '../../store/library/deleted';
 import { eraseRemnants } from '../../store/library/erase';
 import type { Library } from '../../store/library/library';
@@ -15,6 +16,7 @@ import { restoreChats } from '../../store/trash/trash';
 import { writeDurably } from '../../system/files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
+import { gatherSessions } from '../projects/folders';
 import { eraseFromChat, eraseFromFile } from './erase';
 import { SyncLedger, savedLedger } from './ledger';
 import { Outgoing } from './outgoing';
@@ -90,6 +92,7 @@ async function exchange(library: Library, remote: string, folder: string, result
     await pullChats(round);
     await pullFiles(round);
     await orLeave(round, 'Renamed projects', () => settleProjects(library));
+    if (result.received > 0) await orLeave(round, 'Working folders', () => gatherSessions(library));
     await ledger.save(head);
 
     const outgoing = new Outgoing(round, new Set(settings.allowed));
@@ -164,6 +167,7 @@ export async function settleFindings(
     await library.locked((library) => erase(library, place, chosen));
   }
   await reconcile(library);
+  await eraseWhatIsDue(home);
   await eraseRemnants(library);
 }
 

@@ -12,6 +12,7 @@ import { saveSession, sessionInput } from '../../features/agents/save-session';
 import { readChatPage, readInput } from '../../features/past-chats/read-chat';
 import { recall, recallInput } from '../../features/past-chats/recall';
 import { searchHistory, searchInput } from '../../features/past-chats/search-history';
+import { placeByName } from '../../features/projects/folders';
 import type { Library } from '../../store/library/library';
 import { assertLibrary } from '../../store/library/location';
 import { reconcile } from '../../store/library/reconcile';
@@ -92,7 +93,8 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       answer(async () => {
         // As the command does, so that the two give the same text.
         await reconcile(library);
-        const project = projectWithin(library, confinedTo, input.project?.trim());
+        const named = projectWithin(library, confinedTo, input.project?.trim());
+        const project = named && !confinedTo ? placeByName(library, named).project : named;
         const { text, notices } = await makeBrief(library, { project, isConfined: !!confinedTo });
         return [text, ...notices];
       }),

@@ -16,6 +16,7 @@ import { readChat } from '../../store/library/save';
 import { followLibrary } from '../../store/library/watch';
 import { mendPrivateProjects } from '../../store/notes/private-projects';
 import { passMarksOn } from '../../store/privacy/mark-private';
+import { privateIds } from '../../store/privacy/privacy';
 import { moveChats, settleProjects } from '../../store/projects/reorganise';
 import {
   attachWaitingReplies,
@@ -63,6 +64,7 @@ const functions = {
   ...memoryFunctions,
 
   chatToOpen,
+  privateIds,
   writeCheckpoint,
   removeCheckpoint,
   async organiseChats(library: Library, steps: OrganiseStep[]): Promise<Organised> {
@@ -79,7 +81,10 @@ const functions = {
   adoptLibrary,
   tidyAfterMove,
   deleteChats,
-  restoreChats,
+  async restoreChats(library: Library, ids: string[]): Promise<void> {
+    await restoreChats(library, ids);
+    await (await import('../../features/projects/folders')).gatherSessions(library);
+  },
   eraseChats,
   emptyTrash,
   discardUnreadable,

@@ -9,7 +9,7 @@ import { hashOf } from '../../system/hash';
 import { originalOf } from '../library/conflict-copies';
 import type { Library } from '../library/library';
 import { addToNote } from '../notes/note-files';
-import { addToRecord, isProjectRecord } from '../notes/project-records';
+import { addToRecord, isDeletedSince, isProjectRecord } from '../notes/project-records';
 import { isProse, keyedLines, keysOf, type Past } from './removed-since';
 
 /** What is written a line at a time, so that two versions can be united. */
@@ -65,7 +65,10 @@ function wantedPart(
   if (folder === 'attachments' && erased.has(chat)) return undefined;
   if (!isProse(path)) {
     const [key] = keysOf(path, bytes);
-    const isRemoved = key && past.had(key, path) && !existsSync(target);
+    if (!key) return bytes;
+    const isRemoved = existsSync(target)
+      ? isProjectRecord(path) && isDeletedSince(library, decodeText(bytes))
+      : past.had(key, path);
     return !isRemoved || isWanted({ kind: 'file', key, place: 'removed', text: path }) ? bytes : undefined;
   }
   const here = new Set(existsSync(target) ? keysOf(path, readFileSync(target)) : []);

@@ -1,5 +1,5 @@
 // The window's table of chats, which the library's index and the Trash's both answer.
-import { mapValues } from 'es-toolkit';
+import { compact, mapValues } from 'es-toolkit';
 import { CHAT_MARKS } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import type { Column, MonthCount, Subset, TableRow, Untidy } from '#shared/ipc/table';
@@ -24,11 +24,12 @@ const UNTIDY: Record<Untidy, string> = {
     WHERE digest IN (SELECT digest FROM chats GROUP BY digest HAVING count(*) > 1)) WHERE copy > 1)`,
 };
 
+/** The index alone cannot tell which chats are private, so those are given by their ids. */
 const SUBSETS: Record<Subset, string> = {
   active: 'NOT archived',
   archived: 'archived',
   pinned: 'pinned',
-  private: 'private',
+  private: 'id IN (SELECT value FROM json_each(?))',
   ...UNTIDY,
 };
 
@@ -36,11 +37,13 @@ const SUBSETS: Record<Subset, string> = {
 export interface Among {
   keys?: number[];
   only?: Subset;
+  privateIds?: string[];
 }
 
-function chatsAmong({ keys, only }: Among): [source: string, ...values: string[]] {
+function chatsAmong({ keys, only, privateIds = [] }: Among): [source: string, ...values: string[]] {
   const source = `chats WHERE ${only ? SUBSETS[only] : 'true'}`;
-  return keys ? [`${source} AND key IN (SELECT value FROM json_each(?))`, JSON.stringify(keys)] : [source];
+  const lists = compact([only === 'private' && privateIds, keys]).map((list) => JSON.stringify(list));
+  return [keys ? `${source} AND key IN (SELECT value FROM json_each(?))` : source, ...lists];
 }
 
 /** Those with nothing in the column come last either way, and equals by their latest activity. */

@@ -101,10 +101,23 @@ async function writeRecord(library: Locked, record: ProjectRecord): Promise<void
   library.announce({ type: 'lists' });
 }
 
-/** Merges in a backup's version, and says whether that added anything. A damaged file is kept aside. */
+/** Whether a backup's version is of a project that has been deleted since. */
+export function isDeletedSince(library: Library, text: string): boolean {
+  const [, theirs] = attempt(() => parsed(text));
+  return !!theirs && !theirs.deleted && !!projectRecords(library).all.get(projectKey(theirs.name))?.deleted;
+}
+
+/**
+ * Merges in a backup's version, and says whether that added anything. A damaged file is kept aside, and a deleted
+ * project is as it was in the backup.
+ */
 export function addToRecord(library: Library, path: string, text: string): Promise<boolean> {
   return library.locked(async (library) => {
     const theirs = parsed(text);
+    if (isDeletedSince(library, text)) {
+      await changeRecord(library, theirs.name, { ...theirs, deleted: undefined });
+      return true;
+    }
     const here = readAlone(library, path);
     const [, ours] = attempt(() => parsed(here));
     if (!ours) await writeDurably(join(library.root, `${path}.damaged`), here);

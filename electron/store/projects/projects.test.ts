@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { projectKey, projectSlug } from '#shared/memory';
+import { saveSession } from '../../features/agents/save-session';
 import { backUp } from '../../features/backup/backup';
 import { importPaths } from '../../features/import/import-paths';
+import { loadMemory } from '../../features/memory/load-memory';
 import { setFolder } from '../../features/projects/folders';
 import { scratchFolder, twoMachines } from '../../features/sync/test-support';
 import { newChat } from '../chats/new-chat';
 import { listChats } from '../index/list';
 import { reconcile } from '../library/reconcile';
-import { createChat, readChat } from '../library/save';
+import { createChat, editChat, readChat } from '../library/save';
 import { readNote } from '../notes/note-files';
 import { markedProjects } from '../notes/private-projects';
 import { changeRecord } from '../notes/project-records';
@@ -61,6 +63,25 @@ async function furnished({ library, write }, name) {
   );
   write(`library/memory/projects/${projectSlug(name)}.md`, `- A fact of ${name}\n`);
   return start(library, name);
+}
+
+/** A coding agent's session, whose title is its folder. */
+function workIn({ importing }, cwd) {
+  const lines = ['user', 'assistant'].map((type, n) => ({
+    type,
+    sessionId: cwd,
+    cwd,
+    uuid: `u${n}`,
+    parentUuid: n ? 'u0' : null,
+    message: { role: type, content: cwd },
+  }));
+  return importing(lines.map((line) => `${JSON.stringify(line)}\n`).join(''), 'session.jsonl');
+}
+
+async function privateWithFolder(library, name, folder) {
+  await createProject(library, name);
+  await setProjectPrivate(library, name, true);
+  await setFolder(library, name, folder, true);
 }
 
 test('a released library’s projects come through whole, and stay so once they have records', async () => {
@@ -270,21 +291,7 @@ test('a backup restores a project, mends a damaged record, and takes back no lat
 
 test('several folders and their worktrees feed one project, under whatever name it has', async () => {
   const { library, importing, rows } = await scratchLibrary();
-  const session = (cwd) =>
-    importing(
-      ['user', 'assistant']
-        .map((type, n) => ({
-          type,
-          sessionId: cwd,
-          cwd,
-          uuid: `u${n}`,
-          parentUuid: n ? 'u0' : null,
-          message: { role: type, content: cwd },
-        }))
-        .map((line) => `${JSON.stringify(line)}\n`)
-        .join(''),
-      'session.jsonl',
-    );
+  const session = (cwd) => workIn({ importing }, cwd);
   await session('/work/api');
   await setProjectPrivate(library, 'api', true);
   await createProject(library, 'Shop');
@@ -321,4 +328,80 @@ test('a tag is merged into another, and that is undone', async () => {
   expect(await tags()).toEqual([['Draft'], ['Draft'], ['Draft']]);
   await undo();
   expect(await tags()).toEqual(before);
+});
+
+test('a summary that an agent saves under its folder’s name is as private as the project that it feeds', async () => {
+  const { library } = await scratchLibrary();
+  await privateWithFolder(library, 'Client', '/work/acme');
+  const save = async (title, project) =>
+    readChat(library, (await saveSession(library, { title, summary: 'Done.', project })).id);
+  expect(await save('First', 'ACME')).toMatchObject({ project: 'Client' });
+  await start(library, 'acme');
+  expect(await save('Second', 'acme')).toMatchObject({ project: 'acme', private: true });
+  expect((await save('Third', 'other')).private).toBeUndefined();
+});
+
+test('a private project’s folder takes in another computer’s sessions, and guards them once it is deleted', async () => {
+  const { a, b, inTurn } = await twoMachines();
+  await workIn(b, '/work/acme');
+  await privateWithFolder(a.library, 'Client', '/work/acme');
+  await inTurn(a, b, a);
+  for (const { library } of [a, b]) expect(listed(library)).toEqual(['Client 1 private']);
+
+  await deleteProject(a.library, 'Client');
+  await workIn(a, '/work/acme/docs');
+  expect(a.rows().map(({ id }) => isPrivateChat(a.library, id))).toEqual([true, true]);
+});
+
+test('a former name that is used again takes no earlier name with it, and no undo merges into it', async () => {
+  const { library } = await scratchLibrary();
+  const binned = await start(library, 'First');
+  await start(library, 'First');
+  await setProjectPrivate(library, 'First', true);
+  await deleteChats(library, [binned]);
+  await renameProject(library, 'First', 'Second');
+  const undo = await renameProject(library, 'Second', 'Third');
+  await createProject(library, 'Second');
+  await setProjectPrivate(library, 'Second', false);
+  await restoreChats(library, [binned]);
+  await expect(undo()).rejects.toMatchObject({ code: 'projectNameTaken' });
+  expect(listed(library)).toEqual(['Second 0', 'Third 2 private']);
+});
+
+test.each([
+  ['a note', ({ write }) => write('library/memory/projects/open.md', 'A secret')],
+  [
+    'a prompt',
+    ({ library }, id) =>
+      editChat(library, id, [{ type: 'prompt', message: { id: 'm', role: 'user', content: 'A secret' } }]),
+  ],
+])('undoing a private merge does not publish %s that was written since', async (_, writeSecret) => {
+  const scratch = await scratchLibrary();
+  const { library } = scratch;
+  const id = await start(library, 'Open');
+  await setProjectPrivate(library, 'Diary', true);
+  const undo = await renameProject(library, 'Diary', 'Open');
+  await writeSecret(scratch, id);
+  await undo();
+  expect(listed(library)).toEqual(['Diary 0 private', 'Open 1 private']);
+});
+
+test('a backup offers a project that was deleted since, and brings it back only if chosen', async () => {
+  const scratch = await scratchLibrary();
+  const { library } = scratch;
+  await furnished(scratch, 'Alpha');
+  const { instructions, documents, note, model } = whole(library, 'Alpha');
+  const { path } = await backUp(library, scratchFolder());
+  await deleteProject(library, 'Alpha');
+  const { leftOut } = (await importPaths(library, [path], { bringBack: [] })).report;
+  expect(listed(library)).toEqual([]);
+  await importPaths(library, [path], { bringBack: leftOut.map(({ key }) => key) });
+  expect(whole(library, 'Alpha')).toMatchObject({ instructions, documents, note, model });
+});
+
+test('a chat that still has a former name, as a temporary one may, gets the project’s note', async () => {
+  const scratch = await scratchLibrary();
+  await furnished(scratch, 'Alpha');
+  await renameProject(scratch.library, 'Alpha', 'Beta');
+  expect(loadMemory(scratch.library, { project: 'Alpha' }, 'p', 1000).text).toContain('A fact of Alpha');
 });

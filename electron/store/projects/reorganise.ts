@@ -1,10 +1,11 @@
 // Renaming, merging and deleting projects. Whatever was private is marked so at its new place before it moves.
 
-import { attempt, difference, differenceBy, isEqual, union, xor } from 'es-toolkit';
+import { attempt, difference, differenceBy, isEqual, union } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { isSameName } from '#shared/base/text';
 import type { Chat, KeptFile } from '#shared/chat/schema';
 import { applyEdit } from '#shared/chat-edit';
+import type { ChatRow } from '#shared/chat-view';
 import type { Organised, OrganiseStep } from '#shared/ipc/organise';
 import { isSameProject, projectSlug } from '#shared/memory';
 import type { ProjectRecord } from '#shared/projects';
@@ -90,8 +91,14 @@ async function shift(library: Locked, name: string, from: Belongings, to: Belong
   }
 }
 
-const idsIn = (library: Library, project: string): string[] =>
-  listChats(library.index, { project }, 0, -1).map(({ id }) => id);
+const chatsIn = (library: Library, project: string): ChatRow[] =>
+  listChats(library.index, { project }, 0, -1);
+
+const idsIn = (library: Library, project: string): string[] => chatsIn(library, project).map(({ id }) => id);
+
+/** A former name is not. */
+const isInUse = (library: Library, name: string): boolean =>
+  isSameProject(findProject(library, name)?.name, name);
 
 const isPrivate = (library: Library, project: string): boolean => privacyOf(library).covers({ project });
 
@@ -132,7 +139,7 @@ async function settle(library: Library, former: string): Promise<void> {
   if (ids.length > 0) assertDone(await organiseChats(library, [{ ids, change: { project: target() } }]));
 }
 
-function assertDone({ failures }: Organised): void {
+export function assertDone({ failures }: Organised): void {
   if (failures.length > 0) throw coded('chatsNotMoved', { reason: failures[0] });
 }
 
@@ -151,7 +158,13 @@ export async function createProject(library: Library, typed: string): Promise<st
   if (existing && isSameProject(existing.name, name)) return existing.name;
   if (existing) await settle(library, name);
   const fresh = { name, moved_to: undefined, deleted: undefined, archived: undefined };
-  await library.locked((library) => changeRecord(library, name, fresh));
+  await library.locked(async (library) => {
+    // Still earlier names led through this one, and must go on leading to their own project.
+    for (const earlier of projectRecords(library).all.values())
+      if (existing && isSameProject(earlier.moved_to, name))
+        await changeRecord(library, earlier.name, { moved_to: existing.name });
+    await changeRecord(library, name, fresh);
+  });
   return name;
 }
 
@@ -159,13 +172,14 @@ export async function createProject(library: Library, typed: string): Promise<st
 export async function renameProject(library: Library, old: string, typed: string): Promise<Undo> {
   const { name: from, archived } = existingProject(library, old);
   const wanted = checkedName(typed);
-  /** Not if it has since been deleted, or has become part of yet another. */
-  const assertStillThere = (): void => {
-    if (!isSameProject(findProject(library, wanted)?.name, wanted))
-      throw coded('noSuchProject', { name: wanted });
+  /** Not if it has since been deleted or become part of yet another, or a new project has its old name. */
+  const assertUndoable = (): void => {
+    if (!isInUse(library, wanted)) throw coded('noSuchProject', { name: wanted });
+    if (!isSameProject(from, wanted) && isInUse(library, from))
+      throw coded('projectNameTaken', { name: from });
   };
   const renameBack = async (): Promise<Undo> => {
-    assertStillThere();
+    assertUndoable();
     return renameProject(library, wanted, from);
   };
   if (isSameProject(from, wanted)) {
@@ -175,7 +189,7 @@ export async function renameProject(library: Library, old: string, typed: string
     return renameBack;
   }
 
-  const isMerge = isSameProject(findProject(library, wanted)?.name, wanted);
+  const isMerge = isInUse(library, wanted);
   const [wasPrivate, wasTargetPrivate] = [isPrivate(library, from), isPrivate(library, wanted)];
   const ids = idsIn(library, from);
   const [own, before] = [belongingsOf(library, from), belongingsOf(library, wanted)];
@@ -189,11 +203,11 @@ export async function renameProject(library: Library, old: string, typed: string
   if (!isMerge) return renameBack;
 
   const after = belongingsOf(library, to);
-  const members = idsIn(library, to);
+  const members = chatsIn(library, to);
   return async () => {
-    assertStillThere();
-    // A chat that has begun in it since, or has gone to the Trash, counts on its being private.
-    const isAsLeft = xor(members, idsIn(library, to)).length === 0;
+    assertUndoable();
+    // What has been written in it since, or has gone to the Trash, counts on its being private.
+    const isAsLeft = isEqual([members, after], [chatsIn(library, to), belongingsOf(library, to)]);
     await library.locked(async (library) => {
       await changeRecord(library, from, { moved_to: undefined });
       await shift(library, from, NOTHING, own);
@@ -208,10 +222,13 @@ export async function renameProject(library: Library, old: string, typed: string
   };
 }
 
-/** Its chats stay, in no project. Its private mark stays too, for those in the Trash or on another computer. */
+/**
+ * Its chats stay, in no project. A private mark stays too, with the working folders that it guards: for chats in
+ * the Trash or on another computer, and for sessions yet to be captured.
+ */
 export async function deleteProject(library: Library, project: string): Promise<Undo> {
   const { name } = existingProject(library, project);
-  const own = belongingsOf(library, name);
+  const own = { ...belongingsOf(library, name), ...(isPrivate(library, name) && { folders: [] }) };
   const moved = await moveChats(library, [{ ids: idsIn(library, name), change: { project: '' } }]);
   assertDone(moved);
   await library.locked(async (library) => {

@@ -11,7 +11,7 @@ import { dollars } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import type { Column, TableRow } from '#shared/ipc/table';
-import { dragChats } from '../../state/projects';
+import { dragChats, useProject } from '../../state/projects';
 import { select, selectRows, sortBy, TABLES, type Table } from '../../state/table';
 import { IconButton } from '../../ui/Button';
 import { shortDate } from '../../ui/dates';
@@ -254,6 +254,7 @@ function RowActions({ table, rows, row }: TableProps & { row: TableRow }): React
 }
 
 function Title({ row }: { row: TableRow }): ReactElement {
+  const isPrivate = useProject(row.project ?? undefined)?.private || row.private;
   return (
     <span className="flex items-center gap-1.5">
       <span dir="auto" title={row.title} className="truncate">
@@ -261,7 +262,7 @@ function Title({ row }: { row: TableRow }): ReactElement {
       </span>
       {row.pinned && <Pin role="img" aria-label="Pinned" size={12} className="text-muted" />}
       {row.archived && <Archive role="img" aria-label="Archived" size={12} className="text-muted" />}
-      {row.private && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
+      {isPrivate && <Lock role="img" aria-label="Private" size={12} className="text-muted" />}
     </span>
   );
 }
