@@ -29,7 +29,7 @@ export function searchInFull(
   likeness?: Likeness,
 ): Omit<SearchResult, 'hits'> & { hits: FullHit[] } {
   return index.snapshot(() => {
-    const matched = match(index, text, filter);
+    const matched = orAsAction(index, match(index, text, filter), filter);
     if (!('found' in matched)) return { ...NOTHING, ...matched };
     const { correction, isPartial } = matched;
     const { hits, added } = hitsOf(matched, limit, order, order === 'best' ? likeness : undefined);
@@ -38,6 +38,21 @@ export function searchInFull(
 
     return { hits, total, ...(correction && { correction }), ...(isPartial && { isPartial }) };
   });
+}
+
+/** A path or a command that nobody said may be one that an agent acted on. Another agent has to ask for those. */
+function orAsAction(index: ChatIndex, said: ReturnType<typeof match>, filter: SearchFilter): typeof said {
+  if (!('found' in said) || filter.hidden) return said;
+  const { found, correction, isPartial, query } = said;
+  const value = said.text.trim().replace(/^"(.*)"$/, '$1');
+  const isFound = found.slots.length > 0 && !correction && !isPartial;
+  if (isFound || !/^[^"]+$/.test(value) || Object.values(query.operators).some(Boolean)) return said;
+  for (const operator of ['file', 'ran']) {
+    const wording = `${operator}:${/\s/.test(value) ? `"${value}"` : value}`;
+    const done = match(index, wording, filter);
+    if ('found' in done && done.found.slots.length > 0) return { ...done, correction: wording };
+  }
+  return said;
 }
 
 /** Reads a query in one way after another, until something matches its words. */

@@ -202,6 +202,17 @@ test('file: and ran: find the prompt that led to it', async () => {
     'ran:npm giraffe',
   ];
   expect([...finding, ...missing].filter((query) => found(query).length > 0)).toEqual(finding);
+  const asTyped = ['cart.test.ts', 'npm run db:reset', 'suite'].map((query) =>
+    search(library.index, query, {}, 10),
+  );
+  expect(asTyped.map(({ total, correction }) => [total, correction])).toEqual([
+    [1, 'file:cart.test.ts'],
+    [1, 'ran:"npm run db:reset"'],
+    [1, undefined],
+  ]);
+  expect(
+    JSON.stringify(await searchHistory(library, { query: 'db:reset', limit: 5, offset: 0 })),
+  ).not.toContain('npm');
   expect(found('file:readme.md')).toMatchObject([
     { message: chat.messages[2].id, snippet: 'Edited /work/shop/README.md · Asked: And the docs' },
   ]);

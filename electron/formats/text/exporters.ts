@@ -67,13 +67,13 @@ const SHOWN_THINKING =
   /^(?:(`{4})plaintext\nThought process\b(?:.*\n)*?\1(?=\n|$)|(?:Thought\n\n)?(?=> (?:\*\*)?Thinking(?: steps|:)|(?:>.*\n)*> Thought for [\w ]+(?:\n|$))(?:>.*(?:\n|$))+)\s*/;
 const SIGNATURE = /\n *\n(?:-{3,}\s+Powered by \[[^\]\n]+\]|Powered by \w+ Exporter )\([^)\n]+\)$/;
 
-/** Unless the header is an extension's, a first line is taken for a time only if every message has one. */
+/** Unless the header is an extension's, a bare time is taken off only if every message opens with one. */
 export function withoutExporterLines(messages: SourceMessage[], { isSigned, date }: Header): SourceMessage[] {
   const found = messages.map(({ content }) => STAMP.exec(/^.{1,120}(?=\n|$)/.exec(content)?.[0] ?? ''));
   const isStamped =
     (isSigned ? found.filter(Boolean).length * 2 > found.length : found.every(Boolean)) &&
     messages.some(({ content }) => content.includes('\n'));
-  const stamps = isStamped ? found : [];
+  const stamps = found.map((stamp) => (isStamped || stamp?.[1] ? stamp : null));
   const times = timesInOneLocale(
     stamps.map((stamp) => stamp?.[2] ?? ''),
     date,

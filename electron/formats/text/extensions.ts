@@ -48,7 +48,7 @@ function chatOf(field: (name: string) => unknown, tags: unknown[], messages: Sou
   return {
     agent: siteOf(asText(field('url'))) ?? 'text',
     title: asText(field('title')),
-    date: asText(field('date'))?.replace(/T(\d\d)-(\d\d)-/, 'T$1:$2:'),
+    date: asText(field('date'))?.replace(/T(\d\d)-(\d\d)-(\d\d)(?:-UTC)?/, 'T$1:$2:$3'),
     tags: [...new Set(tags.flatMap((tag) => asText(tag)?.trim() || []))],
     messages,
   };
@@ -66,15 +66,16 @@ export const aiChatExporterJson: RecordReader = {
 };
 
 const QUOTATION = /^(?:>.*(?:\n|$))*/;
+const SAID = /^\s*###### \w+ said:\n/;
 const TOP_LINK = /(?:^|\n)(?:___|---)\s+#+ \[top\]\(#[\w-]+\)\s*$/;
 
 export const aiChatExporterMarkdown = textReader(
-  (head) => frontMatterOf(head).field('exporter') !== undefined && /#chat-1\)|^## chat-1\s*$/m.test(head),
+  (head) => frontMatterOf(head).field('exporter') !== undefined && /#chat-1\)|^###? chat-1\s*$/m.test(head),
   (whole, source) => {
     const { body, field } = frontMatterOf(whole);
-    const messages = sectionsOf(body, /^## chat-\d+$/).sections.flatMap(({ text }) => {
+    const messages = sectionsOf(body, /^###? chat-\d+$/).sections.flatMap(({ text }) => {
       const [prompt = ''] = QUOTATION.exec(text) ?? [];
-      const reply = text.slice(prompt.length).replace(TOP_LINK, '');
+      const reply = text.slice(prompt.length).replace(TOP_LINK, '').replace(SAID, '');
       return [said('user', prompt.replace(/^> ?/gm, '')), said('assistant', reply)];
     });
     return [toChat(chatOf(field, field('tags')?.split(/[[\],"]/) ?? [], messages), source)];

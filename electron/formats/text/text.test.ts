@@ -223,3 +223,18 @@ test('Perplexity’s Markdown is read under front matter', async () => {
   const logo = '<img src="https://r2cdn.perplexity.ai/logo.png"/>';
   expect(await read(`---\ntags: a\n---\n\n${logo}\n\n# Which glue?\n\nContact cement.`)).toEqual(SAID);
 });
+
+test('AI Chat Exporter’s earlier files have deeper headings, and may name the speaker', async () => {
+  const file = [
+    '---\ntitle: Glue\nexporter: 2.4.0\ndate: 2025-07-12T14-47-00-UTC+0800\n---',
+    '- [1: Which glue?](#chat-1)',
+    '### chat-1\n\n> Which glue?\n\n###### AI said:\n\nContact cement.\n\n___\n###### [top](#table-of-contents)',
+  ].join('\n\n');
+  const { said, chat } = await imported(file, 'glue.md');
+  expect([said, chat.date]).toEqual([SAID, '2025-07-12T06:47:00.000Z']);
+});
+
+test('a time’s tag is no part of a message, though another has none', async () => {
+  const tag = '<time datetime="2025-02-01T18:04:12Z">03:04</time>';
+  expect(await read(`#### You:\n${tag}\n\nWhich glue?\n\n#### ChatGPT:\nContact cement.`)).toEqual(SAID);
+});
