@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { asKeyword, asTime } from '../reading/times';
+import { ruledSectionsOf } from '../text/sections';
 import { type AgentFormat, addedBy, editorFolder, homeFolder } from './agent-format';
 import { blockTexts, insideTag, withoutTags } from './message-text';
 import type { Utterance } from './session';
@@ -71,6 +72,7 @@ export const cline: AgentFormat = {
       return { cwd: asText(cwd), date: asTime(started_at), title: asText(asRecord(metadata).title) };
     },
   },
+  asText: { opening: /^\*\*User:\*\*\s+<task>/, records: messagesInMarkdown },
   wasMisread: true,
 
   defaultRoot: () => homeFolder('.cline', process.env.CLINE_DIR),
@@ -88,6 +90,30 @@ export const cline: AgentFormat = {
 
 const isPrompt = ({ role, content }: Loose): boolean =>
   role === 'user' && asRecords(content).some(({ text }) => OWN_BLOCK.test(asText(text)?.trim() ?? ''));
+
+/** The extension's export of a task is that same list, with each message's blocks run together. */
+function messagesInMarkdown(text: string): Loose[] {
+  const { sections } = ruledSectionsOf(text, /^\*\*(User|Assistant):\*\*$/);
+  return sections.map(({ marks: [, role], text }) => ({
+    role,
+    content: text
+      .replace(/\n+---$/, '')
+      .split(/^(?=<environment_details>|\[Tool Use: \w+\]$|\[Tool(?: \(Error\))?\]$)/m)
+      .map(blockIn),
+  }));
+}
+
+function blockIn(piece: string): Loose {
+  const [heading = '', name] = /^\[Tool(?: Use: (\w+)| \(Error\))?\]\n/.exec(piece) ?? [];
+  const text = piece.slice(heading.length);
+  if (!heading) return { type: 'text', text };
+  if (!name) return { type: 'tool_result', content: text, is_error: heading.includes('Error') };
+  const fields = text.split(new RegExp(`^(?=(?:${ARGUMENTS.join('|')}|task_progress): )`, 'im'));
+  const given = fields.map((field) => /^(\w+): (.*)/s.exec(field.trim()) ?? []);
+  // A line of a long value may look like an argument, so the first of a name stands.
+  const input = Object.fromEntries(given.map(([, key, value]) => [key?.toLowerCase(), value]).toReversed());
+  return { type: 'tool_use', name, input };
+}
 
 type Stamp = Pick<Utterance, 'id' | 'time' | 'model'>;
 

@@ -70,3 +70,28 @@ test('SpecStory’s turns outlast a bad fence, and its untagged commands and rul
     `assistant: ${FENCED}\n\nDone.`,
   ]);
 });
+
+test('Cline’s Markdown of a task gives what was said, and none of its tools’ traffic', async () => {
+  const details =
+    '<environment_details>\n# Current Working Directory (/work/shop) Files\n</environment_details>';
+  const file = ruled(
+    `**User:**\n\n<task>\nUse ${fakeKey()}\n</task>\n${details}`,
+    '**Assistant:**\n\nLet me look.\n<read_file>\n<path>a</path>\n</read_file>',
+    `**User:**\n\n[read_file for 'a'] Result:\n\`\`\`\nIts text\n${details}`,
+    '**Assistant:**\n\n[Tool Use: execute_command]\nCommand: ls',
+    `**User:**\n\n[Tool]\n[execute_command for 'ls'] Result:\na\n${details}`,
+    '**Assistant:**\n\n[Tool Use: attempt_completion]\nResult: Done.\nTask_progress: - [x] All',
+    `**User:**\n\n[attempt_completion] Result:\nThe user has provided feedback.\n<feedback>\nThanks\n</feedback>\n${details}`,
+    '',
+  );
+  const { said, chat } = await imported(file, 'cline_task.md');
+  expect(said).toEqual(['user: Use [redacted]', 'assistant: Let me look.\n\nDone.', 'user: Thanks']);
+  expect(chat).toMatchObject({ agent: 'cline', project: 'shop' });
+});
+
+test.each([
+  'User: Hi\n\nGitHub Copilot: Hello',
+  '# Greeting\n\n## Message From You:\n\nHi\n\n## Message From ChatGPT:\n\nHello',
+])('%j has two speakers', async (file) => {
+  expect((await imported(file, 'a.md')).said).toEqual(['user: Hi', 'assistant: Hello']);
+});

@@ -51,8 +51,8 @@ function readMessage(entry: Loose, time?: string): SourceMessage {
  * that does: "Message From You", "Nachricht von dir". Bare names are read as in any transcript.
  */
 function headingsIn(text: string): { user: string; assistant: string } | undefined {
-  if (!/^# .*\n\n## .{1,40}:\n./.test(text)) return undefined;
-  const names = Array.from(text.matchAll(/^## (.{1,40}):\n./gm), ([, name = '']) => name);
+  if (!/^# .*\n\n## .{1,40}:\n\n?./.test(text)) return undefined;
+  const names = Array.from(text.matchAll(/^## (.{1,40}):\n\n?./gm), ([, name = '']) => name);
   const english = names[0]?.startsWith('Message From ') ? 'Message From ChatGPT' : undefined;
   const assistant = names.find((name) => name.includes('ChatGPT')) ?? english;
   const user = names.find((name) => name !== assistant);

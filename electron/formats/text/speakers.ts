@@ -11,7 +11,7 @@ export interface Label {
   rest: string;
 }
 
-const BOTS = 'ChatGPT|Claude|Gemini|Copilot|Grok|DeepSeek|Perplexity|Bard|Le Chat';
+const BOTS = 'ChatGPT|Claude|Gemini|(?:GitHub )?Copilot|Grok|DeepSeek|Perplexity|Bard|Le Chat';
 const PAGE_USER =
   'You said|Vous avez dit|Du hast gesagt|Sie haben gesagt|(?:Tú )?dijiste|Has dicho|Você disse|Hai detto|Вы сказали|[您你]说|你說|나의 말|あなた';
 const PAGE_BOT = `(?:O )?(?:${BOTS}) ?(?:said|responded|a dit|hat gesagt|sagte|dijo|ha dicho|disse|ha detto|сказал|说|說|의 말)`;
