@@ -1,6 +1,6 @@
 // The npm scripts. Plain JavaScript, because it runs before anything is installed.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { networkInterfaces, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installAgents, OFFLINE } from './setup/agents.js';
@@ -63,14 +63,18 @@ function playwright(project, options = args, env = {}, node = [process.execPath]
 
 /** The options are explained in docs/performance.md. */
 function bench() {
+  const text = /** @type {const} */ ({ type: 'string' });
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { size: { type: 'string' }, libraries: { type: 'string' }, documents: { type: 'string' } },
+    options: { size: text, libraries: text, documents: text, models: text },
   });
   const { size, ...folders } = values;
   if (size && !(Number(size) >= 10_000)) throw new Error('--size is a number of messages, from 10000 up.');
-  const paths = Object.entries({ ...folders, qmd: process.env.BACKSCROLL_QMD }).flatMap(([name, path]) =>
+  const { BACKSCROLL_QMD: qmd, BACKSCROLL_AGENTSVIEW: agentsview } = process.env;
+  if (agentsview && Object.values(networkInterfaces()).some((addresses) => !addresses?.[0]?.internal))
+    throw new Error('agentsview calls home, so run it with no network: see docs/performance.md.');
+  const paths = Object.entries({ ...folders, qmd, agentsview }).flatMap(([name, path]) =>
     path ? [[name, resolve(process.env.INIT_CWD ?? '', path)]] : [],
   );
   const sections = positionals.map((name) => `${name}.bench.ts`);

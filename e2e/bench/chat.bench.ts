@@ -2,29 +2,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { range } from 'es-toolkit';
-import { chatList, composer, dropFiles, openFromList, send, slider, transcript } from '../support/actions';
+import {
+  ask,
+  chatList,
+  composer,
+  dropFiles,
+  openFromList,
+  send,
+  slider,
+  transcript,
+} from '../support/actions';
 import { test } from '../support/fixtures';
 import { seededRandom } from './corpus';
-import { FRAME_MS, recordSmoothness, toPaint } from './frames';
-import { chatsOf, MEDIUM, writeExport } from './libraries';
+import { FRAME_MS, recordSmoothness, SMOOTH, toShow } from './frames';
+import { adoptNewHome, chatsOf, MEDIUM, writeExport } from './libraries';
 import { medians } from './measure';
+import { codeAndMaths, DIAGRAMS, FORMULAS, streamOn } from './replies';
 import { compare } from './report';
 
 const LONG = 10_000;
 const ROUNDS = 5;
-const SMOOTH = { task: 50, dropped: 1 };
-const TOKENS_A_SECOND = 200;
-const TOKEN_LENGTH = 4;
-
-const CODE_AND_MATHS = range(28)
-  .map((step) =>
-    [
-      `Step ${step} uses $\\sigma_${step % 10}^2 = E[x^2] - \\mu^2$ to bound the **error**:`,
-      `$$\\sum_{k=0}^{${step}} \\frac{x^k}{k!} \\le e^x$$`,
-      `\`\`\`python\ndef term_${step}(x):\n    total = sum(x ** k / factorial(k) for k in range(${step}))\n    return {"step": ${step}, "total": total}\n\`\`\``,
-    ].join('\n\n'),
-  )
-  .join('\n\n');
 
 /** They all end alike, so that each has the same to draw. */
 function chatOf(title: string, history: object[]) {
@@ -36,13 +33,12 @@ function chatOf(title: string, history: object[]) {
 }
 
 function timeOpening(page: Page, title: string): Promise<number> {
-  const isShown = (text: string): boolean =>
-    [...document.querySelectorAll('article')].some(
-      (each) => each.textContent.includes(text) && each.checkVisibility({ visibilityProperty: true }),
-    );
   const open = () => chatList(page).getByRole('button', { name: title }).click();
-  return toPaint(page, open, isShown, `End of ${title}`);
+  return toShow(page, open, 'article', new RegExp(`End of ${title}`));
 }
+
+const type = (page: Page) =>
+  page.keyboard.type('The quick brown fox jumps over the lazy dog.', { delay: 80 });
 
 async function eachFrame(frames: number, step: (frame: number) => Promise<unknown>): Promise<void> {
   for (const frame of range(frames)) await Promise.all([step(frame), sleep(FRAME_MS)]);
@@ -54,13 +50,10 @@ test('a long chat', async ({ user, model }) => {
     chatOf(`Long ${round}.`, history),
     chatOf(`Short ${round}.`, history.slice(-19)),
   ]);
+  adoptNewHome(user, 'home');
   await user.json('import', writeExport(user, 'chats.json', chats));
   const large = writeExport(user, 'large.json', chatsOf(MEDIUM, 3));
-  model.onMessage(
-    'Derive',
-    { content: CODE_AND_MATHS },
-    { chunkSize: TOKEN_LENGTH, streamingProfile: { tps: TOKENS_A_SECOND } },
-  );
+  streamOn(model, 'Derive', codeAndMaths(28));
   const running = await user.launch();
   const { page } = running;
   await timeOpening(page, `Short ${ROUNDS}.`);
@@ -109,7 +102,27 @@ test('a long chat', async ({ user, model }) => {
 
   await dropFiles(page, [large]);
   await composer(page).focus();
-  await recordSmoothness(running, 'Type during an import', SMOOTH, () =>
-    page.keyboard.type('The quick brown fox jumps over the lazy dog.', { delay: 80 }),
-  );
+  await recordSmoothness(running, 'Type during an import', SMOOTH, () => type(page));
 });
+
+for (const [things, reply, drawn] of [
+  ['diagrams', DIAGRAMS, 'img[alt=Diagram]'],
+  ['formulas', FORMULAS, '.katex'],
+]) {
+  // The reply comes whole and the app is new, so that all is drawn at once by code that has yet to load.
+  test(`typing under ${things}`, async ({ user, model }) => {
+    adoptNewHome(user, 'home');
+    model.onMessage('Warm up', { content: 'Ready.' });
+    model.onMessage('Draw', { content: reply }, { chunkSize: reply.length });
+    const running = await user.launch();
+    const { page } = running;
+    await ask(page, 'Warm up', 'Ready.');
+    await sleep(2000);
+    await recordSmoothness(running, `Type while ${things} are drawn`, { ...SMOOTH, dropped: 5 }, async () => {
+      await composer(page).fill('Draw');
+      await page.keyboard.press('Enter');
+      await type(page);
+      await page.locator(drawn).last().waitFor({ state: 'attached' });
+    });
+  });
+}

@@ -1,6 +1,7 @@
 // Seeded chats cut from real prose and code, for benchmarks.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { partition } from 'es-toolkit';
 
 export const MESSAGES_PER_CHAT = 20;
 /** Prompts are short and replies long; together they average 640 bytes. */
@@ -14,6 +15,9 @@ export interface CorpusChat {
   history: { role: 'user' | 'assistant'; content: string }[];
 }
 
+/** Text to cut prompts from, and text to cut replies from. */
+export type Source = Record<keyof typeof AVERAGE_BYTES, string>;
+
 /** Numbers from 0 up to 1, the same for the same seed. */
 export function seededRandom(seed: number): () => number {
   let state = seed;
@@ -23,8 +27,20 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+/** The turns of BEAM's conversations, in which prompts and answers alternate. */
+export function turnsIn(path: string): Source[] {
+  const libraries: { chats: { texts: string[] }[] }[] = JSON.parse(readFileSync(path, 'utf8'));
+  return libraries
+    .flatMap(({ chats }) => chats)
+    .map(({ texts }) => {
+      const [user, assistant] = partition(texts, (_, at) => at % 2 === 0).map((each) => each.join('\n\n'));
+      return { user, assistant };
+    })
+    .filter(({ user, assistant }) => user && assistant);
+}
+
 /** The different Markdown files under a folder, in a fixed order. Change logs are lists of hashes, not prose. */
-export function markdownIn(folder: string): string[] {
+export function markdownIn(folder: string): Source[] {
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter(
       (entry) =>
@@ -34,16 +50,16 @@ export function markdownIn(folder: string): string[] {
   const texts = [...new Set(paths.sort().map((path) => readFileSync(path, 'utf8')))];
   const usable = texts.filter((text) => text.length > 4 * AVERAGE_BYTES.assistant);
   if (usable.length === 0) throw new Error(`There is no Markdown file of more than 4 kB in ${folder}.`);
-  return usable;
+  return usable.map((text) => ({ user: text, assistant: text }));
 }
 
-/** Chats in YAICLI's format, oldest first. Each draws on three documents, so that it has a subject. */
-export function* corpusOf(messages: number, documents: string[], seed = 1): Generator<CorpusChat> {
+/** Chats in YAICLI's format, oldest first. Each draws on three sources, so that it has a subject. */
+export function* corpusOf(messages: number, all: Source[], seed = 1): Generator<CorpusChat> {
   const random = seededRandom(seed);
-  const pick = (from: string[]): string => from[Math.floor(random() * from.length)] ?? '';
+  const pick = (from: Source[]): Source => from[Math.floor(random() * from.length)];
   const cut = (text: string, average: number): string => {
     const length = Math.round(average * (0.25 + 1.5 * random()));
-    const start = Math.floor(random() * (text.length - length));
+    const start = Math.floor(random() * Math.max(0, text.length - length));
     return text
       .slice(start, start + length)
       .replace(/^\S{0,20}\s+|\s+\S{0,20}$/g, '')
@@ -51,14 +67,14 @@ export function* corpusOf(messages: number, documents: string[], seed = 1): Gene
   };
   const chats = Math.ceil(messages / MESSAGES_PER_CHAT);
   for (let number = 0; number < chats; number++) {
-    const sources = [pick(documents), pick(documents), pick(documents)];
-    const words = cut(pick(sources), 200).match(/\p{L}{3,}/gu) ?? [];
+    const sources = [pick(all), pick(all), pick(all)];
+    const words = cut(pick(sources).assistant, 200).match(/\p{L}{3,}/gu) ?? [];
     yield {
       title: `${words.slice(0, 5).join(' ')} ${number}`.trim(),
       date: new Date(END - TWO_YEARS_MS * (1 - number / chats)).toISOString(),
       history: Array.from({ length: MESSAGES_PER_CHAT }, (_, position) => {
         const role = position % 2 ? 'assistant' : 'user';
-        return { role, content: cut(pick(sources), AVERAGE_BYTES[role]) };
+        return { role, content: cut(pick(sources)[role], AVERAGE_BYTES[role]) };
       }),
     };
   }

@@ -1,7 +1,7 @@
 // Clocks, and what Linux's /proc says about a process and its descendants.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { attempt, sum, sumBy } from 'es-toolkit';
 import { bin, type User } from '../support/user';
 
@@ -45,6 +45,12 @@ const megabytes = (text: string, field: string): number =>
 export const memoryOf = (pid: number): number =>
   sumBy(familyOf(pid), (each) => megabytes(proc(`${each}/smaps_rollup`), 'Pss'));
 
+/** Of this process alone. */
+export const residentMemoryOf = (pid: number): number => megabytes(proc(`${pid}/status`), 'VmRSS');
+
+export const megabytesUnder = (user: User, folder: string): number =>
+  sumBy(user.filesUnder(folder), (path) => statSync(path).size) / 2 ** 20;
+
 export const processorTimeOf = (pid: number): number =>
   sumBy(familyOf(pid), (each) => {
     const fields = proc(`${each}/stat`).split(') ').at(-1).split(' ');
@@ -55,14 +61,17 @@ export const processorTimeOf = (pid: number): number =>
 export async function cost(
   user: User,
   [program, ...args]: string[],
-): Promise<{ time: number; peak: number }> {
+): Promise<{ time: number; peak: number; output: string }> {
   const start = performance.now();
   const child = spawn(program, args, {
     env: user.env,
     cwd: user.folder,
-    stdio: ['ignore', 'ignore', 'pipe'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
-  let [peak, errors] = [0, ''];
+  let [peak, output, errors] = [0, '', ''];
+  child.stdout.on('data', (text) => {
+    output += text;
+  });
   child.stderr.on('data', (text) => {
     errors += text;
   });
@@ -71,7 +80,7 @@ export async function cost(
   }, 200);
   const [code] = await once(child, 'close').finally(() => clearInterval(watching));
   if (code !== 0) throw new Error(`${[program, ...args].join(' ')} exited with ${code}: ${errors}`);
-  return { time: performance.now() - start, peak };
+  return { time: performance.now() - start, peak, output };
 }
 
 export const backscroll = (...args: string[]): string[] => [process.execPath, bin, ...args];

@@ -2,9 +2,12 @@
 import { chunk, countBy } from 'es-toolkit';
 import { type CorpusChat, seededRandom } from './corpus';
 
-export const QUERIES_OF_A_KIND = 30;
+const QUERIES_OF_A_KIND = 30;
+/** So many of each kind only warm a server up. */
+export const WARM_UP = 9;
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/\b[a-z]{5,14}\b/g) ?? [];
+/** Of a query, these are the words that it is about: a question's frame has only shorter ones. */
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/\b[a-z]{5,14}\b/g) ?? [];
 
 export function queriesFor(chats: CorpusChat[]): Record<string, string[]> {
   const holders = countBy(

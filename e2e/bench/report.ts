@@ -37,15 +37,35 @@ export function compare(
   value: number,
   unit: string,
   [name, other]: [string, number | undefined],
-  target: Target,
+  target?: Target,
 ): void {
   if (other === undefined) {
     record(work, value, unit);
     return;
   }
-  const ratio = 'atLeast' in target ? other / value : value / other;
-  const times = `${ratio.toFixed(2)}×${'atLeast' in target ? ' as fast' : ''}`;
+  const isSpeed = target && 'atLeast' in target;
+  const ratio = isSpeed ? other / value : value / other;
+  const times = `${ratio.toFixed(2)}×${isSpeed ? ' as fast' : ''}`;
   addRow([work, shown(value, unit), `${name}: ${shown(other, unit)}`, times, ...verdict(ratio, '×', target)]);
+}
+
+/** Times, by the name of the work, with how many times as long each may take at ten times the size. */
+export type Times = Record<string, [time: number, mayGrow: number]>;
+
+/** For work that follows what is shown or changed, and for work that has to go through everything. */
+export const [FLAT, LINEAR] = [2, 12];
+
+/** Does the same work at a tenth of a size and at that size, and compares them. */
+export async function againstATenth(
+  size: number,
+  things: string,
+  timesAt: (size: number) => Promise<Times>,
+): Promise<void> {
+  const less = await timesAt(size / 10);
+  for (const [work, [time, atMost]] of Object.entries(await timesAt(size)))
+    compare(`${work}, ${size.toLocaleString('en')} ${things}`, time, 'ms', ['a tenth', less[work][0]], {
+      atMost,
+    });
 }
 
 export default class Table implements Reporter {

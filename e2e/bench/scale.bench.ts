@@ -1,34 +1,47 @@
-// Ten times the data should cost about ten times the time.
+// Ten times the data should cost about ten times the time, and a change to one chat about the same.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from '../support/fixtures';
+import { expect, test } from '../support/fixtures';
 import type { User } from '../support/user';
+import { callFrom } from './frames';
 import { adoptNewHome, chatsOf, MEDIUM, writeExport } from './libraries';
-import { count, timed, timeOf } from './measure';
-import { compare } from './report';
+import { medians, timed, timeOf } from './measure';
+import { againstATenth, FLAT, LINEAR } from './report';
 
-/** Documentation is full of example keys, at which a first sync stops. Both halves are timed. */
+/** The text is full of example keys, at which a first sync stops. Both halves are timed. */
 async function firstSync(user: User, remote: string): Promise<void> {
   if ((await user.run(['sync', '--remote', remote])).code !== 0) await user.json('sync', '--allow', 'all');
 }
 
-async function timesAt(user: User, messages: number): Promise<Record<string, number>> {
-  const home = adoptNewHome(user, `home ${messages}`);
-  const remote = join(user.folder, `remote ${messages}.git`);
-  execFileSync('git', ['init', '--bare', '--quiet', remote], { env: user.env });
-  const importing = await timeOf(user, 'import', writeExport(user, 'export.json', chatsOf(messages)));
-  rmSync(join(home, 'cache'), { recursive: true });
-  return {
-    Import: importing,
-    'Re-index': await timeOf(user, 'list', '--limit', '1'),
-    Export: await timeOf(user, 'export', '--out', join(user.folder, `export ${messages}`)),
-    'First sync of': await timed(() => firstSync(user, remote)),
-  };
+async function timeErasing(user: User, ids: string[]): Promise<number> {
+  const { app, page } = await user.launch();
+  await callFrom(page, 'trash.add', { ids });
+  const [time] = await medians(ids, [(id) => timed(() => callFrom(page, 'trash.erase', { ids: [id] }))]);
+  await app.close();
+  return time;
 }
 
-test('ten times the data', async ({ user }) => {
-  const less = await timesAt(user, MEDIUM / 10);
-  for (const [work, time] of Object.entries(await timesAt(user, MEDIUM)))
-    compare(`${work} ${count(MEDIUM)} messages`, time, 'ms', ['a tenth', less[work]], { atMost: 12 });
-});
+async function timeSyncingAChange(user: User, id: string): Promise<number> {
+  await user.json('undo', id);
+  return timed(async () => expect((await user.json('sync')).sent).toBeGreaterThan(0));
+}
+
+test('ten times the data', ({ user }) =>
+  againstATenth(MEDIUM, 'messages', async (messages) => {
+    const home = adoptNewHome(user, `home ${messages}`);
+    const remote = join(user.folder, `remote ${messages}.git`);
+    execFileSync('git', ['init', '--bare', '--quiet', remote], { env: user.env });
+    const importing = await timeOf(user, 'import', writeExport(user, 'export.json', chatsOf(messages)));
+    rmSync(join(home, 'cache'), { recursive: true });
+    const indexing = await timeOf(user, 'list', '--limit', '1');
+    const ids: string[] = (await user.json('list', '--limit', '6')).map(({ id }) => id);
+    return {
+      Import: [importing, LINEAR],
+      'Re-index': [indexing, LINEAR],
+      Export: [await timeOf(user, 'export', '--out', join(user.folder, `export ${messages}`)), LINEAR],
+      'Erase one chat': [await timeErasing(user, ids.slice(3)), FLAT],
+      'First sync': [await timed(() => firstSync(user, remote)), LINEAR],
+      'Sync one change': [(await medians(ids.slice(0, 3), [(id) => timeSyncingAChange(user, id)]))[0], FLAT],
+    };
+  }));

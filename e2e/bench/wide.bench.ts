@@ -1,21 +1,26 @@
 // Inputs of other shapes than the corpus has, through the command line, MCP and the window.
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import { range } from 'es-toolkit';
 import { claude, jsonl } from '../../electron/formats/agents/test-support';
 import { chatList, transcript } from '../support/actions';
 import { test } from '../support/fixtures';
+import type { User } from '../support/user';
 import { seededRandom } from './corpus';
-import { chatsOf, MEDIUM, writeExport } from './libraries';
+import { PATIENCE_MS, toShow } from './frames';
+import { adoptNewHome, chatsOf, MEDIUM, textsOf, writeExport } from './libraries';
 import { connect } from './mcp';
 import { backscroll, count, timed, timeOf } from './measure';
-import { record } from './report';
+import { compare, record } from './report';
+
+const AT_ONCE = { atMost: 100 };
 
 const chat = (title: string, ...history: object[]) => ({ title, date: '2026-06-01T09:00:00Z', history });
 const said = (content: string, more = {}) => ({ role: 'user', content, ...more });
-const textsOf = (messages: number): string[] =>
-  [...chatsOf(messages)].flatMap(({ history }) => history.map(({ content }) => content));
 
 /** Words of two characters, the common ones far more often. */
 function chinese(random: () => number, words: number): string {
@@ -86,22 +91,58 @@ for (const [shape, make] of Object.entries(SHAPES)) {
   });
 }
 
+/** The least that a change to each file takes: read, write, flush and rename, many at once. */
+async function timeRewriting(user: User, original: string): Promise<number> {
+  const folder = join(user.folder, 'rewritten');
+  cpSync(original, folder, { recursive: true });
+  execFileSync('sync', ['--file-system', folder]);
+  const paths = user.filesUnder(folder);
+  const rewrite = async (): Promise<void> => {
+    for (let path = paths.pop(); path; path = paths.pop()) {
+      await writeFile(`${path}.new`, await readFile(path), { flush: true });
+      await rename(`${path}.new`, path);
+    }
+  };
+  return timed(async () => {
+    await Promise.all(range(16).map(rewrite));
+    execFileSync('sync', [folder]);
+  });
+}
+
 test('bulk changes', async ({ user }) => {
+  const home = adoptNewHome(user, 'home');
   const { added } = await user.json('import', writeExport(user, 'chats.json', chatsOf(MEDIUM)));
+  const rewriting = await timeRewriting(user, join(home, 'library/chats'));
   const { page } = await user.launch();
   const selectAll = async (): Promise<void> => {
     await chatList(page).locator('button:not([aria-expanded])').first().press('ControlOrMeta+a');
     await page.getByText(`${count(added)} selected`).waitFor();
   };
-  const enter = (key: string, outcome: string): Promise<number> =>
-    timed(() => page.keyboard.press(key).then(() => page.getByText(outcome).waitFor({ timeout: 120_000 })));
+  async function measure(work: string, key: string, shown: [string, RegExp], outcome: string): Promise<void> {
+    const time = await timed(async () => {
+      record(`${work}: shown`, await toShow(page, () => page.keyboard.press(key), ...shown), 'ms', AT_ONCE);
+      await page.getByText(outcome).waitFor({ timeout: PATIENCE_MS });
+    });
+    compare(`${work}: done`, time, 'ms', ['rewriting the files', rewriting], { atMost: 2 });
+  }
 
   await selectAll();
   await page.getByRole('button', { name: 'Move to project…' }).click();
   await page.getByRole('combobox').fill('Home');
-  record(`Move ${count(added)} chats to a project`, await enter('Enter', 'chats to “Home”'), 'ms');
+  await page.getByRole('option', { name: 'Home' }).waitFor();
+  await measure(
+    `Move ${count(added)} chats to a project`,
+    'Enter',
+    ['[aria-label=Projects]', new RegExp(`Home${count(added)}`)],
+    'chats to “Home”',
+  );
   await selectAll();
-  record(`Delete ${count(added)} chats`, await enter('Delete', 'chats to the Trash'), 'ms');
+  await measure(
+    `Delete ${count(added)} chats`,
+    'Delete',
+    ['nav[aria-label=Chats]', /^$|will be listed here/],
+    'chats to the Trash',
+  );
 });
 
 test('a growing transcript', async ({ user }) => {

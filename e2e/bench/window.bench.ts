@@ -1,15 +1,19 @@
 // The window on the largest library, beside a bare Electron window.
+import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { _electron, type ElectronApplication } from '@playwright/test';
-import { range } from 'es-toolkit';
-import { composer } from '../support/actions';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import { difference, range } from 'es-toolkit';
+import { button, chatList, composer, openFromList, send, transcript } from '../support/actions';
+import { pageOf } from '../support/app';
 import { expect, test } from '../support/fixtures';
 import { checkout, type User } from '../support/user';
 import { FRAME_MS, toPaint } from './frames';
-import { adoptLibraryOf, chatsOf, LARGE } from './libraries';
+import { adoptLibraryOf, chatsOf, embeddingTask, LARGE, MODELS, setSettings } from './libraries';
 import { count, medians, memoryOf, percentile, processorTimeOf } from './measure';
 import { queriesFor } from './queries';
+import { codeAndMaths, streamOn } from './replies';
 import { compare, record } from './report';
 
 const STARTS = 5;
@@ -17,6 +21,9 @@ const SETTLE_MS = 12_000;
 const IDLE_MS = 4000;
 /** A fast typist's. */
 const KEY_GAP_MS = 60;
+const STREAMS = 3;
+/** In passages: more than the model gets through during a run. */
+const UNEMBEDDED = 1000;
 const THREE_FRAMES = { atMost: 3 * FRAME_MS };
 const AT_SIZE = `${count(LARGE)} messages`;
 
@@ -54,7 +61,7 @@ test('start and idle', async ({ user }) => {
       return time;
     }),
   );
-  compare(`Start to a usable list, ${AT_SIZE}`, ours, 'ms', ['bare window', bare], { atMost: 1.5 });
+  compare(`Start to a usable list, ${AT_SIZE}`, ours, 'ms', ['bare window', bare], { atMost: 1.4 });
 
   const idle = [];
   // One at a time, or they would share the pages of Electron's own code.
@@ -67,15 +74,12 @@ test('start and idle', async ({ user }) => {
     idle.push({ memory: memoryOf(pid), busy: (100 * (processorTimeOf(pid) - before)) / IDLE_MS });
     await app.close();
   }
-  compare(`Idle memory, ${AT_SIZE}`, idle[0].memory, 'MB', ['bare window', idle[1].memory], { atMost: 1.5 });
+  compare(`Idle memory, ${AT_SIZE}`, idle[0].memory, 'MB', ['bare window', idle[1].memory], { atMost: 1.35 });
   record('Idle use of one core', idle[0].busy, '%', { atMost: 1 });
 });
 
-test('search as you type', async ({ user }) => {
-  await adoptLibraryOf(user, LARGE);
-  const queries = Object.values(queriesFor([...chatsOf(10_000)])).flatMap((each) => each.slice(0, 3));
-  const { page } = await user.launch();
-  await sleep(3000);
+async function recordKeystrokes(page: Page, when: string): Promise<void> {
+  const queries = Object.values(queriesFor([...chatsOf(10_000)])).flatMap((each) => each.slice(0, 2));
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('option').first().waitFor();
   const isAnswered = (text: string): boolean =>
@@ -89,16 +93,55 @@ test('search as you type', async ({ user }) => {
       await sleep(KEY_GAP_MS);
     }
   }
-  const work = `Keystroke to painted results, ${AT_SIZE}`;
+  const work = `Keystroke to painted results, ${AT_SIZE}, ${when}`;
   record(`${work}: median`, percentile(times, 0.5), 'ms');
   record(`${work}: 95th percentile`, percentile(times, 0.95), 'ms', THREE_FRAMES);
+}
+
+test('search as you type', async ({ user }) => {
+  await adoptLibraryOf(user, LARGE);
+  const { page } = await user.launch();
+  await sleep(3000);
+  await recordKeystrokes(page, 'idle');
+});
+
+test('search as you type, while busy', async ({ user, model }) => {
+  const home = await adoptLibraryOf(user, LARGE);
+  // With most of the vectors in place, each search by meaning is as dear as it gets.
+  if (MODELS) await embeddingTask(user, 'fill', home, String(UNEMBEDDED));
+  setSettings(user, 'meaning', { enabled: Boolean(MODELS) });
+  const chatFiles = () => user.filesUnder(join(home, 'library/chats'));
+  const before = chatFiles();
+  streamOn(model, 'Derive', codeAndMaths(600));
+  const { app, page } = await user.launch();
+  const replying = chatList(page).getByRole('img', { name: 'Replying' });
+  for (const number of range(STREAMS)) {
+    await page.keyboard.press('ControlOrMeta+n');
+    await transcript(page).waitFor({ state: 'hidden' });
+    await send(page, `Derive ${number}`);
+    await expect(replying).toHaveCount(number + 1);
+  }
+  await sleep(3000);
+  await recordKeystrokes(page, `while ${STREAMS} replies stream${MODELS ? ' and it is being embedded' : ''}`);
+
+  await expect(replying).toHaveCount(STREAMS);
+  if (MODELS) {
+    const { enabled, embedded, total } = await user.json('meaning', 'status');
+    expect(enabled && embedded < total).toBe(true);
+  }
+  await page.keyboard.press('Escape');
+  for (const number of range(STREAMS)) {
+    await openFromList(page, `Derive ${number}`);
+    await button(page, 'Stop').click();
+  }
+  await expect(replying).toHaveCount(0);
+  await app.close();
+  for (const path of difference(chatFiles(), before)) rmSync(path);
 });
 
 test('quick-ask', async ({ user, desktop }) => {
   const { app } = await user.launch();
-  const find = () => app.windows().find((page) => page.url().endsWith('#quick-ask'));
-  await expect.poll(find).toBeDefined();
-  await composer(find()).waitFor();
+  const quick = await pageOf(app, 'quick-ask');
   // The driver makes every page believe that it has the focus, so the window itself is asked.
   const [time] = await medians(range(9), [
     async () => {
@@ -116,7 +159,7 @@ test('quick-ask', async ({ user, desktop }) => {
       );
       desktop.xdotool('keyup', 'ctrl+shift');
       const ready = await watch.evaluate((each) => each.ready);
-      await expect(composer(find())).toBeFocused();
+      await expect(composer(quick)).toBeFocused();
       desktop.xdotool('key', 'Escape');
       return ready - pressed;
     },
