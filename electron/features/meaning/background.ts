@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clamp, throttle } from 'es-toolkit';
 import { oneAtATime } from '#shared/base/async';
-import { errorMessage } from '#shared/base/errors';
+import { errorCode, errorMessage } from '#shared/base/errors';
 import type { MeaningState } from '#shared/meaning';
 import { DOWNLOAD_BYTES, isInstalled, modelFolder } from '../../models/meaning/model-files';
 import type { Library } from '../../store/library/library';
@@ -19,7 +19,7 @@ export class BackgroundEmbedding {
   private notBefore = 0;
   private secondsLeft?: number;
   private problem?: string;
-  private readonly embed = oneAtATime(async () => {
+  private readonly embed: () => Promise<void> = oneAtATime(async () => {
     const { signal } = this.run;
     if (signal.aborted || !this.meaning.isEnabled) return;
     const tell = throttle(this.onChange, PROGRESS_MS);
@@ -38,7 +38,9 @@ export class BackgroundEmbedding {
         },
       });
     } catch (error) {
-      if (!signal.aborted) this.problem = errorMessage(error);
+      // A model that was killed starts again, for as long as each start gets further.
+      if (errorCode(error) === 'meaningCrashed' && this.secondsLeft !== undefined) void this.embed();
+      else if (!signal.aborted) this.problem = errorMessage(error);
     }
     this.secondsLeft = undefined;
     tell();
@@ -68,6 +70,7 @@ export class BackgroundEmbedding {
     else if (this.run.signal.aborted) this.run = new AbortController();
     if (!this.meaning.isEnabled) {
       this.run.abort();
+      this.problem = undefined;
       this.meaning.model.end?.();
     }
     void this.embed();

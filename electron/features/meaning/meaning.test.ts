@@ -1,10 +1,11 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { coded } from '#shared/base/errors';
 import { estimateTokens } from '#shared/context/tokens';
 import { Embedder } from '../../models/meaning/embedder';
-import { install, isInstalled, modelFolder } from '../../models/meaning/model-files';
+import { install, isInstalled, landmarksIn, modelFolder, weightsIn } from '../../models/meaning/model-files';
 import { meantBy } from '../../search/query';
 import { search } from '../../search/search';
 import { libraryOf } from '../../search/test-support';
@@ -13,10 +14,13 @@ import { gistsOf } from '../../store/meaning/gists';
 import { discardVectors, vectorsAt, vectorsOf } from '../../store/meaning/vectors';
 import { editByHand, filesHolding, historyOf, scratchLibrary } from '../../store/test-support';
 import { deleteChats } from '../../store/trash/trash';
+import { Lock } from '../../system/lock';
 import { settingsFile } from '../../system/settings-file';
 import { recall } from '../past-chats/recall';
 import { searchHistory } from '../past-chats/search-history';
+import { BackgroundEmbedding } from './background';
 import { meaningOf } from './meaning';
+import { disableMeaning } from './switch';
 import { meaningFor, relatedChats } from './with-meaning';
 
 const CHATS = {
@@ -183,6 +187,63 @@ test('a download that is refused or damaged installs nothing', async () => {
     code: 'downloadDamaged',
   });
   expect(isInstalled(join(folder, 'model'))).toBe(false);
+});
+
+test('waiting for the download of another home can be cancelled', async () => {
+  const { folder } = await scratchLibrary();
+  const other = new Lock(join(folder, 'download.lock'));
+  await other.hold(async () => {
+    const cancel = new AbortController();
+    const waiting = install(folder, expect.unreachable, { signal: cancel.signal });
+    cancel.abort();
+    await expect(waiting).rejects.toMatchObject({ name: 'AbortError' });
+  });
+  other.close();
+});
+
+describe('in the background', () => {
+  /** `before` runs ahead of each text, with its number from 1. */
+  async function started(before) {
+    const { library } = await libraryOf(CHATS);
+    const folder = modelFolder(library.home);
+    mkdirSync(folder, { recursive: true });
+    for (const path of [weightsIn(folder), landmarksIn(folder)]) writeFileSync(path, '{}');
+    settingsFile(library.home, 'meaning').store = { enabled: true };
+    let count = 0;
+    meaningOf(library, { embed: async () => before(++count) ?? new Float32Array(384).fill(1) });
+    const background = new BackgroundEmbedding(library, () => {});
+    const reaches = (state) =>
+      expect.poll(() => background.state(), { timeout: 10_000 }).toMatchObject(state);
+    return { library, background, reaches };
+  }
+  const crash = () => Promise.reject(coded('meaningCrashed'));
+
+  test('it gives way for as long as it is asked to', async () => {
+    const times = [];
+    const { background, reaches } = await started(() => void times.push(performance.now()));
+    const asked = performance.now();
+    background.giveWay(200);
+    background.work(true);
+    await reaches({ embedded: 14 });
+    expect(times[0]).toBeGreaterThanOrEqual(asked + 200);
+  });
+
+  test('a model that is killed starts again', async () => {
+    const { background, reaches } = await started((count) => (count === 7 ? crash() : undefined));
+    background.work(true);
+    await reaches({ embedded: 14, problem: undefined });
+  });
+
+  test('one that never runs is reported, until it is turned off', async () => {
+    const embed = vi.fn(crash);
+    const { library, background, reaches } = await started(embed);
+    background.work(true);
+    await reaches({ embedded: 0, problem: expect.stringContaining('stopped unexpectedly') });
+    expect(embed.mock.calls.length).toBeLessThanOrEqual(7);
+    disableMeaning(library.home);
+    background.work(false);
+    expect(background.state().problem).toBeUndefined();
+  });
 });
 
 test('only a query with ordinary words has a meaning', () => {

@@ -6,6 +6,7 @@ import { install, isInstalled, landmarksIn, modelFolder } from '../../models/mea
 import { ModelProcess } from '../../models/meaning/model-process';
 import type { Home } from '../../system/home';
 import { settingsFile } from '../../system/settings-file';
+
 /** Downloads the model if need be. One that no longer runs is downloaded again. */
 export async function enableMeaning(home: Home, installing: Installing): Promise<void> {
   const folder = modelFolder(home);
@@ -14,7 +15,7 @@ export async function enableMeaning(home: Home, installing: Installing): Promise
     async () => isInstalled(folder) && model.embed('.').finally(() => model.end()),
   );
   if (errorCode(failure) === 'meaningCrashed') throw failure;
-  if (failure) await rm(landmarksIn(folder));
+  if (failure) await rm(landmarksIn(folder), { force: true });
   await install(folder, () => model.prepare(), installing);
   installing.signal.throwIfAborted();
   settingsFile(home, 'meaning').store = { enabled: true };

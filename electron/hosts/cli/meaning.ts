@@ -5,8 +5,10 @@ import { describeCoverage } from '#shared/meaning';
 import { fileSize } from '#shared/models/local';
 import { MOST_THREADS, meaningOf } from '../../features/meaning/meaning';
 import { disableMeaning, enableMeaning } from '../../features/meaning/switch';
+import { meaningCaveat, meaningFor } from '../../features/meaning/with-meaning';
 import type { RecallRequest } from '../../features/past-chats/recall';
 import { hubAddress } from '../../models/embedded/download';
+import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
 import { localDay, printResult, runLongJob, warn } from './output';
@@ -16,31 +18,18 @@ export async function meaningCommand(
   options: Printing,
 ): Promise<void> {
   const library = await openLibrary();
-  const meaning = meaningOf(library);
   if (action === 'disable') disableMeaning(library.home);
   if (action === 'enable') {
     await runLongJob(
       (line: string) => line,
-      async ({ signal, onProgress }) => {
-        // Node's fetch goes round HTTPS_PROXY unless it is told.
-        http.setGlobalProxyFromEnv?.();
-        await enableMeaning(library.home, {
-          hub: { address: hubAddress(), fetch },
-          signal,
-          onProgress: ({ done, total }) =>
-            onProgress?.(`Downloading the model: ${fileSize(done)} of ${fileSize(total)}`),
-        });
-        await meaning.embedLibrary({
-          threads: Math.min(MOST_THREADS, availableParallelism()),
-          signal,
-          onProgress: (status, secondsLeft) => onProgress?.(describeCoverage(status, secondsLeft)),
-        });
-      },
-    ).catch((error) => {
-      throw error?.name === 'AbortError' ? coded('meaningStopped') : error;
-    });
+      ({ signal, onProgress }) =>
+        enable(library, signal, onProgress).catch((error) => {
+          // Ctrl+C reaches the model's process too, so it can look like any failure.
+          throw signal.aborted ? coded('meaningStopped') : error;
+        }),
+    );
   }
-  const status = meaning.status();
+  const status = meaningOf(library).status();
   printResult(options, status, () =>
     status.enabled
       ? describeCoverage(status)
@@ -48,12 +37,30 @@ export async function meaningCommand(
   );
 }
 
+async function enable(library: Library, signal: AbortSignal, tell?: (line: string) => void): Promise<void> {
+  // Node's fetch goes round HTTPS_PROXY unless it is told.
+  http.setGlobalProxyFromEnv?.();
+  await enableMeaning(library.home, {
+    hub: { address: hubAddress(), fetch },
+    signal,
+    onProgress: ({ done, total }) => tell?.(`Downloading the model: ${fileSize(done)} of ${fileSize(total)}`),
+  });
+  await meaningOf(library).embedLibrary({
+    threads: Math.min(MOST_THREADS, availableParallelism()),
+    signal,
+    onProgress: (status, secondsLeft) => tell?.(describeCoverage(status, secondsLeft)),
+  });
+}
+
 export async function recallCommand(
   words: string[],
   options: Printing & Omit<RecallRequest, 'question'>,
 ): Promise<void> {
   const { recall } = await import('../../features/past-chats/recall');
-  const rows = await recall(await openLibrary(), { ...options, question: words.join(' ') });
+  const [library, question] = [await openLibrary(), words.join(' ')];
+  const rows = await recall(library, { ...options, question });
+  const caveat = await meaningCaveat(library, await meaningFor(library, question));
+  if (caveat) warn(caveat);
   printResult(options, rows, () =>
     rows
       .map(

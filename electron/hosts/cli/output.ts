@@ -42,6 +42,7 @@ export function rowLine({ id, updated, agent, title }: ChatRow): string {
 }
 
 const CLEAR_LINE = '\r\x1b[K';
+const ECHO_MS = 500;
 const PROGRESS_MS = 100;
 
 /** Runs an import or an export, with Ctrl+C and a line of progress in a terminal. */
@@ -50,7 +51,11 @@ export async function runLongJob<Progress, Result>(
   work: (watch: { signal: AbortSignal; onProgress?: (progress: Progress) => void }) => Promise<Result>,
 ): Promise<Result> {
   const interruption = new AbortController();
-  process.once('SIGINT', () => interruption.abort());
+  process.on('SIGINT', function stop() {
+    interruption.abort();
+    // A second Ctrl+C ends the command at once. But a launcher that passes signals on makes two of the first.
+    setTimeout(() => process.off('SIGINT', stop), ECHO_MS).unref();
+  });
   const { signal } = interruption;
   if (!process.stderr.isTTY) return work({ signal });
 

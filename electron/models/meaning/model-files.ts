@@ -3,7 +3,9 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sumBy } from 'es-toolkit';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attemptAsync, sumBy } from 'es-toolkit';
+import { errorCode } from '#shared/base/errors';
 import type { Progress } from '#shared/models/local';
 import { entriesOf, isLeftover } from '../../system/files';
 import type { Home } from '../../system/home';
@@ -24,8 +26,8 @@ const FILES = [
     checksum: 'f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be',
   },
 ];
-/** Longer than any download. */
-const PATIENCE_MS = 24 * 3_600_000;
+/** Between tries for the lock, which another home may hold for a whole download. */
+const RETRY_MS = 250;
 
 export const MODEL_NAME = 'granite-embedding-97m-multilingual-r2';
 export const DOWNLOAD_BYTES = sumBy(FILES, ({ size }) => size);
@@ -53,32 +55,37 @@ export interface Installing {
 }
 
 /** Downloads what is missing, and has it made ready. Homes that share the folder take turns. */
-export async function install(
+export async function install(folder: string, prepare: () => Promise<void>, job: Installing): Promise<void> {
+  const lock = new Lock(join(folder, 'download.lock'));
+  while (!isInstalled(folder)) {
+    const [failure] = await attemptAsync(() => lock.hold(() => installAlone(folder, prepare, job), 0));
+    lock.close();
+    if (!failure) return;
+    if (errorCode(failure) !== 'lockBusy') throw failure;
+    await sleep(RETRY_MS, undefined, { signal: job.signal });
+  }
+}
+
+async function installAlone(
   folder: string,
   prepare: () => Promise<void>,
   { onProgress, ...job }: Installing,
 ): Promise<void> {
   if (isInstalled(folder)) return;
   const { downloadFile } = await import('../embedded/download');
-  const lock = new Lock(join(folder, 'download.lock'));
-  await lock
-    .hold(async () => {
-      if (isInstalled(folder)) return;
-      let before = 0;
-      for (const { name, ...file } of FILES) {
-        await downloadFile(
-          { ...file, resource: `${SOURCE}/${name}` },
-          {
-            ...job,
-            path: join(folder, name),
-            onProgress: ({ done }) => onProgress({ done: before + done, total: DOWNLOAD_BYTES }),
-          },
-        );
-        before += file.size;
-      }
-      await prepare();
-      for (const { name } of entriesOf(folder))
-        if (isLeftover(name) || FILES.some((file) => file.name === name)) await rm(join(folder, name));
-    }, PATIENCE_MS)
-    .finally(() => lock.close());
+  let before = 0;
+  for (const { name, ...file } of FILES) {
+    await downloadFile(
+      { ...file, resource: `${SOURCE}/${name}` },
+      {
+        ...job,
+        path: join(folder, name),
+        onProgress: ({ done }) => onProgress({ done: before + done, total: DOWNLOAD_BYTES }),
+      },
+    );
+    before += file.size;
+  }
+  await prepare();
+  for (const { name } of entriesOf(folder))
+    if (isLeftover(name) || FILES.some((file) => file.name === name)) await rm(join(folder, name));
 }

@@ -40,7 +40,7 @@ export function meaningHandlers({ home, library: { reader } }: Services): Handle
       import('../../../models/embedded/download'),
     ]);
     const onProgress = (progress: Progress): void => {
-      download = progress;
+      if (!signal.aborted) download = progress;
       tell();
     };
     await enableMeaning(home, { hub: { address: hubAddress(), fetch: systemFetch }, signal, onProgress });
@@ -72,7 +72,9 @@ export function meaningHandlers({ home, library: { reader } }: Services): Handle
     async 'meaning.choose'({ enabled }) {
       problem = undefined;
       if (!enabled) {
+        // At once, though it may take a while to end, so that it can be turned on again meanwhile.
         enabling?.abort();
+        [enabling, download] = [undefined, undefined];
         (await import('../../../features/meaning/switch')).disableMeaning(home);
       } else if (!enabling) {
         enabling = new AbortController();
@@ -82,7 +84,7 @@ export function meaningHandlers({ home, library: { reader } }: Services): Handle
         await enable(signal).catch((error) => {
           if (!signal.aborted) problem = errorMessage(error);
         });
-        [enabling, download] = [undefined, undefined];
+        if (!signal.aborted) [enabling, download] = [undefined, undefined];
       }
       steer();
     },
