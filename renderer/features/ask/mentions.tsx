@@ -10,6 +10,7 @@ import { type OptionList, useOptionList } from '../../ui/use-option-list';
 import { HitSummary } from '../search/HitSummary';
 
 const OFFERED = 6;
+const TYPING_MS = 200;
 /** From the @ to the caret. Past a few words, or a full stop, it is a sentence. */
 const MENTION = /^@((?:[^\s@,;!?]+ ?){0,5})$/;
 
@@ -31,8 +32,17 @@ export interface Mentions {
 
 async function offers(query: string): Promise<SearchHit[]> {
   const { hits, isPartial } = await call('search', { query, filter: { notes: 'none' }, limit: OFFERED + 1 });
-  return isPartial ? [] : hits.filter(({ id }) => id !== openChatNow().view?.head.id).slice(0, OFFERED);
+  return isPartial ? [] : others(hits);
 }
+
+/** A model that fails is for Search to report: this @ may be no more than text. */
+async function offersByMeaning(query: string): Promise<SearchHit[]> {
+  const result = await call('meaning.search', { query, limit: 2 * OFFERED }).catch(() => undefined);
+  return others(result?.hits.filter(({ isByMeaning, note }) => isByMeaning && !note) ?? []);
+}
+
+const others = (hits: SearchHit[]): SearchHit[] =>
+  hits.filter(({ id }) => id !== openChatNow().view?.head.id).slice(0, OFFERED);
 
 export function useMentions(text: string, onChange: (text: string) => void): Mentions {
   const [begun, setMention] = useState<Mention & { input: HTMLTextAreaElement }>();
@@ -43,7 +53,14 @@ export function useMentions(text: string, onChange: (text: string) => void): Men
     async () => (query === undefined ? undefined : { query, hits: await offers(query) }),
     [query],
   );
-  const hits = (mention && found?.hits) || [];
+  // Only where words find nothing, so that no row moves and Enter never waits for the model.
+  const missed = found?.hits.length === 0 && found.query === query ? query : undefined;
+  const meant = useLatest(
+    async () => (missed ? { query: missed, hits: await offersByMeaning(missed) } : undefined),
+    [missed],
+    TYPING_MS,
+  );
+  const hits = (mention && (meant && meant.query === missed ? meant : found)?.hits) || [];
   const list = useOptionList(hits, (hit) => choose(hit, !hasExchange(hit)));
 
   // Enter can come before the offers for what was typed, and must not take an earlier one.

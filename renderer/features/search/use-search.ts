@@ -3,12 +3,13 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { inTurns } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import type { Preview, SearchHit, SearchOrder, SearchResult } from '#shared/search';
-import { call } from '../../state/api';
+import { call, on } from '../../state/api';
 import { closeDialog, isQuickAsk } from '../../state/layout';
 import { useLibraryStatus } from '../../state/news';
 import { openChat } from '../../state/open-chat';
 import { openNoteAt } from '../../state/open-memory';
 import { notify } from '../../ui/Toasts';
+import { useSearchState } from './search-state';
 
 const RECENT = 8;
 /** Rows that have been up for longer than this have been read. */
@@ -16,15 +17,29 @@ const GLANCE_MS = 700;
 
 const [inTurn, meaningInTurn] = [inTurns(), inTurns()];
 const reportOnce = memoize((problem: string) => notify(problem, { isError: true }));
-/** The query whose rows meaning last ordered. */
-let lastByMeaning: string | undefined;
+/** The rows that Search was closed on, if meaning ordered them. No search would give that order again. */
+let left: Answered | undefined;
 
 export type Answered = SearchResult & {
   query: string;
   order: SearchOrder;
   /** Meaning has yet to answer. */
   isSeeking?: boolean;
+  /** Meaning has answered. */
+  isFused?: boolean;
 };
+
+/** Until the library changes, when they may be out of date or erased. */
+function leave(rows?: Answered): void {
+  left = rows?.isFused ? rows : undefined;
+  if (!left) return;
+  const stop = on('library.changed', () => {
+    stop();
+    if (left !== rows) return;
+    left = undefined;
+    useSearchState.setState({ position: 0 });
+  });
+}
 
 function ask(query: string, order: SearchOrder, limit: number): Promise<SearchResult> {
   // Quick-ask has no page to open a note in.
@@ -44,17 +59,20 @@ export function useSearch(
   hasMeaning: boolean,
   selectedAt: () => number,
 ): Answered | undefined {
-  const [answered, setAnswered] = useState<Answered>();
+  const [answered, setAnswered] = useState(left?.query === query ? left : undefined);
+  const onClosed = useEffectEvent(() => leave(answered));
+  useEffect(() => () => onClosed(), []);
   const indexing = useLibraryStatus((status) => status.indexing);
-  const isByMeaning = hasMeaning && order === 'best' && query.trim() !== '';
+  const shown = answered?.query === query && answered.order === order ? answered : undefined;
+  const isByMeaning = (hasMeaning || !!shown?.isFused) && order === 'best' && query.trim() !== '';
 
   const show = useEffectEvent((result: SearchResult, kept: number) => {
-    const head = answered?.query === query && answered.order === order ? answered.hits.slice(0, kept) : [];
+    const head = shown?.hits.slice(0, kept) ?? [];
     const hits = uniqBy([...head, ...result.hits], ({ id }) => id).slice(
       0,
       Math.max(result.hits.length, head.length),
     );
-    setAnswered({ ...result, hits, query, order });
+    setAnswered({ ...result, hits, query, order, isFused: true });
   });
   const rowsSeen = useEffectEvent((since: number) =>
     selectedAt() > 0 || performance.now() - since > GLANCE_MS ? selectedAt() + 1 : 0,
@@ -65,8 +83,7 @@ export function useSearch(
     let isCurrent = true;
     let shownAt = performance.now();
     // Showing more, or coming back, goes on from the rows as they were left.
-    const isAgain = isByMeaning && query === lastByMeaning;
-    if (isByMeaning && !isAgain) lastByMeaning = undefined;
+    const isAgain = shown?.isFused;
     const byWords = (isSeeking: boolean): Promise<unknown> =>
       inTurn(async () => {
         if (!isCurrent) return;
@@ -84,7 +101,6 @@ export function useSearch(
           (error) => void reportOnce(errorMessage(error)),
         );
         if (!isCurrent) return;
-        lastByMeaning = result && query;
         if (result) show(result, isAgain ? limit : rowsSeen(shownAt));
         else if (isAgain) await byWords(false);
         else setAnswered((last) => last && { ...last, isSeeking: false });
