@@ -1,14 +1,15 @@
 import { followImport } from '../features/import/run-import';
 import { saveNotesOnLeaving } from '../features/memory/note-drafts';
 import { followServers } from '../features/tools/tool-state';
-import { listenToMain } from '../state/api';
+import { listenToMain, on } from '../state/api';
 import { followChecks } from '../state/compaction';
+import { dropErased } from '../state/drafts';
 import { followErrands } from '../state/errands';
 import { followExport } from '../state/export-chats';
 import { followWindowWidth } from '../state/layout';
 import { followReplies } from '../state/live-replies';
 import { followLibraryStatus, followNews } from '../state/news';
-import { followChats, useOpened } from '../state/open-chat';
+import { followChats, openDraftOwner, useOpened } from '../state/open-chat';
 import { followProjects } from '../state/projects';
 import { followSections } from '../state/sections';
 import { followSettings } from '../state/settings';
@@ -18,6 +19,7 @@ import { offerWayBack } from '../state/temporary';
 export function followEverything(): void {
   listenToMain();
   followChats();
+  on('library.changed', () => dropErased(openDraftOwner()));
   followReplies();
   followChecks();
   useOpened.subscribe(({ chat }, left) => offerWayBack(chat.getState(), left.chat.getState()));

@@ -3,6 +3,7 @@
 import { omit } from 'es-toolkit';
 import { create } from 'zustand';
 import { type Draft, EMPTY_DRAFT, type TextEdit, type UnsentPrompt } from '#shared/chat/draft';
+import { sourceOf } from '#shared/chat/excerpts';
 import { parseSlash } from '#shared/slash';
 import { call } from './api';
 
@@ -31,6 +32,8 @@ export function isStarted(draft: Draft): boolean {
 export function setDraft(owner: DraftOwner, change: Partial<Draft>): void {
   const { key, isTemporary } = owner;
   useDrafts.setState({ [key]: { ...draftOf(owner), ...change } });
+  // A command may have erased a chat unannounced.
+  if (change.files || change.setAside) void dropErased(owner);
   if (isTemporary) return;
   const saved = { ...change };
   // Whoever types on after /temp means that to stay off the disk too.
@@ -39,6 +42,20 @@ export function setDraft(owner: DraftOwner, change: Partial<Draft>): void {
   const sending = useSending.getState()[key];
   if (change.setAside && sending) saved.setAside = [...change.setAside, sending];
   void call('draft.set', { key, change: saved });
+}
+
+/** Erasing reaches the saved draft, but the page would save its own copy over that. */
+export async function dropErased(owner: DraftOwner): Promise<void> {
+  const held = [draftOf(owner), ...draftOf(owner).setAside].flatMap(({ files }) => files);
+  const ids = held.flatMap((file) => sourceOf(file)?.chat ?? []);
+  const erased = ids.length > 0 ? await call('draft.erased', { ids }) : [];
+  if (erased.length === 0) return;
+  const kept = ({ text, files }: UnsentPrompt): UnsentPrompt => ({
+    text,
+    files: files.filter((file) => !erased.includes(sourceOf(file)?.chat ?? '')),
+  });
+  const draft = draftOf(owner);
+  setDraft(owner, { files: kept(draft).files, setAside: draft.setAside.map(kept).filter(hasContent) });
 }
 
 export function setSending(owner: DraftOwner, prompt: UnsentPrompt | undefined): void {
@@ -78,7 +95,7 @@ export function takeDraft(owner: DraftOwner): Draft {
 
 /** On every visit, because the other window may have changed it. */
 export async function loadDraft(owner: DraftOwner): Promise<void> {
-  if (owner.isTemporary || isSending(owner)) return;
+  if (owner.isTemporary || isSending(owner)) return dropErased(owner);
   const before = draftOf(owner);
   const saved = await call('draft.get', { key: owner.key });
   if (draftOf(owner) === before) useDrafts.setState({ [owner.key]: saved });

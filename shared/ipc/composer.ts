@@ -21,6 +21,8 @@ export type DocumentKind = z.infer<typeof documentKind>;
 export const composerCalls = {
   'draft.get': takes(z.object({ key: draftKey })).returns<Draft>(),
   'draft.set': takes(z.object({ key: draftKey, change: draft.partial() })).returns(),
+  /** Those of the chats that a draft quotes which have been erased. */
+  'draft.erased': takes(z.object({ ids: z.array(chatId) })).returns<string[]>(),
   /** The newest first, each text once. */
   'prompts.list': takes(nothing).returns<string[]>(),
   'prompts.record': takes(z.object({ text: z.string(), chat: chatId.optional() })).returns(),

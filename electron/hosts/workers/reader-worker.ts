@@ -53,6 +53,10 @@ const functions = {
     const all = (await import('../../store/privacy/privacy')).privateIds(library);
     return (ids ? intersection(all, ids) : all).length;
   },
+  async erasedAmong(library: Library, ids: string[]): Promise<string[]> {
+    const { isErased } = await import('../../store/library/deleted');
+    return ids.filter((id) => isErased(library, id));
+  },
   tablePage: ofTable(({ tablePage }) => tablePage),
   tableIds: ofTable(({ tableIds }) => tableIds),
   tablePreview: ofTable(({ tablePreview }) => tablePreview),

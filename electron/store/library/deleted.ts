@@ -6,9 +6,10 @@ import { CHAT_CHOICES, choose, timeAfter } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { readJson, writeDurably } from '../../system/files';
 import { batchesOf } from './batches';
-import type { Eraser, Locked } from './library';
+import type { Eraser, Library, Locked } from './library';
 import type { LibraryFolder } from './location';
 import { recordPath } from './own-files';
+import { isInTrash } from './trash-files';
 
 /** Remembers that the user deleted a chat, so that import, capture and sync do not bring it back. No text. */
 export const deletedRecord = z.looseObject({
@@ -46,6 +47,10 @@ export function readDeletedRecord({ root }: LibraryFolder, id: string): DeletedR
   const [, record] = attempt(() => deletedRecord.parse(readJson(path)));
   return record ?? { time: '', messages: [], source_leaf: null };
 }
+
+/** True from the moment that its erasing begins, before its record says so. */
+export const isErased = (library: Library, id: string): boolean =>
+  existsSync(deletedRecordPath(library, id)) && !library.index.has(id) && !isInTrash(library, id);
 
 /** A chat with no record is left without one. */
 export async function amendDeletedRecord(

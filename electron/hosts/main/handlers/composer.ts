@@ -24,6 +24,7 @@ export function composerHandlers({
   return {
     'draft.get': ({ key }) => drafts.get(key),
     'draft.set': ({ key, change }) => store.leaveTrace(key, () => drafts.set(key, change)),
+    'draft.erased': ({ ids }) => library.reader.erasedAmong(ids),
     'prompts.list': () => writer.listPrompts(),
     'prompts.record': ({ text, chat }) => store.leaveTrace(chat ?? '', () => writer.recordPrompt(text, chat)),
     'prompts.about': () => ({ path: historyPath(home), size: sizeFromEnvironment() }),
