@@ -1,10 +1,12 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once as nextEvent } from 'node:events';
 import { delimiter } from 'node:path';
 import { Transform } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/client';
-import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+// @ts-expect-error It comes without types.
+import crossSpawn from 'cross-spawn';
 import { once, withTimeout } from 'es-toolkit';
 import { shellEnv } from 'shell-env';
 import { coded } from '#shared/base/errors';
@@ -18,6 +20,46 @@ const SHELL_PATIENCE_MS = 5000;
  * grandchild, behind npx or uvx, and need not notice that its own input has closed.
  */
 const WATCHDOG = 'read _; kill -TERM "-$0" && sleep 2 && kill -KILL "-$0"';
+
+/**
+ * The same for Windows, where a process's descendants can be found only while it lives. So this script is the
+ * server's parent: it outlasts the app, passes its input on, and ends the whole tree once that closes.
+ */
+const KEEPER = `
+  const { command, args, options } = JSON.parse(process.env.BACKSCROLL_SERVER);
+  const server = child_process.spawn(command, args, { ...options, windowsHide: true });
+  server.stdout.pipe(process.stdout);
+  server.stderr.pipe(process.stderr);
+  for (const stream of [process.stdin, process.stdout, process.stderr, server.stdin]) stream.on('error', () => {});
+  server.on('close', (code) => process.exit(code));
+  process.stdin.on('data', (bytes) => server.stdin.write(bytes)).on('close', () => server.stdin.end());
+  process.stdin.on('close', () => setTimeout(() => {
+    if (server.exitCode === null)
+      child_process.spawnSync('taskkill', ['/T', '/F', '/PID', server.pid], { windowsHide: true });
+    process.exit(1);
+  }, 2000));`;
+
+function spawnKept(
+  command: string,
+  args: string[],
+  options: { cwd: string; env: NodeJS.ProcessEnv },
+  notFound: Error,
+): ChildProcessWithoutNullStreams {
+  // It finds the program, and quotes for cmd.exe if that is a script such as npx.cmd.
+  const parsed = crossSpawn._parse(command, args, options);
+  if (!parsed.file) throw notFound;
+  const env = {
+    ...getDefaultEnvironment(),
+    ELECTRON_RUN_AS_NODE: '1',
+    BACKSCROLL_SERVER: JSON.stringify(parsed),
+  };
+  return spawn(process.execPath, ['-e', KEEPER], {
+    cwd: options.cwd,
+    env,
+    detached: true,
+    windowsHide: true,
+  });
+}
 
 /** An app that was started from a launcher lacks what the user's shell adds, which is where npx and uvx live. */
 const searchPath = once(async (): Promise<string> => {
@@ -38,25 +80,23 @@ export async function startProgram(
     expandTilde(place.cwd ?? '~'),
   ];
   const env = { ...getDefaultEnvironment(), PATH: await searchPath(), ...variables };
-  if (process.platform === 'win32') {
-    // There the system ends a process's children with it, and the SDK knows how to start a .cmd file.
-    const transport = new StdioClientTransport({ command, args, cwd, env, maxBufferSize, stderr: 'pipe' });
-    transport.stderr?.on('data', (bytes) => log(String(bytes)));
-    return transport;
-  }
-
-  const server = spawn(command, args, { cwd, env, detached: true });
+  const notFound = coded('programNotFound', { command, detail: place.cwd ? ' or its folder' : '' });
+  const isWindows = process.platform === 'win32';
+  const server = isWindows
+    ? spawnKept(command, args, { cwd, env }, notFound)
+    : spawn(command, args, { cwd, env, detached: true });
   await nextEvent(server, 'spawn').catch((error) => {
-    if (error.code !== 'ENOENT') throw error;
-    throw coded('programNotFound', { command, detail: place.cwd ? ' or its folder' : '' });
+    throw error.code === 'ENOENT' ? notFound : error;
   });
-  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(server.pid)], {
-    env: { PATH: await searchPath() },
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
+  const watchdog = isWindows
+    ? server
+    : spawn('/bin/sh', ['-c', WATCHDOG, String(server.pid)], {
+        env: { PATH: await searchPath() },
+        detached: true,
+        stdio: ['pipe', 'ignore', 'ignore'],
+      });
   server.stderr.setEncoding('utf8').on('data', log);
-  for (const source of [server.stdin, watchdog, watchdog.stdin])
+  for (const source of new Set([server.stdin, watchdog, watchdog.stdin]))
     source.on('error', ({ message }: Error) => log(`${message}\n`));
 
   const output = server.stdout.pipe(wholeLines(maxBufferSize));
