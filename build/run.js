@@ -8,8 +8,10 @@ import { installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from '.
 import { installElectron } from './setup/runtime.js';
 import { root, run } from './setup/shell.js';
 import { bundle, bundlerConfig, electronVite, installDependencies } from './setup/steps.js';
+import { runUnderWine } from './setup/wine.js';
 
 const [task = '', ...args] = process.argv.slice(2);
+const VITEST = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'build/vitest.config.ts'];
 const MODELS = join(root, 'node_modules/.cache/models');
 const MODELS_READY = join(MODELS, 'ready');
 if (existsSync(MODELS_READY)) process.env.BACKSCROLL_TEST_MODELS ??= MODELS;
@@ -144,8 +146,11 @@ const tasks = {
   // On Electron's own Node, which is the one that ships and has node:sqlite.
   unit() {
     setUp();
-    const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'build/vitest.config.ts'];
-    runIsolated(installElectron(), [...vitest, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+    runIsolated(installElectron(), [...VITEST, ...args], { ELECTRON_RUN_AS_NODE: '1' });
+  },
+  windows() {
+    installDependencies();
+    runUnderWine([...VITEST, '--reporter=verbose', ...args]);
   },
   e2e: () => playwright('e2e'),
   bench,

@@ -16,7 +16,7 @@ fs.promises.symlink = () => skip(NO_LINKS);
 for (const name of ['spawn', 'execFileSync'] as const) {
   const start = childProcess[name] as (...args: unknown[]) => never;
   childProcess[name] = (...args: unknown[]) =>
-    args[0] === 'git' ? skip('No registry has git for Windows.') : start(...args);
+    args[0] === 'git' ? skip('Wine has no git.') : start(...args);
 }
 syncBuiltinESMExports();
 

@@ -70,7 +70,7 @@ test('caches that an idle process has open are replaced, and keep no words', asy
 onWindows('a backup to a drive that is not there says so', async () => {
   const { library } = await scratchLibrary();
   const drive = [...'QRSTUV'].map((letter) => `${letter}:\\`).find((each) => !existsSync(each));
-  await expect(backUp(library, `${drive}backups\\new`)).rejects.toThrow(`${drive} is not a folder`);
+  await expect(backUp(library, `${drive}backups\\new`)).rejects.toThrow(`${drive} is not there`);
 });
 
 test('a chat or a note whose name changes only in case is indexed once', async () => {

@@ -22,7 +22,7 @@ export async function scratchLibrary() {
   const library = await openLibraryAt(findHome(folder));
   onTestFinished(() => {
     library.close();
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   });
   const write = (name, content) => {
     const path = join(folder, name);

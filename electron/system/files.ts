@@ -99,7 +99,7 @@ export async function syncFolders(folders: Iterable<string>): Promise<void> {
 
 export async function makeFolder(path: string): Promise<void> {
   const nearest = nearestExisting(path);
-  if (!existsSync(nearest)) throw coded('notFolder', { path: nearest });
+  if (!existsSync(nearest)) throw coded('driveMissing', { drive: nearest });
   const firstCreated = mkdirSync(path, { recursive: true, mode: 0o700 });
   if (firstCreated) await syncFolders([dirname(firstCreated), dirname(path)]);
 }

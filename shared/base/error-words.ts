@@ -209,6 +209,7 @@ export const ERROR_WORDS = {
   noHistory: 'It has no "history" list.',
   formatTooNew: 'It is in format {format}, which needs a newer Backscroll.',
   branchesNotList: 'Its "branches" is not a list.',
+  driveMissing: 'The drive {drive} is not there. Connect it, or choose another folder.',
   indexNotCreated: 'The index at {path} could not be created.',
   notTime: '"{text}" is not a time. Use an age such as 12h, 7d, 2w, 3m or 1y, or a date such as 2027-01-31.',
   noIdStartsSo: 'No chat in {place} has an id that starts with "{prefix}".',

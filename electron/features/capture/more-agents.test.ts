@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isRecord } from '#shared/base/json';
 import { editorFolder } from '../../formats/agents/agent-format';
@@ -22,7 +22,7 @@ import { capturePass } from './pass';
 import { resumption } from './resume';
 import { captureStatus } from './status';
 import { enableCapture, leaveOut } from './switches';
-import { scratchMachine } from './test-support';
+import { goingTo, scratchMachine } from './test-support';
 
 async function machineWith(tool) {
   const machine = await scratchMachine();
@@ -62,7 +62,7 @@ describe.each(['opencode', ...Object.keys(FILES)])('%s', (tool) => {
     });
     expect(JSON.stringify(chat)).not.toMatch(new RegExp(`${OUTPUT}|${COMMAND}|THEIR KEY`));
     expect((await resumption(library, chat.id)).resumeCommand).toBe(
-      `cd ${join(folder, 'shop')} && ${AGENTS[tool].resume('one')}`,
+      `${goingTo(join(folder, 'shop'))} ${AGENTS[tool].resume('one')}`,
     );
 
     const { report } = await importPaths(library, [AGENTS[tool].defaultRoot()], { keep: 'details' });
@@ -81,7 +81,7 @@ describe.each(['opencode', ...Object.keys(FILES)])('%s', (tool) => {
     has('other', ['Wanted'], 'client-two');
     await leaveOut(library, [join(folder, 'client')], true);
     const listed = (await status()).folders.map(({ path, leftOutBy }) => [
-      relative(folder, path),
+      relative(folder, path).replaceAll(sep, '/'),
       Boolean(leftOutBy),
     ]);
     expect(listed.sort()).toEqual([
@@ -191,8 +191,8 @@ test('Copilot’s title is taken from beside its log, unless it cuts a secret in
 test('a Cursor project that is left out stays so once its folder is gone', async () => {
   const machine = await machineWith('cursor');
   await leaveOut(machine.library, ['/gone/my.client'], true);
-  store(machine, 'cursor', { id: 'one', cwd: '/gone/my.client/api', prompts: ['Payroll'] });
-  store(machine, 'cursor', { id: 'two', cwd: '/gone/shop', prompts: ['Wanted'] });
+  store(machine, 'cursor', { id: 'one', cwd: resolve('/gone/my.client/api'), prompts: ['Payroll'] });
+  store(machine, 'cursor', { id: 'two', cwd: resolve('/gone/shop'), prompts: ['Wanted'] });
   await machine.pass();
   expect(await machine.texts()).toEqual([exchanges('Wanted')]);
 });

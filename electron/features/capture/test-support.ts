@@ -3,6 +3,10 @@ import { onTestFinished, vi } from 'vitest';
 import { activePath } from '#shared/chat/tree';
 import { scratchLibrary } from '../../store/test-support';
 
+/** How a command that resumes a session begins, for a folder with a plain name. */
+export const goingTo = (folder) =>
+  process.platform === 'win32' ? `cd -LiteralPath '${folder}';` : `cd ${folder} &&`;
+
 /** A scratch library, with the tools' folders beside it. */
 export async function scratchMachine() {
   const scratch = await scratchLibrary();

@@ -11,11 +11,12 @@ import { type ProjectRecords, projectRecords } from '../../store/notes/project-r
 import { privacyOf } from '../../store/privacy/privacy';
 import { changeProject, findProject, projectDetails } from '../../store/projects/projects';
 import { assertDone, moveChats } from '../../store/projects/reorganise';
+import { pathKey } from '../../system/files';
 
 type Placed = Pick<Chat, 'project' | 'cwd'>;
 
 /** Paths may come from another system. */
-const asFolder = (path: string): string => `${path.replaceAll('\\', '/').replace(/\/$/, '')}/`;
+const asFolder = (path: string): string => `${pathKey(path).replaceAll('\\', '/').replace(/\/$/, '')}/`;
 
 /** Each working folder, with what its project is called now. */
 const feedsIn = ({ all, currentName }: ProjectRecords): { name: string; folder: string }[] =>

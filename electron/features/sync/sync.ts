@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptAsync, union, uniqBy } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
@@ -14,6 +13,7 @@ import { reconcile } from '../../store/library/reconcile';
 import { settleProjects } from '../../store/projects/reorganise';
 import { restoreChats } from '../../store/trash/trash';
 import { writeDurably } from '../../system/files';
+import { rmSync } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import { gatherSessions } from '../projects/folders';

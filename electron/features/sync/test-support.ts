@@ -20,7 +20,7 @@ export const git = (folder, ...args) =>
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'backscroll-remote-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
-import { entriesOf } from '../../system/files';
+import { entriesOf, pathKey } from '../../system/files';
 import { asKeyword } from '../reading/times';
 import { type AgentFormat, homeFolder, mcpServersJson, type Place } from './agent-format';
 import { recordsInText, TEXT_OPENING } from './cursor-text';
@@ -73,7 +73,8 @@ function folderOf(transcript: string, leftOut: string[]): Place {
       .filter((path) => slugOf(path) !== slugOf(folder) && leadsThere(path))
       .flatMap((path) => (slugOf(path) === slug ? path : under(path)));
   const found = under(process.platform === 'win32' ? `${slug.charAt(0).toUpperCase()}:\\` : '/');
-  const isLeftOut = (path: string): boolean => leftOut.some((each) => (path + sep).startsWith(each + sep));
+  const isLeftOut = (path: string): boolean =>
+    leftOut.some((each) => pathKey(path + sep).startsWith(pathKey(each + sep)));
   const folder =
     leftOut.find((path) => slugOf(path) === slug) ??
     found.find(isLeftOut) ??

@@ -7,7 +7,7 @@
 // A backup's own file is written last, so a backup that can be seen is whole.
 
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
@@ -15,6 +15,7 @@ import { allEnded } from '#shared/base/async';
 import { coded, errorCode } from '#shared/base/errors';
 import { entriesOf, isLeftover, makeFolder, replaceFile, syncFolders } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { rmSync } from '../../system/held-files';
 
 const FORMAT = 1;
 const BACKUP_NAME = /^(\d{4}-\d\d-\d\dT[\d-]{12}Z)\.json$/;

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rename, utimes } from 'node:fs/promises';
+import { utimes } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { coded, errorMessage } from '#shared/base/errors';
 import type { IsWanted } from '#shared/import-report';
 import { partsOf, withoutMarks } from '#shared/note-parts';
 import { decodeText, isInside, writeDurably } from '../../system/files';
 import { hashOf } from '../../system/hash';
+import { rename } from '../../system/held-files';
 import { originalOf } from '../library/conflict-copies';
 import type { Library } from '../library/library';
 import { addToNote } from '../notes/note-files';

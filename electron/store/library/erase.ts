@@ -1,11 +1,11 @@
-import { lstatSync, rmSync, writeFileSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { attempt, attemptAsync } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { entriesOf, syncFolders } from '../../system/files';
+import { rename, rm, rmSync } from '../../system/held-files';
 import { isSqliteError } from '../../system/sqlite';
 import { newChat } from '../chats/new-chat';
 import { erasingSteps } from '../index/remnants';

@@ -1,10 +1,11 @@
 // What a process that is killed leaves behind: hidden temporary files, which hold text, and unfinished erasing.
 
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
 import { entriesOf, isAbandoned, isLeftover } from '../../system/files';
+import { rmSync } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { walkTree } from '../../system/walk-tree';
 import type { Library } from './library';

@@ -96,6 +96,7 @@ export class Library {
 
   close(): void {
     this.index.close();
+    this.keeper.closeVectors();
     this.lock.close();
   }
 

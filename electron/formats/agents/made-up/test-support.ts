@@ -101,9 +101,8 @@ export const FILES = {
     };
   },
   cursor: ({ id, cwd, prompts }) => ({
-    [`.cursor/projects/${cwd.slice(1).replace(/[\W_]+/g, '-')}/agent-transcripts/${id}/${id}.jsonl`]: turns(
-      prompts,
-      (prompt, reply) => [
+    [`.cursor/projects/${cwd.replace(/^\//, '').replace(/[\W_]+/g, '-')}/agent-transcripts/${id}/${id}.jsonl`]:
+      turns(prompts, (prompt, reply) => [
         {
           role: 'user',
           message: {
@@ -117,8 +116,7 @@ export const FILES = {
           message: { content: [...text('[REDACTED]'), { type: 'tool_use', name: 'Shell', input: run }] },
         },
         { role: 'assistant', message: { content: text(reply) } },
-      ],
-    ),
+      ]),
   }),
   cline: ({ id, cwd, prompts }) => ({
     [`.cline/data/sessions/${id}/${id}.messages.json`]: {
