@@ -1,3 +1,4 @@
+import { call } from './faults/support';
 import { expectAccessible } from './support/accessibility';
 import { button, composer, openFromList, transcript } from './support/actions';
 import { pageOf } from './support/app';
@@ -87,6 +88,35 @@ test('in quick-ask, @ gathers exchanges that Inspect trims, copies and sends, an
   await expect(page.getByRole('button', { name: /^Send to / })).toBeEnabled();
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(button(page, 'Source 1: Pension')).toBeVisible();
+});
+
+test('erasing a chat takes its passage out of an open draft, for good', async ({ user }) => {
+  await haveBrokers(user);
+  const { id } = (await user.json('list')).find(({ title }) => title === 'Queue choice');
+  const { app } = await user.launch('--quick-ask');
+  const page = await pageOf(app, 'quick-ask');
+  const attached = page.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
+  await composer(page).pressSequentially('@rabbit\n');
+  await expect(attached).toHaveText(/Queue choice/);
+  await page.keyboard.type('@scaling\n');
+  await expect(attached).toHaveCount(2);
+  await user.json('delete', id);
+  await call(page, 'trash.empty');
+  await expect(attached).toHaveText([/Scaling up/]);
+  await page.keyboard.type('@pension\n');
+  await expect(attached).toHaveCount(2);
+
+  // Nor does a toast hide the one line.
+  await app.evaluate(({ webContents }) => {
+    for (const each of webContents.getAllWebContents()) each.send('event', 'notice', 'Mind the gap');
+  });
+  const [toast, line] = [
+    await page.getByText('Mind the gap').boundingBox(),
+    await page.getByRole('main').boundingBox(),
+  ];
+  expect(toast.y).toBeGreaterThanOrEqual(line.y + line.height);
+  await app.close();
+  expect(user.filesHolding('RabbitMQ')).toEqual([]);
 });
 
 test('many calls before one answer are one line, which opens for a match', async ({ user }) => {

@@ -32,7 +32,7 @@ export function QuickAsk(): ReactElement {
     <main
       ref={fitWindowTo}
       data-line={isLine || undefined}
-      className="flex h-full flex-col border data-line:h-auto data-line:bg-raised"
+      className="flex h-full flex-col border data-line:h-auto data-line:bg-raised data-line:[anchor-name:--line]"
     >
       <h1 className="shrink-0 truncate px-6 py-2.5 text-xs font-semibold text-muted [app-region:drag] line:sr-only">
         {title ?? 'Quick ask'}

@@ -43,8 +43,8 @@ export function Toasts({ onReady }: { onReady(): unknown }): ReactElement {
   return (
     <Toast.Provider toastManager={manager}>
       <Toast.Portal>
-        {/* In the header, beside its buttons: any lower would hide the prompt being answered. */}
-        <Toast.Viewport className="fixed top-1.5 right-4 z-10 flex w-88 max-w-[90vw] flex-col gap-2 sm:right-44">
+        {/* In the header, beside its buttons: any lower would hide the prompt being answered. In quick-ask, under its line. */}
+        <Toast.Viewport className="fixed top-[anchor(--line_bottom,0px)] right-4 z-10 mt-1.5 flex w-88 max-w-[90vw] flex-col gap-2 sm:right-44">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>
