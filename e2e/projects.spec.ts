@@ -95,3 +95,66 @@ test('after an import, the set-up that it found is named, kept or dropped', asyn
   await expect(page.getByRole('region', { name: 'Its chats' })).toContainText('Beans');
   expect(user.filesHolding('by the sea')).toEqual([]);
 });
+
+test('a private project’s large folder is searched, for a temporary chat too, and it is archived and deleted', async ({
+  user,
+  model,
+}) => {
+  model.onMessage(/./, { content: 'Done.' });
+  const history = [{ role: 'user', content: 'Hi' }];
+  await user.json(
+    'import',
+    user.write('Rent.json', { title: 'Rent', project: 'Flat', tags: ['wip'], history }),
+  );
+  await user.haveChat('Other', ['Ho', 'Hello']);
+  const filler = 'The committee met again and nothing was decided.\n'.repeat(3000);
+  user.write('papers/minutes.txt', `${filler}The boiler was serviced in March.\n${filler}`);
+  user.write('papers/.gitignore', 'codes.txt');
+  user.write('papers/codes.txt', 'The boiler room opens with 4711.');
+  const { app, page } = await user.launch();
+  const row = page.getByRole('region', { name: 'Projects' }).getByRole('button', { name: 'Flat' });
+  await row.click();
+  await page.getByRole('checkbox', { name: 'Private project' }).click();
+  await answerPicker(app, `${user.folder}/papers`);
+  await button(page, 'Add a folder…').click();
+  await expect(page.getByRole('region', { name: 'Files' })).toContainText('papers');
+  await composer(page).fill('Who saw to the boiler, quokka?');
+  await clickMenuItem(app, 'inspect');
+  await page.getByText('searched: 1 passage').click();
+  await expect(page.getByRole('dialog')).toContainText('serviced in March');
+  await page.keyboard.press('Escape');
+
+  await clickMenuItem(app, 'temporary-chat');
+  await expect(page.getByRole('checkbox', { name: 'Private project' })).toBeHidden();
+  await ask(page, 'Who saw to the boiler, quokka?', 'Done.');
+  const [system] = textsSent(model, 'Who saw to the boiler, quokka?');
+  expect([system.includes('serviced in March'), system.includes('4711')]).toEqual([true, false]);
+  await expect.poll(() => user.filesHolding('quokka')).toEqual([]);
+
+  await clickMenuItem(app, 'library');
+  await button(page, 'Only').click();
+  await page.getByRole('menuitem', { name: 'Private' }).click();
+  await expect(page.getByRole('main').getByText('1 of 2 chats')).toBeVisible();
+  await expect(page.getByRole('row', { name: 'Rent' }).getByRole('img', { name: 'Private' })).toBeVisible();
+
+  const filters = page.getByRole('group', { name: 'Filter the list' });
+  await button(filters, 'Tag').click();
+  await page.getByRole('option', { name: 'wip' }).click();
+  await button(filters, 'Tag: wip').click();
+  await button(page, 'Rename or merge…').click();
+  await page.getByRole('combobox', { name: 'Name' }).fill('Entwürfe/2');
+  await page.keyboard.press('Enter');
+  await expect(button(filters, 'Tag: Entwürfe/2')).toBeVisible();
+  await expect(chatList(page)).toContainText('Rent');
+
+  await row.click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Archive' }).click();
+  await expect(row).toBeHidden();
+  await button(page, 'Show all 1').click();
+  await row.click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Delete project' }).click();
+  await expect(row).toBeHidden();
+  await button(page, 'Undo').first().dblclick();
+  await expect(row).toHaveAccessibleName('Flat, private, archived');
+  await expect(row).toContainText('1');
+});
