@@ -86,24 +86,18 @@ function fused(
   );
 
   const near = dateNearness(matched);
+  const worth = (slot: number, words: number, cosine: number): number =>
+    words / fullWeight + WEIGHTS.meaning * cosine + WEIGHTS.time * near(slot);
+  const promise = ([slot, passage]: [number, number]): number =>
+    worth(slot, found.score[slot] ?? 0, cosineOf(passage));
   const newcomers = [...nearest]
     .filter(
       ([slot, passage]) =>
         cosineOf(passage) >= likeness.unrelated && !byWords.some((each) => each.slot === slot),
     )
-    .map(([slot, passage]) => ({
-      slot,
-      passage,
-      promise:
-        WEIGHTS.meaning * cosineOf(passage) +
-        ((found.score[slot] ?? 0) + (found.extra[slot] ? 0 : WEIGHTS.date * near(slot))) / fullWeight,
-    }))
-    .sort((a, b) => b.promise - a.promise)
+    .sort((a, b) => promise(b) - promise(a))
     .slice(0, SHORTLIST)
-    .map(({ slot, passage }) => {
-      const ranked = rank(slot, found.bestPassage[slot] || passage);
-      return found.extra[slot] ? ranked : { ...ranked, score: ranked.score + WEIGHTS.date * near(slot) };
-    });
+    .map(([slot, passage]) => rank(slot, found.bestPassage[slot] || passage));
 
   const all = [...byWords, ...newcomers];
   const cosines = all.map(({ slot, passage }) =>
@@ -121,8 +115,7 @@ function fused(
       (isOneWord && (found.score[slot] ?? 0) > 0) ||
       (literals.length > 0 &&
         reading.all().some((each) => literals.some((literal) => each.text.toLowerCase().includes(literal))));
-    const score =
-      ranked.score / fullWeight + WEIGHTS.meaning * (cosine > -1 ? cosine : usual) + (isExact ? EXACT : 0);
+    const score = worth(slot, ranked.score, cosine > -1 ? cosine : usual) + (isExact ? EXACT : 0);
     if (isExact || cosineOf(nearest.get(slot) ?? ranked.passage) < likeness.unrelated)
       return { ...ranked, score };
     const shown = (): ReadMessage => {

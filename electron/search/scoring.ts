@@ -21,6 +21,8 @@ export const WEIGHTS = {
   meaning: 8,
   /** The share of that which comes from a passage's second-best gist. */
   support: 0.3,
+  /** Being from the time that the query names, on the same scale. */
+  time: 1,
   /** The same for one message, which scores less for its words than a chat does. */
   messageMeaning: 4,
   /** In `recall`: what a message gains from the words of its passage, and from the message that it answers. */

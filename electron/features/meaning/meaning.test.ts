@@ -87,6 +87,21 @@ describe.skipIf(!models)('with the real embedding model', { timeout: 120_000 }, 
       expect(await titles(query), query).toEqual([]);
   });
 
+  test('a season is a time, whatever else has its name', async () => {
+    const may = new Date(new Date().getFullYear() - 1, 4, 1);
+    const { titles } = await embedded({
+      ...CHATS,
+      Orders: { ...CHATS.Orders, date: may.toISOString() },
+      'Spring Security': {
+        date: new Date(may.getFullYear(), 10, 1).toISOString(),
+        texts: ['Which Spring Security filter should I pick?', 'Pick the last one, and log its message.'],
+      },
+    });
+    expect((await titles(`Which message broker did I pick in spring ${may.getFullYear()}?`))[0]).toBe(
+      'Orders',
+    );
+  });
+
   test('exact words come first, and filters and operators hold', async () => {
     const { titles } = await embedded();
     expect((await titles('upload fails with ERR_CONNECTION_RESET'))[0]).toBe('Socket');
