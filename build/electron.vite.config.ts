@@ -48,6 +48,8 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react(), tailwind()],
+    // So that the diagrams' worker loads only the kinds that it meets.
+    worker: { format: 'es' },
     // Otherwise `npm run dev` finds the dependencies a few at a time, and reloads the window for each few.
     optimizeDeps: { entries: 'index.html' },
     build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },

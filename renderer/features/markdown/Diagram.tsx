@@ -1,5 +1,7 @@
+import { once } from 'es-toolkit';
 import { type ReactElement, type ReactNode, useState, useSyncExternalStore } from 'react';
 import { useLatest } from '../../state/use-answer';
+import type { DiagramRequest, Picture } from './diagram-worker';
 
 const darkScheme = (): MediaQueryList => matchMedia('(prefers-color-scheme: dark)');
 
@@ -9,18 +11,17 @@ function onSchemeChange(listener: () => void): () => void {
   return () => scheme.removeEventListener('change', listener);
 }
 
-interface Picture {
-  src: string;
-  width: number;
-  height: number;
-}
+const worker = once(() => new Worker(new URL('./diagram-worker.ts', import.meta.url), { type: 'module' }));
 
-async function draw(source: string, isDark: boolean): Promise<Picture> {
-  const { default: mermaid } = await import('mermaid');
-  const { svg, width, height } = await mermaid.render('diagram', source, {
-    config: { securityLevel: 'strict', theme: isDark ? 'dark' : 'neutral' },
+function draw(request: DiagramRequest): Promise<Picture | 'failed'> {
+  const { port1, port2 } = new MessageChannel();
+  worker().postMessage(request, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      resolve(data);
+    };
   });
-  return { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, width, height };
 }
 
 /** A Mermaid diagram. It is shown as an image, which can neither run a script nor style the page. */
@@ -30,7 +31,7 @@ export function Diagram({ source, fallback }: { source: string; fallback: ReactN
     () => darkScheme().matches,
     () => false,
   );
-  const drawn = useLatest(() => draw(source, isDark).catch(() => 'failed' as const), [source, isDark]);
+  const drawn = useLatest(() => draw({ source, isDark }), [source, isDark]);
   const [broken, setBroken] = useState<Picture>();
   const picture = drawn && drawn === broken ? 'failed' : drawn;
 
