@@ -3,7 +3,7 @@ import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shar
 import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, addedBy, homeFolder } from './agent-format';
-import { blockTexts, insideTag, joined, withoutTags } from './message-text';
+import { blockTexts, insideTag, joined, withoutTags, written } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import { asCount, type Tokens, Work } from './work';
 
@@ -92,7 +92,7 @@ class ClaudeCodeLog implements SessionLog {
         const { inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens, costUSD } =
           asRecord(used);
         const tokens = tokensOf([inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens]);
-        const rate = asCount(Number(costUSD) / weightOf(tokens));
+        const rate = asCount(Number(written(costUSD)) / weightOf(tokens));
         // "[1m]" names a larger context for the same model.
         if (rate) this.rates.set(model.replace(/\[\w+\]$/, ''), rate);
       }
@@ -109,11 +109,11 @@ class ClaudeCodeLog implements SessionLog {
     ]);
     const mattered = asRecords(content).map((block) => {
       if (block.type === 'tool_use')
-        return work.call({ id: asText(block.id), name: String(block.name), input: block.input });
+        return work.call({ id: asText(block.id), name: written(block.name), input: block.input });
       if (block.type !== 'tool_result') return false;
       const call = asText(block.tool_use_id);
       const { structuredPatch, agentId, interrupted } = asRecord(record.toolUseResult);
-      if (agentId) work.delegated(call, `agent-${agentId}`);
+      if (agentId) work.delegated(call, `agent-${written(agentId)}`);
       const text = withoutTags(blockTexts(block.content).join('\n'), ['system-reminder']);
       const [line = '', exit] = (block.is_error === true && /^Exit code (\d+)\n?/.exec(text)) || [];
       return work.result(call, {
@@ -229,8 +229,8 @@ const weightOf = ({ input = 0, output = 0, cached = 0, cacheWritten = 0 }: Token
   input + 5 * output - 0.9 * cached + 0.25 * cacheWritten;
 
 const hunkLines = ({ oldStart, oldLines, newStart, newLines, lines }: Loose): unknown[] => [
-  `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-  ...asList(lines),
+  `@@ -${written(oldStart)},${written(oldLines)} +${written(newStart)},${written(newLines)} @@`,
+  ...asList(lines).map(written),
 ];
 
 function utteranceIn(record: Loose): Utterance | undefined {
@@ -247,7 +247,7 @@ function utteranceIn(record: Loose): Utterance | undefined {
   if (type !== 'user' && !isQueued) return undefined;
   const { isMeta, isCompactSummary, origin, commandMode } = isQueued ? attachment : record;
   const isNotification = [asRecord(origin).kind, commandMode].some((kind) =>
-    NOT_A_PERSON.includes(String(kind)),
+    NOT_A_PERSON.includes(written(kind)),
   );
   if (isMeta || isCompactSummary || isNotification) return undefined;
   const text = joined(
@@ -261,7 +261,7 @@ function replyTexts(content: unknown): string[] {
   if (!Array.isArray(content)) return blockTexts(content);
   return content.flatMap((block) => {
     const { type, name, input } = asRecord(block);
-    const isPlan = type === 'tool_use' && /^exit_?plan_?mode$/i.test(String(name));
+    const isPlan = type === 'tool_use' && /^exit_?plan_?mode$/i.test(written(name));
     return isPlan ? (asText(asRecord(input).plan) ?? []) : blockTexts([block]);
   });
 }
@@ -293,8 +293,8 @@ export function typedInDialogs(record: Loose): string[] {
 /** An option that was merely picked is the model's wording. */
 function ownAnswers({ questions, answers }: Loose): string[] {
   return asRecords(questions).flatMap(({ question, options }) => {
-    const answer = asText(asRecord(answers)[String(question)]) ?? '';
-    const labels = asRecords(options).map(({ label }) => String(label));
+    const answer = asText(asRecord(answers)[written(question)]) ?? '';
+    const labels = asRecords(options).map(({ label }) => written(label));
     const picked = labels.filter((label) => answer.includes(label));
     return picked.includes(answer) || picked.join(', ').length === answer.length ? [] : answer;
   });

@@ -3,7 +3,7 @@
 
 import { attempt } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
-import { textsIn } from './message-text';
+import { textsIn, written } from './message-text';
 import { asCount, type ToolCall, type ToolResult, type Work } from './work';
 
 const CALL_IN_SCRIPT = /tools\.(exec_command|apply_patch)\(\s*(?:\{[^}]*?cmd"?\s*:\s*)?("(?:[^"\\]|\\.)*")/g;
@@ -39,8 +39,8 @@ export class CodexWork {
       case 'function_call':
       case 'custom_tool_call': {
         const input = payload.arguments ?? payload.input;
-        if (payload.name !== 'exec') return this.work.call({ id, name: String(payload.name), input });
-        this.script = { id, text: String(input), settledBefore: this.settled.size };
+        if (payload.name !== 'exec') return this.work.call({ id, name: written(payload.name), input });
+        this.script = { id, text: written(input), settledBefore: this.settled.size };
         return true;
       }
       case 'local_shell_call':
@@ -54,7 +54,7 @@ export class CodexWork {
       case 'item_completed': {
         const item = asRecord(payload.item);
         this.hasItems = true;
-        return this.settle(String(item.type).toLowerCase(), asText(item.id), item);
+        return this.settle(written(item.type).toLowerCase(), asText(item.id), item);
       }
       default:
         return typeof type === 'string' && this.settle(type, id, payload);
@@ -118,7 +118,7 @@ function callIn(type: string, event: Loose): ToolCall | undefined {
       const { Ok = event.result, Err } = asRecord(event.result);
       const { content, isError } = asRecord(Ok);
       const result = { failed: failed || Boolean(Err || isError), output: asText(Err) ?? textOf(content) };
-      return { name: `mcp__${server}__${tool}`, input, result };
+      return { name: `mcp__${written(server)}__${written(tool)}`, input, result };
     }
     case 'websearch':
     case 'extension': {
@@ -134,9 +134,9 @@ function patchOf([path, change]: [string, unknown]): string {
   const whole = asText(content)
     ?.trimEnd()
     .replace(/^/gm, type === 'delete' ? '-' : '+');
-  const moved = move_path && `*** Move to: ${move_path}`;
-  const heading = `*** ${VERBS[String(type)] ?? 'Update'} File: ${path}`;
-  return [heading, moved, unified_diff ?? whole].filter(Boolean).join('\n');
+  const moved = move_path && `*** Move to: ${written(move_path)}`;
+  const heading = `*** ${VERBS[written(type)] ?? 'Update'} File: ${path}`;
+  return [heading, moved, asText(unified_diff) ?? whole].filter(Boolean).join('\n');
 }
 
 const textOf = (content: unknown): string => textsIn([content].flat(), () => true).join('\n');

@@ -5,7 +5,7 @@ import type { Keep } from '#shared/chat/actions';
 import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, addedBy, homeFolder } from './agent-format';
 import { CodexWork } from './codex-work';
-import { insideTag, joined, textsIn, withoutTags } from './message-text';
+import { insideTag, joined, textsIn, withoutTags, written } from './message-text';
 import { opensPrivately, type Session, type SessionLog, type Utterance } from './session';
 import { Work } from './work';
 
@@ -37,7 +37,7 @@ type Form = 'model-input' | 'event' | 'item';
 export const codex: AgentFormat = {
   agent: 'codex',
   isOwn: (record) =>
-    (LINE_TYPES.includes(String(record.type)) && isRecord(record.payload)) ||
+    (LINE_TYPES.includes(written(record.type)) && isRecord(record.payload)) ||
     record.record_type === 'state' ||
     isBareHeader(record),
   isOwnOpening: (head) => /"type": ?"(?:session_meta|response_item|event_msg)"/.test(head),
@@ -92,7 +92,7 @@ class CodexLog implements SessionLog {
       found.commit = asText(asRecord(payload.git).commit_hash);
       const { thread_id, end_ordinal_exclusive } = asRecord(payload.history_base);
       const id = asText(thread_id);
-      if (id) found.base = { id, end: Number(end_ordinal_exclusive) };
+      if (id) found.base = { id, end: Number(written(end_ordinal_exclusive)) };
       // After a rewind to the very start, only the file's name shows that there was an earlier one.
       found.lacksOpening = id !== undefined || this.path.includes(`-${found.id}_`);
       found.sources = { ids: [id, asText(payload.forked_from_id)].flatMap((each) => each ?? []) };
@@ -103,7 +103,7 @@ class CodexLog implements SessionLog {
     } else if (payload.type === 'thread_name_updated') {
       found.title = asText(payload.thread_name);
     } else if (payload.type === 'thread_rolled_back') {
-      this.rollBack(Number(payload.num_turns));
+      this.rollBack(Number(written(payload.num_turns)));
     } else {
       return [this.addMessage(record, payload), this.work?.add(record, payload, this.model)].includes(true);
     }
@@ -118,7 +118,7 @@ class CodexLog implements SessionLog {
     const { form, speaker, content } = messageIn(record, payload);
     const role = ROLES.get(asKeyword(speaker));
     if (!role) return false;
-    const texts = textsIn(content, ({ type }) => /^(?:input_|output_)?text$/i.test(String(type)));
+    const texts = textsIn(content, ({ type }) => /^(?:input_|output_)?text$/i.test(written(type)));
     const { found } = this;
 
     if (role === 'user' && form === 'model-input') {
@@ -139,7 +139,7 @@ class CodexLog implements SessionLog {
       if (!piece || this.isCopy(role, piece, form)) continue;
       const model = role === 'assistant' ? this.model : undefined;
       const time = asTime(record.timestamp ?? payload.timestamp);
-      found.said.push({ role, text: piece, model, time, ordinal: Number(record.ordinal) });
+      found.said.push({ role, text: piece, model, time, ordinal: Number(written(record.ordinal)) });
     }
     if (role === 'user') found.isPrivate ||= opensPrivately(found.said);
     return true;

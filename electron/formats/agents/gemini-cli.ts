@@ -7,7 +7,7 @@ import type { Keep } from '#shared/chat/actions';
 import { readJson } from '../../system/files';
 import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, homeFolder, type Place } from './agent-format';
-import { joined, textsIn, withoutTags } from './message-text';
+import { joined, textsIn, withoutTags, written } from './message-text';
 import { opensPrivately, type Session, type SessionLog, saysPrivate, type Utterance } from './session';
 import { asCount, type ToolResult, Work } from './work';
 
@@ -120,8 +120,8 @@ class GeminiLog implements SessionLog {
     if (!work.isKept || (entry && this.copied.has(entry))) return false;
     for (const [place, call] of asRecords(toolCalls).entries()) {
       const callId = asText(call.id) ?? (id ? `${id} ${place}` : undefined);
-      work.call({ id: callId, name: String(call.name), input: call.args, result: resultOf(call) });
-      if (call.agentId) work.delegated(callId, String(call.agentId));
+      work.call({ id: callId, name: written(call.name), input: call.args, result: resultOf(call) });
+      if (call.agentId) work.delegated(callId, written(call.agentId));
     }
     const count = (name: string): number => asCount(asRecord(tokens)[name]) ?? 0;
     const [input, output] = [count('input') + count('tool'), count('output') + count('thoughts')];
@@ -187,7 +187,7 @@ class GeminiLog implements SessionLog {
     const known = this.entries[position];
     const utterance = utteranceIn(record);
     if (known && known.utterance?.text === utterance?.text) return false;
-    const entry = known ?? { id, type: asKeyword(record.type), time: Date.parse(String(record.timestamp)) };
+    const entry = known ?? { id, type: asKeyword(record.type), time: Date.parse(written(record.timestamp)) };
     entry.utterance = utterance && { ...entry.utterance, ...utterance };
     if (!known) this.sort(entry, record, this.isAmongFirst(given, utterance?.text));
     this.entries[position] = entry;

@@ -1,6 +1,9 @@
 import { asList, asRecord, asText, type Loose } from '#shared/base/json';
 import { asKeyword } from '../reading/times';
 
+/** As `String`, which throws at a record that has a field named `toString`. */
+export const written = (value: unknown): string => (value && typeof value === 'object' ? '' : String(value));
+
 /** The texts of a message whose content is a string, or a list of strings and blocks. */
 export function textsIn(content: unknown, isText: (block: Loose) => boolean): string[] {
   if (typeof content === 'string') return [content];

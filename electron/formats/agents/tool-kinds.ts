@@ -4,6 +4,7 @@ import { attempt } from 'es-toolkit';
 import { diffComm } from 'node-diff3';
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import type { ActionKind } from '#shared/chat/actions';
+import { written } from './message-text';
 import type { ToolCall } from './work';
 
 /** Names are compared in lower case, by their letters alone. `none` is an agent's own housekeeping. */
@@ -68,12 +69,12 @@ export function deedsOf({ name, input, result }: ToolCall): Deed[] {
   const named = KINDS.get(keyOf(name.replace(/^(?:copilot_|functions\.)|_v\d$/g, ''))) ?? 'tool';
   if (named === 'none') return [];
   // Some editing tools also view and create, as their `command` says.
-  const mode = named === 'edit' && KINDS.get(String(asRecord(parsed).command));
+  const mode = named === 'edit' && KINDS.get(written(asRecord(parsed).command));
   const kind = mode === 'read' || mode === 'write' ? mode : named;
 
   const values = isRecord(parsed) ? Object.values(parsed).flat() : [parsed];
   const patch = values.find((value) => typeof value === 'string' && isPatch(value, kind, values));
-  if (patch) return patched(String(patch));
+  if (patch) return patched(written(patch));
 
   // Each of one call's replacements may name a file of its own.
   const byFile = Map.groupBy(editsIn(asRecord(parsed)), (edit) => asText(argument(edit, FILE)) ?? '');
@@ -102,7 +103,7 @@ function targetsIn(input: unknown, kind: ActionKind): string[] {
   if (kind === 'tool') return [];
   const value = isRecord(input) ? argument(input, TARGETS[kind]) : input;
   if (!Array.isArray(value)) return [asText(isRecord(value) ? value.path : value) ?? []].flat();
-  if (kind === 'run' && !asRecord(input).commands) return [commandLine(value.map(String))];
+  if (kind === 'run' && !asRecord(input).commands) return [commandLine(value.map(written))];
   return value.flatMap((each) => (Array.isArray(each) ? [] : targetsIn(each, kind)));
 }
 

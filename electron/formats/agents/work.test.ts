@@ -328,3 +328,14 @@ test('VS Code’s edits are found in calls that span files, on Windows too, and 
     { kind: 'run', target: 'rm -r data', status: 'failed' },
   ]);
 });
+
+test('a record in the place of a name or a number spoils nothing else', async () => {
+  const odd = { toString: 0 };
+  const patch = { structuredPatch: [{ oldStart: odd, lines: [odd, '+a'] }] };
+  expect(
+    await didInClaude(
+      claude.did(odd, {}),
+      claude.did('Edit', { file_path: 'a', command: odd }, 'ok', {}, patch),
+    ),
+  ).toMatchObject([{ kind: 'tool' }, { target: 'a', added: 1 }]);
+});
