@@ -19,7 +19,8 @@ test('the window exports a chat and all chats as PDF, and a restore brings back 
   await answerPicker(app, out);
   const dialog = page.getByRole('dialog', { name: 'Export' });
   async function run(choice: string, outcome: string) {
-    await button(page, 'Export').click();
+    await button(page, 'Chat actions').click();
+    await page.getByRole('menuitem', { name: 'Export' }).click();
     await dialog.getByRole('radio', { name: choice }).check();
     await page.keyboard.press('Enter');
     await expect(dialog.getByRole('status')).toContainText(outcome);
@@ -108,7 +109,8 @@ test('private chats are exported only when they are chosen or asked for', async 
   const dialog = page.getByRole('dialog', { name: 'Export' });
   await openFromList(page, 'Diary');
   for (const isIncluded of [true, false]) {
-    await button(page, 'Export').click();
+    await button(page, 'Chat actions').click();
+    await page.getByRole('menuitem', { name: 'Export' }).click();
     await expect(dialog).toContainText('This chat is private.');
     await dialog.getByRole('radio', { name: 'All chats' }).check();
     await expect(dialog).toContainText('1 private chat will be left out.');

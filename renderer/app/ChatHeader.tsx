@@ -73,7 +73,6 @@ export function ChatHeader(): ReactElement {
         {head && <ResumeButton key={head.id} head={head} />}
         {head && isSaved && <RelatedChats key={`related ${head.id}`} head={head} />}
         {head && <OutlineButton />}
-        {head && isSaved && <IconButton icon={Share} label="Export" onClick={() => runCommand('export')} />}
         {head && isSaved && (
           <Menu trigger={<IconButton icon={Ellipsis} label="Chat actions" />}>
             <ChatActions chats={[head]} marks={head}>
@@ -82,6 +81,9 @@ export function ChatHeader(): ReactElement {
               </MenuItem>
               <MenuItem icon={ListChecks} onClick={() => runCommand('summarise')}>
                 {COMMANDS.summarise.label}
+              </MenuItem>
+              <MenuItem icon={Share} onClick={() => runCommand('share')}>
+                {COMMANDS.share.label}
               </MenuItem>
             </ChatActions>
           </Menu>

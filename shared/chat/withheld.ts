@@ -35,15 +35,23 @@ export function withoutQuotation({ sources, ...message }: Message): Message {
 }
 
 /**
- * A branch without what it quotes for other providers. A call's result was allowed for the provider that made the
- * call, and a prompt's passages were chosen for the one that answered it.
+ * For each message of a branch that quotes other chats, the one provider that may read them. A call's result was
+ * allowed for the provider that made the call, and a prompt's passages were chosen for the one that answered it.
  */
-export function withoutOthersQuotations(messages: Message[], provider?: string): Message[] {
+export function quotedFor(messages: Message[]): (string | undefined)[] {
   let caller: string | undefined;
   return messages.map((message, position) => {
     if (message.role === 'assistant') caller = message.provider;
-    const trusted = message.role === 'user' ? messages[position + 1]?.provider : caller;
-    if (!trusted || trusted === provider) return message;
+    if (!isQuotation(message) && excerptsIn(message).length === 0) return undefined;
+    return message.role === 'user' ? messages[position + 1]?.provider : caller;
+  });
+}
+
+/** A branch without what it quotes for other providers. */
+export function withoutOthersQuotations(messages: Message[], provider?: string): Message[] {
+  const readers = quotedFor(messages);
+  return messages.map((message, position) => {
+    if (!readers[position] || readers[position] === provider) return message;
     return isQuotation(message) ? withoutQuotation(message) : withoutExcerpts(message, () => true);
   });
 }

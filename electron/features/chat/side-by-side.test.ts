@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { messageLink } from '#shared/chat/message-link';
 import { activePath } from '#shared/chat/tree';
 import { versionsAfter } from '#shared/chat-versions';
+import { buildContext } from '#shared/context/build-context';
+import { losesQuotations, outlineOf } from '#shared/context/outline';
 import { newChat } from '../../store/chats/new-chat';
 import { addLogEntries } from '../../store/privacy/daily-log';
 import { recoverReplies, writeCheckpoint } from '../../store/replies/checkpoints';
@@ -108,7 +110,7 @@ test('a tried reply that a crash cut short does not take over the chat', async (
 });
 
 test('notes and quotations that one provider was trusted with go to no other', async () => {
-  const { have, library, start, replyIn, bodyFor } = await setUp();
+  const { have, library, read, start, replyIn, bodyFor } = await setUp();
   const source = await have(historyOf('Tree?', 'A medlar.'));
   await addLogEntries(library, { chat: source.id, provider: 'p', texts: ['Keeps bees'] });
   const passage = (text) => ({
@@ -124,6 +126,12 @@ test('notes and quotations that one provider was trusted with go to no other', a
     { role: 'tool', content: found, name: 'search', tool_call_id: 'c' },
     { role: 'assistant', content: 'Found it.', ...OWN },
   ]);
+  // The window says so beforehand, and only while a quotation would be sent.
+  const outline = outlineOf(await read(id));
+  const warns = (provider, focus = 0) =>
+    losesQuotations(outline, buildContext({ ...outline, focus }).send, provider);
+  expect([warns('p'), warns('q'), warns('q', 4)]).toEqual([false, true, false]);
+
   await replyIn(await start('And?', { chat: id, files: [passage('Chosen now')], alongside: [OTHER] }));
   const heard = (model) =>
     ['Keeps bees', 'medlar', 'Earlier passage', 'Chosen now', 'Found it.'].filter((text) =>

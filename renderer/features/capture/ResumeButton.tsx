@@ -25,7 +25,6 @@ export function ResumeButton({ head }: { head: ChatHead }): ReactElement | null 
     <>
       <IconButton
         icon={SquareTerminal}
-        className="-mr-1.5"
         label={`Resume in ${name}`}
         onClick={async () => setWay(await call('capture.resumption', head.id))}
       />

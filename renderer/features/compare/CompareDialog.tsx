@@ -6,6 +6,7 @@ import { compactNumber, dollars } from '#shared/base/text';
 import { EMPTY_DRAFT } from '#shared/chat/draft';
 import type { ModelChoice } from '#shared/chat/schema';
 import { buildContext, outlineAsAsked } from '#shared/context/build-context';
+import { losesQuotations } from '#shared/context/outline';
 import { ASSUMED_REPLY, budgetFor, priceOfAnswer } from '#shared/context/quote';
 import { draftTokens } from '#shared/context/tokens';
 import { type ModelInfo, modelKey } from '#shared/models/model';
@@ -39,7 +40,8 @@ export default function CompareDialog(): ReactElement {
   const owner = useChat(useShallow(openDraftOwner));
   const draft = useDrafts((drafts) => drafts[owner.key] ?? EMPTY_DRAFT);
   const asked = useChat(({ messages }) => past && messages.get(past.prompt)?.content);
-  const tokens = useRequestTokens(past?.prompt, draftTokens(draft.text, draft.files));
+  const { tokens, loses } = useRequest(past?.prompt, draftTokens(draft.text, draft.files));
+  const untold = models.filter(loses).map(({ model }) => model);
   const infos = useModelInfos(models);
   const [problem, attempt] = useAttempt();
   const [isStarting, setStarting] = useState(false);
@@ -115,6 +117,7 @@ export default function CompareDialog(): ReactElement {
             {models.length < fewest
               ? `Choose ${past ? 'up' : 'two'} to four models.`
               : infos && describeTotal(infos, tokens)}
+            {untold.length > 0 && ` What this chat quotes from others is left out for ${untold.join(', ')}.`}
           </p>
           <Button look="primary" disabled={!canSend} onClick={send}>
             Compare
@@ -125,13 +128,17 @@ export default function CompareDialog(): ReactElement {
   );
 }
 
-/** The size of the request for an earlier prompt or, without one, for the draft. */
-function useRequestTokens(prompt: string | undefined, typed: number): number {
+/** The request for an earlier prompt or, without one, for the draft: its size, and who gets it without its quotations. */
+function useRequest(
+  prompt: string | undefined,
+  typed: number,
+): { tokens: number; loses(model: ModelChoice): boolean } {
   const outline = useChat(({ view }) => view?.outline) ?? { messages: [], focus: 0 };
   const sections = useSections((all) => all.sections).filter(({ kind }) => kind !== 'tools');
   const own = outline.messages.find(({ id }) => id === prompt)?.tokens ?? typed;
   const history = prompt ? outlineAsAsked(outline, prompt) : outline;
-  return buildContext(history, budgetFor(sections, undefined, own)).tokens;
+  const { tokens, send } = buildContext(history, budgetFor(sections, undefined, own));
+  return { tokens, loses: ({ provider }) => losesQuotations(history, send, provider) };
 }
 
 /** Undefined until each of these very models is described, so that no price is shown for other ones. */

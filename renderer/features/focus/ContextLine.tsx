@@ -1,12 +1,14 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useMemo } from 'react';
 import { compactNumber } from '#shared/base/text';
 import { buildContext, type Context, describeContext } from '#shared/context/build-context';
+import { losesQuotations } from '#shared/context/outline';
 import { budgetFor, describeCost, priceOfSending } from '#shared/context/quote';
 import { useChatModel } from '../../state/chat-model';
 import { showSummary } from '../../state/compaction';
 import { showInspect } from '../../state/layout';
 import { defaultModel, useModelInfo } from '../../state/models';
 import { moveFocus } from '../../state/move-focus';
+import { useChat } from '../../state/open-chat';
 import { useDraftTokens } from '../../state/use-context';
 import { Button } from '../../ui/Button';
 
@@ -20,6 +22,11 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
   const budget = budgetFor([context], model, useDraftTokens());
   const { tokens, overflows } = buildContext({ messages: [], focus: 0 }, budget);
   const price = model && priceOfSending(model, tokens);
+  const outline = useChat(({ view }) => view?.outline);
+  const isUnquoted = useMemo(
+    () => outline && choice && losesQuotations(outline, context.send, choice.provider),
+    [outline, context, choice],
+  );
   const room = model?.contextWindow
     ? ` of ${model.isSizeEstimated ? 'perhaps ' : ''}${compactNumber(model.contextWindow)}`
     : '';
@@ -41,6 +48,10 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
             {room} tokens{overflows && ', too many'}
           </span>
           {price ? ` · ${describeCost(price, model?.isPriceEstimated)}` : ''}
+        </span>
+        <span aria-live="polite" className="block text-text">
+          {isUnquoted &&
+            'What this chat quotes from others is left out: you allowed it for another provider.'}
         </span>
       </p>
       <div className="flex items-baseline gap-3">

@@ -1,13 +1,13 @@
 import {
   Archive,
   ArchiveRestore,
+  FileOutput,
   FolderInput,
   Lock,
   LockOpen,
   type LucideIcon,
   Pin,
   PinOff,
-  Share,
   Tag,
   Trash2,
 } from 'lucide-react';
@@ -54,7 +54,7 @@ export function ChatActions({ chats, marks, children }: ChatActionsProps): React
       <MenuItem icon={FolderInput} onClick={() => chooseLabels('project', chats)}>
         {COMMANDS.project.label}
       </MenuItem>
-      <MenuItem icon={Share} onClick={() => exportChats(idsOf(chats))}>
+      <MenuItem icon={FileOutput} onClick={() => exportChats(idsOf(chats))}>
         Export…
       </MenuItem>
       <MenuSeparator />

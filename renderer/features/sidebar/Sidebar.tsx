@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import { Activity, Brain, Download, LibraryBig, Search, SquarePen, SquareTerminal } from 'lucide-react';
+import { Activity, Brain, LibraryBig, Search, SquarePen, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCallback } from 'react';
 import { agentLabel } from '#shared/chat/agents';
@@ -23,7 +23,6 @@ const TOP_ROWS: [CommandId, LucideIcon][] = [
   ['search', Search],
   ['library', LibraryBig],
   ['memory', Brain],
-  ['import-page', Download],
 ];
 
 export function Sidebar(): ReactElement {

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { Archive, Settings, Trash2, X } from 'lucide-react';
+import { Archive, Download, Settings, Trash2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
 import { COMMANDS } from '#shared/commands';
@@ -48,6 +48,11 @@ export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement 
             <span className="block truncate"> Indexing {indexing.toLocaleString('en')} more…</span>
           )}
         </p>
+        <IconButton
+          icon={Download}
+          label={COMMANDS['import-page'].label}
+          onClick={() => runCommand('import-page')}
+        />
         {!!listing?.inArchive && (
           <IconButton
             icon={Archive}

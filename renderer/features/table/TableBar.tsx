@@ -2,9 +2,9 @@ import {
   Archive,
   ArchiveRestore,
   Ellipsis,
+  FileOutput,
   FolderInput,
   type LucideIcon,
-  Share,
   Tag,
   Trash2,
   Undo2,
@@ -101,7 +101,7 @@ function actionsIn(table: Table): Action[] {
       on ? Archive : ArchiveRestore,
       (chats) => organise(chats, { mark: 'archived', on }),
     ],
-    ['Export…', Share, (chats) => exportChats(idsOf(chats))],
+    ['Export…', FileOutput, (chats) => exportChats(idsOf(chats))],
     [COMMANDS.delete.label, Trash2, (chats) => remove(table, chats)],
   ];
 }

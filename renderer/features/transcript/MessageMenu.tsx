@@ -13,6 +13,7 @@ import {
 import { type ReactElement, useState } from 'react';
 import { messageAddress } from '#shared/chat/message-link';
 import type { ShownMessage } from '#shared/chat-view';
+import { COMMANDS } from '#shared/commands';
 import { call } from '../../state/api';
 import { chooseModelsFor } from '../../state/compare';
 import { shareOpenChat } from '../../state/export-chats';
@@ -27,7 +28,7 @@ import { useSettings } from '../../state/settings';
 import { answerAgain } from '../../state/turn';
 import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Menu, MenuItem } from '../../ui/Menu';
+import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu';
 import { lazy } from '../../ui/on-first-use';
 import { notify } from '../../ui/Toasts';
 
@@ -65,12 +66,13 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
   const canPromote = useChat((open) => !isQuickAsk && !isTemporary(open));
   const asked = role === 'user' ? id : prompt;
   const isSaved = useChat((open) => !isTemporary(open));
+  const isCopyable = role === 'assistant' && !!content;
   const [isChoosingModel, setChoosingModel] = useState(false);
   const fork = async (): Promise<void> => openChat(await call('chat.fork', { id: chat, message: id }));
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
-        {role === 'assistant' && content && (
+        {isCopyable && (
           <MenuItem icon={ClipboardType} onClick={() => copyRichText(content)}>
             Copy as rich text
           </MenuItem>
@@ -80,6 +82,12 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
             Copy link
           </MenuItem>
         )}
+        {canPromote && (
+          <MenuItem icon={Share} onClick={() => shareOpenChat(id)}>
+            {COMMANDS.share.label}
+          </MenuItem>
+        )}
+        {(isSaved || isCopyable) && <MenuSeparator />}
         {prompt && !!providers?.length && (
           <MenuItem icon={Shuffle} onClick={() => setChoosingModel(true)}>
             Answer with another model…
@@ -98,6 +106,7 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         <MenuItem icon={GitFork} onClick={fork}>
           Fork from here
         </MenuItem>
+        {canPromote && content && <MenuSeparator />}
         {canPromote && content && (
           <MenuItem icon={BookmarkPlus} onClick={() => showSavedPrompts(content)}>
             Save as a prompt…
@@ -106,11 +115,6 @@ export function MessageMenu({ chat, message, prompt }: MessageMenuProps): ReactE
         {canPromote && content && (
           <MenuItem icon={Brain} onClick={() => startPromotion(message, state)}>
             Remember…
-          </MenuItem>
-        )}
-        {canPromote && (
-          <MenuItem icon={Share} onClick={() => shareOpenChat(id)}>
-            Share…
           </MenuItem>
         )}
       </Menu>
