@@ -35,6 +35,7 @@ test('drop an export, find a line, narrow the focus, continue, and find it all a
   await expect(page.getByText('Next prompt uses 2 of 300 messages, from exchange 150')).toBeVisible();
   await ask(page, 'And pears?', 'Pears are hardier.');
   expect(textsSent(model, 'And pears?')).toEqual([texts[298], texts[299], 'And pears?']);
+  await expect(page.getByRole('region', { name: 'Import' })).toBeHidden();
 
   await first.app.close();
   ({ page } = await user.launch());

@@ -36,7 +36,7 @@ test('what an agent did is kept, shown in its place, found, and erased again', a
   const turn = page
     .getByRole('region', { name: 'Activity' })
     .getByRole('button', { name: 'Make the tests pass' });
-  await expect(turn).toContainText(/Changed cart.test.ts.*Ran npm run db:reset \(failed with 1\)/);
+  await expect(turn).toContainText(/Changed cart.test.ts.*Ran npm run db:reset \(failed with exit code 1\)/);
   await expectAccessible(page);
   await turn.click();
   await expect(transcript(page)).toContainText(

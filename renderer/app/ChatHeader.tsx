@@ -39,6 +39,7 @@ export function ChatHeader(): ReactElement {
   const isSaved = useChat((open) => !isTemporary(open));
   const { isRenaming, isSidebarOpen } = useLayout();
   const page = usePage();
+  const project = useProject(head?.project);
 
   function finishRenaming(title: string | undefined, isByKey: boolean): void {
     useLayout.setState({ isRenaming: false });
@@ -67,6 +68,8 @@ export function ChatHeader(): ReactElement {
           {page ? PAGES[page.name].title(page.param) : head?.title || UNTITLED}
         </h1>
       )}
+      {/* Apart from the labels, which give way to a long title. */}
+      {head && (head.private || project?.private) && <Pill icon={Lock} text="Private" />}
       {head && <ChatLabels head={head} />}
       <div className="ml-auto flex shrink-0 items-center gap-1">
         {head && hasChanges && <FilesChangedButton key={`files ${head.id}`} chat={head.id} />}
@@ -115,14 +118,13 @@ function BackAndForward(): ReactElement {
 
 const MOST_TAGS = 3;
 
-/** A chat's dates, source, project, tags and marks, beside its title. */
-export function ChatLabels({ head }: { head: ChatHead }): ReactElement {
+/** A chat's dates, source, project and tags, beside its title. */
+function ChatLabels({ head }: { head: ChatHead }): ReactElement {
   const tags = [...new Set(head.tags)];
   const project = useProject(head.project);
   return (
     // Those that do not fit wrap out of sight. The empty item in front lets even the first do so.
     <div className="flex h-6 min-w-0 shrink-[4] flex-wrap gap-1.5 overflow-hidden before:-mr-1.5 before:h-6 empty:hidden">
-      {(head.private || project?.private) && <Pill icon={Lock} text="Private" />}
       {head.archived && <Pill icon={Archive} text="Archived" />}
       <time
         dateTime={head.date}

@@ -127,7 +127,7 @@ function Text({
   return (
     <Part title={title}>
       <Problem text={problem} />
-      <div className="flex *:field-sizing-content *:max-h-64 *:min-h-18">
+      <div className="flex *:field-sizing-content *:max-h-64 *:min-h-18 *:font-sans! *:text-sm!">
         {draft && <NoteEditor note={{ path, title }} text={draft.text} placeholder={placeholder} />}
       </div>
     </Part>

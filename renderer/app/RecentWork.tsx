@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import { plural } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { UNTITLED } from '#shared/chat/title';
 import type { ChatRow } from '#shared/chat-view';
@@ -14,7 +13,7 @@ export function RecentWork({ rows }: { rows: ChatRow[] }): ReactElement {
         Pick up where you left off
       </h2>
       <ul className="grid grid-cols-1 gap-2 @md:grid-cols-2">
-        {rows.map(({ id, title, agent, project, updated, messages }) => (
+        {rows.map(({ id, title, agent, project, updated }) => (
           <li key={id}>
             <button
               type="button"
@@ -25,9 +24,7 @@ export function RecentWork({ rows }: { rows: ChatRow[] }): ReactElement {
                 {title || UNTITLED}
               </span>
               <span className="mt-0.5 block truncate text-xs text-muted">
-                {[shortDate(updated), agentLabel(agent), project, plural(messages, 'message')]
-                  .filter(Boolean)
-                  .join(' · ')}
+                {[shortDate(updated), agentLabel(agent), project].filter(Boolean).join(' · ')}
               </span>
             </button>
           </li>

@@ -1,4 +1,4 @@
-import { Download, Laptop, MessageSquareDashed, Plug } from 'lucide-react';
+import { Import, Laptop, MessageSquareDashed, Plug } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import type { ProviderKind } from '#shared/models/kinds';
@@ -59,7 +59,7 @@ export function Welcome(): ReactElement {
         )}
         {!isFull && (
           <Button onClick={() => runCommand('import-page')}>
-            <Download size={15} /> Import history
+            <Import size={15} /> Import history
           </Button>
         )}
       </div>

@@ -31,7 +31,9 @@ export const fileName = (path: string): string => path.split(/[\\/]/).findLast(B
 export const hasChanged = (action: Action): boolean => isChange(action) && !action.status;
 
 export function outcomeOf({ status, exit }: Action): string | undefined {
-  return status === 'unfinished' ? 'no result' : status && (exit ? `failed with ${exit}` : 'failed');
+  return status === 'unfinished'
+    ? 'no result'
+    : status && (exit ? `failed with exit code ${exit}` : 'failed');
 }
 
 export function describeAction(action: Action): string {

@@ -225,7 +225,7 @@ test('actions leave the library only when asked for, and never from an excluded 
   const total = async (query) => (await searchHistory(library, { query, limit: 5, offset: 0 })).total;
   expect(await read({})).not.toMatch(/db:reset|cart/);
   expect(await read({ actions: true })).toMatch(
-    /update it:.*Ran npm run db:reset \(failed with 1\).*zebrafish.*suite passes/,
+    /update it:.*Ran npm run db:reset \(failed with exit code 1\).*zebrafish.*suite passes/,
   );
   for (const format of ['html', 'json', 'markdown'] as const)
     for (const includeActions of [false, true]) {
@@ -250,7 +250,7 @@ test('activity lists each prompt once, by its own day, though a fork repeats it'
   expect(listTurns(library.index, {})).toMatchObject([
     { asked: 'Stop', actions: 0 },
     { asked: 'And the docs', changed: ['README.md'], project: 'shop' },
-    { changed: ['src/cart.test.ts'], failed: ['Ran npm run db:reset (failed with 1)'] },
+    { changed: ['src/cart.test.ts'], failed: ['Ran npm run db:reset (failed with exit code 1)'] },
   ]);
   expect(listTurns(library.index, { since: '2027-01-03' })).toHaveLength(2);
   expect(listTurns(library.index, { project: 'other' })).toEqual([]);

@@ -119,7 +119,7 @@ function PassageLink({ file, label, className, children }: PassageLinkProps): Re
         {children}
       </Tooltip.Trigger>
       <Tooltip.Portal>
-        <Tooltip.Positioner role="region" aria-label="Passage" sideOffset={6}>
+        <Tooltip.Positioner role="region" aria-label="Passage" side="bottom" sideOffset={6}>
           <Tooltip.Popup role="tooltip" className="popup w-104 max-w-[90vw] px-3.5 py-3">
             <TitleLine note={file.excerpt.date && shortDate(file.excerpt.date)}>{file.name}</TitleLine>
             <p dir="auto" className="mt-1 line-clamp-8 wrap-anywhere whitespace-pre-line text-muted">

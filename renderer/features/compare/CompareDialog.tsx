@@ -117,7 +117,7 @@ export default function CompareDialog(): ReactElement {
             {models.length < fewest
               ? `Choose ${past ? 'up' : 'two'} to four models.`
               : infos && describeTotal(infos, tokens)}
-            {untold.length > 0 && ` What this chat quotes from others is left out for ${untold.join(', ')}.`}
+            {untold.length > 0 && ` Passages from your other chats are left out for ${untold.join(', ')}.`}
           </p>
           <Button look="primary" disabled={!canSend} onClick={send}>
             Compare

@@ -81,15 +81,18 @@ export default function ShareDialog(): ReactElement {
   }
 
   return (
-    <Dialog title="Share" onClose={closeDialog} className="h-160 w-4xl">
+    <Dialog title="Share a part" onClose={closeDialog} className="h-160 w-4xl">
       <div className="flex min-h-0 flex-1">
         <div className="flex w-68 max-w-2/5 shrink-0 flex-col border-r">
-          <div className="flex items-baseline justify-between gap-2 px-5 pt-3 pb-1 text-xs">
+          <div
+            hidden={all.length === 0}
+            className="flex items-baseline justify-between gap-2 px-5 pt-3 pb-1 text-xs"
+          >
             <p className="text-muted">
               {exchanges.length} of {plural(ids.length, 'exchange')}
             </p>
             <Button look="link" onClick={() => setChosen(isAll ? [] : ids)}>
-              {isAll ? 'Tick none' : 'Tick all'}
+              {isAll ? 'Select none' : 'Select all'}
             </Button>
           </div>
           {all.length > 0 && (

@@ -51,7 +51,7 @@ export function ContextLine({ context }: { context: Context }): ReactElement {
         </span>
         <span aria-live="polite" className="block text-text">
           {isUnquoted &&
-            'What this chat quotes from others is left out: you allowed it for another provider.'}
+            'Passages from your other chats are left out: you allowed them for another provider.'}
         </span>
       </p>
       <div className="flex items-baseline gap-3">

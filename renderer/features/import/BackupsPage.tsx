@@ -37,7 +37,7 @@ export function BackupsPage(): ReactElement {
           attempt(call('backups.setDaily', isOn));
         }}
       />
-      <Field label="Backup folder" hint="One on another drive also protects you if this drive fails.">
+      <Field label="Backup folder" hint="A folder on another drive also protects you if this one fails.">
         <input readOnly className="field" value={list.folder} />
       </Field>
       <div className="-mt-2 flex flex-wrap gap-2">

@@ -31,7 +31,7 @@ function AppList({ label, apps }: { label: string; apps: FoundApp[] }): ReactEle
     return runImport(paths);
   }
   return (
-    <ul aria-label={label} className="divide-y rounded-xl border text-text">
+    <ul aria-label={label} className="mb-2 divide-y rounded-xl border text-text">
       {apps.map(({ agent, paths }) => (
         <li key={agent} className="flex items-center gap-3 px-4 py-2.5">
           <div className="min-w-0 flex-1">

@@ -1,3 +1,4 @@
+import { capitalize } from 'es-toolkit';
 import { ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
 import { Fragment, type ReactElement, useState } from 'react';
 import { KEEP_LEVELS, type Keep } from '#shared/chat/actions';
@@ -42,9 +43,11 @@ export default function ImportPage(): ReactElement {
               <ClipboardPaste size={16} /> Paste text…
             </Button>
           </div>
-          <FoundApps />
           <ImportLevel />
-          <SourceHints />
+          <div className="flex flex-col gap-1">
+            <FoundApps />
+            <SourceHints />
+          </div>
         </section>
         <CaptureSection />
       </div>
@@ -63,7 +66,9 @@ function ImportLevel(): ReactElement {
         onChange={({ target }) => useImportLevel.setState({ keep: target.value as Keep })}
       >
         {KEEP_LEVELS.map((level) => (
-          <option key={level}>{level}</option>
+          <option key={level} value={level}>
+            {capitalize(level)}
+          </option>
         ))}
       </select>
     </label>

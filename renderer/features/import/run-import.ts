@@ -5,6 +5,7 @@ import type { Keep } from '#shared/chat/actions';
 import type { ImportProgress, ImportReport } from '#shared/import-report';
 import type { ImportRequest } from '#shared/ipc/import';
 import { call, on } from '../../state/api';
+import { useSending } from '../../state/drafts';
 import { notify } from '../../ui/Toasts';
 
 interface ImportState {
@@ -53,4 +54,10 @@ export async function chooseAndImport(kind: 'files' | 'folder'): Promise<void> {
 
 export function followImport(): void {
   on('import.progress', (progress) => useImport.setState({ progress }));
+  // Whoever sends a prompt has moved on. A report that lists something to look into stays.
+  useSending.subscribe((sending) => {
+    const { report } = useImport.getState();
+    const isSettled = report && report.failed.length + report.skipped === 0 && !report.leftOut;
+    if (isSettled && Object.values(sending).some(Boolean)) dismissReport();
+  });
 }

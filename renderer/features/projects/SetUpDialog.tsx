@@ -7,6 +7,7 @@ import { showSetUp } from '../../state/projects';
 import { useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
+import { Folded } from '../../ui/Folded';
 import { Checkbox } from '../../ui/Form';
 import { Problem, useAttempt } from '../../ui/Problem';
 
@@ -44,9 +45,7 @@ export default function SetUpDialog(): ReactElement {
     const source = agentLabel(first.agent);
     if (first.kind !== 'project')
       return (
-        <h3 className="font-semibold">
-          {first.project ?? `From ${source}, for every chat’s lasting memory`}
-        </h3>
+        <h3 className="font-semibold">{first.project ?? `From ${source}, to remember in every chat`}</h3>
       );
     return (
       <>
@@ -92,15 +91,13 @@ export default function SetUpDialog(): ReactElement {
                     checked={isKept(item)}
                     onChange={() => toggle(item)}
                   />
-                  <details className="group pl-6 text-xs text-muted">
-                    <summary className="cursor-pointer truncate">{item.text.slice(0, 200)}</summary>
-                    <p
-                      dir="auto"
-                      className="mt-1 rounded-lg bg-prompt p-3 wrap-anywhere whitespace-pre-wrap text-text select-text"
-                    >
-                      {item.text}
-                    </p>
-                  </details>
+                  <div className="pl-5.5 [&_summary]:max-w-full">
+                    <Folded label={<span className="truncate">{item.text.slice(0, 200)}</span>}>
+                      <p dir="auto" className="wrap-anywhere whitespace-pre-wrap text-text select-text">
+                        {item.text}
+                      </p>
+                    </Folded>
+                  </div>
                 </div>
               ))}
           </div>

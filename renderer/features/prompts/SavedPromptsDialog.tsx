@@ -42,48 +42,50 @@ export default function SavedPromptsDialog(): ReactElement {
 
   return (
     <Dialog title={proposed ? 'Save as a prompt' : 'Saved prompts'} onClose={closeDialog}>
-      <form className="flex flex-col gap-4 overflow-y-auto p-5" onSubmit={save}>
-        {!proposed && readable.length > 0 && (
-          <select
-            aria-label="Saved prompt"
-            className="field h-8.5 shrink-0 disabled:opacity-50"
-            // Going to another would drop what was typed.
-            disabled={isChanged}
-            value={before?.name ?? ''}
-            onChange={({ target }) => open(readable.find((prompt) => prompt.name === target.value))}
-          >
-            <option value="">A new prompt</option>
-            {readable.map((prompt) => (
-              <option key={prompt.name} value={prompt.name}>
-                /{prompt.name}
-              </option>
-            ))}
-          </select>
-        )}
-        <Field label="Name" hint="What you type after / to use it.">
-          <input
-            required
-            dir="auto"
-            maxLength={LONGEST_NAME}
-            className="field"
-            value={name}
-            onChange={({ target }) => setTyped({ name: target.value, text })}
+      <form className="flex min-h-0 flex-col" onSubmit={save}>
+        <div className="flex flex-col gap-4 overflow-y-auto p-5">
+          {!proposed && readable.length > 0 && (
+            <select
+              aria-label="Saved prompt"
+              className="field h-8.5 shrink-0 disabled:opacity-50"
+              // Going to another would drop what was typed.
+              disabled={isChanged}
+              value={before?.name ?? ''}
+              onChange={({ target }) => open(readable.find((prompt) => prompt.name === target.value))}
+            >
+              <option value="">A new prompt</option>
+              {readable.map((prompt) => (
+                <option key={prompt.name} value={prompt.name}>
+                  /{prompt.name}
+                </option>
+              ))}
+            </select>
+          )}
+          <Field label="Name" hint="What you type after / to use it.">
+            <input
+              required
+              dir="auto"
+              maxLength={LONGEST_NAME}
+              className="field"
+              value={name}
+              onChange={({ target }) => setTyped({ name: target.value, text })}
+            />
+          </Field>
+          <Field label="Prompt" hint="A word in double braces, such as {{text}}, is asked for each time.">
+            <textarea
+              required
+              dir="auto"
+              rows={6}
+              className="field resize-none short:h-20"
+              value={text}
+              onChange={({ target }) => setTyped({ name, text: target.value })}
+            />
+          </Field>
+          <Problem
+            text={problem ?? (proposed ? '' : prompts.flatMap((each) => each.problem ?? []).join('\n'))}
           />
-        </Field>
-        <Field label="Prompt" hint="A word in double braces, such as {{text}}, is asked for each time.">
-          <textarea
-            required
-            dir="auto"
-            rows={6}
-            className="field resize-none"
-            value={text}
-            onChange={({ target }) => setTyped({ name, text: target.value })}
-          />
-        </Field>
-        <Problem
-          text={problem ?? (proposed ? '' : prompts.flatMap((each) => each.problem ?? []).join('\n'))}
-        />
-        <div className="flex justify-end gap-2">
+        </div>
+        <div className="flex justify-end gap-2 border-t px-5 py-3">
           {before && (
             <Button className="mr-auto" disabled={isBusy} onClick={() => finish()}>
               Delete

@@ -10,6 +10,7 @@ import { setChip, setOrder, useSearchState } from './search-state';
 
 const CHIP = 'flex h-6 shrink-0 items-center gap-1 rounded-full border px-2.5 text-xs';
 export const IDLE = `${CHIP} text-muted hover:bg-hover hover:text-text`;
+export const CHOSEN = `${CHIP} border-transparent bg-accent-wash text-accent`;
 
 type Choice = [label: string, operator: Operator, value: string];
 
@@ -40,12 +41,7 @@ function menusOf({ agents, projects, tags }: Labels, moreSources: Choice[]): Rec
 /** A filter in force. */
 export function Chip({ text, onRemove }: { text: string; onRemove(): void }): ReactElement {
   return (
-    <button
-      type="button"
-      aria-label={`Remove ${text}`}
-      className={`${CHIP} border-transparent bg-accent-wash pr-1.5 text-accent`}
-      onClick={onRemove}
-    >
+    <button type="button" aria-label={`Remove ${text}`} className={`${CHOSEN} pr-1.5`} onClick={onRemove}>
       <span className="max-w-44 truncate">{text}</span>
       <X size={12} />
     </button>

@@ -167,7 +167,7 @@ export function SearchDialog(): ReactElement {
             className="rounded-sm hover:text-text max-lg:ml-auto"
             onClick={() => setWaiting('add')}
           >
-            {isMac ? '⌘' : 'Ctrl'} ↵ add to current chat
+            {isMac ? '⌘' : 'Ctrl'} ↵ attach to this chat
           </button>
         )}
         {hits.length > 0 && text.trim() && (

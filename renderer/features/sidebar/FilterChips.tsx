@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { Archive, ChevronDown } from 'lucide-react';
+import { Archive } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { agentLabel } from '#shared/chat/agents';
 import type { Labels } from '#shared/search';
@@ -24,7 +24,7 @@ const FACETS: Facet[] = [
 
 const chip = (isOn: boolean): string =>
   clsx(
-    'flex h-6 max-w-full items-center gap-0.5 rounded-full border px-2 text-xs',
+    'flex h-6 max-w-full items-center gap-0.5 rounded-full border px-2.5 text-xs',
     isOn ? 'border-transparent bg-accent-wash font-medium text-accent' : 'text-muted hover:bg-hover',
   );
 
@@ -68,7 +68,6 @@ function FacetChip({ facet }: { facet: Facet }): ReactElement {
       trigger={
         <button type="button" aria-label={shown && `${facet.name}: ${shown}`} className={chip(!!chosen)}>
           <span className="truncate">{shown ?? facet.name}</span>
-          <ChevronDown size={12} />
         </button>
       }
     >

@@ -7,7 +7,7 @@ import { COMMANDS, type CommandId } from '#shared/commands';
 import { runCommand } from '../../state/commands';
 import { useFolds } from '../../state/folds';
 import { loadRows, showView, useList } from '../../state/list-state';
-import { showPage } from '../../state/navigation';
+import { usePage } from '../../state/navigation';
 import { useLibraryStatus } from '../../state/news';
 import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
@@ -21,14 +21,18 @@ import { SidebarFooter } from './SidebarFooter';
 const TOP_ROWS: [CommandId, LucideIcon][] = [
   ['new-chat', SquarePen],
   ['search', Search],
+];
+const PLACES: [CommandId, LucideIcon][] = [
   ['library', LibraryBig],
   ['memory', Brain],
+  ['activity', Activity],
 ];
 
 export function Sidebar(): ReactElement {
   const view = useList((list) => list.view);
   const isSelecting = useList(({ selected }) => selected.size > 0);
   const folds = useFolds();
+  const page = usePage();
   const rows = usePagedRows(
     // biome-ignore lint/correctness/useExhaustiveDependencies: `loadRows` reads the folds.
     useCallback((offset: number, limit: number) => loadRows(view, offset, limit), [view, folds]),
@@ -44,15 +48,26 @@ export function Sidebar(): ReactElement {
             <SidebarRow
               key={id}
               icon={icon}
-              label={label.replace(/…$/, '')}
+              label={label}
               note={!!shortcut && <span aria-hidden>{shortcutLabel(shortcut)}</span>}
               onClick={() => runCommand(id)}
             />
           );
         })}
-        {listing?.hasActivity && (
-          <SidebarRow icon={Activity} label="Activity" onClick={() => showPage('activity')} />
-        )}
+        <div className="flex short:contents">
+          {PLACES.filter(([id]) => id !== 'activity' || listing?.hasActivity).map(([id, Icon]) => (
+            <button
+              key={id}
+              type="button"
+              aria-current={page?.name === id ? 'page' : undefined}
+              className="flex h-8.5 min-w-0 items-center gap-1.5 rounded-lg px-1.5 text-[13px] first:pl-2.5 hover:bg-hover aria-[current]:bg-hover short:flex-1 short:justify-center"
+              onClick={() => runCommand(id)}
+            >
+              <Icon size={16} />
+              <span className="truncate">{COMMANDS[id].label}</span>
+            </button>
+          ))}
+        </div>
       </div>
       <ProjectsSection />
       {!!listing?.inLibrary && <FilterChips />}
@@ -110,7 +125,7 @@ interface SidebarRowProps {
   onClick(): void;
 }
 
-export function SidebarRow({ icon: Icon, label, note, onClick }: SidebarRowProps): ReactElement {
+function SidebarRow({ icon: Icon, label, note, onClick }: SidebarRowProps): ReactElement {
   return (
     <button
       type="button"

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { Archive, Download, Settings, Trash2, X } from 'lucide-react';
+import { Archive, Import, Settings, Trash2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { plural } from '#shared/base/text';
 import { COMMANDS } from '#shared/commands';
@@ -49,7 +49,7 @@ export function SidebarFooter({ listing }: { listing?: Listing }): ReactElement 
           )}
         </p>
         <IconButton
-          icon={Download}
+          icon={Import}
           label={COMMANDS['import-page'].label}
           onClick={() => runCommand('import-page')}
         />

@@ -130,7 +130,7 @@ function Filters({ table }: { table: Table }): ReactElement {
         <Menu
           trigger={
             <button type="button" className={IDLE}>
-              Only
+              Kind
             </button>
           }
         >

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { type AgentTurn, byDayAndProject, describeTurns, describeUse } from '#shared/activity';
 import { agentLabel, CODING_AGENTS } from '#shared/chat/agents';
 import { fileName } from '#shared/chat/describe-actions';
@@ -6,8 +6,10 @@ import { runCommand } from '../../state/commands';
 import { openChat } from '../../state/open-chat';
 import { useAnswer, useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
+import { Menu, MenuItem } from '../../ui/Menu';
 import { Scrolling } from '../../ui/Parts';
 import { Problem } from '../../ui/Problem';
+import { CHOSEN, IDLE } from '../search/SearchChips';
 
 const AT_ONCE = 100;
 const MOST_FILES = 6;
@@ -28,30 +30,41 @@ export default function ActivityPage(): ReactElement {
       Set up capture
     </Button>
   );
-  const filter = (field: 'project' | 'agent', label: string, all: { name: string }[] = []): ReactElement => (
-    <select
-      aria-label={label}
-      className="field max-w-44"
-      value={asked[field] ?? ''}
-      onChange={({ target }) => setAsked({ ...asked, [field]: target.value || undefined, limit: AT_ONCE })}
-    >
-      <option value="">All {field}s</option>
-      {all.map(({ name }) => (
-        <option key={name} value={name}>
-          {field === 'agent' ? agentLabel(name) : name}
-        </option>
-      ))}
-    </select>
-  );
+  function filter(field: 'project' | 'agent', label: string, all: { name: string }[] = []): ReactNode {
+    const chosen = asked[field];
+    const nameOf = (name: string): string => (field === 'agent' ? agentLabel(name) : name);
+    const choose = (name?: string): void => setAsked({ ...asked, [field]: name, limit: AT_ONCE });
+    const trigger = (
+      <button
+        type="button"
+        aria-label={chosen && `${label}: ${nameOf(chosen)}`}
+        className={chosen ? CHOSEN : IDLE}
+      >
+        <span className="max-w-44 truncate">{chosen ? nameOf(chosen) : label}</span>
+      </button>
+    );
+    return (
+      (chosen || all.length > 0) && (
+        <Menu trigger={trigger}>
+          {chosen && <MenuItem onClick={() => choose()}>Any {label.toLowerCase()}</MenuItem>}
+          {all.map(({ name }) => (
+            <MenuItem key={name} onClick={() => choose(name)}>
+              {nameOf(name)}
+            </MenuItem>
+          ))}
+        </Menu>
+      )
+    );
+  }
 
   return (
     <Scrolling aria-label="Activity" className="min-h-0 flex-1">
       <div className="column flex flex-col gap-6 py-5">
         <Problem text={problem} />
         {(turns.length > 0 || isFiltered) && (
-          <div className="flex gap-2">
+          <div className="flex gap-1.5">
+            {filter('agent', 'Source', agents)}
             {filter('project', 'Project', labels?.projects)}
-            {filter('agent', 'Agent', agents)}
           </div>
         )}
         {value && turns.length === 0 && (

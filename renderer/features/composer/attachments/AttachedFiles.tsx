@@ -9,6 +9,7 @@ import type { SectionSize } from '#shared/ipc/context';
 import { attachAddress, attachedFrom, isImage, useReading } from '../../../state/attach';
 import { addProblem, type DraftOwner, draftOf, setDraft, useDrafts } from '../../../state/drafts';
 import { showInspect, showKeptFiles } from '../../../state/layout';
+import { usePage } from '../../../state/navigation';
 import { useSections } from '../../../state/sections';
 import { Button, IconButton } from '../../../ui/Button';
 import { keepFile } from '../../context/kept-files';
@@ -21,7 +22,9 @@ interface AttachedFilesProps {
 
 export function AttachedFiles({ owner, files, onRemoved }: AttachedFilesProps): ReactElement | null {
   const reading = useReading().filter(({ key }) => key === owner.key);
-  const kept = useSections(({ sections }) => sections).filter(({ kind }) => kind === 'file');
+  // A project's page lists its files itself.
+  const isListed = usePage()?.name === 'project';
+  const kept = useSections(({ sections }) => sections).filter(({ kind }) => kind === 'file' && !isListed);
   const address = useDrafts((drafts) => lastAddressIn(drafts[owner.key]?.text ?? ''));
   const isOffered =
     address &&
