@@ -27,6 +27,10 @@ test('our skill comes and goes, and never replaces another of its name', async (
   const { library, folder, write } = await scratchMachine();
   await setSkill(library, 'claude-code', true);
   expect(agentsStatus(library).skills['claude-code'].state).toBe('installed');
+  // Git Bash would take a backslash for an escape, and the switches of cmd.exe for paths.
+  expect(readFileSync(join(folder, '.claude/skills/save-session/SKILL.md'), 'utf8')).toMatch(
+    /^ {4}'?(\w:)?\/[^\\\n]+\/bin\/backscroll(\.cmd')?'? capture summary$/m,
+  );
   await setSkill(library, 'claude-code', false);
   expect(existsSync(join(folder, '.claude/skills/save-session'))).toBe(false);
 

@@ -8,7 +8,7 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -84,7 +84,7 @@ test('saves nothing until a tool is on, then each session once, and reads no unc
 
 test('a folder that is left out, with those inside it, is saved only once it is let back in', async () => {
   const { library, write, rows } = await scratchMachine();
-  for (const cwd of ['/work/client', '/work/client/api', '/work/client-two'])
+  for (const cwd of ['/work/client', '/work/client/api', '/work/client-two'].map((each) => resolve(each)))
     write(`.codex/sessions/${basename(cwd)}.jsonl`, rollout(cwd, { cwd }));
   await leaveOut(library, ['/work/client/'], true);
   await enableCapture(library, 'codex');
@@ -255,7 +255,9 @@ test('offers the resume command while the tool has the session, and the part in 
   const [{ id, messages }] = await chats();
   await editChat(library, id, [{ type: 'focus', after: messages[1].id }]);
   expect((await resumption(library, id)).resumeCommand).toBe(
-    `cd '/work/it'\\''s $(here)' && claude --resume session-a`,
+    process.platform === 'win32'
+      ? `cd -LiteralPath '/work/it''s $(here)'; claude --resume session-a`
+      : `cd '/work/it'\\''s $(here)' && claude --resume session-a`,
   );
   rmSync(path);
   const { resumeCommand, handOver } = await resumption(library, id);

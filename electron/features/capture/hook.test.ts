@@ -33,9 +33,8 @@ test('enabling adds one hook, and disabling gives back the same bytes', async ()
       const path = write(SETTINGS, before);
       await enableCapture(library, 'claude-code');
       await enableCapture(library, 'claude-code');
-      const ours = {
-        hooks: [expect.objectContaining({ command: expect.stringContaining('capture notify') })],
-      };
+      // On Windows its words are a list.
+      const ours = { hooks: [expect.toSatisfy((hook) => /capture\W+notify/.test(JSON.stringify(hook)))] };
       expect(JSON.parse(textAt(path).trim())).toEqual({
         ...value,
         hooks: {
@@ -128,7 +127,7 @@ test('a program that Codex already notifies stays, and ours goes among its hooks
   const before = 'notify = ["chime"]\n';
   const path = write('.codex/config.toml', before);
   await enableCapture(library, 'codex');
-  expect(textAt(join(folder, '.codex/hooks.json'))).toContain('capture notify codex');
+  expect(textAt(join(folder, '.codex/hooks.json'))).toMatch(/capture\W+notify\W+codex/);
   expect((await statusOf(library, 'codex')).hooked).toBe(true);
   await disableCapture(library, 'codex');
   expect([textAt(path), textAt(join(folder, '.codex/hooks.json'))]).toEqual([before, '{}\n']);

@@ -13,7 +13,7 @@ test('Cursor’s transcript in plain text is captured, and is the same chat when
   const { library, folder, write, chats } = await scratchMachine();
   const cwd = join(folder, 'shop');
   mkdirSync(cwd);
-  const slug = cwd.slice(1).replace(/[\W_]+/g, '-');
+  const slug = cwd.replace(/^\//, '').replace(/[\W_]+/g, '-');
   const path = write(
     `.cursor/projects/${slug}/agent-transcripts/one.txt`,
     CURSOR_TEXT.replace('KEY', fakeKey()),
