@@ -12,6 +12,9 @@ const ORDERS = [
 const STORE_ONLY =
   /\b(SELECT .* FROM|INSERT INTO|DELETE FROM)\b|\bindex\.(all|get|run|columns|exec|transaction)\b|[lL]ibrary\.(root|lock|keeper)\b|\broot\b[^}\n]*\}(: (Library|Locked)| = [\w.]*library;)/;
 
+/** On Windows these fail while anything has the file open. */
+const IMPATIENT = /import \{[^}]*\b(rename|rm)(Sync)?\b[^}]*\} from 'node:fs/;
+
 /** Reading another program's database is its format's job. */
 const READS_A_DATABASE = ['electron/formats/agents/opencode.ts', 'electron/formats/terminal/llm.ts'];
 
@@ -33,6 +36,8 @@ for (const file of sources) {
   const checked = READS_A_DATABASE.includes(file) ? text.replaceAll('SELECT ', '') : text;
   const [secret] = (/^electron\/(?!store\/|system\/)/.test(file) && STORE_ONLY.exec(checked)) || [];
   if (secret) faults.push(`${file}: only store/ may know "${secret}".`);
+  if (/^electron\/(store|models|features)\//.test(file) && IMPATIENT.test(text))
+    faults.push(`${file}: take rename and rm from system/held-files.ts, whose versions wait.`);
   for (const [, name = ''] of text.matchAll(/(?:from |import\(|^import )'(\.[^']*)'/gm)) {
     const path = posix.join(posix.dirname(file), name);
     const target = ['.ts', '.tsx'].map((ending) => path + ending).find(existsSync);

@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -90,6 +91,15 @@ test('a chat or a note whose name changes only in case is indexed once', async (
   await reconcile(library, { only: names.flat() });
   expect([...library.index.stamps().keys()].sort()).toEqual(['chats/Trip.json', 'memory/Plans.md']);
   expect([rows().length, await reconcile(library)]).toEqual([1, 0]);
+});
+
+test('a folder that is left out is known by way of a link too, even once it is gone', async () => {
+  const { library, folder } = await scratchLibrary();
+  const link = join(folder, 'link');
+  symlinkSync(library.root, link);
+  const [linked, real] = [join(link, 'gone'), join(library.root, 'gone')];
+  expect(leftOutBy({ tools: {}, leftOut: [linked] }, join(real, 'app'))).toBe(linked);
+  expect(leftOutBy({ tools: {}, leftOut: [real] }, linked)).toBe(real);
 });
 
 withoutCase('a folder is known under any spelling', async () => {

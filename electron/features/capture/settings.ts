@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { KEEP_LEVELS } from '#shared/chat/actions';
 import { CODING_AGENTS } from '#shared/chat/agents';
-import { pathKey } from '../../system/files';
+import { nearestExisting, pathKey, realPath } from '../../system/files';
 import type { Home } from '../../system/home';
 import { readSettings, settingsFile } from '../../system/settings-file';
 
@@ -44,9 +45,20 @@ export const holdsAll = (path: string): boolean =>
 
 /** Leaving out a folder leaves out those inside it, except for the home folder and the root, which hold all. */
 export function leftOutBy({ leftOut }: CaptureSettings, folder: string | undefined): string | undefined {
-  const key = folder && pathKey(folder);
+  if (!folder || leftOut.length === 0) return undefined;
+  const keys = keysOf(folder);
+  const holds = (outer: string): boolean => keys.some((key) => key.startsWith(`${outer}/`));
   return (
-    leftOut.find((path) => !holdsAll(path) && key?.startsWith(`${pathKey(path)}/`)) ??
-    leftOut.find((path) => pathKey(path) === key)
+    leftOut.find((path) => !holdsAll(path) && keysOf(path).some(holds)) ??
+    leftOut.find((path) => keysOf(path).some((key) => keys.includes(key)))
   );
 }
+
+/** `realPath` for a path that may be gone, out of reach or from another system. */
+export function withoutLinks(path: string): string {
+  const nearest = nearestExisting(path);
+  return (isAbsolute(path) && attempt(() => join(realPath(nearest), relative(nearest, path)))[1]) || path;
+}
+
+/** As it was given, and as git and most agents record it. */
+const keysOf = (path: string): string[] => [path, withoutLinks(path)].map(pathKey);

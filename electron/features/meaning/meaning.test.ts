@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -128,7 +128,7 @@ describe.skipIf(!models)('with the real embedding model', { timeout: 120_000 }, 
     );
     expect(await catchUp()).toEqual(['And slugs?']);
 
-    rmSync(library.index.path);
+    library.keeper.markDamaged();
     await library.withIndex(() => {});
     expect(await catchUp()).toEqual([]);
     expect(meaning.status()).toMatchObject({ enabled: true, embedded: 19, total: 19 });

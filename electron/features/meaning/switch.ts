@@ -1,9 +1,9 @@
-import { rm } from 'node:fs/promises';
 import { attemptAsync } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
 import type { Installing } from '../../models/meaning/model-files';
 import { install, isInstalled, landmarksIn, modelFolder } from '../../models/meaning/model-files';
 import { ModelProcess } from '../../models/meaning/model-process';
+import { rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { settingsFile } from '../../system/settings-file';
 

@@ -1,13 +1,13 @@
 // The embedding model's files: IBM's Granite Embedding 97M Multilingual R2, as its publisher offers it.
 
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attemptAsync, sumBy } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
 import type { Progress } from '#shared/models/local';
 import { entriesOf, isLeftover } from '../../system/files';
+import { rm } from '../../system/held-files';
 import type { Home } from '../../system/home';
 import { Lock } from '../../system/lock';
 import type { Hub } from '../embedded/download';

@@ -10,6 +10,7 @@ import { renameSync } from '../../system/held-files';
 import { conflictCopiesOf, mayBeUsers, originalOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
 import { indexNote, linesIn, readAlone, readAsSaved } from '../library/notes';
+import { statIn } from '../library/own-files';
 import { isIndexed } from '../library/reconcile';
 import { removeUnchanged } from '../library/save';
 import { appended, mergeNote } from './merge-notes';
@@ -37,7 +38,9 @@ export function projectNotePath(library: Library, project: string): string {
   const found = notesIn(library, folder).filter((path) =>
     isSameProject(path.slice(folder.length, -'.md'.length), project),
   );
-  return found.includes(usual) ? usual : (found[0] ?? usual);
+  if (found.includes(usual)) return usual;
+  // On macOS and Windows the usual name may lead to a file that is spelt otherwise: another project's conflict copy.
+  return found[0] ?? (statIn(library, usual)?.isFile() ? usual.replace(/\.md$/, '_.md') : usual);
 }
 
 /** With plain line ends, and with what only its conflict copies hold. A note that does not exist is empty. */
