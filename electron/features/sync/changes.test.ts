@@ -301,3 +301,15 @@ test('restoring many passes over those that are back, and goes on past one that 
   );
   expect(a.rows()).toHaveLength(3);
 });
+
+test('a chat that another version wrote with its fields in another order is not sent back', async () => {
+  const { a, byHand, remoteFiles } = await twoMachines();
+  await a.start('Herbs', 'Basil?');
+  await a.sync();
+  byHand((clone) => {
+    const path = join(clone, remoteFiles()[0]);
+    const fields = Object.entries(JSON.parse(readFileSync(path, 'utf8')));
+    writeFileSync(path, JSON.stringify(Object.fromEntries(fields.reverse())));
+  });
+  expect((await a.sync()).sent).toBe(0);
+});

@@ -1,4 +1,4 @@
-import { once } from 'es-toolkit';
+import { attempt, isEqual, once } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import type { Chat } from '#shared/chat/schema';
 import { chatFileText, encodeChat } from '../../store/chats/codec';
@@ -31,6 +31,11 @@ import {
 } from './round';
 import { findingsOf, newSecrets, textsIn, textsOfFile } from './secrets';
 import { forgetOldVersions } from './tidy-history';
+
+/** Another version may write the same fields in another order, and the two would undo each other for ever. */
+function isSameJson(ours: Buffer, theirs?: Buffer): boolean {
+  return !!theirs && isEqual(JSON.parse(ours.toString()), attempt(() => JSON.parse(theirs.toString()))[1]);
+}
 
 /** Gathers what the remote lacks, and enters it in the ledger as if it had been pushed. */
 export class Outgoing {
@@ -88,7 +93,8 @@ export class Outgoing {
     const [path = this.freePath(chat), ...copies] = paths;
     const bytes = Buffer.from(chatFileText(chat));
     const before = this.changes.size;
-    const isChanged = blobId(bytes) !== tree.get(path);
+    const isChanged =
+      blobId(bytes) !== tree.get(path) && !isSameJson(bytes, await readRemote(this.round, path));
     if (isChanged) {
       const pushed = (await this.remoteCopies(paths)).map(encodeChat);
       if (pushed.some(({ keep }) => keep !== chat.keep)) forgetOldVersions(this.round.git.folder);
