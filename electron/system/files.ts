@@ -3,6 +3,7 @@ import {
   type Dirent,
   existsSync,
   fsync,
+  fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -18,7 +19,7 @@ import { promisify } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { coded, errorCode } from '#shared/base/errors';
 import { withoutCase } from '#shared/base/text';
-import { rmSync, whenFree } from './held-files';
+import { rm, rmSync, whenFree } from './held-files';
 
 const flush = promisify(fsync);
 
@@ -97,11 +98,28 @@ export async function syncFolders(folders: Iterable<string>): Promise<void> {
   await Promise.all([...new Set(folders)].map(async (path) => flushed(openSync(path, 'r'))));
 }
 
+/** `syncFolders`, for code that cannot wait. */
+export function syncFoldersNow(folders: string[]): void {
+  if (process.platform === 'win32') return;
+  for (const path of folders) {
+    const descriptor = openSync(path, 'r');
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+}
+
 export async function makeFolder(path: string): Promise<void> {
   const nearest = nearestExisting(path);
   if (!existsSync(nearest)) throw coded('driveMissing', { drive: nearest });
   const firstCreated = mkdirSync(path, { recursive: true, mode: 0o700 });
-  if (firstCreated) await syncFolders([dirname(firstCreated), dirname(path)]);
+  if (!firstCreated) return;
+  const parents = [dirname(path)];
+  for (let at = dirname(path); at !== nearest && at !== dirname(at); at = dirname(at))
+    parents.push(dirname(at));
+  await syncFolders(parents);
 }
 
 export async function writeDurably(
@@ -113,6 +131,12 @@ export async function writeDurably(
   await makeFolder(dirname(path));
   await replaceFile(path, data, expected, mode);
   await syncFolders([dirname(path)]);
+}
+
+/** They stay removed through a power cut. One that is not there is passed over. */
+export async function removeDurably(paths: string[]): Promise<void> {
+  await Promise.all(paths.map((path) => rm(path, { force: true })));
+  await syncFolders(paths.map((path) => dirname(path)).filter(existsSync));
 }
 
 /** A folder that does not exist has no entries; any other failure is still a failure. */

@@ -1,9 +1,12 @@
 // The one way to keep settings: a JSON file in the config folder, which any thread, command or editor may change.
 
 import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import Conf, { type Options } from 'conf';
+import { attempt } from 'es-toolkit';
 import type { z } from 'zod';
 import { coded } from '#shared/base/errors';
+import { syncFoldersNow } from './files';
 import type { Home } from './home';
 import { settingsPath } from './home';
 import { Watcher } from './watcher';
@@ -22,9 +25,17 @@ export function settingsOptions<Saved extends Content>(home: Home): Options<Save
   };
 }
 
+/** Conf flushes a file and then renames it, which a power cut would undo. */
+export function durable<Store extends Pick<Conf, 'events' | 'path'>>(store: Store): Store {
+  const folder = dirname(store.path);
+  // The change is made by now, and a listener has nobody to throw to.
+  store.events.addEventListener('change', () => attempt(() => syncFoldersNow([folder, dirname(folder)])));
+  return store;
+}
+
 /** It throws while the file is unreadable, and leaves the file as it is. */
 export function settingsFile(home: Home, name: string): Conf<Content> {
-  return new Conf({ ...settingsOptions(home), configName: name });
+  return durable(new Conf({ ...settingsOptions<Content>(home), configName: name }));
 }
 
 /** Falling back to defaults could undo a choice that protects something, so a damaged file pauses its `feature`. */

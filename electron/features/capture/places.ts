@@ -8,6 +8,7 @@ import type { Session } from '../../formats/agents/session';
 import { pointerIn, repositoryFolder, type Worktree, worktreeAround } from '../../formats/agents/worktrees';
 import { entriesOf } from '../../system/files';
 import type { Home } from '../../system/home';
+import { durable } from '../../system/settings-file';
 import { walkTree } from '../../system/walk-tree';
 import { startGit } from '../sync/git';
 import { holdsAll, readCaptureSettings } from './settings';
@@ -43,12 +44,14 @@ export class Places {
   });
 
   constructor(private readonly home: Home) {
-    this.store = new Conf({
-      cwd: home.state,
-      configName: 'worktrees',
-      configFileMode: 0o600,
-      clearInvalidConfig: true,
-    });
+    this.store = durable(
+      new Conf({
+        cwd: home.state,
+        configName: 'worktrees',
+        configFileMode: 0o600,
+        clearInvalidConfig: true,
+      }),
+    );
   }
 
   /** Notes the worktrees that the left-out repositories have now, in case they are gone when capture next runs. */

@@ -19,6 +19,8 @@ const OVERRIDES = [
   'gc.autoDetach=false',
   'maintenance.autoDetach=false',
   'core.logAllRefUpdates=false',
+  // By default git leaves loose objects and refs unflushed, and a power cut can then damage the repository.
+  'core.fsync=objects,reference',
 ];
 
 export interface GitOptions {

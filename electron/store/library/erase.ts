@@ -85,7 +85,9 @@ export async function finishErasing(library: Library, given?: Eraser[]): Promise
     sweepHome(library);
     // The files say what is still to be erased.
     if (failures.length > 0) return;
-    flagRemnants(library);
+    await willEraseRemnants(library);
+    // One may be missing, or be another program's and closed to us.
+    await Promise.allSettled(foldersWithTraces(library).map((folder) => syncFolders([folder])));
     for (const name of names) await rm(join(root, 'trash', name), { recursive: true, force: true });
     if (names.length > 0) await syncFolders([join(root, 'trash')]);
   });
@@ -109,6 +111,20 @@ export async function eraseRemnants(library: Library): Promise<void> {
     };
     while (!(await library.lock.hold(step))) await letOthersRun();
   });
+}
+
+/** Where erasers remove files. A draft or a checkpoint that went earlier could come back in a power cut too. */
+function foldersWithTraces({ root, home }: Library): string[] {
+  const own = entriesOf(home.state).flatMap((entry) =>
+    entry.isDirectory() ? join(home.state, entry.name) : [],
+  );
+  return [join(root, 'attachments'), ...own];
+}
+
+/** Call it before words leave a file, so that after a kill or a power cut they leave the index too. */
+export async function willEraseRemnants(library: Library): Promise<void> {
+  flagRemnants(library);
+  await syncFolders([library.home.state]);
 }
 
 /** If even an empty file has no room, the erasing goes on without it. */

@@ -1,6 +1,7 @@
 // What a process that is killed leaves behind: hidden temporary files, which hold text, and unfinished erasing.
 
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { errorCode } from '#shared/base/errors';
@@ -45,13 +46,19 @@ export async function flaggingWrites<Result>(
   }
 }
 
-/** Never waits for another process. After a power cut the flag may be gone, so files that `wereSeen` count too. */
+/** Never waits for another process. A power cut may take the flag, so it also looks once after the computer starts. */
 export async function removeLeftovers(library: Library, wereSeen: boolean): Promise<void> {
   sweepHome(library);
-  if (!wereSeen && !existsSync(flagOf(library))) return;
+  const swept = join(library.home.state, 'library.swept');
+  const sweptAt = statSync(swept, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const isDue = (): boolean =>
+    wereSeen || sweptAt < Date.now() - uptime() * 1000 || existsSync(flagOf(library));
+  if (!isDue()) return;
   const sweep = (): void => {
-    if (wereSeen || existsSync(flagOf(library))) sweepLibrary(library);
+    if (!isDue()) return;
+    sweepLibrary(library);
     attempt(() => rmSync(flagOf(library)));
+    attempt(() => writeFileSync(swept, '', { mode: 0o600 }));
   };
   await library.lock.hold(sweep, 0).catch((error) => {
     if (errorCode(error) !== 'lockBusy') throw error;

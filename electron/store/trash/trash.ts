@@ -5,8 +5,7 @@ import { allEnded } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
 import { plural } from '#shared/base/text';
 import type { Chat } from '#shared/chat/schema';
-import { makeFolder, replaceFile, syncFolders } from '../../system/files';
-import { rm } from '../../system/held-files';
+import { makeFolder, removeDurably, replaceFile, syncFolders } from '../../system/files';
 import { chatFileText } from '../chats/codec';
 import { mergeChat } from '../chats/merge';
 import { forgetChat, forgetFile } from '../index/index-writer';
@@ -122,10 +121,8 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
       for (const outcome of outcomes)
         if (outcome.status === 'rejected') failures.push(errorMessage(outcome.reason));
       const isBack = (_: unknown, at: number): boolean => outcomes[at]?.status === 'fulfilled';
-      await Promise.all(
-        chats.filter(isBack).map(({ id }) => rm(deletedRecordPath(library, id), { force: true })),
-      );
-      await Promise.all(sources.filter(isBack).map((path) => rm(join(library.root, path))));
+      await removeDurably(chats.filter(isBack).map(({ id }) => deletedRecordPath(library, id)));
+      await removeDurably(sources.filter(isBack).map((path) => join(library.root, path)));
     });
   }
   if (unread.length > 0) await reconcile(library, { only: unread });
@@ -142,7 +139,7 @@ export async function restoreChats(library: Library, ids: string[]): Promise<voi
 async function restoreAsItIs(library: Locked, path: string): Promise<string> {
   const id = likelyId(library, path);
   const to = await putBack(library, path);
-  if (id && !isInTrash(library, id)) await rm(deletedRecordPath(library, id), { force: true });
+  if (id && !isInTrash(library, id)) await removeDurably([deletedRecordPath(library, id)]);
   return to;
 }
 

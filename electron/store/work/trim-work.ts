@@ -11,7 +11,7 @@ import { eraseWhatIsDue } from '../backups/erase-backups';
 import { chatFileText } from '../chats/codec';
 import { chatsAbove } from '../index/turns';
 import { readChatFile } from '../library/chat-file';
-import { eraseRemnants } from '../library/erase';
+import { eraseRemnants, willEraseRemnants } from '../library/erase';
 import type { Library } from '../library/library';
 import { reconcile } from '../library/reconcile';
 import { changeEach } from '../library/save';
@@ -34,6 +34,7 @@ export async function trimWork(library: Library, agent: string, keep: Keep): Pro
     library,
     ids.map((id) => keyOfWork(id, keep)),
   );
+  await willEraseRemnants(library);
   const failures: unknown[] = [];
   for await (const result of changeEach(library, ids, (chat) =>
     holdsMore(chat) ? atLevel(keep, chat) : chat,

@@ -15,6 +15,7 @@ import {
   isLeftover,
   makeFolder,
   readJson,
+  removeDurably,
   replaceFile,
   stampOf,
   writeDurably,
@@ -34,7 +35,7 @@ export async function removeCopies(
   ids: string[],
 ): Promise<void> {
   const paths = ids.flatMap((id) => copies[id]?.path || []);
-  for (const path of paths) await rm(join(folder, path), { force: true });
+  await removeDurably(paths.map((path) => join(folder, path)));
   for (const day of uniq(paths.map((path) => dirname(join(folder, path))))) {
     for (const { name } of entriesOf(day)) if (isLeftover(name)) await rm(join(day, name), { force: true });
     // It fails, as it should, while the day has other sessions.

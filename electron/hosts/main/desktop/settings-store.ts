@@ -7,7 +7,7 @@ import { type Settings, settings } from '#shared/settings';
 import { renameSync } from '../../../system/held-files';
 import type { Home } from '../../../system/home';
 import { settingsPath } from '../../../system/home';
-import { settingsFile, settingsOptions, watchSettings } from '../../../system/settings-file';
+import { durable, settingsFile, settingsOptions, watchSettings } from '../../../system/settings-file';
 
 /** A JSON file in the config folder. One that does not parse is set aside, never erased. */
 export function openStore<Content extends Record<string, unknown>>(
@@ -24,11 +24,7 @@ export function openStore<Content extends Record<string, unknown>>(
     onSetAside?.(aside);
     return {} as Content;
   }
-  return new Store<Content>({
-    ...settingsOptions<Content>(home),
-    name,
-    deserialize,
-  });
+  return durable(new Store<Content>({ ...settingsOptions<Content>(home), name, deserialize }));
 }
 
 export class SettingsStore {
