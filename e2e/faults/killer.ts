@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { watch } from 'node:fs';
+import { mkdirSync, watch } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +9,7 @@ import { build } from 'vite';
 import { chatgptConversation } from '../../electron/formats/test-support';
 import { bin, type User } from '../support/user';
 import { type Claim, Claims, type Indexed } from './claims';
+import { type Cut, Disk } from './power-cut';
 
 const electron: string = createRequire(import.meta.url)('electron');
 const word = () => `w${randomBytes(8).toString('hex')}`;
@@ -30,6 +31,8 @@ export async function bundleVictim(outDir: string) {
 /** Kills one user's processes. Each `kill…` takes a number from 0 to 1, which chooses the moment. */
 export class Killer implements Disposable {
   readonly claims: Claims;
+  private readonly disk: Disk;
+  private wasPowerCut = false;
   private waiting?: ChildProcess;
 
   constructor(
@@ -37,6 +40,9 @@ export class Killer implements Disposable {
     private readonly victim: string,
   ) {
     this.claims = new Claims(user);
+    const roots = [user.home, join(user.folder, 'drives')];
+    for (const root of roots) mkdirSync(root, { recursive: true });
+    this.disk = new Disk(join(user.folder, 'flushes.jsonl'), roots);
     execFileSync('git', ['init', '--quiet', '--bare', join(user.folder, 'remote.git')], { env: user.env });
   }
 
@@ -44,18 +50,31 @@ export class Killer implements Disposable {
   async restart() {
     this.waiting?.kill();
     const sought = this.claims.latest;
-    this.waiting = this.spawn([this.victim, ...sought]);
+    this.waiting = this.spawn([
+      '--require',
+      join(import.meta.dirname, 'flushes.cjs'),
+      this.victim,
+      ...sought,
+    ]);
+    this.wasPowerCut = false;
     this.claims.check((await this.next(this.waiting, () => true)) as Indexed, sought);
   }
 
-  /** The operation goes through once, which shows that nothing is in its way and how long it takes. */
-  async killOperation(name: string, moment: number) {
+  /**
+   * The operation goes through once, which shows that nothing is in its way and how long it takes. At moment 0 it
+   * stops there, with nothing flushed since it reported success. Returns how many files a power cut changed.
+   */
+  async killOperation(name: string, moment: number, cut?: Cut) {
     const child = this.waiting as ChildProcess;
     child.on('message', (message) => Array.isArray(message) && this.claims.add(message as Claim));
-    child.send(name);
+    child.send({ name, isOnce: moment === 0, watching: cut && this.disk.watching(cut) });
     const isDuration = (message: unknown) => typeof message === 'number';
     await sleep(((await this.next(child, isDuration)) as number) * moment);
     if (!(await killed(child))) throw new Error(`It failed while ${name}.`);
+    if (!cut) return 0;
+    this.wasPowerCut = true;
+    this.claims.forgetCaches();
+    return this.disk.cutPower(cut);
   }
 
   /** An import that finishes before its kill is acknowledged, and the next is killed sooner. */
@@ -116,7 +135,7 @@ export class Killer implements Disposable {
   }
 
   private spawn(args: string[]) {
-    const env = { ...this.user.env, ELECTRON_RUN_AS_NODE: '1' };
+    const env = { ...this.user.env, ELECTRON_RUN_AS_NODE: '1', JUST_STARTED: this.wasPowerCut ? '1' : '' };
     return spawn(electron, args, { env, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
   }
 

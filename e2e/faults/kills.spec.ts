@@ -1,8 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
 import { range, sortBy } from 'es-toolkit';
-import { test } from '../support/fixtures';
+import { expect, test } from '../support/fixtures';
+import { User } from '../support/user';
 import { temporaryFiles } from './claims';
 import { bundleVictim, Killer } from './killer';
+import type { Cut } from './power-cut';
 
 /** Those in operations.ts, and then the real command and the real window. */
 const VICTIMS = [
@@ -16,12 +19,19 @@ const VICTIMS = [
   'erasing',
   'moving',
   'syncing',
+  'renaming',
+  'embedding',
+  'trimming',
+  'backingUp',
+  'erasingBackups',
+  'savingPrompts',
 ];
-const ROUND = [...VICTIMS, 'command', 'window'];
+const ROUND = process.env.BACKSCROLL_TEST_VICTIMS?.split(',') ?? [...VICTIMS, 'command', 'window'];
 const KILLS = Number(process.env.BACKSCROLL_TEST_KILLS ?? ROUND.length);
 const SEED = Number(process.env.BACKSCROLL_TEST_SEED ?? 1);
 /** Each check reads the whole library, so a long run starts afresh now and then. */
 const KILLS_PER_LIBRARY = 50;
+const CAN_CUT_POWER = process.platform === 'linux';
 
 /** From 0 to 1, and the same again for the same seed and keys. */
 const chance = (...keys: unknown[]) =>
@@ -29,6 +39,14 @@ const chance = (...keys: unknown[]) =>
 const ORDER = range(Math.ceil(KILLS / ROUND.length)).flatMap((round) =>
   sortBy(ROUND, [(name) => chance(round, name)]),
 );
+
+/** Two kills in three are power cuts. Half of those come just after a success, and the rest keep some by luck. */
+function fateOf(number: number, victim: string): [moment: number, cut?: Cut] {
+  const kind = (Math.floor(number / ROUND.length) + ROUND.indexOf(victim) + SEED) % 3;
+  if (kind === 0 || !CAN_CUT_POWER) return [chance(number)];
+  if (kind === 1) return [0, { isLucky: () => false }];
+  return [chance(number), { isLucky: (path) => chance(number, basename(path)) < 0.5 }];
+}
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -38,21 +56,40 @@ for (let done = 0; done < KILLS; done += KILLS_PER_LIBRARY) {
     test.setTimeout(count * 20_000);
     const reply = () => ({ content: `w${randomBytes(8).toString('hex')} ${'and so on '.repeat(20)}` });
     model.onMessage(/./, reply, { chunkSize: 20, latency: 10 });
-    const tally = { kills: {} as Record<string, number>, midWrite: 0 };
+    const tally = { kills: {} as Record<string, number>, midWrite: 0, powerCuts: 0, filesDropped: 0 };
 
-    using killer = new Killer(user, await bundleVictim(outputDir));
+    const bundle = await bundleVictim(outputDir);
+    using killer = new Killer(user, bundle);
     await killer.restart();
     for (const [number, victim] of ORDER.slice(done, done + count).entries()) {
       await test.step(`kill ${done + number + 1}, ${victim}`, async () => {
         const moment = chance(done + number);
         if (victim === 'command') await killer.killCommand(moment);
         else if (victim === 'window') await killer.killWindow(moment);
-        else await killer.killOperation(victim, moment);
+        else {
+          const [when, cut] = fateOf(done + number, victim);
+          tally.filesDropped += await killer.killOperation(victim, when, cut);
+          if (cut) tally.powerCuts++;
+        }
         tally.kills[victim] = (tally.kills[victim] ?? 0) + 1;
         if (temporaryFiles(user).length > 0) tally.midWrite++;
         await killer.restart();
       });
     }
     console.log(JSON.stringify({ ...tally, acknowledged: killer.claims.acknowledged }));
+
+    if (done > 0 || !CAN_CUT_POWER) return;
+    for (const ignoring of ['files', 'folders'] as const)
+      await test.step(`a power cut does lose a saved prompt if ${ignoring} are not flushed`, async () => {
+        const other = new User();
+        try {
+          using careless = new Killer(other, bundle);
+          await careless.restart();
+          await careless.killOperation('savingPrompts', 0, { isLucky: () => false, ignoring });
+          await expect(careless.restart()).rejects.toThrow('lost saved prompts');
+        } finally {
+          await other.leave();
+        }
+      });
   });
 }

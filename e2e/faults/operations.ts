@@ -1,19 +1,25 @@
 // What a process may be doing when it is killed. Each runs over and over, on the real library code.
 
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { backUpNow } from '../../electron/features/backup/daily';
 import { capturePass } from '../../electron/features/capture/pass';
-import { enableCapture } from '../../electron/features/capture/switches';
+import { enableCapture, trimToLevel } from '../../electron/features/capture/switches';
 import { compact } from '../../electron/features/chat/compact';
 import { importPaths } from '../../electron/features/import/import-paths';
+import { meaningOf } from '../../electron/features/meaning/meaning';
 import { applyPromotion } from '../../electron/features/memory/promote';
+import { Drafts } from '../../electron/features/prompts/drafts';
 import { recordPrompt } from '../../electron/features/prompts/history';
+import { movePresets } from '../../electron/features/prompts/presets';
 import { setRemote, sync } from '../../electron/features/sync/sync';
 import { claude, jsonl } from '../../electron/formats/agents/test-support';
 import { chatgptConversation } from '../../electron/formats/test-support';
 import { openLibraryAt } from '../../electron/hosts/library';
 import { Models } from '../../electron/models/models';
 import { SpendLog } from '../../electron/models/spend-log';
+import { search } from '../../electron/search/search';
+import { chooseBackupFolder } from '../../electron/store/backups/backup-places';
 import { newChat } from '../../electron/store/chats/new-chat';
 import { listChats } from '../../electron/store/index/list';
 import { storeAttachment } from '../../electron/store/library/attachments';
@@ -21,11 +27,18 @@ import { emptyTrash } from '../../electron/store/library/erase';
 import type { Library } from '../../electron/store/library/library';
 import { moveLibrary } from '../../electron/store/library/move';
 import { createChat, editChat, readChat } from '../../electron/store/library/save';
+import { DIMENSIONS } from '../../electron/store/meaning/vectors';
+import { changeSavedPrompt } from '../../electron/store/notes/saved-prompts';
 import { addLogEntries } from '../../electron/store/privacy/daily-log';
+import { setProjectPrivate } from '../../electron/store/privacy/mark-private';
+import { addDocument } from '../../electron/store/projects/project-files';
+import { saveInstructions } from '../../electron/store/projects/projects';
+import { createProject, deleteProject, renameProject } from '../../electron/store/projects/reorganise';
 import { attachReply, removeCheckpoint, writeCheckpoint } from '../../electron/store/replies/checkpoints';
 import { deleteChats, restoreChats, trashedIds } from '../../electron/store/trash/trash';
+import { makeFolder, writeDurably } from '../../electron/system/files';
 import { randomId } from '../../electron/system/hash';
-import { findHome } from '../../electron/system/home';
+import { findHome, settingsPath } from '../../electron/system/home';
 import type { Claim } from './claims';
 
 export interface Scene {
@@ -50,8 +63,8 @@ async function say(library: Library, chat: string, content: string, fields = {})
   return message.id;
 }
 
-async function start(library: Library, text: string) {
-  const chat = newChat('A chat');
+async function start(library: Library, text: string, fields = {}) {
+  const chat = { ...newChat('A chat'), ...fields };
   await createChat(library, chat);
   await say(library, chat.id, text);
   return chat.id;
@@ -87,6 +100,36 @@ function modelSaying(content: string) {
 
 function assertNone(problems: unknown[]) {
   if (problems.some(Boolean)) throw new Error(JSON.stringify(problems));
+}
+
+/** What is stored matters here, and not what it means. */
+function embedAll(library: Library) {
+  const embed = async () => Float32Array.from({ length: DIMENSIONS }, () => Math.random() - 0.5);
+  return meaningOf(library, { embed }).embedLibrary({ threads: 2, signal: new AbortController().signal });
+}
+
+async function backUp({ library, folder }: Scene) {
+  await chooseBackupFolder(library, join(folder, 'drives', 'spare'));
+  await backUpNow(library);
+}
+
+/** Spreads a chat's words to wherever they can go, and erases it. */
+async function erase(scene: Scene, meanwhile?: () => Promise<void>) {
+  const { library, word, claim } = scene;
+  await restore(scene, trashedIds(library));
+  const text = `doomed${word()}`;
+  const id = await start(library, text);
+  claim('doomed', text, id);
+  await storeAttachment(library, id, 'a.txt', Buffer.from(text));
+  await recordPrompt(library.home, text, id);
+  const drafts = new Drafts(library.home, (error) => assertNone([error]));
+  drafts.set(id, { text });
+  await drafts.flush();
+  await embedAll(library);
+  await meanwhile?.();
+  await deleteChats(library, [id]);
+  await emptyTrash(library);
+  claim('erased', text, id);
 }
 
 export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
@@ -173,20 +216,85 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
     await restore(scene, trashedIds(library));
   },
 
-  async erasing(scene) {
-    const { library, word, claim } = scene;
-    await restore(scene, trashedIds(library));
-    const text = `doomed${word()}`;
-    const id = await start(library, text);
-    await recordPrompt(library.home, text, id);
-    await deleteChats(library, [id]);
-    await emptyTrash(library);
-    claim('erased', text);
+  erasing: (scene) => erase(scene),
+
+  erasingBackups: (scene) => erase(scene, () => backUp(scene)),
+
+  async backingUp(scene) {
+    const text = scene.word();
+    await start(scene.library, text);
+    scene.claim('said', text);
+    await backUp(scene);
+    scene.claim('backedUp', text);
+  },
+
+  async renaming({ library, word, claim }) {
+    async function project() {
+      const [name, instructions, text] = [await createProject(library, word()), word(), word()];
+      await saveInstructions(library, name, '', instructions);
+      await library.locked((library) => addDocument(library, name, { name: 'Plan', text }));
+      const chat = await start(library, word(), { project: name });
+      for (const each of [instructions, text]) claim('instructed', chat, each);
+      return { name, chat };
+    }
+    const [secret, open, name] = [await project(), await project(), word()];
+    await setProjectPrivate(library, secret.name, true);
+    claim('private', secret.chat);
+    await renameProject(library, secret.name, name);
+    const undo = await renameProject(library, name, open.name);
+    await undo();
+
+    const doomed = await createProject(library, word());
+    await setProjectPrivate(library, doomed, true);
+    claim('private', await start(library, word(), { project: doomed }));
+    await deleteProject(library, doomed);
+  },
+
+  async embedding({ library, word, claim }) {
+    const chat = await start(library, word());
+    await embedAll(library);
+    claim('embedded', chat);
+    await say(library, chat, word());
+    await embedAll(library);
+  },
+
+  async trimming(scene) {
+    const { library, folder, word, claim } = scene;
+    const [project, text, command] = [join(folder, '.claude/projects/work'), word(), `doomed${word()}`];
+    mkdirSync(project, { recursive: true });
+    const lines = [claude.user(text), ...claude.did('Bash', { command }, command), claude.reply('Done.')];
+    const session = { sessionId: word() };
+    const path = join(project, `${session.sessionId}.jsonl`);
+    writeFileSync(path, jsonl(...lines.map((line) => ({ ...line, ...session }))));
+    await enableCapture(library, 'claude-code', 'details');
+    assertNone((await capturePass(library)).failed);
+    assertNone([search(library.index, `ran:${command}`, {}, 1).total === 0 && 'The command was not saved.']);
+    rmSync(path);
+    claim('said', text);
+    claim('doomed', command);
+    await backUp(scene);
+    await enableCapture(library, 'claude-code', 'words');
+    await trimToLevel(library, 'claude-code');
+    claim('erased', command);
+  },
+
+  async savingPrompts({ library, word, claim }) {
+    const presets = [word(), word()].map((text) => ({ name: 'Preset', text }));
+    await writeDurably(settingsPath(library.home, 'settings'), JSON.stringify({ presets }));
+    for (const { text } of presets) claim('savedPrompt', text);
+    await movePresets(library);
+
+    const [before, added] = [{ name: word(), text: word() }, word()];
+    await library.locked((library) => changeSavedPrompt(library, { after: before }));
+    claim('savedPrompt', before.text);
+    const after = { name: word(), text: `${before.text} ${added}` };
+    await library.locked((library) => changeSavedPrompt(library, { before, after }));
+    claim('savedPrompt', added);
   },
 
   async moving({ library, folder, word }) {
     const to = join(folder, 'drives', word());
-    mkdirSync(to, { recursive: true });
+    await makeFolder(to);
     await moveLibrary(library, to);
   },
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { mapValues } from 'es-toolkit';
+import { escapeRegExp, mapValues } from 'es-toolkit';
 import * as fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
 import { forkChat } from '../features/chat/fork';
@@ -64,24 +64,24 @@ export async function withClock(ahead, work) {
   }
 }
 
-/** Among Backscroll's own. Opening a lock's file would let the lock go. */
+const TRACES = join(import.meta.dirname, '../../e2e/support/traces.cjs');
+
+/** The files that match, compressed or not, a line each. */
+export const tracesIn = (folder, pattern) =>
+  execFileSync(process.execPath, ['--no-warnings', TRACES, folder, pattern], { encoding: 'utf8' });
+
+/** Among Backscroll's own, and inside the index's compression. Opening a lock's file would let the lock go. */
 export const filesHolding = ({ folder }, text) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.parentPath !== folder && !/(\.lock|-shm)$/.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
-
-const FIND = `
-  const [folder, pattern] = process.argv.slice(1);
-  for (const name of fs.readdirSync(folder, { recursive: true })) {
-    const file = path.join(folder, name);
-    if (name.endsWith('-shm') || !fs.lstatSync(file).isFile()) continue;
-    if (RegExp(pattern, 'i').test(fs.readFileSync(file, 'latin1'))) console.log(name.replaceAll(path.sep, '/'));
-  }`;
-
-/** The files that match, a line each. Another process looks, since reading a database here would release its locks. */
-export const tracesIn = (folder, pattern) =>
-  execFileSync(process.execPath, ['-e', FIND, folder, pattern], { encoding: 'utf8' });
+    .filter(
+      (path) =>
+        readFileSync(path).includes(text) ||
+        (path.endsWith('index.sqlite') &&
+          typeof text === 'string' &&
+          tracesIn(dirname(path), escapeRegExp(text).replaceAll('\n', '\\n'))),
+    );
 
 /** Windows lets nobody remove a database that is open, so there a test goes only as far as `skip`. */
 export function removeInUse(path, skip) {

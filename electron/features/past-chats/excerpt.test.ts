@@ -8,7 +8,7 @@ import { search } from '../../search/search';
 import { mergeChat, mergeSince } from '../../store/chats/merge';
 import { eraseChats } from '../../store/library/erase';
 import { editChat } from '../../store/library/save';
-import { chatFrom, forkInLibrary, historyOf } from '../../store/test-support';
+import { chatFrom, forkInLibrary, historyOf, tracesIn } from '../../store/test-support';
 import { deleteChats } from '../../store/trash/trash';
 import { randomId } from '../../system/hash';
 import { addressOn, chatting, startMock } from '../chat/test-support';
@@ -90,7 +90,7 @@ test('a passage is not searched, summarised or exported, and follows its source'
   await deleteChats(library, [quince.id]);
   await eraseChats(library, [quince.id]);
   for (const place of [library.root, library.home.cache, library.home.state])
-    expect(textUnder(place)).not.toContain('quince');
+    expect(tracesIn(place, 'quince')).toBe('');
   expect(await drafts.get('new')).toMatchObject({ files: [pears.file], setAside: [{ files: [pears.file] }] });
   const after = await read(chat);
   expect(JSON.stringify(after)).toContain('Pears keep.');

@@ -23,7 +23,10 @@ import { mergeChat, mergeSince } from '../chats/merge';
 import { emptyTrash, eraseChats } from '../library/erase';
 import { organiseChats } from '../library/organise';
 import { changeChat, editChat, readChat } from '../library/save';
-import { chatFrom, forkInLibrary, historyOf } from '../test-support';
+import { addDocument } from '../projects/project-files';
+import { listProjects, saveInstructions } from '../projects/projects';
+import { createProject, deleteProject, moveChats, renameProject } from '../projects/reorganise';
+import { chatFrom, forkInLibrary, historyOf, tracesIn } from '../test-support';
 import { deleteChats, restoreChats } from '../trash/trash';
 import { passMarksOn, setProjectPrivate } from './mark-private';
 import { isPrivateChat } from './privacy';
@@ -69,11 +72,15 @@ async function audienceLibrary() {
       ]);
       const answers = await Promise.allSettled([
         ...[word, ''].flatMap((query) => [mcpSearch(query), searchPastChats(library, ASKING, query)]),
+        recall(library, { question: word }),
+        ...['ran', 'file'].map((operator) => mcpSearch(`${operator}:${word}`)),
         ...places.flatMap((place) => [
           mcpRead(place.id, place.message),
+          readChatPage(library, readInput.parse({ ...place, actions: true })),
           readPastChat(library, ASKING, place),
         ]),
         makeBrief(library, {}),
+        ...listProjects(library).map(({ name }) => makeBrief(library, { project: name })),
       ]);
       return JSON.stringify(answers) + textUnder(join(folder, 'mirror'));
     },
@@ -167,6 +174,44 @@ test('a fork stays private when its origin is erased, until the user makes it pu
   expect(isPrivateChat(library, fork)).toBe(false);
 });
 
+const REORGANISINGS = {
+  renamed: (library) => renameProject(library, 'Health', 'Wellbeing'),
+  'merged into a public one': (library) => renameProject(library, 'Health', 'Garden'),
+  'merged, and parted again': async (library) => (await renameProject(library, 'Garden', 'Health'))(),
+  deleted: (library) => deleteProject(library, 'Health'),
+  left: (library, id) => moveChats(library, [{ ids: [id], change: { project: 'Garden' } }]),
+};
+
+test.each(Object.keys(REORGANISINGS))(
+  'no agent gets the words, actions or set-up of a private project that is %s',
+  async (name) => {
+    const { library, holding, served } = await audienceLibrary();
+    const actions = [
+      { id: 'a', at: 0, kind: 'run', target: 'quince --ripe', output: 'quince-output' },
+      { id: 'b', at: 0, kind: 'edit', target: 'quince', diff: '+quince-diff' },
+    ];
+    const history = [...historyOf('Is quince safe?'), { role: 'assistant', content: 'Yes.', actions }];
+    const id = await holding(history, { project: 'Health', agent: 'claude-code' });
+    await createProject(library, 'Garden');
+    await saveInstructions(library, 'Health', '', 'Mind the quince.');
+    await library.locked((library) => addDocument(library, 'Health', { name: 'Diet', text: 'No quince.' }));
+    expect(await served('quince')).toMatch(/quince-output.*quince-diff/s);
+
+    await setProjectPrivate(library, 'Health', true);
+    await REORGANISINGS[name](library, id);
+    expect(await served('quince')).not.toMatch(/quince/i);
+  },
+);
+
+test('the search for traces sees into the index’s compression', async () => {
+  const { library, saying } = await audienceLibrary();
+  const words = Array.from({ length: 3000 }, () => randomId());
+  await saying([words.join(' ')]);
+  const phrase = words.slice(2000, 2003).join(' ');
+  expect(textUnder(library.home.cache)).not.toContain(phrase);
+  expect(tracesIn(library.home.cache, phrase)).toContain('index.sqlite');
+});
+
 const asJson = async (answer) => ({ content: JSON.stringify(await answer) });
 const LOOK_UPS = {
   mcp_recall: ({ library }) => asJson(recall(library, { question: 'quince' })),
@@ -205,7 +250,7 @@ test.each(Object.keys(LOOK_UPS))('what %s quotes follows its source', async (nam
   expect(await sentFrom(fork)).not.toContain('quince');
 
   await eraseChats(library, [source]);
-  for (const place of [library.root, library.home.cache]) expect(textUnder(place)).not.toContain('quince');
+  for (const place of [library.root, library.home.cache]) expect(tracesIn(place, 'quince')).toBe('');
   await restoreChats(library, [trashed]);
   const after = await readChat(library, id);
   for (const merged of [
