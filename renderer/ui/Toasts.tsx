@@ -15,8 +15,8 @@ export function notify(
   { undo, isError, stays }: { undo?: () => unknown; isError?: boolean; stays?: boolean } = {},
 ): () => void {
   const id: string = manager.add({
-    // The same failure twice is one toast.
-    id: isError ? text : undefined,
+    // The same news twice is one toast, unless each has its own to undo or to wait for.
+    id: isError || !(undo || stays) ? text : undefined,
     title: text,
     type: isError ? 'error' : undefined,
     timeout: stays || isError ? 0 : LINGER_MS,
