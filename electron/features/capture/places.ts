@@ -11,7 +11,7 @@ import type { Home } from '../../system/home';
 import { durable } from '../../system/settings-file';
 import { walkTree } from '../../system/walk-tree';
 import { startGit } from '../sync/git';
-import { holdsAll, readCaptureSettings } from './settings';
+import { holdsAll, readCaptureSettings, withoutLinks } from './settings';
 
 /** Codex names a worktree after its repository. */
 const CODEX_WORKTREE = /^.*[\\/]worktrees[\\/][0-9a-f]{4,}[\\/]([^\\/]+)/;
@@ -76,7 +76,7 @@ export class Places {
   private async formerWorktree(cwd: string, commit = ''): Promise<Worktree | undefined> {
     this.rememberLeftOut();
     for (const root of [cwd, ...foldersAbove(cwd)]) {
-      const repository = this.remembered()[root];
+      const repository = this.remembered()[root] ?? this.remembered()[withoutLinks(root)];
       if (repository) return { root, repository };
     }
     const [root = cwd, name] = CODEX_WORKTREE.exec(cwd) ?? [];

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { attemptAsync, compact } from 'es-toolkit';
+import { attemptAsync, compact, memoize } from 'es-toolkit';
 import type { CaptureTool, ToolStatus } from '#shared/capture';
 import { CODING_AGENTS } from '#shared/chat/agents';
 import { AGENTS } from '../../formats/agents/agent-list';
@@ -9,9 +9,10 @@ import { CaptureLedger, type TranscriptNotes } from '../../store/capture-ledger'
 import { countChats } from '../../store/index/list';
 import { loadChat } from '../../store/library/index-files';
 import type { Library } from '../../store/library/library';
+import { pathKey } from '../../system/files';
 import { Places } from './places';
 import { readTranscript, relativesUnder } from './read-transcript';
-import { type CaptureSettings, leftOutBy, readCaptureSettings } from './settings';
+import { type CaptureSettings, leftOutBy, readCaptureSettings, withoutLinks } from './settings';
 import { countHoldingMore, levelOf } from './switches';
 import { hookStatus } from './tool-hooks';
 import { placeOf, rootOf, rootsOf, scanTool } from './tools';
@@ -37,6 +38,7 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
     if (problem && enabled) problems.push({ source, reason: problem });
   const places = new Places(home);
   const folders: string[] = [];
+  const placeOfFolder = memoize((path: string) => pathKey(withoutLinks(path)));
   for (const { folder } of entries.values()) {
     // A worktree that was itself left out is listed as itself, so that it can be let back in.
     const path = leftOutBy(settings, folder) ? folder : await places.folderOf({ cwd: folder });
@@ -61,8 +63,12 @@ async function toolStatus(library: Library, ledger: CaptureLedger, tool: Capture
       compact(rootsOf(tool, root).map((each) => ledger.lastSavedUnder(each)))
         .sort()
         .at(-1) ?? null,
-    folders: [...Map.groupBy(folders, (path) => path)]
-      .map(([path, { length }]) => ({ path, sessions: length, leftOutBy: leftOutBy(settings, path) }))
+    folders: [...Map.groupBy(folders, (path) => placeOfFolder(path)).values()]
+      .map(([path = '', ...more]) => ({
+        path,
+        sessions: 1 + more.length,
+        leftOutBy: leftOutBy(settings, path),
+      }))
       .sort((a, b) => a.path.localeCompare(b.path)),
     problems,
     madePrivate,

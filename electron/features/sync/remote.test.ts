@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchLibrary } from '../../store/test-support';
 import { runGit } from './git';
@@ -66,7 +66,8 @@ test('a remote that never answers is given up on', async () => {
   );
 });
 
-test('an SSH remote is looked for on the web, behind any alias', async () => {
+test('an SSH remote is looked for on the web, behind any alias', async ({ skip }) => {
+  skip(process.platform === 'win32', 'The stand-in for ssh is a shell script.');
   const bin = scratchFolder();
   writeFileSync(
     join(bin, 'ssh'),
@@ -97,4 +98,4 @@ test.each([
 );
 
 test('a folder is remembered by its full path', () =>
-  expect(parseRemote(' ../chats.git ', '/home/me')).toBe('/home/chats.git'));
+  expect(parseRemote(' ../chats.git ', '/home/me')).toBe(resolve('/home/chats.git')));
