@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { difference, range } from 'es-toolkit';
-import { button, chatList, composer, openFromList, send, transcript } from '../support/actions';
+import { chatList, composer, send, transcript } from '../support/actions';
 import { pageOf } from '../support/app';
 import { expect, test } from '../support/fixtures';
 import { checkout, type User } from '../support/user';
-import { FRAME_MS, toPaint } from './frames';
+import { callFrom, FRAME_MS, toPaint } from './frames';
 import { adoptLibraryOf, chatsOf, embeddingTask, LARGE, MODELS, setSettings } from './libraries';
 import { count, medians, memoryOf, percentile, processorTimeOf } from './measure';
 import { queriesFor } from './queries';
@@ -124,16 +124,14 @@ test('search as you type, while busy', async ({ user, model }) => {
   await sleep(3000);
   await recordKeystrokes(page, `while ${STREAMS} replies stream${MODELS ? ' and it is being embedded' : ''}`);
 
+  await page.keyboard.press('Escape');
   await expect(replying).toHaveCount(STREAMS);
   if (MODELS) {
     const { enabled, embedded, total } = await user.json('meaning', 'status');
     expect(enabled && embedded < total).toBe(true);
   }
-  await page.keyboard.press('Escape');
-  for (const number of range(STREAMS)) {
-    await openFromList(page, `Derive ${number}`);
-    await button(page, 'Stop').click();
-  }
+  for (const { id } of await user.json('list', '--limit', String(STREAMS)))
+    await callFrom(page, 'reply.stop', { chat: id });
   await expect(replying).toHaveCount(0);
   await app.close();
   for (const path of difference(chatFiles(), before)) rmSync(path);
