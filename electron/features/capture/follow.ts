@@ -16,7 +16,7 @@ const RETRY_MS = 30_000;
 const REST_FACTOR = 5;
 const LONGEST_REST_MS = 5000;
 
-/** Saves a tool's sessions as they grow. It runs only when the system reports a change. */
+/** Saves a tool's sessions as they grow. It runs only when a file has changed. */
 export class Follower {
   /** Why it is not working, if it is not. */
   problem?: unknown;
@@ -51,7 +51,6 @@ export class Follower {
   private async catchUp(only?: string[]): Promise<number> {
     const { library, tool } = this;
     const began = performance.now();
-    if (this.watcher.blindness) throw this.watcher.blindness;
     if (!only) await reconcile(library);
     const paths = (!AGENTS[tool].database && only) || scanTool(tool, this.root).transcripts;
     await capturePass(

@@ -65,7 +65,7 @@ export function followLibrary(library: Library, listener: WatchListener): () => 
   /** No event says that a failed read would now work. One that keeps failing is tried less and less often. */
   function retryFailures(): void {
     const { index } = library;
-    if (!watcher.blindness && !index.unreadableFiles().some(({ path }) => index.stampAt(path) === UNREAD)) {
+    if (!index.unreadableFiles().some(({ path }) => index.stampAt(path) === UNREAD)) {
       retryMs = PULSE_MS;
       return;
     }
