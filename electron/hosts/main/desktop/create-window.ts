@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, type BrowserWindowConstructorOptions, nativeTheme } from 'electron';
+import { app, BrowserWindow, type BrowserWindowConstructorOptions, clipboard, nativeTheme } from 'electron';
 import { COMMANDS } from '#shared/commands';
 import icon from '../../../../build/icons/window.png?asset';
 import { afterStart, notePageLoaded } from './after-start';
@@ -58,7 +58,10 @@ async function addContextMenu(window: BrowserWindow, canPromote: boolean): Promi
     window,
     showSearchWithGoogle: false,
     showInspectElement: false,
-    append: (_actions, { isEditable, selectionText }) => [
+    // The library's own item makes a call that Electron 44 removed, and its next version needs 44.
+    showCopyLink: false,
+    append: (_actions, { isEditable, selectionText, linkURL }) => [
+      { label: 'Copy Lin&k', visible: linkURL !== '', click: () => void clipboard.writeText(linkURL) },
       {
         label: COMMANDS.promote.label,
         visible: canPromote && !isEditable && selectionText.trim() !== '',

@@ -1,4 +1,4 @@
-import { net, session } from 'electron';
+import { app, net, session } from 'electron';
 import { mapValues, once } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { KINDS } from '#shared/models/kinds';
@@ -28,9 +28,18 @@ const escapeHeaders = once(() =>
   ),
 );
 
+/** Electron would show the user's first certificate, and so their name, to any server that asks for one. */
+const withholdCertificates = once(() =>
+  app.on('select-client-certificate', (event, _page, _url, _certificates, choose) => {
+    event.preventDefault();
+    choose();
+  }),
+);
+
 /** Electron's fetch follows the system's proxy and certificates. */
 export const systemFetch: typeof fetch = (input, init) => {
   escapeHeaders();
+  withholdCertificates();
   return net.fetch(input instanceof URL ? input.href : input, init);
 };
 
