@@ -4,7 +4,7 @@ import { networkInterfaces, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installAgents, OFFLINE } from './setup/agents.js';
-import { installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
+import { allowSandbox, installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
 import { installElectron } from './setup/runtime.js';
 import { root, run } from './setup/shell.js';
 import { bundle, bundlerConfig, electronVite, installDependencies } from './setup/steps.js';
@@ -57,6 +57,7 @@ function runIsolated(program, script, extra) {
  */
 function playwright(project, options = args, env = {}, node = [process.execPath]) {
   setUp(TEST_DESKTOP);
+  allowSandbox(installElectron());
   bundle();
   const runner = ['node_modules/@playwright/test/cli.js', 'test', '--config', 'build/playwright.config.ts'];
   const [program = '', ...words] = [...node, ...runner];
@@ -137,6 +138,7 @@ const tasks = {
   },
   dev() {
     setUp(isHeadless ? VIRTUAL_DISPLAY : {});
+    allowSandbox(installElectron());
     const sandbox = process.getuid?.() === 0 ? ['--noSandbox'] : [];
     process.env.INIT_CWD = root;
     // What this builds must not be taken for the real build afterwards.

@@ -22,7 +22,8 @@ export default {
   directories: { buildResources: 'build/packaging' },
   extraMetadata: {
     author: { name: 'Backscroll contributors' },
-    desktopName: 'backscroll.desktop',
+    // Wayland desktops refuse a global shortcut to an app whose name is not reverse-DNS.
+    desktopName: 'app.backscroll.Backscroll.desktop',
     // A deb must have the field, though it may be empty.
     homepage: GITHUB_REPOSITORY ? `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}` : '',
   },
@@ -47,7 +48,7 @@ export default {
     category: 'Utility',
     maintainer: 'Backscroll contributors',
   },
-  // Its runtime needs no libfuse2, and its menu entry leaves the sandbox on.
+  // Its runtime needs no libfuse2, and its menu entry leaves the sandbox on where the system allows one.
   toolsets: { appimage: '1.0.3' },
   // With no version in its name, an upgrade takes the old file's place, where hooks look for it.
   appImage: { artifactName: `Backscroll-\${arch}.AppImage` },

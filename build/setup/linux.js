@@ -1,3 +1,7 @@
+import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isatty } from 'node:tty';
 import { ASIDE, output, run } from './shell.js';
 
 /** Each file that we look for, and the Debian package that brings it. */
@@ -42,4 +46,29 @@ export function installSystemPackages(needs) {
     );
   }
   run('sh', ['-c', install], { ...ASIDE, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
+
+const SET_USER_ID = 0o4000;
+
+/**
+ * Chromium's sandbox needs user namespaces, which Ubuntu denies to programs that it does not know, or else a
+ * helper that belongs to root. Asks for `sudo` in a terminal; otherwise stops with the one command to run.
+ * @param {string} electron the executable
+ */
+export function allowSandbox(electron) {
+  if (process.platform !== 'linux' || process.getuid?.() === 0) return;
+  const helper = join(dirname(electron), 'chrome-sandbox');
+  const { uid, mode } = statSync(helper);
+  if (uid === 0 && mode & SET_USER_ID) return;
+  // Ubuntu lets a namespace be made, and refuses only its use. Without `unshare` there is no status.
+  if (!spawnSync('unshare', ['--user', '--map-root-user', 'true']).status) return;
+
+  const quoted = `'${helper.replaceAll("'", "'\\''")}'`;
+  const mend = `sudo sh -c 'chown root:root "$0" && chmod 4755 "$0"' ${quoted}`;
+  const reason = 'On this system, Chromium’s sandbox needs its helper to belong to root.';
+  if (isatty(0)) {
+    console.error(`${reason} Running:\n\n  ${mend}\n`);
+    if (spawnSync('sh', ['-c', mend], { stdio: 'inherit' }).status === 0) return;
+  }
+  throw new Error(`${reason} Run this, then try again:\n\n  ${mend}`);
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   accessSync,
   constants,
@@ -30,10 +31,35 @@ export function installElectron() {
     mustBeWritable(electronPackage);
     installSystemPackages(RUNTIME);
     console.error('Downloading Electron…');
-    if (output(process.execPath, [join(electronPackage, 'install.js')]) === undefined)
-      installFromConda(electronPackage);
+    const failure = download(electronPackage);
+    if (failure) installFromConda(electronPackage, failure);
   }
   return join(electronPackage, 'dist', readFileSync(pathFile, 'utf8'));
+}
+
+// Electron's installer prints only an error's stack, which for any fault of the network says "fetch failed".
+const INSTALL_WITH_CAUSES = `
+  const plainFetch = fetch;
+  globalThis.fetch = (url, options) => plainFetch(url, options).catch((error) => {
+    while (error.cause instanceof Error) error = error.cause;
+    throw new Error(new URL(url).host + ': ' + (error.message || error.code));
+  });
+  require(process.argv[1]);`;
+
+/**
+ * @param {string} electronPackage
+ * @returns {string | undefined} why it failed, if it did
+ */
+function download(electronPackage) {
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ['--no-warnings', '--eval', INSTALL_WITH_CAUSES, join(electronPackage, 'install.js')],
+    // The installer heeds HTTPS_PROXY and NO_PROXY only when told to.
+    { encoding: 'utf8', env: { ...process.env, ELECTRON_GET_USE_PROXY: '1' } },
+  );
+  if (status === 0) return undefined;
+  const reason = stderr.replace(/^Error: |^\s+at .*/gm, '').trim();
+  return `Electron could not be downloaded.\n\n  ${reason}\n`;
 }
 
 /** @param {string} electronPackage */
@@ -48,14 +74,17 @@ function mustBeWritable(electronPackage) {
   }
 }
 
-/** @param {string} electronPackage */
-function installFromConda(electronPackage) {
+/**
+ * @param {string} electronPackage
+ * @param {string} failure of the official download
+ */
+function installFromConda(electronPackage, failure) {
   const found = output('micromamba', ['search', '-c', 'conda-forge', '--json', CARRIER]);
   const carrier = found && JSON.parse(found).result.pkgs[0];
   if (carrier?.sha256 !== CARRIER_SHA256) {
-    throw new Error('Electron could not be downloaded. Check the connection, or set ELECTRON_MIRROR.');
+    throw new Error(`${failure}\nCheck the connection, or set HTTPS_PROXY or ELECTRON_MIRROR.`);
   }
-  console.error('The official download is out of reach; using Electron 41.1 from conda-forge.');
+  console.error(`${failure}\nUsing Electron 41.1 from conda-forge instead.`);
   const scratch = mkdtempSync(join(tmpdir(), 'backscroll-electron-'));
   const dist = join(electronPackage, 'dist');
   try {

@@ -36,6 +36,8 @@ export class User {
   readonly pageErrors: Error[] = [];
   /** For Electron itself, so they go before the app's path. */
   readonly electronArgs: string[] = [];
+  /** Left to find it, Playwright adds switches of its own, one of which bypasses the keyring. */
+  electron: string = createRequire(import.meta.url)('electron');
   private readonly apps = new Set<ElectronApplication>();
 
   constructor(env: Record<string, string | undefined> = {}) {
@@ -54,10 +56,11 @@ export class User {
   async launch(...args: string[]): Promise<Running> {
     const app = await _electron.launch({
       args: [...this.electronArgs, checkout, '--disable-gpu', ...args],
-      // Left to find Electron itself, Playwright adds switches of its own, one of which bypasses the keyring.
-      executablePath: createRequire(import.meta.url)('electron'),
+      executablePath: this.electron,
       env: this.env,
       colorScheme: null,
+      // Chromium refuses to run its sandbox as root.
+      chromiumSandbox: process.getuid?.() !== 0,
     });
     this.apps.add(app);
     app.on('close', () => this.apps.delete(app));

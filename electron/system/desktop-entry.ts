@@ -1,4 +1,4 @@
-/** A freedesktop.org autostart entry that runs a command. */
+/** A freedesktop.org entry that runs a command. */
 export function desktopEntry(name: string, command: string[]): string {
   return `[Desktop Entry]\nType=Application\nName=${name}\nExec=${command.map(quoted).join(' ')}\nTerminal=false\n`;
 }

@@ -1,6 +1,4 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { coded } from '#shared/base/errors';
 import { addressedMessage } from '#shared/chat/message-link';
 import { appFolder, isPackaged } from '../../system/install';
@@ -22,14 +20,14 @@ export async function openWindow(flags: WindowFlags & ChromiumFlags): Promise<vo
   const electron = process.versions.electron
     ? process.execPath
     : (await import('../../../build/setup/runtime.js')).installElectron();
+  // Chromium refuses to run its sandbox as root.
+  const isSandboxed = flags.sandbox !== false && process.getuid?.() !== 0;
+  // An installer sees to this itself.
+  if (isSandboxed && !isPackaged) (await import('../../../build/setup/linux.js')).allowSandbox(electron);
   const args = [
     !isPackaged && appFolder,
-    // Chromium refuses to run its sandbox as root.
-    (flags.sandbox === false || process.getuid?.() === 0) && '--no-sandbox',
-    // conda-forge's copy of Electron comes without its graphics libraries.
-    (flags.disableGpu ||
-      (process.platform === 'linux' && !existsSync(join(dirname(electron), 'libEGL.so')))) &&
-      '--disable-gpu',
+    !isSandboxed && '--no-sandbox',
+    flags.disableGpu && '--disable-gpu',
     flags.chat !== undefined && `--chat=${flags.chat}`,
     flags.session !== undefined && `--session=${flags.session}`,
     flags.project !== undefined && `--project=${flags.project}`,

@@ -1,10 +1,11 @@
 import { app, dialog, Menu, nativeTheme } from 'electron';
 import { errorMessage } from '#shared/base/errors';
 import { findHome } from '../../system/home';
+import { appImage } from '../../system/install';
 import { afterStart } from './desktop/after-start';
 import { broadcast, serveCalls } from './desktop/ipc';
 import { logCrashes } from './desktop/log';
-import { wasOpenedAtLogin } from './desktop/login-item';
+import { introduceToWayland, wasOpenedAtLogin } from './desktop/login-item';
 import { declareSchemes, lockDownPages, servePages, servePictures } from './desktop/pages';
 import { agentsHandlers } from './handlers/agents';
 import { backupHandlers } from './handlers/backups';
@@ -34,12 +35,17 @@ import { createTray } from './tray';
 /** Long enough that loading the quick-ask window does not slow the first look at the library. */
 const PRELOAD_DELAY_MS = 1000;
 
+/** The copy that set-up takes from conda-forge, which has no graphics libraries. */
+const STAND_IN_ELECTRON = '41.1.0';
+
 const home = findHome();
 const flags = launchFlags();
 
 if (await becomeTheInstance(home, flags)) {
   logCrashes();
   declareSchemes();
+  introduceToWayland();
+  if (process.versions.electron === STAND_IN_ELECTRON) app.disableHardwareAcceleration();
   Menu.setApplicationMenu(null);
   app.whenReady().then(start).catch(fail);
 } else {
@@ -66,6 +72,7 @@ function start(): void {
       'notice',
       `Your settings could not be read, so they were put aside as ${settings.setAside}.`,
     );
+  if (app.commandLine.hasSwitch('no-sandbox')) sayUnsandboxed(services);
   let isQuitting = false;
   app.on('before-quit', () => {
     isQuitting = true;
@@ -77,6 +84,13 @@ function start(): void {
   app.on('activate', () => mainWindow.show());
   app.on('window-all-closed', () => {}); // Without a listener Electron would quit.
   saveBeforeQuitting(services);
+}
+
+function sayUnsandboxed({ mainWindow }: Services): void {
+  const words = 'Backscroll is running without Chromium’s sandbox.';
+  console.error(words);
+  // An AppImage drops the sandbox by itself where the system denies it one, and seldom has a terminal.
+  if (appImage() && !flags.background) mainWindow.send('notice', `${words} The .deb installer keeps it on.`);
 }
 
 function startTheRest(services: Services): void {

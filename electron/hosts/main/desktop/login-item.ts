@@ -1,9 +1,11 @@
-// The system is the one record of this, since the user can change it there too.
+// How the desktop starts and knows the app. The system is the one record, since the user can change it there too.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { app } from 'electron';
+import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { desktopEntry } from '../../../system/desktop-entry';
 import { writeDurably } from '../../../system/files';
@@ -12,13 +14,30 @@ import { appImage } from '../../../system/install';
 
 const customHome = process.env.BACKSCROLL_HOME && resolve(process.env.BACKSCROLL_HOME);
 
-function launchArguments(): string[] {
-  const needed = ['no-sandbox', 'disable-gpu'].filter((name) => app.commandLine.hasSwitch(name));
-  return [
-    ...(process.defaultApp ? [app.getAppPath()] : []),
-    ...needed.map((name) => `--${name}`),
-    '--background',
-  ];
+/** Not the deb's name, or an entry left behind would hide the deb's from the menu. */
+const PORTABLE_ENTRY = 'app.backscroll.Portable.desktop';
+
+function startArguments(): string[] {
+  const given = ['--no-sandbox', '--disable-gpu'].filter((flag) => process.argv.includes(flag));
+  return [...(process.defaultApp ? [app.getAppPath()] : []), ...given];
+}
+
+const launchArguments = (): string[] => [...startArguments(), '--background'];
+
+/**
+ * Wayland desktops give a global shortcut only to an app whose reverse-DNS name is that of an installed entry.
+ * The deb brings one, and any other copy writes its own. Must run before the app is ready.
+ */
+export function introduceToWayland(): void {
+  if (process.env.XDG_SESSION_TYPE !== 'wayland' || (app.isPackaged && !appImage())) return;
+  app.setDesktopName(PORTABLE_ENTRY);
+  const folder = join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'applications');
+  const entry = desktopEntry(app.name, [appImage() ?? process.execPath, ...startArguments()]);
+  // A full disk must not stop the start.
+  attempt(() => {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, PORTABLE_ENTRY), `${entry}NoDisplay=true\n`);
+  });
 }
 
 /** Electron has no login items on Linux, where desktops read this folder instead. */
