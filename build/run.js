@@ -4,7 +4,13 @@ import { networkInterfaces, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { installAgents, OFFLINE } from './setup/agents.js';
-import { allowSandbox, installSystemPackages, RUNTIME, TEST_DESKTOP, VIRTUAL_DISPLAY } from './setup/linux.js';
+import {
+  allowSandbox,
+  installSystemPackages,
+  RUNTIME,
+  TEST_DESKTOP,
+  VIRTUAL_DISPLAY,
+} from './setup/linux.js';
 import { installElectron } from './setup/runtime.js';
 import { root, run } from './setup/shell.js';
 import { bundle, bundlerConfig, electronVite, installDependencies } from './setup/steps.js';
