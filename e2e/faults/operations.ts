@@ -203,7 +203,9 @@ export const OPERATIONS: Record<string, (scene: Scene) => Promise<void>> = {
 
   async promoting(scene) {
     const summary = scene.word();
-    await applyPromotion(scene.library, { chat: await someChat(scene), to: 'memory', summary });
+    // A new chat, since a private one writes no memory.
+    const chat = await start(scene.library, scene.word());
+    await applyPromotion(scene.library, { chat, to: 'memory', summary });
     scene.claim('remembered', summary);
   },
 
