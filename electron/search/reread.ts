@@ -1,8 +1,9 @@
 // The second stage: reads a candidate's best passage, to score it exactly and find the message to show.
+
 import { sum } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat-view';
-import { recalled } from '../store/index/catalogue';
-import { readPassage, searchableText } from '../store/index/passages';
+import { messagesAt } from '../store/index/catalogue';
+import { searchableText } from '../store/index/passages';
 import type { Scope } from '../store/index/scope';
 import { placeOfTouch } from '../store/index/turns';
 import type { WeighedTerm } from './candidates';
@@ -73,7 +74,7 @@ export function readerFor(
   const matchesOf = (found?: TermHit): Match[] => (found ? [...found.byTerm.flat(), ...found.phrase] : []);
 
   return (passage, title) => {
-    const all = recalled(catalogue.recentPassages, passage, () => readPassage(index, passage).messages);
+    const all = messagesAt(index, passage, catalogue);
     const messages = all.filter((each) => (role ?? each.role) === each.role);
     const texts = messages.map(searchableText);
     const found = texts.map(look);

@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { activePath } from '#shared/chat/tree';
-import type { ChatRow } from '#shared/chat-view';
+import type { ChatRow, ShownMessage } from '#shared/chat-view';
 import type { SearchHit } from '#shared/search';
 import { caveatOf } from '#shared/search-operators';
 import type { FullHit } from '../../search/ranking';
 import { searchInFull } from '../../search/search';
 import { bestOffset, snippetOf } from '../../search/snippet';
+import { messagesAt } from '../../store/index/catalogue';
+import type { ChatIndex } from '../../store/index/chat-index';
 import { parseMoment } from '../../store/index/filter';
 import { holdsExcluded } from '../../store/index/links';
-import { searchableText } from '../../store/index/passages';
+import { passageKeysOf, searchableText } from '../../store/index/passages';
 import type { Library } from '../../store/library/library';
 import { reconcile } from '../../store/library/reconcile';
 import { projectWithin, titleWithoutSecrets, visibilityOf } from '../../store/privacy/visibility';
@@ -99,8 +101,16 @@ async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
 /** Of a chat that an agent may see. */
 export function seenTitle(library: Library, { id, title }: Pick<ChatRow, 'id' | 'title'>): Promise<string> {
   if (!holdsExcluded(library.index, id))
-    return titleWithoutSecrets({ title, messages: library.index.messages(id, 0, OPENING_MESSAGES) });
+    return titleWithoutSecrets({ title, messages: openingOf(library.index, id) });
   return titleWithoutSecrets(visibleChat(library, id) ?? { title: '', messages: [] });
+}
+
+function openingOf(index: ChatIndex, id: string): ShownMessage[] {
+  const [first, ...others] = passageKeysOf(index, id);
+  const messages = first ? messagesAt(index, first) : [];
+  return others.length > 0 && messages.length < OPENING_MESSAGES
+    ? index.messages(id, 0, OPENING_MESSAGES)
+    : messages.slice(0, OPENING_MESSAGES);
 }
 
 /** Nearly every hit holds no secret, and one look at them all is much quicker than one at each part. */

@@ -2,6 +2,7 @@ import { once, sum } from 'es-toolkit';
 import type { ShownMessage } from '#shared/chat-view';
 import { LANGUAGE_CODES } from '../words/languages';
 import type { ChatIndex } from './chat-index';
+import { readPassage } from './passages';
 import { TALLY } from './postings';
 
 /**
@@ -117,4 +118,13 @@ function loadTimes(
     times.updated[slotFor(key)] = (updated[row] ?? 0) * 1000;
   });
   return times;
+}
+
+/** A passage's messages, which a search has often just read. */
+export function messagesAt(
+  index: ChatIndex,
+  passage: number,
+  catalogue = catalogueOf(index),
+): ShownMessage[] {
+  return recalled(catalogue.recentPassages, passage, () => readPassage(index, passage).messages);
 }

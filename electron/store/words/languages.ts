@@ -108,9 +108,16 @@ const languagesByCommonWord = once(() => {
   return codes;
 });
 
+/** Over one word in eight is then one of these, which leaves no room for another language to matter. */
+const isPlainlyEnglish = (sample: string): boolean =>
+  !/[ß-ɏ]/.test(sample) &&
+  (sample.match(/ (?:the|and|to|you|your|of|that|for|with|my|can|it|this|I)(?= )/g)?.length ?? 0) >
+    sample.length / 50;
+
 /** Those whose common words the texts use most, unless there are far more English ones. */
 function latinLanguagesOf(texts: string[]): string[] {
   const sample = texts.map((text) => text.slice(0, OPENING)).join(' ');
+  if (isPlainlyEnglish(sample)) return [];
   const words = new Set(
     sample
       .normalize()

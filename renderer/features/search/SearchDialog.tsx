@@ -145,7 +145,7 @@ export function SearchDialog(): ReactElement {
       <MeaningBar state={meaning} onAnswered={() => input.current?.focus()} />
       <div className="flex items-center gap-4 overflow-hidden border-t px-4.5 py-2.5 text-xs whitespace-nowrap text-muted max-lg:[&>span]:hidden">
         <p role="status">
-          {isRecent ? 'Recent chats' : plural(total, 'result')}
+          {isRecent ? 'Recent chats' : total === 0 && answered?.isSeeking ? '' : plural(total, 'result')}
           {indexing > 0 && ' · still indexing'}
         </p>
         {hasMore && (
