@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 
-/** SQLite and git flush where the victim cannot see it. A database loses its log instead, and git loses nothing. */
-const UNWATCHED = /\.(sqlite|lock)(-wal|-shm|-journal)?$|^git\b/;
+/** SQLite, git and Chromium flush where the victim cannot see it. A database loses its log, and the others nothing. */
+const UNWATCHED = /\.(sqlite|lock)(-wal|-shm|-journal)?$|^git\b|^window$/;
 
 export interface Cut {
   /** Whether a folder's changes, or a database's log, reached the disk though nothing flushed them. */
