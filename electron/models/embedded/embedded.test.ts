@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { generateText } from 'ai';
 import * as fc from 'fast-check';
 import { getLlama } from 'node-llama-cpp';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chatting, PNG } from '../../features/chat/test-support';
 import { scratchLibrary } from '../../store/test-support';
 import { summarise } from '../summaries/summarise';
@@ -57,7 +57,12 @@ async function withModel(options) {
   return { ...machine, ...chat, startEndless };
 }
 
+const needsEngine = ({ skip }) =>
+  skip(!!process.env.WINEPREFIX, 'Under Wine, the engine’s build for Windows is not installed.');
+
 describe('chatting', () => {
+  beforeEach(needsEngine);
+
   test('streams a reply, counts it as free, and keeps reasoning apart', async () => {
     const { models, ask, events } = await withModel();
     expect(await models.list('p')).toMatchObject([{ id: 'scripted', contextWindow: 2048 }]);
@@ -197,6 +202,8 @@ describe('chatting', () => {
 });
 
 describe('tools', () => {
+  beforeEach(needsEngine);
+
   test('a call is made, and the model goes on from its result, then and in later turns', async () => {
     const { ask, read, engine } = await withModel({ model: 'scripted-tools' });
     const generate = vi.spyOn(engine, 'generate');
