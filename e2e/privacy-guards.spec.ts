@@ -88,8 +88,20 @@ test('a chat’s text stays text, a page can reach nothing, and a key follows no
       contextIsolation: true,
       nodeIntegration: false,
       webSecurity: true,
-      webviewTag: false,
     });
+  // Previews need the tag, and it shows nothing else.
+  const isRefused = app.evaluate(
+    ({ BrowserWindow }) =>
+      new Promise((resolve) => {
+        for (const { webContents } of BrowserWindow.getAllWindows())
+          webContents.once('will-attach-webview', (event) => resolve(event.defaultPrevented));
+      }),
+  );
+  await page.evaluate(
+    (src) => document.body.append(Object.assign(document.createElement('webview'), { src })),
+    `${elsewhere}/view`,
+  );
+  expect(await isRefused).toBe(true);
   const links = [`${elsewhere}/link`, 'mailto:someone@example.test'];
   expect(
     await page.evaluate(

@@ -132,7 +132,7 @@ test('a private project’s large folder is searched, for a temporary chat too, 
   await expect.poll(() => user.filesHolding('quokka')).toEqual([]);
 
   await clickMenuItem(app, 'library');
-  await button(page, 'Only').click();
+  await button(page, 'Kind').click();
   await page.getByRole('menuitem', { name: 'Private' }).click();
   await expect(page.getByRole('main').getByText('1 of 2 chats')).toBeVisible();
   await expect(page.getByRole('row', { name: 'Rent' }).getByRole('img', { name: 'Private' })).toBeVisible();

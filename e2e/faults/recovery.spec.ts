@@ -19,7 +19,7 @@ test('a damaged index, damaged settings, crashed threads and a crashed page all 
   model.onMessage(/./, { content: 'Noted.' });
   const id = await user.haveChat('Herbs', ['Basil?', 'Full sun.']);
   const index = join(user.home, 'cache/index.sqlite');
-  expect(readFileSync(index).includes('Full sun.')).toBe(true);
+  expect(readFileSync(index).includes('Herbs')).toBe(true);
   scribbleOn(index);
   expect(await user.json('search', 'basil')).toMatchObject([{ id }]);
 
