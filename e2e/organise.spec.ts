@@ -124,6 +124,51 @@ test('chats that leave the list leave the selection, and Undo restores those tha
   await expect(page.getByText('1 chat could not be restored')).toBeVisible();
 });
 
+test('a change to many chats shows before their files are written, and is taken back where it fails', async ({
+  user,
+}) => {
+  await haveChats(user, 70, (n) => ({ id: String(n).padStart(16, '0'), project: 'Home' }));
+  const { app, page } = await user.launch();
+  const main = page.getByRole('main');
+  const project = (name: string) => button(page.getByRole('region', { name: 'Projects' }), name);
+  const lock = await app.evaluateHandle(
+    (_, path) => new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path, { timeout: 10_000 }),
+    join(user.home, 'state/library.lock'),
+  );
+  const holdLock = () => lock.evaluate((each) => each.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE'));
+  const releaseLock = () => lock.evaluate((each) => each.exec('ROLLBACK'));
+  async function selectAll() {
+    await main.locator('#chat-table').press('ControlOrMeta+a');
+    await expect(main.getByRole('status')).toHaveText('70 selected');
+  }
+  await button(page, 'Library').click();
+  await expect(project('Home')).toHaveText('Home70');
+
+  await selectAll();
+  await holdLock();
+  await button(main, 'Move to project…').click();
+  await page.getByRole('combobox').fill('Work');
+  await page.keyboard.press('Enter');
+  await expect(project('Work')).toHaveText('Work70');
+  await expect(main.getByRole('row', { name: 'Chat 0.' })).toContainText('Work');
+  expect(user.filesHolding('"Work"', user.library)).toEqual([]);
+  await releaseLock();
+  await expect(page.getByText('Moved 70 chats to “Work”')).toBeVisible();
+  await expect(project('Home')).toBeHidden();
+
+  // A file in the Trash's place makes deleting fail.
+  const inTheWay = user.write('backscroll/library/trash', '');
+  await selectAll();
+  await holdLock();
+  await page.keyboard.press('Delete');
+  await expect(main.getByRole('row', { name: 'Chat 0.' })).toBeHidden();
+  await expect(button(chatList(page), 'Chat 0.')).toBeHidden();
+  await releaseLock();
+  await expect(main.getByRole('row', { name: 'Chat 0.' })).toBeVisible();
+  await expect(project('Work')).toHaveText('Work70');
+  rmSync(inTheWay);
+});
+
 test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {
   const gate = new AbortController();
   const mayAnswer = once(gate.signal, 'abort');

@@ -6,6 +6,7 @@ import { foldsNow } from './folds';
 import { useLayout } from './layout';
 import { openChat, openChatNow } from './open-chat';
 import { idsOf, nameOf, type Target } from './organise-chats';
+import { leaving, shownAtOnce } from './under-way';
 import { ifSlowSay, offerUndo } from './undo';
 
 /** A row of the list. The id keeps it on the same chat when the list reorders. */
@@ -52,9 +53,15 @@ export function showView(view: ListView): void {
 
 export const clearSelection = (): void => select(NONE);
 
+const asListed = (view: ListView): ListView => ({
+  ...view,
+  folds: foldsNow(),
+  without: leaving({ archived: false, ...view }),
+});
+
 /** Chats that have left the list, by whatever way, leave the selection before the new rows are drawn. */
 export async function loadRows(view: ListView, offset: number, limit: number): Promise<Listing> {
-  const folded = { ...view, folds: foldsNow() };
+  const folded = asListed(view);
   const listing = await call('list.page', { view: folded, offset, limit });
   const ids = [...getState().selected];
   const gone = ids.length > 0 ? await call('list.missing', { view: folded, ids }) : [];
@@ -71,7 +78,7 @@ export function toggleSelected(id: string): void {
 /** Without a limit, to the end of the list. Most of these rows have never been fetched. */
 export async function selectRange(offset: number, limit?: number): Promise<void> {
   const selection = ++selections;
-  const ids = await call('list.ids', { view: { ...getState().view, folds: foldsNow() }, offset, limit });
+  const ids = await call('list.ids', { view: asListed(getState().view), offset, limit });
   if (selection === selections) select(new Set(ids));
 }
 
@@ -86,9 +93,15 @@ export function showArchive(): void {
   showView({ archived: true });
 }
 
+export const moveToTrash = (ids: string[]): Promise<string[]> =>
+  ifSlowSay(
+    'Moving to the Trash…',
+    shownAtOnce(ids, undefined, () => call('trash.add', { ids })),
+  );
+
 export async function deleteChats(chats: Target[]): Promise<void> {
   const open = openChatNow().view?.head.id;
-  const ids = await ifSlowSay('Moving to the Trash…', call('trash.add', { ids: idsOf(chats) }));
+  const ids = await moveToTrash(idsOf(chats));
   if (ids.length === 0) return;
   offerUndo(`Moved ${nameOf(chats, ids.length)} to the Trash`, async () => {
     await ifSlowSay('Restoring…', call('trash.restore', { ids }));

@@ -9,6 +9,7 @@ import { notify } from '../ui/Toasts';
 import { call } from './api';
 import { showDialog } from './layout';
 import { isTemporary, openChatNow } from './open-chat';
+import { shownAtOnce } from './under-way';
 import { ifSlowSay, offerUndo } from './undo';
 import { useAnswer } from './use-answer';
 
@@ -27,8 +28,9 @@ export function nameOf(chats: Target[], count = chats.length): string {
 }
 
 export async function organise(chats: Target[], change: OrganiseChange): Promise<void> {
-  const undo = await take([{ ids: idsOf(chats), change }]);
-  const changed = undo.flatMap(({ ids }) => ids);
+  const ids = idsOf(chats);
+  const undo = await shownAtOnce(ids, change, () => take([{ ids, change }]));
+  const changed = undo.flatMap((step) => step.ids);
   if (changed.length === 0) return;
   offerUndo(describe(change, nameOf(chats, changed.length)), () => take(undo));
 }

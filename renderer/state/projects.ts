@@ -1,4 +1,4 @@
-import { isEqual, throttle } from 'es-toolkit';
+import { difference, isEqual, throttle } from 'es-toolkit';
 import type { DragEvent } from 'react';
 import { create } from 'zustand';
 import { oneAtATime } from '#shared/base/async';
@@ -13,6 +13,7 @@ import { showPage } from './navigation';
 import { openChat, openChatNow, openDraftOwner, setNewProject, useOpened } from './open-chat';
 import { organise, type Target } from './organise-chats';
 import { filterOf, TABLES } from './table';
+import { type UnderWay, useUnderWay } from './under-way';
 import { ifSlowSay, offerUndo } from './undo';
 
 const REFRESH_MS = 300;
@@ -30,11 +31,31 @@ export const showSetUp = (showsSetUp: boolean): void => useProjects.setState({ s
 export const useProject = (name?: string): ProjectRow | undefined =>
   useProjects(({ byKey }) => (name ? byKey?.get(projectKey(name)) : undefined));
 
+function showRows(rows: ProjectRow[]): void {
+  if (!isEqual(rows, useProjects.getState().rows))
+    useProjects.setState({ rows, byKey: new Map(rows.map((row) => [projectKey(row.name), row])) });
+}
+
+const changesCounts = ({ change }: UnderWay): boolean => !change || 'project' in change;
+
+function expectCounts({ ids, change, projects }: UnderWay): void {
+  const { rows = [] } = useProjects.getState();
+  const name = change && 'project' in change ? change.project : '';
+  const isNew = name && !rows.some((row) => isSameProject(row.name, name));
+  const added = isNew ? [{ name, chats: 0, private: false, archived: false, updated: '' }] : [];
+  showRows(
+    [...added, ...rows].map((row) => {
+      const left = projects.find((each) => isSameProject(each.name, row.name))?.chats ?? 0;
+      return { ...row, chats: row.chats - left + (isSameProject(row.name, name) ? ids.size : 0) };
+    }),
+  );
+}
+
 /** A library that cannot be read says so elsewhere. */
 const refreshProjects = oneAtATime(async () => {
   const rows = await call('project.list').catch(() => undefined);
-  if (rows && !isEqual(rows, useProjects.getState().rows))
-    useProjects.setState({ rows, byKey: new Map(rows.map((row) => [projectKey(row.name), row])) });
+  // Counts that are still changing would undo those that `expectCounts` has shown.
+  if (rows && !useUnderWay.getState().some(changesCounts)) showRows(rows);
   useProjects.setState({ hasSetUp: await call('setUp.isWaiting').catch(() => false) });
 });
 
@@ -56,6 +77,10 @@ export const projectInView = (): string | undefined =>
 export function followProjects(): void {
   void refreshProjects();
   on('library.changed', throttle(refreshProjects, REFRESH_MS));
+  useUnderWay.subscribe((all, before) => {
+    for (const begun of difference(all, before).filter(changesCounts)) expectCounts(begun);
+    if (all.length < before.length) void refreshProjects();
+  });
   useOpened.subscribe(({ chat }) => {
     const { view, newProject } = chat.getState();
     if (!view && !newProject && projectInView()) setNewProject(projectInView());

@@ -4,6 +4,7 @@ import type { Column, Subset, TableFilter, TableView } from '#shared/ipc/table';
 import { type Operators, queryOf } from '#shared/search-operators';
 import { call } from './api';
 import { showPage } from './navigation';
+import { leaving } from './under-way';
 
 interface Filters {
   text: string;
@@ -49,6 +50,14 @@ export function filterOf({ place, text, chips, only }: TableState): TableFilter 
 
 export function viewOf(state: TableState): TableView {
   return { ...filterOf(state), sort: state.sort, isDescending: state.isDescending };
+}
+
+/** Without the chats that are on their way out of it. */
+export function listedViewOf(state: TableState): TableView {
+  const { place, only, chips } = state;
+  const archived = only === 'archived' || (only === 'active' ? false : undefined);
+  const without = place === 'library' ? leaving({ archived, project: chips.project, tag: chips.tag }) : [];
+  return { ...viewOf(state), ...(without.length > 0 && { without }) };
 }
 
 /** Also drops the selection, so that no action reaches chats that are out of sight. */

@@ -7,6 +7,7 @@ import type { Page } from '#shared/ipc/library';
 import type { PagedRows } from '../ui/RowList';
 import { notify } from '../ui/Toasts';
 import { call, on } from './api';
+import { useUnderWay } from './under-way';
 
 /** A bulk change is reported many times a second. */
 const LIBRARY_REFRESH_MS = 200;
@@ -102,10 +103,10 @@ export function usePagedRows<Loaded extends Page>(
       if (isCurrent) setLoaded({ ...page, offset: wanted });
     });
     void refresh();
-    const stopListening = on('library.changed', refresh);
+    const stops = [on('library.changed', refresh), useUnderWay.subscribe(refresh)];
     return () => {
       isCurrent = false;
-      stopListening();
+      for (const stop of stops) stop();
     };
   }, [load, wanted]);
 

@@ -18,7 +18,12 @@ const fold = z.object({
 export type Fold = z.infer<typeof fold>;
 
 /** What the chat list shows. The archive is a list of its own. */
-const listView = chatFilter.extend({ archived: z.boolean().optional(), folds: z.array(fold).optional() });
+const listView = chatFilter.extend({
+  archived: z.boolean().optional(),
+  folds: z.array(fold).optional(),
+  /** Chats that are on their way out of it. */
+  without: z.array(chatId).optional(),
+});
 export type ListView = z.infer<typeof listView>;
 
 export interface ListedChat extends ChatRow, ChatMarks {}

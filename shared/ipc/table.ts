@@ -21,6 +21,8 @@ const tableFilter = z.object({
   /** As for a search, operators included. */
   query: z.string(),
   only: subset.optional(),
+  /** Chats that are on their way out of it. */
+  without: z.array(chatId).optional(),
 });
 export type TableFilter = z.infer<typeof tableFilter>;
 

@@ -14,6 +14,9 @@ const UNITS_MS: Record<string, number> = {
 /** A subquery is worked out once, not for each row. */
 const isNamed = (column: string): string => `${caseless(column)} = (SELECT unicode_caseless(?))`;
 
+/** Takes a list of ids, as JSON. */
+export const NOT_AMONG = 'chats.id NOT IN (SELECT value FROM json_each(?))';
+
 /** A condition on the `chats` table. */
 export function filterSql({ agent, project, tag, since, before }: ChatFilter): {
   where: string;

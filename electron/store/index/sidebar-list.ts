@@ -4,7 +4,7 @@ import type { ChatRow } from '#shared/chat-view';
 import type { Fold, ListedChat, Listing, ListView, SelectionSummary } from '#shared/ipc/organise';
 import type { Label } from '#shared/search';
 import type { ChatIndex } from './chat-index';
-import { filterSql } from './filter';
+import { filterSql, NOT_AMONG } from './filter';
 import { labelsInUse, ROW_COLUMNS } from './list';
 
 const FOLD_ABOVE = 10;
@@ -65,7 +65,7 @@ export function latestUse(index: ChatIndex): unknown[] {
 
 /** The chats beyond the newest `cap`. Pinned and spared ones are neither counted nor returned. */
 export function idsOverCap(index: ChatIndex, cap: number, spared: string[]): string[] {
-  const sql = `SELECT id FROM chats WHERE pinned = 0 AND id NOT IN (SELECT value FROM json_each(?))
+  const sql = `SELECT id FROM chats WHERE pinned = 0 AND ${NOT_AMONG}
                ORDER BY max(updated, coalesce(used, '')) DESC, key DESC LIMIT -1 OFFSET ?`;
   return index.all<{ id: string }>(sql, JSON.stringify(spared), cap).map(({ id }) => id);
 }
@@ -101,15 +101,20 @@ function scopeOf(
 
 function withGroupsOpen(
   index: ChatIndex,
-  { archived, ...filter }: ListView,
+  { archived, without = [], ...filter }: ListView,
 ): Condition & { folded: Label[] } {
   const { where, values } = filterSql(filter);
   const folded = archived || values.length > 0 ? [] : busyAgents(index);
   const latest = `SELECT key FROM chats WHERE ${LOOSE} AND agent = ? ${ORDER} LIMIT ${SHOWN_WHEN_FOLDED}`;
   const conditions = folded.map(() => `(pinned OR agent <> ? OR key IN (${latest}))`);
+  values.push(...folded.flatMap(({ name }) => [name, name]));
+  if (without.length > 0) {
+    conditions.push(NOT_AMONG);
+    values.push(JSON.stringify(without));
+  }
   return {
     where: [`archived = ${archived ? 1 : 0}`, where, ...conditions].join(' AND '),
-    values: [...values, ...folded.flatMap(({ name }) => [name, name])],
+    values,
     folded,
   };
 }

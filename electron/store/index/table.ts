@@ -5,6 +5,7 @@ import { UNTITLED } from '#shared/chat/title';
 import type { Column, MonthCount, Subset, TableRow, Untidy } from '#shared/ipc/table';
 import { caseless } from '../../system/sqlite';
 import type { ChatIndex } from './chat-index';
+import { NOT_AMONG } from './filter';
 import { ROW_COLUMNS } from './list';
 import { withBooleanMarks } from './sidebar-list';
 
@@ -38,12 +39,17 @@ export interface Among {
   keys?: number[];
   only?: Subset;
   privateIds?: string[];
+  without?: string[];
 }
 
-function chatsAmong({ keys, only, privateIds = [] }: Among): [source: string, ...values: string[]] {
-  const source = `chats WHERE ${only ? SUBSETS[only] : 'true'}`;
-  const lists = compact([only === 'private' && privateIds, keys]).map((list) => JSON.stringify(list));
-  return [keys ? `${source} AND key IN (SELECT value FROM json_each(?))` : source, ...lists];
+function chatsAmong({ keys, only, privateIds = [], without }: Among): [source: string, ...values: string[]] {
+  const conditions = [
+    only ? SUBSETS[only] : 'true',
+    keys && 'key IN (SELECT value FROM json_each(?))',
+    without && NOT_AMONG,
+  ];
+  const lists = compact([only === 'private' && privateIds, keys, without]);
+  return [`chats WHERE ${compact(conditions).join(' AND ')}`, ...lists.map((list) => JSON.stringify(list))];
 }
 
 /** Those with nothing in the column come last either way, and equals by their latest activity. */

@@ -7,7 +7,17 @@ import type { TablePage as Page, Subset, TableRow, TableView } from '#shared/ipc
 import { takeOperators } from '#shared/search-operators';
 import { call } from '../../state/api';
 import { useLibraryStatus } from '../../state/news';
-import { keepListed, NO_FILTERS, setChips, setFilters, TABLES, type Table, viewOf } from '../../state/table';
+import {
+  keepListed,
+  listedViewOf,
+  NO_FILTERS,
+  setChips,
+  setFilters,
+  TABLES,
+  type Table,
+  viewOf,
+} from '../../state/table';
+import { asChanged } from '../../state/under-way';
 import { useAnswer, usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { isKey } from '../../ui/keys';
@@ -39,11 +49,11 @@ function useRows(table: Table): Rows {
   const load = useCallback(
     (offset: number, limit: number) =>
       inTurn(async (): Promise<Page & { view: TableView }> => {
-        const view = viewOf(table.getState());
+        const view = listedViewOf(table.getState());
         const page = await call('table.page', { view, offset, limit });
         if (page.version !== checked.current) await keepListed(table, view);
         checked.current = page.version;
-        return { ...page, view };
+        return { ...page, rows: page.rows.map(asChanged), view };
       }),
     [table, typed],
   );

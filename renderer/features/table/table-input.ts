@@ -4,7 +4,7 @@ import type { KeyboardEvent, MouseEvent } from 'react';
 import { create } from 'zustand';
 import type { TablePage, TableRow, TableView } from '#shared/ipc/table';
 import { call } from '../../state/api';
-import { deleteChats } from '../../state/list-state';
+import { deleteChats, moveToTrash } from '../../state/list-state';
 import { openChat } from '../../state/open-chat';
 import { idsOf, nameOf, type Target } from '../../state/organise-chats';
 import { select, selectRows, TABLES, type Table, toggle } from '../../state/table';
@@ -36,7 +36,7 @@ export function remove(table: Table, chats: Target[]): unknown {
 export async function restore(chats: Target[]): Promise<void> {
   const ids = idsOf(chats);
   await ifSlowSay('Restoring…', call('trash.restore', { ids }));
-  offerUndo(`Restored ${nameOf(chats)}`, () => ifSlowSay('Moving to the Trash…', call('trash.add', { ids })));
+  offerUndo(`Restored ${nameOf(chats)}`, () => moveToTrash(ids));
 }
 
 /** At a match, where the search has words. A chat in the Trash has to be restored first. */
