@@ -93,10 +93,11 @@ export class Outgoing {
     const [path = this.freePath(chat), ...copies] = paths;
     const bytes = Buffer.from(chatFileText(chat));
     const before = this.changes.size;
-    const isChanged =
-      blobId(bytes) !== tree.get(path) && !isSameJson(bytes, await readRemote(this.round, path));
+    const differs = blobId(bytes) !== tree.get(path);
+    const theirs = differs ? await this.remoteFiles(paths) : new Map();
+    const isChanged = differs && !isSameJson(bytes, theirs.get(path));
     if (isChanged) {
-      const pushed = (await this.remoteCopies(paths)).map(encodeChat);
+      const pushed = [...theirs].map((file) => encodeChat(remoteChat(...file)));
       if (pushed.some(({ keep }) => keep !== chat.keep)) forgetOldVersions(this.round.git.folder);
       await this.check(id, chat.title, textsIn(encodeChat(chat)), textsIn(pushed));
     }
@@ -159,10 +160,10 @@ export class Outgoing {
     return path;
   }
 
-  private async remoteCopies(paths: string[]): Promise<Chat[]> {
-    const copies: Chat[] = [];
-    for (const path of paths) copies.push(remoteChat(path, await readRemote(this.round, path)));
-    return copies;
+  private async remoteFiles(paths: string[]): Promise<Map<string, Buffer | undefined>> {
+    const files = new Map<string, Buffer | undefined>();
+    for (const path of paths) files.set(path, await readRemote(this.round, path));
+    return files;
   }
 
   private async check(place: string, label: string, texts: string[], pushed: string[]): Promise<void> {
