@@ -3,7 +3,7 @@ import { coded } from '#shared/base/errors';
 import { asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { claudeCode } from './agents/claude-code';
 import { cline } from './agents/cline';
-import { recordsInHead } from './json/lines';
+import { opensWithJson, recordsInHead } from './json/lines';
 import { speakerOf } from './reading/parts';
 import type { FileReader, Source } from './reading/reader';
 import { asKeyword } from './reading/times';
@@ -87,6 +87,7 @@ const REPLY_KEY =
   /^(response|answer|reply|completion)$|^(assistant|ai|bot)([ _]?(message|response|reply))?$/i;
 
 function isTableOfMessages({ head, path }: Source): boolean {
+  if (opensWithJson(head)) return false;
   const hasColumns = (one: RegExp, other: RegExp): boolean =>
     headingsIn(head).some((row) => [one, other].every((key) => row.some((cell) => key.test(cell))));
   if (hasColumns(/^(role|speaker)$/, WORDS_KEY) || hasColumns(PROMPT_KEY, REPLY_KEY)) return true;

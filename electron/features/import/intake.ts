@@ -6,6 +6,7 @@ import type { Chat } from '#shared/chat/schema';
 import type { ImportReport, LeftOut, Problem } from '#shared/import-report';
 import type { Misread, Reading, Task } from '../../formats/reading/reader';
 import { originOf } from '../../store/chats/origin';
+import { fullEntryOf } from '../../store/index/index-writer';
 import { storeAttachment } from '../../store/library/attachments';
 import { BATCH_SIZE } from '../../store/library/batches';
 import { readChatFile } from '../../store/library/chat-file';
@@ -28,7 +29,7 @@ import { EarlierReadings, withCopyJoined } from './same-chat';
 /** With the count of chats, this bounds both memory and the time for which the lock is held. */
 const BATCH_CHARACTERS = 1_000_000;
 
-/** How many batches may wait to be indexed, so that neither thread stands idle. */
+/** With so many batches waiting to be indexed, this thread helps, and with twice as many it waits. */
 const BACKLOG = 2;
 
 export interface IntakeOptions {
@@ -56,6 +57,8 @@ export class Intake {
   private names = new Set<string>();
   /** Batches that are on disk, but perhaps not yet in the index. */
   private readonly backlog: { names: Set<string>; indexed: Promise<void> }[] = [];
+  /** How many of those are not. */
+  private waiting = 0;
   private readonly leftOut = new Set<string>();
   private readonly earlier: EarlierReadings;
   private wanted?: Set<string>;
@@ -178,10 +181,15 @@ export class Intake {
       ),
     ).catch((error) => this.report.failed.push({ source: 'Your set-up', reason: errorMessage(error) }));
     if (indexElsewhere && written.length > 0) {
-      const indexed = indexElsewhere(written);
+      // Making entries is a third of an import, and falls to whichever thread would otherwise wait.
+      const isBehind = this.waiting >= BACKLOG;
+      this.waiting++;
+      const indexed = indexElsewhere(
+        isBehind ? written.map((each) => ({ ...each, content: fullEntryOf(each.content) })) : written,
+      );
       // A failure is thrown when its turn comes to be awaited.
-      indexed.catch(() => {});
-      if (this.backlog.push({ names, indexed }) > BACKLOG) await this.backlog.shift()?.indexed;
+      indexed.catch(() => {}).then(() => this.waiting--);
+      if (this.backlog.push({ names, indexed }) > 2 * BACKLOG) await this.backlog.shift()?.indexed;
     } else indexWritten(library, written);
 
     batch.forEach(({ reading: { chat, omitted }, source }, position) => {

@@ -71,8 +71,9 @@ export async function searchHistory(
     if (await reconcile(library, { only: hits.flatMap(({ id }) => library.index.pathsOf(id)) })) continue;
     const caveat =
       [caveatOf(result), await meaningCaveat(library, meaning)].filter(Boolean).join(' ') || undefined;
+    const seen = await Promise.all(library.index.snapshot(() => hits.map((hit) => seenHit(library, hit))));
     return {
-      results: await rowsOf((await Promise.all(hits.map((hit) => seenHit(library, hit)))).flat()),
+      results: await rowsOf(seen.flat()),
       total: result.total,
       next_offset: end < result.total && end <= DEEPEST ? end : undefined,
       note: caveat && (await redact(caveat)),
@@ -82,7 +83,7 @@ export async function searchHistory(
 
 /** Excluded words match nothing, but they may be in a title, or open a chat that a filter alone has found. */
 async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
-  if (!holdsExcluded(library.index, hit.id)) return { ...hit, title: await seenTitle(library, hit) };
+  if (!holdsExcluded(library.index, hit.id)) return { ...hit, title: await indexedTitle(library, hit) };
   const chat = visibleChat(library, hit.id);
   if (!chat) return [];
   const title = await titleWithoutSecrets(chat);
@@ -100,10 +101,12 @@ async function seenHit(library: Library, hit: FullHit): Promise<FullHit | []> {
 
 /** Of a chat that an agent may see. */
 export function seenTitle(library: Library, { id, title }: Pick<ChatRow, 'id' | 'title'>): Promise<string> {
-  if (!holdsExcluded(library.index, id))
-    return titleWithoutSecrets({ title, messages: openingOf(library.index, id) });
+  if (!holdsExcluded(library.index, id)) return indexedTitle(library, { id, title });
   return titleWithoutSecrets(visibleChat(library, id) ?? { title: '', messages: [] });
 }
+
+const indexedTitle = ({ index }: Library, { id, title }: Pick<ChatRow, 'id' | 'title'>): Promise<string> =>
+  titleWithoutSecrets({ title, messages: openingOf(index, id) });
 
 function openingOf(index: ChatIndex, id: string): ShownMessage[] {
   const [first, ...others] = passageKeysOf(index, id);

@@ -35,6 +35,9 @@ export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Js
   if (last.record ?? last.list) yield { number, ...last };
 }
 
+/** No text format does, and thousands of transcripts should not each be searched for the signs of one. */
+export const opensWithJson = (head: string): boolean => /^\s*\{\s*"/.test(head);
+
 /** Several readers ask about the same file in turn. */
 let lastHead = { head: '', records: [] as Loose[] };
 

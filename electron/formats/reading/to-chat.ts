@@ -1,3 +1,4 @@
+import { pickBy } from 'es-toolkit';
 import { plural } from '#shared/base/text';
 import type { Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
@@ -105,7 +106,7 @@ function newestLeaf(messages: Message[]): string | null {
 
 /** So that readers can set a field to whatever they found, and files still hold only what is set. */
 function withoutUnset<Value extends object>(value: Value): Value {
-  const isSet = ([, field]: [string, unknown]): boolean =>
+  const isSet = (field: unknown): boolean =>
     field !== undefined && field !== false && !(Array.isArray(field) && field.length === 0);
-  return Object.fromEntries(Object.entries(value).filter(isSet)) as Value;
+  return pickBy(value, isSet) as Value;
 }

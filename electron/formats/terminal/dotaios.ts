@@ -1,3 +1,4 @@
+import { opensWithJson } from '../json/lines';
 import type { FileReader, SourceChat } from '../reading/reader';
 import { wholeText } from '../reading/text-stream';
 import { isoTime } from '../reading/times';
@@ -9,6 +10,7 @@ const FRONT_MATTER = /^(?:.*\n){0,3}?--- *\n((?:.*\n){1,200}?)--- *(?:\n|$)/;
 
 export const dotaios: FileReader = {
   recognises({ head }) {
+    if (opensWithJson(head)) return false;
     const { fields } = split(head.replace(/\r\n?/g, '\n'));
     return fields.has('session_id') && (fields.has('captured_at') || fields.has('source_type'));
   },

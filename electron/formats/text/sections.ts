@@ -1,6 +1,7 @@
 // What the readers of one program's Markdown have in common.
 
 import { COPIED } from '../../store/chats/origin';
+import { opensWithJson } from '../json/lines';
 import type { FileReader, Found, Misread, Source } from '../reading/reader';
 import { wholeText } from '../reading/text-stream';
 import { type Line, linesOf, textFrom } from './fences';
@@ -11,7 +12,7 @@ export function textReader(
   read: (text: string, source: Source) => Iterable<Found> | AsyncIterable<Found>,
 ): FileReader {
   return {
-    recognises: ({ head }) => recognises(head.replace(/\r\n?/g, '\n').trimStart()),
+    recognises: ({ head }) => !opensWithJson(head) && recognises(head.replace(/\r\n?/g, '\n').trimStart()),
     async *read(source) {
       yield misreadText(source);
       yield* read((await wholeText(source)).trimStart(), source);

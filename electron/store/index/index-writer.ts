@@ -42,6 +42,7 @@ interface Passage {
   count: number;
   opening: string;
   excluded: 0 | 1;
+  postings?: ReturnType<typeof postingsOf>;
 }
 
 /** A chat as the index stores it. Any thread can make one, and it is cheap to send to another. */
@@ -68,6 +69,14 @@ export function entryOf(chat: Chat): ChatEntry {
     links: linksOf(chat),
     turns: turnRowsOf(chat, excluded),
   };
+}
+
+/** With its words worked out too, which otherwise waits until a passage proves to be new. */
+export function fullEntryOf(chat: Chat): ChatEntry {
+  const entry = entryOf(chat);
+  for (const passage of entry.passages)
+    passage.postings = postingsOf(passage.title, messagesIn(passage.body));
+  return entry;
 }
 
 function stored(
@@ -150,7 +159,7 @@ function holds(index: ChatIndex, key: number, { title, body, excluded }: Passage
 function putPassage(index: ChatIndex, owner: number, first: number, passage: Passage, oldKey?: number): void {
   const { title, body, count, opening } = passage;
   const before = oldKey === undefined ? undefined : postingsAt(index, oldKey);
-  const { length, ...after } = postingsOf(title, messagesIn(body));
+  const { length, ...after } = passage.postings ?? postingsOf(title, messagesIn(body));
   if (oldKey !== undefined) removeRows(index, oldKey);
   const key = index.run(
     'INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)',

@@ -46,9 +46,9 @@ export async function writeChanges(library: Locked, changes: ChatChange[]): Prom
 export async function writeFiles(
   library: Locked,
   changes: ChatChange[],
-): Promise<{ outcomes: SaveResult[]; written: Written[] }> {
+): Promise<{ outcomes: SaveResult[]; written: WrittenChat[] }> {
   const { root } = library;
-  const written: Written[] = [];
+  const written: WrittenChat[] = [];
   const unreadable = once(() => unreadableChats(library));
   const outcomes = await Promise.allSettled(
     changes.map((change) => writeChange(library, change, written, unreadable)),
@@ -59,7 +59,7 @@ export async function writeFiles(
     library,
     written.flatMap(({ copies }) => copies),
   );
-  if (written.length > 0) library.announce({ type: 'chats', ids: written.map(({ entry }) => entry.id) });
+  if (written.length > 0) library.announce({ type: 'chats', ids: written.map(({ content }) => content.id) });
   // A damaged index is no fault of one chat's, and `withIndex` can mend it.
   for (const outcome of outcomes)
     if (outcome.status === 'rejected' && isSqliteError(outcome.reason, 'damaged')) throw outcome.reason;
@@ -69,8 +69,12 @@ export async function writeFiles(
 /** Needs no lock: a file that has changed since it was written is read again. */
 export function indexWritten(library: Library, written: Written[]): void {
   const { index, root } = library;
+  const prepared = written.map(({ content, ...rest }) => ({
+    ...rest,
+    entry: 'passages' in content ? content : entryOf(content),
+  }));
   index.transaction(() => {
-    for (const { entry, file, copies } of written) {
+    for (const { entry, file, copies } of prepared) {
       for (const { path } of copies) forgetFile(index, path);
       if (stampOf(join(root, file.path)) === file.stamp) {
         putFile(index, file, { chat: entry.id });
@@ -81,15 +85,18 @@ export function indexWritten(library: Library, written: Written[]): void {
 }
 
 export interface Written {
-  entry: ChatEntry;
+  /** Its entry, if that has been made already. */
+  content: Chat | ChatEntry;
   file: StampedFile;
   copies: StampedFile[];
 }
 
+type WrittenChat = Written & { content: Chat };
+
 async function writeChange(
   library: Locked,
   { id, apply }: ChatChange,
-  written: Written[],
+  written: WrittenChat[],
   unreadable: () => Map<string | undefined, string>,
 ): Promise<{ before?: Chat; after?: Chat }> {
   for (let round = 1; ; round++) {
@@ -102,11 +109,10 @@ async function writeChange(
     if (broken) throw unreadableError(library, broken);
     const path = target?.path ?? newChatPath(chat);
     const fullPath = join(library.root, path);
-    const entry = entryOf(chat);
     try {
       if (!target) await makeFolder(dirname(fullPath));
       const stamp = await replaceFile(fullPath, chatFileText(chat), target?.stamp ?? null);
-      written.push({ entry, file: { path, stamp }, copies });
+      written.push({ content: chat, file: { path, stamp }, copies });
       return { before: stored?.chat, after: chat };
     } catch (error) {
       if (errorCode(error) !== 'fileChanged' || round === ATTEMPTS) throw error;

@@ -1,6 +1,6 @@
 // Who may see what. The user sees everything; every other way out of the library asks here.
 
-import { attempt } from 'es-toolkit';
+import { attempt, once } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
 import { type Excerpt, sourceOf, withoutExcerpts } from '#shared/chat/excerpts';
 import type { Chat, Message } from '#shared/chat/schema';
@@ -90,8 +90,10 @@ function withoutExcluded(chat: Chat): Chat {
   return { ...seen, title: titleFrom(prompt?.content ?? '') };
 }
 
+const redaction = once(() => import('../../system/redaction/redact'));
+
 export async function withoutSecrets(text: string): Promise<string> {
-  return (await import('../../system/redaction/redact')).redact(text);
+  return (await redaction()).redact(text);
 }
 
 /** A title is a prompt on one line and cut short, where a secret may no longer look like one. The prompt tells. */
@@ -102,7 +104,7 @@ export async function titleWithoutSecrets({
   title: string;
   messages: ShownMessage[];
 }): Promise<string> {
-  const { REDACTED, redact, secretRanges } = await import('../../system/redaction/redact');
+  const { REDACTED, redact, secretRanges } = await redaction();
   const prompts = messages.flatMap(({ role, content }) =>
     role === 'user' && content ? content.trimStart().slice(0, OPENING) : [],
   );

@@ -70,7 +70,7 @@ export function* proseSecrets(text: string): Generator<Range> {
     const value = match && valueIn(match, from);
     if (value && isSecret({ ...value, isQuoted: false }, name, false)) yield value.range;
   }
-  if (hasName) for (const divider of '|\t,;') yield* tableSecrets(text, divider);
+  if (hasName) for (const divider of '|\t,;') if (text.includes(divider)) yield* tableSecrets(text, divider);
 }
 
 function valueIn({ indices, groups = {} }: RegExpExecArray, offset = 0): Value {
