@@ -55,7 +55,9 @@ async function time(): Promise<number[]> {
     return performance.now() - start;
   });
 
-  const llama = await getLlama({ build: 'never', logLevel: LlamaLogLevel.error });
+  // Its default is at least four, which on fewer cores would only wait for each other.
+  const maxThreads = availableParallelism();
+  const llama = await getLlama({ build: 'never', logLevel: LlamaLogLevel.error, maxThreads });
   const model = await llama.loadModel({ modelPath: weightsIn(folder) });
   const context = await model.createEmbeddingContext({ contextSize: PLAIN_WINDOW, batchSize: PLAIN_WINDOW });
   await context.getEmbeddingFor('Ready');

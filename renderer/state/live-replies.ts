@@ -1,7 +1,9 @@
 import { omit } from 'es-toolkit';
+import { useRef } from 'react';
 import { create } from 'zustand';
 import type { TurnReply } from '#shared/reply';
 import { call, on } from './api';
+import { type DialogName, useLayout } from './layout';
 import { refreshChat, remember, shownChat, useChat } from './open-chat';
 
 /** `heardAt` is when there was last any news of it, in milliseconds. */
@@ -42,6 +44,8 @@ async function handOver(step: HeardReply): Promise<void> {
 }
 
 export function followReplies(): void {
+  useLayout.subscribe((now, before) => isCovered(before) && !isCovered(now) && publish());
+
   on('reply.state', (reply) => {
     const before = latest[reply.turn];
     if (!before && reply.place !== 'aside')
@@ -81,6 +85,19 @@ export function replyIn(replies: Record<string, HeardReply>, chat?: string): Hea
 /** The one that will end the chat's branch. */
 export function followedIn(replies: Record<string, HeardReply>, chat?: string): HeardReply | undefined {
   return Object.values(replies).findLast((reply) => reply.chat === chat && reply.place !== 'aside');
+}
+
+const isCovered = ({ dialog }: { dialog?: DialogName }): boolean =>
+  dialog === 'search' || dialog === 'versions';
+
+/** A message that is being written. Under a dialog that hides it, it stands still and leaves that the frames. */
+export function useDrawnReply(id: string): HeardReply | undefined {
+  const drawn = useRef<HeardReply>(undefined);
+  return useLiveReplies((replies) => {
+    const reply = Object.values(replies).find(({ message }) => message.id === id);
+    if (!reply || !drawn.current || !isCovered(useLayout.getState())) drawn.current = reply;
+    return drawn.current;
+  });
 }
 
 export const isReplying = (chat: string): boolean => replyIn(useLiveReplies.getState(), chat) !== undefined;

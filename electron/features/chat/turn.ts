@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { throttle } from 'es-toolkit';
 import { errorMessage } from '#shared/base/errors';
 import type { Message, ModelChoice } from '#shared/chat/schema';
 import type { ReplyEvents } from '#shared/ipc/replies';
@@ -12,6 +13,8 @@ import type { Requests } from './request/requests';
 import type { StepRunner } from './steps';
 import type { Toolbox } from './tools/toolbox';
 
+/** Telling the windows of each token would cost more frames than it fills. */
+const DELTA_MS = 50;
 const CHECKPOINT_MS = 1000;
 const SAVE_RETRY_MS = 2000;
 export const MOST_STEPS = 20;
@@ -48,6 +51,8 @@ export class Turn {
   private readonly stopper = new AbortController();
   private runner?: StepRunner;
   private checkpoints = Promise.resolve();
+  private untold = { content: '', reasoning: '' };
+  private readonly tellSoon = throttle(() => this.tell(), DELTA_MS);
   private onApproval?: (approval: Approval) => void;
 
   constructor(
@@ -69,6 +74,13 @@ export class Turn {
     if (this.reply.calling?.id === call) this.onApproval?.(approval);
   }
 
+  /** Sends the text that has gathered. It must go before any copy of the reply does, or it would be added twice. */
+  tell(): void {
+    const { untold } = this;
+    this.untold = { content: '', reasoning: '' };
+    if (untold.content || untold.reasoning) this.services.emit('reply.delta', { turn: this.id, ...untold });
+  }
+
   /** Never rejects. */
   async run(): Promise<void> {
     for (let steps = 0; ; steps++) {
@@ -80,6 +92,7 @@ export class Turn {
         Object.assign(this.reply.message, this.stopper.signal.aborted ? { status: 'stopped' } : failure);
       });
       clearInterval(timer);
+      this.tell();
       await this.checkpoints;
       if (!(await this.save())) return;
       await this.services.store
@@ -124,7 +137,8 @@ export class Turn {
       readAttachment: (file) => services.store.readAttachment(chat, file),
       onDelta: (field, text) => {
         message[field] = (message[field] ?? '') + text;
-        services.emit('reply.delta', { turn: this.id, content: '', reasoning: '', [field]: text });
+        this.untold[field] += text;
+        this.tellSoon();
       },
       onWait: (waiting) => {
         reply.waiting = waiting;
@@ -152,6 +166,7 @@ export class Turn {
   }
 
   private announce(): void {
+    this.tell();
     this.services.emit('reply.state', this.reply);
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { applyEdit } from '#shared/chat-edit';
 import { faultOf } from '../../models/protocol/fault';
@@ -13,6 +14,22 @@ async function setUp({ kind = 'compatible', ...more } = {}) {
   return { mock, ...(await chatting({ kind, model: 'gpt-4o', baseUrl: addressOn(mock, kind), ...more })) };
 }
 const refusal = (status, headers) => Response.json({ error: { message: 'Later' } }, { status, headers });
+
+test('a reply reaches the windows in a few pieces, and one that opens midway gets each word once', async () => {
+  const { mock, start, turns, events } = await setUp();
+  const content = 'abcdefghij'.repeat(30);
+  mock.onMessage('Recite', { content }, { chunkSize: 1, latency: 1 });
+  await start('Recite');
+  const deltas = () => events.filter(({ name }) => name === 'reply.delta').map((each) => each.content);
+  const late = [];
+  for (let [reply] = turns.live(); reply; [reply] = turns.live()) {
+    late.push([reply.message.content, deltas().length]);
+    await sleep(30);
+  }
+  expect(late.some(([text]) => text && text !== content)).toBe(true);
+  for (const [text, seen] of late) expect(text + deltas().slice(seen).join('')).toBe(content);
+  expect(deltas().length).toBeLessThan(content.length);
+});
 
 test('a fault that passes is retried, visibly, and leaves one reply', async () => {
   const refusals = [refusal(429, { 'retry-after': '0' }), refusal(529, { 'retry-after-ms': '1' })];

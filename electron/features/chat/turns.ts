@@ -23,6 +23,7 @@ export class Turns {
   constructor(private readonly services: TurnServices) {}
 
   live(): TurnReply[] {
+    for (const turn of this.running.values()) turn.tell();
     return [...this.running.values()].map(({ reply }) => reply);
   }
 

@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'es-toolkit';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { search } from '../../search/search';
 import { BATCH_SIZE } from '../../store/library/batches';
+import { organiseChats } from '../../store/library/organise';
+import { reconcile } from '../../store/library/reconcile';
 import { indexWritten } from '../../store/library/save';
 import { historyOf, scratchLibrary } from '../../store/test-support';
 import { importPaths } from './import-paths';
@@ -16,13 +18,38 @@ const chat = (number, ...more) => ({
 const fileOf = (chats) => pastedFile(JSON.stringify(chats));
 const batch = range(BATCH_SIZE).map((number) => chat(number));
 
+const slowestIndexer = (library) => (written) => ({
+  catch: () => new Promise(() => {}),
+  // biome-ignore lint/suspicious/noThenProperty: it works only once it is awaited.
+  then: (done) => done(indexWritten(library, structuredClone(written))),
+});
+
+test('the index is the same whichever thread made its entries, and after chats are relabelled', async () => {
+  const { library } = await scratchLibrary();
+  const chats = range(4 * BATCH_SIZE).map((number) => chat(number, `Naïve half-pair \ud800 ${number}`));
+  const indexElsewhere = vi.fn(slowestIndexer(library));
+  const { addedIds } = await importPaths(library, [fileOf(chats)], { indexElsewhere });
+  const wereMadeHere = indexElsewhere.mock.calls.map(([[{ content }]]) => 'passages' in content);
+  expect(wereMadeHere).toEqual([false, false, true, true]);
+  const changes = [{ project: 'Home' }, { tag: 'old', on: true }, { mark: 'private', on: true }];
+  await organiseChats(
+    library,
+    changes.map((change, at) => ({ ids: addedIds.slice(40 * at), change })),
+  );
+
+  const contents = () =>
+    library.index.all(`SELECT id, project, tags, private, json, checksum FROM chats
+      JOIN views ON views.chat = chats.key JOIN passages ON passages.chat = chats.key ORDER BY id`);
+  const before = contents().map(({ json, ...row }) => ({ ...row, view: JSON.parse(json) }));
+  expect(before.filter((row) => row.private)).toHaveLength(4 * BATCH_SIZE - 80);
+  library.keeper.markDamaged();
+  await reconcile(library);
+  expect(before).toEqual(contents().map(({ json, ...row }) => ({ ...row, view: JSON.parse(json) })));
+});
+
 test('a chat that comes again while its batch waits to be indexed is merged, not added twice', async () => {
   const { library } = await scratchLibrary();
-  const indexElsewhere = (written) => ({
-    catch() {},
-    // biome-ignore lint/suspicious/noThenProperty: the slowest indexer, which works only once it is awaited.
-    then: (done) => done(indexWritten(library, written)),
-  });
+  const indexElsewhere = slowestIndexer(library);
   const { report } = await importPaths(library, [fileOf(batch), fileOf([chat(3, 'Sequel')])], {
     indexElsewhere,
   });

@@ -1,6 +1,7 @@
+import { constants, setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
-import { mapValues, throttle, uniq } from 'es-toolkit';
+import { attempt, mapValues, throttle, uniq } from 'es-toolkit';
 import type { LibraryChange } from '#shared/ipc/library';
 import type { Library } from '../../store/library/library';
 import type { Home } from '../../system/home';
@@ -70,6 +71,8 @@ export function longJob<Progress>(report: (progress: Progress) => unknown): {
   watch: { signal: AbortSignal; onProgress(progress: Progress): void };
   cancel(library: Library): void;
 } {
+  // So that typing comes first. Only on Linux does this slow one thread, and those that it starts, and not the app.
+  if (process.platform === 'linux') attempt(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
   const stopper = new AbortController();
   const onProgress = throttle((progress: Progress) => void report(progress), PROGRESS_MS, {
     edges: ['leading'],

@@ -1,5 +1,6 @@
 import type { SQLInputValue } from 'node:sqlite';
 import { type Json, toJson } from '#shared/base/json';
+import { CHAT_MARKS } from '#shared/chat/agents';
 import type { Chat, Message } from '#shared/chat/schema';
 import { excludedIn, isTitleExcluded } from '#shared/chat/withheld';
 import { type ChatView, shownMessage, viewOf } from '#shared/chat-view';
@@ -55,16 +56,19 @@ export interface ChatEntry {
   turns: TurnRow[];
 }
 
-export function entryOf(chat: Chat): ChatEntry {
-  const view = viewOf(chat);
+type Head = Pick<ChatEntry, 'id' | 'row' | 'view'>;
+
+function headOf(chat: Chat): Head {
   const origin = originOf(chat);
   const row = Object.values(CHAT_COLUMNS).map(([, read]) => read(chat, origin));
+  return { id: chat.id, row, view: toJson(viewOf(chat)) };
+}
+
+export function entryOf(chat: Chat): ChatEntry {
   const excluded = excludedIn(chat);
   const passages = stored(chat.title, passagesOf(chat, excluded), excluded, isTitleExcluded(chat, excluded));
   return {
-    id: chat.id,
-    row,
-    view: toJson(view),
+    ...headOf(chat),
     passages,
     links: linksOf(chat),
     turns: turnRowsOf(chat, excluded),
@@ -102,13 +106,30 @@ function stored(
 }
 
 /** Indexes a chat. Passages that have not changed are left as they are. */
-export function putEntry(index: ChatIndex, { id, row, view, passages, links, turns }: ChatEntry): void {
-  const key = index.run(`REPLACE INTO chats VALUES (?, ${row.map(() => '?')})`, keyOf(index, id), ...row);
-  index.run('REPLACE INTO views VALUES (?, ?)', key, view);
+export function putEntry(index: ChatIndex, { passages, links, turns, ...head }: ChatEntry): void {
+  const key = putHead(index, head);
   putPassages(index, key, passages);
   putLinks(index, key, links);
   putTurns(index, key, turns);
 }
+
+function putHead(index: ChatIndex, { id, row, view }: Head): number {
+  const key = index.run(`REPLACE INTO chats VALUES (?, ${row.map(() => '?')})`, keyOf(index, id), ...row);
+  index.run('REPLACE INTO views VALUES (?, ?)', key, view);
+  return key;
+}
+
+/** No passage, link or turn depends on these. */
+const LABELS: string[] = ['project', 'tags', ...CHAT_MARKS, 'set_at'];
+
+export const isOnlyRelabelled = (before: Chat, after: Chat): boolean =>
+  before.set_at?.title === after.set_at?.title &&
+  (Object.keys({ ...before, ...after }) as (keyof Chat)[]).every(
+    (key) => LABELS.includes(key) || before[key] === after[key],
+  );
+
+/** For an indexed chat that `isOnlyRelabelled`. */
+export const putLabels = (index: ChatIndex, chat: Chat): void => void putHead(index, headOf(chat));
 
 export const putChat = (index: ChatIndex, chat: Chat): void => putEntry(index, entryOf(chat));
 

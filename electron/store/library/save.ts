@@ -5,11 +5,26 @@ import { coded, errorCode } from '#shared/base/errors';
 import { timeAfter, timeOf } from '#shared/chat/choices';
 import type { Chat } from '#shared/chat/schema';
 import { applyEdits, type ChatEdit } from '#shared/chat-edit';
-import { makeFolder, replaceFile, type StampedFile, stampOf, syncFolders } from '../../system/files';
+import {
+  makeFolder,
+  replaceFile,
+  type Stamp,
+  type StampedFile,
+  stampOf,
+  syncFolders,
+} from '../../system/files';
 import { whenFree } from '../../system/held-files';
 import { isSqliteError } from '../../system/sqlite';
 import { chatFileText } from '../chats/codec';
-import { type ChatEntry, entryOf, forgetFile, putEntry, putFile } from '../index/index-writer';
+import {
+  type ChatEntry,
+  forgetFile,
+  isOnlyRelabelled,
+  putChat,
+  putEntry,
+  putFile,
+  putLabels,
+} from '../index/index-writer';
 import { latestUse } from '../index/sidebar-list';
 import { batchesOf } from './batches';
 import { newChatPath } from './chat-file';
@@ -69,17 +84,17 @@ export async function writeFiles(
 /** Needs no lock: a file that has changed since it was written is read again. */
 export function indexWritten(library: Library, written: Written[]): void {
   const { index, root } = library;
-  const prepared = written.map(({ content, ...rest }) => ({
-    ...rest,
-    entry: 'passages' in content ? content : entryOf(content),
-  }));
   index.transaction(() => {
-    for (const { entry, file, copies } of prepared) {
+    for (const { content, file, copies, relabelled } of written) {
       for (const { path } of copies) forgetFile(index, path);
-      if (stampOf(join(root, file.path)) === file.stamp) {
-        putFile(index, file, { chat: entry.id });
-        putEntry(index, entry);
-      } else indexFile(library, file.path);
+      if (stampOf(join(root, file.path)) !== file.stamp) {
+        indexFile(library, file.path);
+        continue;
+      }
+      if ('passages' in content) putEntry(index, content);
+      else if (index.stampAt(file.path) === relabelled) putLabels(index, content);
+      else putChat(index, content);
+      putFile(index, file, { chat: content.id });
     }
   });
 }
@@ -89,6 +104,8 @@ export interface Written {
   content: Chat | ChatEntry;
   file: StampedFile;
   copies: StampedFile[];
+  /** The file's former stamp, if nothing has changed since then but the chat's labels. */
+  relabelled?: Stamp;
 }
 
 type WrittenChat = Written & { content: Chat };
@@ -112,7 +129,9 @@ async function writeChange(
     try {
       if (!target) await makeFolder(dirname(fullPath));
       const stamp = await replaceFile(fullPath, chatFileText(chat), target?.stamp ?? null);
-      written.push({ content: chat, file: { path, stamp }, copies });
+      const isRelabelled = stored && copies.length === 0 && isOnlyRelabelled(stored.chat, chat);
+      const relabelled = isRelabelled ? target?.stamp : undefined;
+      written.push({ content: chat, file: { path, stamp }, copies, relabelled });
       return { before: stored?.chat, after: chat };
     } catch (error) {
       if (errorCode(error) !== 'fileChanged' || round === ATTEMPTS) throw error;

@@ -119,7 +119,7 @@ function VersionColumn({ chat, column, number, onContinue }: ColumnProps): React
           {factsOf(column)} {isShown && <span className="whitespace-nowrap text-accent">· In the chat</span>}
         </p>
       </div>
-      <Scrolling className="flex min-h-0 flex-1 flex-col gap-2 px-4 pb-3 select-text *:shrink-0">
+      <Scrolling className="side-by-side flex min-h-0 flex-1 flex-col gap-2 px-4 pb-3 select-text *:shrink-0">
         {messages.map((message) => (
           <div
             key={message.id}

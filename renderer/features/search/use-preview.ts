@@ -2,10 +2,7 @@ import { useState } from 'react';
 import type { Preview, SearchHit } from '#shared/search';
 import { call } from '../../state/api';
 import { useLatest } from '../../state/use-answer';
-import type { Answered } from './use-search';
-
-/** Searches and previews share a thread, so the first hit's preview waits for a pause in the typing. */
-const PAUSE_MS = 150;
+import { type Answered, PAUSE_MS } from './use-search';
 
 export interface Previewing {
   /** The last to arrive, which stays up until the next does. */

@@ -1,4 +1,4 @@
-import { memoize, uniqBy } from 'es-toolkit';
+import { delay, memoize, uniqBy } from 'es-toolkit';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { inTurns } from '#shared/base/async';
 import { errorMessage } from '#shared/base/errors';
@@ -14,6 +14,9 @@ import { useSearchState } from './search-state';
 const RECENT = 8;
 /** Rows that have been up for longer than this have been read. */
 const GLANCE_MS = 700;
+
+/** Searches by words share a thread with those by meaning and with previews, so these wait for a pause in the typing. */
+export const PAUSE_MS = 150;
 
 const [inTurn, meaningInTurn] = [inTurns(), inTurns()];
 const reportOnce = memoize((problem: string) => notify(problem, { isError: true }));
@@ -96,6 +99,7 @@ export function useSearch(
     if (isByMeaning)
       void meaningInTurn(async () => {
         await first;
+        await delay(shownAt + PAUSE_MS - performance.now());
         if (!isCurrent) return;
         const result = await call('meaning.search', { query, limit }).catch(
           (error) => void reportOnce(errorMessage(error)),

@@ -9,6 +9,7 @@ import { useFolds } from '../../state/folds';
 import { loadRows, showView, useList } from '../../state/list-state';
 import { usePage } from '../../state/navigation';
 import { useLibraryStatus } from '../../state/news';
+import { useUnderWay } from '../../state/under-way';
 import { usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { shortcutLabel } from '../../ui/keys';
@@ -101,7 +102,8 @@ function NoChats({ inLibrary }: { inLibrary: number }): ReactElement | null {
   const { indexing, problem } = useLibraryStatus();
   const { archived, ...filter } = useList((list) => list.view);
   const isFiltered = Object.values(filter).some(Boolean);
-  if (indexing || problem) return null;
+  const isChanging = useUnderWay((all) => all.length > 0);
+  if (indexing || problem || isChanging) return null;
   if (inLibrary === 0) return <p className="px-5 py-4 text-muted">Your chats will be listed here.</p>;
   const [sentence, action, view] =
     isFiltered || archived

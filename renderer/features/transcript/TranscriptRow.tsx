@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { memo, type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { OutlineEntry } from '#shared/context/outline';
 import { isLookUp } from '#shared/look-ups';
-import { useLiveReplies } from '../../state/live-replies';
+import { useDrawnReply } from '../../state/live-replies';
 import { loadAround, useChat, useChatState } from '../../state/open-chat';
 import { useEdit } from '../../state/use-edit';
 import { NotedEntries } from '../memory/NotedEntries';
@@ -34,9 +34,7 @@ export const TranscriptRow = memo(function TranscriptRow({
   const state = useChatState();
   const chat = useChat(({ view }) => view?.head.id ?? '');
   const saved = useChat(({ messages }) => messages.get(entry.id));
-  const live = useLiveReplies((replies) =>
-    Object.values(replies).find(({ message }) => message.id === entry.id),
-  );
+  const live = useDrawnReply(entry.id);
   const isResult = useChat(({ target }) => target?.message === entry.id && target.words !== undefined);
   const [edit, setEdit] = useEdit(`prompt ${entry.id}`);
 
