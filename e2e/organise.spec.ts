@@ -128,6 +128,7 @@ test('a change to many chats shows before their files are written, and is taken 
   user,
 }) => {
   await haveChats(user, 70, (n) => ({ id: String(n).padStart(16, '0'), project: 'Home' }));
+  user.write('backscroll/library/memory/projects/Work.md', 'Notes');
   const { app, page } = await user.launch();
   const main = page.getByRole('main');
   const project = (name: string) => button(page.getByRole('region', { name: 'Projects' }), name);
@@ -157,7 +158,7 @@ test('a change to many chats shows before their files are written, and is taken 
   await expect(project('Home')).toBeHidden();
 
   // A file in the Trash's place makes deleting fail.
-  const inTheWay = user.write('backscroll/library/trash', '');
+  user.write('backscroll/library/trash', '');
   await selectAll();
   await holdLock();
   await page.keyboard.press('Delete');
@@ -166,7 +167,7 @@ test('a change to many chats shows before their files are written, and is taken 
   await releaseLock();
   await expect(main.getByRole('row', { name: 'Chat 0.' })).toBeVisible();
   await expect(project('Work')).toHaveText('Work70');
-  rmSync(inTheWay);
+  expect(user.pageErrors.splice(0).join()).toContain('EEXIST');
 });
 
 test('a reply that ends in the background is unread until it is opened', async ({ user, model }) => {
