@@ -123,7 +123,7 @@ class ClaudeCodeLog implements SessionLog {
         diff: asRecords(structuredPatch).flatMap(hunkLines).join('\n'),
       });
     });
-    return work.used({ ...tokens, model: asText(model) }, asText(id)) || mattered.includes(true);
+    return work.used({ ...tokens, model }, asText(id)) || mattered.includes(true);
   }
 
   private addWords(record: Loose): boolean {

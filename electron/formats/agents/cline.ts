@@ -1,7 +1,7 @@
 // Its command line keeps one document for a session. Its extension, like its forks, keeps the bare list of
 // messages that the model was sent, in which tools' calls and results may be mere text.
 import { basename, join } from 'node:path';
-import { attempt } from 'es-toolkit';
+import { attempt, chunk } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { asKeyword, asTime } from '../reading/times';
 import { ruledSectionsOf } from '../text/sections';
@@ -9,7 +9,7 @@ import { type AgentFormat, addedBy, editorFolder, homeFolder } from './agent-for
 import { blockTexts, insideTag, withoutTags } from './message-text';
 import type { Utterance } from './session';
 import { TurnLog } from './turn-log';
-import { asCount, type ToolResult } from './work';
+import type { ToolResult } from './work';
 
 const OWN_BLOCK = /^<(task|environment_details|user_input)( mode="\w+")?>.*<\/\1>$/s;
 const OWN_OPENING = /"text":\s*"<(?:task>\\n|environment_details>|user_input mode)/;
@@ -147,8 +147,7 @@ class ClineLog extends TurnLog {
       if (type === 'tool_use') this.addCall(asText(id), asText(name) ?? '', asRecord(input), stamp);
       if (asKeyword(type) !== 'text') continue;
       const pieces = withoutTags(asText(text) ?? '', ['thinking', 'task_progress']).split(TOOL_IN_TEXT);
-      for (let at = 0; at < pieces.length; at += 3) {
-        const [words = '', tool, body = ''] = pieces.slice(at, at + 3);
+      for (const [words = '', tool, body = ''] of chunk(pieces, 3)) {
         this.say('assistant', words.replace(/\[Response interrupted by [^\]]*\]/g, ''), stamp);
         const given = ARGUMENTS.map((each) => [each, insideTag(body, each)]);
         if (tool) this.addCall(undefined, tool, Object.fromEntries(given), stamp);
@@ -156,11 +155,11 @@ class ClineLog extends TurnLog {
     }
     const { prompt, completion, cached } = asRecord(metrics.tokens);
     this.work.used({
-      input: asCount(metrics.inputTokens ?? prompt),
-      output: asCount(metrics.outputTokens ?? completion),
-      cached: asCount(metrics.cacheReadTokens ?? cached),
-      cacheWritten: asCount(metrics.cacheWriteTokens),
-      cost: asCount(metrics.cost),
+      input: metrics.inputTokens ?? prompt,
+      output: metrics.outputTokens ?? completion,
+      cached: metrics.cacheReadTokens ?? cached,
+      cacheWritten: metrics.cacheWriteTokens,
+      cost: metrics.cost,
       model: stamp.model,
     });
   }

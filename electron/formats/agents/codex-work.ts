@@ -86,8 +86,7 @@ export class CodexWork {
   }
 
   private used(usage: unknown, model?: string, response?: string): boolean {
-    const { input_tokens, output_tokens, cached_input_tokens } = asRecord(usage);
-    const [input, output, cached] = [input_tokens, output_tokens, cached_input_tokens].map(asCount);
+    const { input_tokens: input, output_tokens: output, cached_input_tokens: cached } = asRecord(usage);
     return this.work.used({ input, output, cached, model }, response);
   }
 }

@@ -5,7 +5,6 @@ import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, folderAt, homeFolder } from './agent-format';
 import { blockTexts, joined } from './message-text';
 import { TurnLog } from './turn-log';
-import { asCount } from './work';
 
 const UNTITLED = /^(?:Untitled|New) Session$/;
 const UNFINISHED = ['generating', 'generated', 'calling'];
@@ -62,9 +61,8 @@ class ContinueLog extends TurnLog {
       const id = summary && found.said.length === 0 ? hashOf(summary) : undefined;
       this.say(role, joined(blockTexts(content)), { id, model: name });
       for (const state of asRecords(item.toolCallStates ?? [item.toolCallState])) this.addTool(state);
-      const { cached_tokens } = asRecord(prompt_tokens_details);
-      const [input, output, cached] = [prompt_tokens, completion_tokens, cached_tokens].map(asCount);
-      this.work.used({ input, output, cached, model: name });
+      const cached = asRecord(prompt_tokens_details).cached_tokens;
+      this.work.used({ input: prompt_tokens, output: completion_tokens, cached, model: name });
     }
     return true;
   }

@@ -105,12 +105,8 @@ class CopilotLog extends TurnLog {
       });
     }
     // Its `cost` counts premium requests, not dollars.
-    const { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = asRecord(data.usage);
-    const counts = [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens].map(asCount);
-    const [input, output, cached, cacheWritten] = counts;
-    return (
-      type === 'session.usage_record' &&
-      work.used({ input, output, cached, cacheWritten, model: asText(model) })
-    );
+    const { model, inputTokens: input, outputTokens: output, ...usage } = asRecord(data.usage);
+    const [cached, cacheWritten] = [usage.cacheReadTokens, usage.cacheWriteTokens];
+    return type === 'session.usage_record' && work.used({ input, output, cached, cacheWritten, model });
   }
 }

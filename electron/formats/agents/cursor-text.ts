@@ -1,5 +1,6 @@
 // Cursor's two forms in text: the transcripts of its earlier versions, and the Markdown of "Export Chat".
 
+import { chunk } from 'es-toolkit';
 import type { Loose } from '#shared/base/json';
 import { headingIn, ruledSectionsOf, textReader } from '../text/sections';
 import { slashedTime, timeInAnyLocale } from '../web/localised-time';
@@ -16,13 +17,10 @@ const END_OF_THINKING = /(?<=[.!?`)。])\n(?![\s`|*>}-]|\d+\. |$)/;
 /** As the lines that later versions write. */
 export function recordsInText(text: string): Loose[] {
   const [, ...parts] = text.replace(/\r\n/g, '\n').trimStart().split(SPEAKER);
-  const records: Loose[] = [];
-  for (let at = 0; at < parts.length; at += 2) {
-    const [role, said = ''] = parts.slice(at, at + 2);
-    const content = role === 'user' ? said.trim() : said.split(STEP).flatMap(blocksIn);
-    records.push({ role, message: { content } });
-  }
-  return records;
+  return chunk(parts, 2).map(([role, said = '']) => ({
+    role,
+    message: { content: role === 'user' ? said.trim() : said.split(STEP).flatMap(blocksIn) },
+  }));
 }
 
 function blocksIn(step: string, at: number, steps: string[]): Loose[] {
@@ -36,7 +34,7 @@ function blocksIn(step: string, at: number, steps: string[]): Loose[] {
     return [{ type: 'text', text: end >= 0 ? step.slice(end) : at === steps.length - 1 ? rest : '' }];
   }
   const [, ...fields] = rest.split(ARGUMENT);
-  const input = fields.flatMap((key, at) => (at % 2 === 0 ? [[key, fields[at + 1]?.trimEnd()]] : []));
+  const input = chunk(fields, 2).map(([key, value]) => [key, value?.trimEnd()]);
   // A line of a long value may look like an argument, so the first of a name stands.
   return [{ type: 'tool_use', name, input: Object.fromEntries(input.toReversed()) }];
 }

@@ -9,7 +9,7 @@ import { asKeyword, asTime } from '../reading/times';
 import { type AgentFormat, homeFolder, type Place } from './agent-format';
 import { joined, textsIn, withoutTags, written } from './message-text';
 import { opensPrivately, type Session, type SessionLog, saysPrivate, type Utterance } from './session';
-import { asCount, type ToolResult, Work } from './work';
+import { sumOf, type ToolResult, Work } from './work';
 
 const INJECTED_TAGS = ['session_context', 'hook_context', 'state_snapshot'];
 const INJECTED_OPENING =
@@ -123,9 +123,8 @@ class GeminiLog implements SessionLog {
       work.call({ id: callId, name: written(call.name), input: call.args, result: resultOf(call) });
       if (call.agentId) work.delegated(callId, written(call.agentId));
     }
-    const count = (name: string): number => asCount(asRecord(tokens)[name]) ?? 0;
-    const [input, output] = [count('input') + count('tool'), count('output') + count('thoughts')];
-    const used = { input, output, cached: count('cached'), model: asText(model) };
+    const { input, tool, output, thoughts, cached } = asRecord(tokens);
+    const used = { input: sumOf(input, tool), output: sumOf(output, thoughts), cached, model };
     return work.used(used, asText(id)) || toolCalls !== undefined;
   }
 

@@ -90,9 +90,9 @@ class OpenCodeLog extends TurnLog {
     this.work.used({
       input: sumOf(input, read, write),
       output: sumOf(output, reasoning),
-      cached: asCount(read),
-      cacheWritten: asCount(write),
-      cost: asCount(info.cost),
+      cached: read,
+      cacheWritten: write,
+      cost: info.cost,
       model: stamp.model,
     });
     return true;

@@ -4,7 +4,7 @@ import { asTime } from '../reading/times';
 import { type AgentFormat, homeFolder } from './agent-format';
 import { blockTexts, joined } from './message-text';
 import { TurnLog } from './turn-log';
-import { asCount, sumOf } from './work';
+import { sumOf } from './work';
 
 /** A skill's whole text stands in the place of the command that called it. */
 const SKILL = /^<skill name="([^"]+)" location="[^"]*">\n.*?\n<\/skill>\s*/s;
@@ -66,10 +66,10 @@ class PiLog extends TurnLog {
     const { input, output, cacheRead, cacheWrite, cost } = asRecord(usage);
     this.work.used({
       input: sumOf(input, cacheRead, cacheWrite),
-      output: asCount(output),
-      cached: asCount(cacheRead),
-      cacheWritten: asCount(cacheWrite),
-      cost: asCount(asRecord(cost).total),
+      output,
+      cached: cacheRead,
+      cacheWritten: cacheWrite,
+      cost: asRecord(cost).total,
       model: stamp.model,
     });
   }

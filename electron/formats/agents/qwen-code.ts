@@ -71,13 +71,12 @@ class QwenLog extends TurnLog {
         const { id, name, args } = asRecord(functionCall);
         if (typeof name === 'string') this.work.call({ id: asText(id), name, input: args });
       }
-      const { promptTokenCount, candidatesTokenCount, cachedContentTokenCount } = asRecord(
-        line.usageMetadata,
-      );
-      const [input, output, cached] = [promptTokenCount, candidatesTokenCount, cachedContentTokenCount].map(
-        asCount,
-      );
-      this.work.used({ input, output, cached, model: stamp.model });
+      const {
+        promptTokenCount: input,
+        candidatesTokenCount: output,
+        ...usage
+      } = asRecord(line.usageMetadata);
+      this.work.used({ input, output, cached: usage.cachedContentTokenCount, model: stamp.model });
     }
   }
 

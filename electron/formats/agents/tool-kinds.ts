@@ -1,6 +1,6 @@
 // What a tool call means, whichever agent made it. Agents name the same few tools and arguments in many ways.
 
-import { attempt } from 'es-toolkit';
+import { attempt, chunk } from 'es-toolkit';
 import { diffComm } from 'node-diff3';
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import type { ActionKind } from '#shared/chat/actions';
@@ -125,8 +125,7 @@ function isPatch(text: string, kind: ActionKind, values: unknown[]): boolean {
 function patched(patch: string): Deed[] {
   const [, ...parts] = patch.split(PATCH_FILE);
   const deeds: Deed[] = [];
-  for (let at = 0; at < parts.length; at += 3) {
-    const [verb = '', path = '', body = ''] = parts.slice(at, at + 3);
+  for (const [verb = '', path = '', body = ''] of chunk(parts, 3)) {
     const lines = body.split('\n').filter((line) => /^(?:[-+ ]|@@)/.test(line));
     const moved = /^\*\*\* Move to: (.+)$/m.exec(body)?.[1];
     if (moved) deeds.push({ kind: 'delete', target: path.trim() });

@@ -125,11 +125,7 @@ class ChatLog extends TurnLog {
       ...metadata,
       ...asRecord(asRecord(result).usage),
     };
-    this.work.used({
-      input: asCount(promptTokens),
-      output: asCount(completionTokens ?? outputTokens),
-      model,
-    });
+    this.work.used({ input: promptTokens, output: completionTokens ?? outputTokens, model });
   }
 }
 

@@ -1,7 +1,8 @@
 // How any agent's reader reports what the agent did. It passes on each tool's name and arguments as it finds
 // them: `tool-kinds.ts` works out what they mean, and `sessionChat` redacts, clips and stores them.
 
-import { sum } from 'es-toolkit';
+import { mapValues, sum } from 'es-toolkit';
+import { asText } from '#shared/base/json';
 import type { Keep } from '#shared/chat/actions';
 
 /** Room for what is stored, and for the whole of a secret that reaches into that. */
@@ -99,9 +100,13 @@ export class Work {
     return call !== undefined;
   }
 
-  /** Where a response's count is repeated or grows, give its id, and the last one counts. */
-  used(tokens: Tokens, response?: string): boolean {
+  /** Takes unchecked values. Where a response's count is repeated or grows, give its id: the last counts. */
+  used(
+    { model, ...counts }: Partial<Record<Exclude<keyof Tokens, 'response'>, unknown>>,
+    response?: string,
+  ): boolean {
     const place = this.place();
+    const tokens: Tokens = { ...mapValues(counts, asCount), model: asText(model) };
     if (!place || !(tokens.input || tokens.output || tokens.cost)) return false;
     const known = response && this.tokens.get(response);
     if (known) Object.assign(known, tokens);

@@ -3,7 +3,7 @@
 import { asList, asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { backupReader, type Turn, treeOf } from '../reading/many-chats';
 import { fileBeside, jsonIn, loaderOf } from '../reading/neighbours';
-import { HIDDEN, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import { HIDDEN, leftOut, namedFile, speakerOf, spokenBy, wordsIn } from '../reading/parts';
 import type { LoadBytes, Source, SourceChat, SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
@@ -81,10 +81,9 @@ function chatsOf(session: Loose, pictures: Pictures): SourceChat[] {
 function readMessage(entry: Loose, pictures: Pictures): SourceMessage {
   if (entry.isSummary === true) return HIDDEN;
   const text = wordsIn(entry.contentParts) || wordsIn(entry.content);
-  const role = speakerOf(entry.role);
-  if (!role) return leftOut(entry.role, text);
   const images = asRecords(entry.contentParts).filter(({ type }) => type === 'image');
-  const shared = {
+  return spokenBy(entry.role, text, {
+    model: asText(entry.model),
     time: asTime(entry.timestamp),
     attachments: [
       ...[...images, ...asRecords(entry.pictures)].map(({ storageKey }) => ({
@@ -94,9 +93,7 @@ function readMessage(entry: Loose, pictures: Pictures): SourceMessage {
       ...asRecords(entry.files).map(({ name, fileType }) => namedFile(name, fileType)),
       ...asRecords(entry.links).map(({ url }) => namedFile(url, 'text/html')),
     ],
-  };
-  if (role === 'user') return { role, content: text, ...shared };
-  return { role, content: withoutThinking(text), model: asText(entry.model), ...shared };
+  });
 }
 
 /** Each message is fenced, with its own fences taken out. Tool calls stand outside the fences. */

@@ -3,7 +3,7 @@ import { asList, asRecord, asRecords, asText, type Loose } from '#shared/base/js
 import { backupReader, rowsById, treeOf } from '../reading/many-chats';
 import { fileBeside, loaderOf } from '../reading/neighbours';
 import { parseJson } from '../reading/parse-json';
-import { fenced, imageAt, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import { fenced, imageAt, namedFile, spokenBy, wordsIn } from '../reading/parts';
 import type { Source, SourceAttachment, SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
 
@@ -55,20 +55,16 @@ function readMessage(entry: Loose, allBlocks: Map<unknown, Loose>, source: Sourc
   });
   // Older backups have no blocks.
   const text = pieces.filter(Boolean).join('\n\n') || wordsIn(entry.content);
-  const role = speakerOf(entry.role);
-  if (!role) return leftOut(entry.role, text);
   const files = asRecords([entry.files, blocks.map(({ file }) => file)].flat());
-  const shared = {
+  return spokenBy(entry.role, text, {
+    model: asText(asRecord(entry.model).id ?? entry.modelId),
     id: asText(entry.id),
     time: asTime(entry.createdAt),
     attachments: [
       ...files.map((file) => attachmentOf(file, source)),
       ...blocks.flatMap(({ type, file, url }) => (type === 'image' && !file ? imageAt(url) : [])),
     ],
-  };
-  if (role === 'user') return { role, content: text, ...shared };
-  const model = asText(asRecord(entry.model).id ?? entry.modelId);
-  return { role, content: withoutThinking(text), model, ...shared };
+  });
 }
 
 function attachmentOf({ id, ext, name, origin_name }: Loose, source: Source): SourceAttachment {

@@ -1,6 +1,6 @@
 import { asRecord, asText, type Loose } from '#shared/base/json';
 import { fileBeside, jsonIn } from '../reading/neighbours';
-import { imagesIn, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import { imagesIn, namedFile, speakerOf, spokenBy, wordsIn } from '../reading/parts';
 import type { PartReader, SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
@@ -34,18 +34,13 @@ export const jan: PartReader = {
 };
 
 function readMessage(entry: Loose, threadModel?: string): SourceMessage {
-  const role = speakerOf(entry.role);
-  if (!role) return leftOut(entry.role, entry.content);
   const text = wordsIn(entry.content);
-  const list = role === 'user' ? FILE_LIST.exec(text) : null;
+  const list = speakerOf(entry.role) === 'user' ? FILE_LIST.exec(text) : null;
   const files = [...(list?.[1] ?? '').matchAll(FILE_NAME)].map(([, name]) => namedFile(name));
-  const typed = list ? text.slice(0, list.index).trimEnd() : text;
-  return {
+  return spokenBy(entry.role, list ? text.slice(0, list.index).trimEnd() : text, {
     id: asText(entry.id),
-    role,
-    content: role === 'user' ? typed : withoutThinking(text),
     time: asTime(entry.created_at ?? entry.created),
-    model: role === 'user' ? undefined : (asText(entry.model) ?? threadModel),
+    model: asText(entry.model) ?? threadModel,
     attachments: [...imagesIn(entry.content), ...files],
-  };
+  });
 }

@@ -1,18 +1,17 @@
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { HIDDEN, namedFile, withoutThinking, wordsIn } from '../reading/parts';
-import type { RecordReader, SourceMessage } from '../reading/reader';
+import type { SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
 const entriesIn = (record: Loose): Loose[] => asRecords(record.messagesTree ?? record.messages);
 
-export const libreChat: RecordReader = {
-  recognises: (record) =>
+export const libreChat = chatReader(
+  (record) =>
     'conversationId' in record &&
     Array.isArray(record.messagesTree ?? record.messages) &&
     (entriesIn(record).length === 0 || entriesIn(record).some((entry) => 'isCreatedByUser' in entry)),
-
-  read(record, source) {
+  (record) => {
     const messages: SourceMessage[] = [];
     const visit = (entry: Loose, above?: string): void => {
       const id = asText(entry.messageId);
@@ -21,12 +20,14 @@ export const libreChat: RecordReader = {
       for (const child of asRecords(entry.children)) visit(child, id);
     };
     for (const entry of entriesIn(record)) visit(entry);
-    return toChat(
-      { agent: 'librechat', sourceId: asText(record.conversationId), title: asText(record.title), messages },
-      source,
-    );
+    return {
+      agent: 'librechat',
+      sourceId: asText(record.conversationId),
+      title: asText(record.title),
+      messages,
+    };
   },
-};
+);
 
 function readMessage(entry: Loose, chatModel?: string): SourceMessage {
   if (entry.error === true && !entry.isCreatedByUser) return HIDDEN;

@@ -1,34 +1,30 @@
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { treeOf } from '../reading/many-chats';
 import { leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
-import type { RecordReader, SourceMessage } from '../reading/reader';
+import type { SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
-export const lmStudio: RecordReader = {
-  recognises: (record) =>
+export const lmStudio = chatReader(
+  (record) =>
     asRecords(record.messages).some(({ versions }) => Array.isArray(versions)) ||
     (Array.isArray(record.messages) && 'perChatPredictionConfig' in record),
-
-  read(record, source) {
+  (record) => {
     const turns = asRecords(record.messages).map(({ versions, currentlySelected }) => ({
       ways: asRecords(versions).map((version) => [readVersion(version)]),
       chosen: Number(currentlySelected),
     }));
-    return toChat(
-      {
-        agent: 'lm-studio',
-        sourceId: asText(record.id),
-        title: asText(record.name) ?? asText(record.title),
-        date: asTime(record.createdAt),
-        updated: asTime(record.updatedAt ?? record.assistantLastMessagedAt),
-        pinned: record.pinned === true,
-        ...treeOf(turns),
-      },
-      source,
-    );
+    return {
+      agent: 'lm-studio',
+      sourceId: asText(record.id),
+      title: asText(record.name) ?? asText(record.title),
+      date: asTime(record.createdAt),
+      updated: asTime(record.updatedAt ?? record.assistantLastMessagedAt),
+      pinned: record.pinned === true,
+      ...treeOf(turns),
+    };
   },
-};
+);
 
 function readVersion(version: Loose): SourceMessage {
   const role = speakerOf(version.role);

@@ -3,7 +3,7 @@
 import { sortBy } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { backupReader, rowsById } from '../reading/many-chats';
-import { HIDDEN, joinReplies, leftOut, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import { HIDDEN, joinReplies, speakerOf, spokenBy, wordsIn } from '../reading/parts';
 import type { SourceChat, SourceMessage } from '../reading/reader';
 import { asTime, isoTime } from '../reading/times';
 import { idAtPosition } from '../reading/to-chat';
@@ -50,12 +50,9 @@ function treeIn(entries: Loose[], threads: Map<unknown, Loose>): Pick<SourceChat
 }
 
 function readMessage(entry: Loose): SourceMessage {
-  const role = speakerOf(entry.role);
-  if (!role) return leftOut(entry.role, entry.content);
-  const [content, time] = [wordsIn(entry.content), asTime(entry.createdAt)];
-  if (role === 'user') return { role, content, time };
+  const content = wordsIn(entry.content);
   // It is what the app shows while it waits, and stays if no reply comes.
-  if (content === '...') return HIDDEN;
+  if (content === '...' && speakerOf(entry.role) === 'assistant') return HIDDEN;
   const model = asText(entry.model ?? asRecord(entry.extra).fromModel ?? entry.fromModel);
-  return { role, content: withoutThinking(content), time, model };
+  return spokenBy(entry.role, content, { time: asTime(entry.createdAt), model });
 }

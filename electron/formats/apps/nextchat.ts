@@ -1,7 +1,7 @@
 import { escapeRegExp } from 'es-toolkit';
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { backupReader } from '../reading/many-chats';
-import { HIDDEN, imagesIn, leftOut, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
+import { HIDDEN, imagesIn, speakerOf, spokenBy, wordsIn } from '../reading/parts';
 import type { SourceMessage } from '../reading/reader';
 import { asTime, isoTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
@@ -31,19 +31,11 @@ function messagesOf({ messages, lastUpdate }: Loose): SourceMessage[] {
   return entries.map((entry, at) => readMessage(entry, times[at]));
 }
 
-function readMessage(entry: Loose, time?: string): SourceMessage {
-  const role = speakerOf(entry.role);
-  if (!role) return leftOut(entry.role, entry.content);
-  const content = wordsIn(entry.content);
-  const shared = {
-    id: asText(entry.id),
-    time,
-    attachments: imagesIn(entry.content),
-  };
+function readMessage({ id, role, content, model, isError }: Loose, time?: string): SourceMessage {
   // A prompt is marked as an error too when its reply fails.
-  if (role === 'user') return { role, content, ...shared };
-  if (entry.isError === true) return HIDDEN;
-  return { role, content: withoutThinking(content), model: asText(entry.model), ...shared };
+  if (isError === true && speakerOf(role) === 'assistant') return HIDDEN;
+  const attachments = imagesIn(content);
+  return spokenBy(role, wordsIn(content), { id: asText(id), time, model: asText(model), attachments });
 }
 
 /**

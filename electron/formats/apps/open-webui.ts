@@ -1,19 +1,18 @@
 import { asList, asRecord, asRecords, asText, isRecord, type Loose } from '#shared/base/json';
 import { imageAt, leftOut, namedFile, speakerOf, withoutThinking, wordsIn } from '../reading/parts';
-import type { RecordReader, SourceAttachment, SourceMessage } from '../reading/reader';
+import type { SourceAttachment, SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
 const FOLDED = /<details\s+type="(?:reasoning|tool_calls|code_interpreter)".*?(?:<\/details>\s*|$)/gs;
 
 /** Older files are the bare chat. */
 const chatIn = (record: Loose): Loose => (isRecord(record.chat) ? record.chat : record);
 
-export const openWebUi: RecordReader = {
-  recognises: (record) =>
+export const openWebUi = chatReader(
+  (record) =>
     isRecord(asRecord(chatIn(record).history).messages) || Array.isArray(asRecord(record.chat).messages),
-
-  read(record, source) {
+  (record) => {
     const chat = chatIn(record);
     const history = asRecord(chat.history);
     const tree = Object.entries(asRecord(history.messages)).map(([id, entry]) => ({
@@ -22,23 +21,20 @@ export const openWebUi: RecordReader = {
       parent: asText(asRecord(entry).parentId) ?? null,
     }));
     const tags = [...asList(asRecord(record.meta).tags), ...asList(chat.tags)];
-    return toChat(
-      {
-        agent: 'open-webui',
-        sourceId: asText(record.id) ?? asText(chat.id),
-        title: asText(record.title) ?? asText(chat.title),
-        date: asTime(record.created_at ?? chat.timestamp),
-        updated: asTime(record.updated_at),
-        archived: record.archived === true,
-        pinned: record.pinned === true,
-        tags: [...new Set(tags.flatMap((tag) => asText(tag) ?? asText(asRecord(tag).name) ?? []))],
-        messages: tree.length > 0 ? tree : asRecords(chat.messages).map(readMessage),
-        leaf: asText(history.currentId),
-      },
-      source,
-    );
+    return {
+      agent: 'open-webui',
+      sourceId: asText(record.id) ?? asText(chat.id),
+      title: asText(record.title) ?? asText(chat.title),
+      date: asTime(record.created_at ?? chat.timestamp),
+      updated: asTime(record.updated_at),
+      archived: record.archived === true,
+      pinned: record.pinned === true,
+      tags: [...new Set(tags.flatMap((tag) => asText(tag) ?? asText(asRecord(tag).name) ?? []))],
+      messages: tree.length > 0 ? tree : asRecords(chat.messages).map(readMessage),
+      leaf: asText(history.currentId),
+    };
   },
-};
+);
 
 function readMessage(entry: Loose): SourceMessage {
   const role = speakerOf(entry.role);

@@ -2,7 +2,7 @@
 
 import { asList, asRecord, asText, type Loose } from '#shared/base/json';
 import { type Turn, treeOf } from '../reading/many-chats';
-import { withoutThinking, wordsIn } from '../reading/parts';
+import { spokenBy, wordsIn } from '../reading/parts';
 import type { PartReader, SourceMessage, SourceTime } from '../reading/reader';
 import { asTime } from '../reading/times';
 import { toChat } from '../reading/to-chat';
@@ -55,7 +55,8 @@ function turnOf(entry: Loose): Turn {
 function readMessage({ mes, is_user, is_system, send_date, extra }: Loose): SourceMessage {
   // "System" is its word for a message that is hidden from the model.
   const shared = { time: timeOf(send_date), excluded: is_system === true };
-  if (is_user) return { role: 'user', content: wordsIn(mes), ...shared };
-  const model = asText(asRecord(extra).model);
-  return { role: 'assistant', content: withoutThinking(wordsIn(mes)), model, ...shared };
+  return spokenBy(is_user ? 'user' : 'assistant', wordsIn(mes), {
+    model: asText(asRecord(extra).model),
+    ...shared,
+  });
 }

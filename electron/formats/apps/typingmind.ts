@@ -4,9 +4,9 @@ import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { backupReader, rowsById, type Turn, treeOf } from '../reading/many-chats';
 import { fileBeside, jsonIn } from '../reading/neighbours';
 import { HIDDEN } from '../reading/parts';
-import type { RecordReader, SourceChat } from '../reading/reader';
+import type { SourceChat } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 import { readMessage, redactedIfAgents } from './message-lists';
 
 /** Examples for a character, and the app's own notes. */
@@ -26,13 +26,13 @@ export const typingMindBackup = backupReader(
   },
 );
 
-export const typingMindChat: RecordReader = {
-  recognises: (record) => ('chatTitle' in record || 'chatID' in record) && Array.isArray(record.messages),
-  async read(record, source) {
+export const typingMindChat = chatReader(
+  (record) => ('chatTitle' in record || 'chatID' in record) && Array.isArray(record.messages),
+  async (record, source) => {
     const main = record.folderID ? await jsonIn(fileBeside(source, '../data.json')) : {};
-    return toChat(await chatOf(record, asRecord(asRecord(main).data).folders), source);
+    return chatOf(record, asRecord(asRecord(main).data).folders);
   },
-};
+);
 
 async function chatOf(chat: Loose, folders: unknown): Promise<SourceChat> {
   const tags = asRecords(chat.tags).flatMap(({ name }) => asText(name) ?? []);

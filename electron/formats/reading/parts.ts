@@ -48,6 +48,19 @@ export function wordsIn(content: unknown): string {
 export const withoutThinking = (reply: string): string =>
   reply.replace(/^\s*<(think(?:ing)?(?:-content-\w+)?)>.*?<\/\1>\s*/s, '');
 
+/** A chat app's message, whoever it is from. Only a reply has a model, and may open with reasoning. */
+export function spokenBy(
+  speaker: unknown,
+  text: string,
+  { model, ...more }: Partial<SourceMessage>,
+): SourceMessage {
+  const role = speakerOf(speaker);
+  if (!role) return leftOut(speaker, text);
+  return role === 'user'
+    ? { role, content: text, ...more }
+    : { role, content: withoutThinking(text), model, ...more };
+}
+
 export function namedFile(name: unknown, mediaType?: unknown): SourceAttachment {
   const shown = asText(name) ?? 'File';
   const stated = asText(mediaType);

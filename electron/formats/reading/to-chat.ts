@@ -1,11 +1,12 @@
 import { pickBy } from 'es-toolkit';
+import type { Loose } from '#shared/base/json';
 import { plural } from '#shared/base/text';
 import type { Message } from '#shared/chat/schema';
 import { titleFrom } from '#shared/chat/title';
 import { parentsFirst } from '#shared/chat/tree';
 import { derivedMessageId } from '../../store/chats/codec';
 import { hashOf } from '../../system/hash';
-import type { Reading, SourceChat, SourceFile, SourceMessage } from './reader';
+import type { Reading, RecordReader, Source, SourceChat, SourceFile, SourceMessage } from './reader';
 import { isoTime } from './times';
 
 const MOST_ROLES_NAMED = 5;
@@ -36,6 +37,14 @@ export function toChat(source: SourceChat, file: Pick<SourceFile, 'modified'>): 
       leaf: placeOf.get(sourceLeaf ?? '') ?? newestLeaf(messages),
     },
   };
+}
+
+/** A format in which each JSON value is one chat. */
+export function chatReader(
+  recognises: RecordReader['recognises'],
+  chatOf: (record: Loose, source: Source) => SourceChat | Promise<SourceChat>,
+): RecordReader {
+  return { recognises, read: async (record, source) => toChat(await chatOf(record, source), source) };
 }
 
 function lossIn(messages: SourceMessage[]): string | undefined {

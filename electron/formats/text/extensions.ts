@@ -2,8 +2,8 @@
 
 import { asList, asRecord, asRecords, asText } from '#shared/base/json';
 import { leftOut, speakerOf, wordsIn } from '../reading/parts';
-import type { RecordReader, SourceChat, SourceMessage } from '../reading/reader';
-import { toChat } from '../reading/to-chat';
+import type { SourceChat, SourceMessage } from '../reading/reader';
+import { chatReader, toChat } from '../reading/to-chat';
 import { timesInOneLocale } from '../web/localised-time';
 import { extensionTimes, siteOf } from './exporters';
 import { frontMatterOf, sectionsOf, textReader } from './sections';
@@ -19,9 +19,9 @@ function said(speaker: unknown, words: unknown): SourceMessage {
 }
 
 /** ChatGPT Exporter, and its siblings for other sites. Their Markdown is read as any transcript is. */
-export const exporterJson: RecordReader = {
-  recognises: ({ messages }) => asRecords(messages).some((each) => 'role' in each && 'say' in each),
-  read({ metadata, messages }, source) {
+export const exporterJson = chatReader(
+  ({ messages }) => asRecords(messages).some((each) => 'role' in each && 'say' in each),
+  ({ metadata, messages }) => {
     const { title, link, dates, powered_by } = asRecord(metadata);
     const site = /^(ChatGPT|Claude|Gemini|Grok)\b/.exec(asText(powered_by) ?? '')?.[1]?.toLowerCase();
     const [date, updated] = extensionTimes((name) => asText(asRecord(dates)[name]));
@@ -30,18 +30,15 @@ export const exporterJson: RecordReader = {
       entries.map(({ time }) => asText(time) ?? ''),
       date,
     );
-    return toChat(
-      {
-        agent: siteOf(asText(link)) ?? site ?? 'text',
-        title: asText(title),
-        date,
-        updated,
-        messages: entries.map(({ role, say }, at) => ({ ...said(role, say), time: times[at] })),
-      },
-      source,
-    );
+    return {
+      agent: siteOf(asText(link)) ?? site ?? 'text',
+      title: asText(title),
+      date,
+      updated,
+      messages: entries.map(({ role, say }, at) => ({ ...said(role, say), time: times[at] })),
+    };
   },
-};
+);
 
 /** AI Chat Exporter's facts are the same in both of its forms. The date is that of the export. */
 function chatOf(field: (name: string) => unknown, tags: unknown[], messages: SourceMessage[]): SourceChat {
@@ -54,16 +51,13 @@ function chatOf(field: (name: string) => unknown, tags: unknown[], messages: Sou
   };
 }
 
-export const aiChatExporterJson: RecordReader = {
-  recognises: (record) => 'exporter' in record && asRecords(record.messages).some((each) => 'author' in each),
-  read(record, source) {
+export const aiChatExporterJson = chatReader(
+  (record) => 'exporter' in record && asRecords(record.messages).some((each) => 'author' in each),
+  (record) => {
     const messages = asRecords(record.messages).map(({ author, content }) => said(author, content));
-    return toChat(
-      chatOf((name) => record[name], asList(record.tags), messages),
-      source,
-    );
+    return chatOf((name) => record[name], asList(record.tags), messages);
   },
-};
+);
 
 const QUOTATION = /^(?:>.*(?:\n|$))*/;
 const SAID = /^\s*###### \w+ said:\n/;

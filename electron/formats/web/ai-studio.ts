@@ -9,34 +9,30 @@ import {
   speakerOf,
   wordsIn,
 } from '../reading/parts';
-import { type RecordReader, type SourceMessage, UNNAMED } from '../reading/reader';
+import { type SourceMessage, UNNAMED } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
 /** The folder, the extension, and the number that a browser gives a second download. */
 const AROUND_TITLE = /^.*\/|( ?\(\d{1,2}\))?(\.json|\.txt)?$/gi;
 
-export const aiStudio: RecordReader = {
-  recognises: (record) => isRecord(record.chunkedPrompt),
-
-  read(record, source) {
+export const aiStudio = chatReader(
+  (record) => isRecord(record.chunkedPrompt),
+  (record, source) => {
     const model = asText(asRecord(record.runSettings).model)?.replace(/^models\//, '');
     const chunks = asRecords(asRecord(record.chunkedPrompt).chunks);
     const fileName = source.path === UNNAMED ? undefined : source.path.replace(AROUND_TITLE, '');
-    return toChat(
-      {
-        agent: 'ai-studio',
-        sourceId: asText(record.id),
-        title: asText(record.title) ?? fileName,
-        date: asTime(record.createTime),
-        updated: asTime(record.updateTime),
-        // Each file and each piece of a reply is a chunk of its own.
-        messages: joinRuns(chunks.map((chunk) => readChunk(chunk, model))),
-      },
-      source,
-    );
+    return {
+      agent: 'ai-studio',
+      sourceId: asText(record.id),
+      title: asText(record.title) ?? fileName,
+      date: asTime(record.createTime),
+      updated: asTime(record.updateTime),
+      // Each file and each piece of a reply is a chunk of its own.
+      messages: joinRuns(chunks.map((chunk) => readChunk(chunk, model))),
+    };
   },
-};
+);
 
 function readChunk(chunk: Loose, model?: string): SourceMessage {
   const role = speakerOf(chunk.role);

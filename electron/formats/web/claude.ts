@@ -4,7 +4,7 @@ import { fileBeside, jsonIn } from '../reading/neighbours';
 import { leftOut, namedFile, speakerOf, wordsIn } from '../reading/parts';
 import type { RecordReader, Source, SourceMessage } from '../reading/reader';
 import { asKeyword, asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 import { artifactTexts, withInlineArtifacts } from './claude-artifacts';
 import { Documents } from './documents';
 
@@ -15,10 +15,9 @@ const PLACEHOLDER =
 /** Reasoning, tool traffic, injected prompts and bookkeeping. Pictures are listed among the message's files. */
 const UNSAID = /thinking|tool|injected|^(token_budget|image)$/;
 
-export const claude: RecordReader = {
-  recognises: (record) => Array.isArray(record.chat_messages) || isDesignChat(record),
-
-  async read(record, source) {
+export const claude = chatReader(
+  (record) => Array.isArray(record.chat_messages) || isDesignChat(record),
+  async (record, source) => {
     const entries = isDesignChat(record)
       ? asRecords(record.messages).map(unwrapped)
       : asRecords(record.chat_messages);
@@ -35,22 +34,19 @@ export const claude: RecordReader = {
         parent,
       };
     });
-    return toChat(
-      {
-        agent: 'claude',
-        sourceId: asText(record.uuid),
-        title: asText(record.name) ?? asText(record.title),
-        date: asTime(record.created_at),
-        updated: asTime(record.updated_at),
-        pinned: record.is_starred === true,
-        project: await projectOf(record, source),
-        messages,
-        leaf: asText(record.current_leaf_message_uuid),
-      },
-      source,
-    );
+    return {
+      agent: 'claude',
+      sourceId: asText(record.uuid),
+      title: asText(record.name) ?? asText(record.title),
+      date: asTime(record.created_at),
+      updated: asTime(record.updated_at),
+      pinned: record.is_starred === true,
+      project: await projectOf(record, source),
+      messages,
+      leaf: asText(record.current_leaf_message_uuid),
+    };
   },
-};
+);
 
 /** The files in `design_chats/` have an envelope around each message's content. */
 const isDesignChat = (record: Loose): boolean =>

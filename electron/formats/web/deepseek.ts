@@ -2,32 +2,27 @@
 
 import { asRecord, asRecords, asText, type Loose } from '#shared/base/json';
 import { namedFile } from '../reading/parts';
-import type { RecordReader, SourceMessage } from '../reading/reader';
+import type { SourceMessage } from '../reading/reader';
 import { asTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
-export const deepSeek: RecordReader = {
-  recognises: (record) =>
+export const deepSeek = chatReader(
+  (record) =>
     'inserted_at' in record &&
     Object.values(asRecord(record.mapping)).some((node) => 'fragments' in asRecord(asRecord(node).message)),
-
-  read: (record, source) =>
-    toChat(
-      {
-        agent: 'deepseek',
-        sourceId: asText(record.id),
-        title: asText(record.title),
-        date: asTime(record.inserted_at),
-        updated: asTime(record.updated_at),
-        messages: Object.entries(asRecord(record.mapping)).map(([id, node]) => ({
-          ...readMessage(asRecord(asRecord(node).message)),
-          id,
-          parent: asText(asRecord(node).parent) ?? null,
-        })),
-      },
-      source,
-    ),
-};
+  (record) => ({
+    agent: 'deepseek',
+    sourceId: asText(record.id),
+    title: asText(record.title),
+    date: asTime(record.inserted_at),
+    updated: asTime(record.updated_at),
+    messages: Object.entries(asRecord(record.mapping)).map(([id, node]) => ({
+      ...readMessage(asRecord(asRecord(node).message)),
+      id,
+      parent: asText(asRecord(node).parent) ?? null,
+    })),
+  }),
+);
 
 function readMessage(message: Loose): SourceMessage {
   const fragments = asRecords(message.fragments);

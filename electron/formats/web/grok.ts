@@ -4,20 +4,19 @@ import { rowsById } from '../reading/many-chats';
 import { finderBy, jsonIn, loaderOf } from '../reading/neighbours';
 import { parseJson } from '../reading/parse-json';
 import { documentBlock, imageAt, leftOut, namedFile, speakerOf } from '../reading/parts';
-import type { RecordReader, Source, SourceAttachment, SourceMessage } from '../reading/reader';
+import type { Source, SourceAttachment, SourceMessage } from '../reading/reader';
 import { asTime, inUtc, isoTime } from '../reading/times';
-import { toChat } from '../reading/to-chat';
+import { chatReader } from '../reading/to-chat';
 
 const CARD = /<grok:render\b([^<>]*?)(?:\/>|>(?:(?!<grok:render).)*?<\/grok:render>)/gs;
 const ARTIFACT = /<xaiArtifact\b([^<>]*)>\n?((?:(?!<xaiArtifact).)*?)<\/xaiArtifact>/gs;
 const findAsset = finderBy((path) => /\/prod-mc-asset-server\/+([^/]+)\/content$/.exec(path)?.slice(1) ?? []);
 
-export const grok: RecordReader = {
-  recognises: (record) =>
+export const grok = chatReader(
+  (record) =>
     Array.isArray(record.responses) &&
     ['id', 'conversation_id'].some((key) => key in asRecord(record.conversation)),
-
-  async read(record, source) {
+  async (record, source) => {
     const chat = asRecord(record.conversation);
     const listed = asRecords(record.responses).map((each) => asRecord(each.response ?? each));
     const isTimed = listed.every((entry) => timeOf(entry.create_time));
@@ -32,22 +31,19 @@ export const grok: RecordReader = {
     });
     // Projects are listed after the conversations.
     const projects = chat.workspace_id ? asRecord(await jsonIn(source)).projects : [];
-    return toChat(
-      {
-        agent: 'grok',
-        sourceId: asText(chat.id ?? chat.conversation_id),
-        title: asText(chat.title),
-        date: timeOf(chat.create_time),
-        updated: timeOf(chat.modify_time),
-        pinned: chat.starred === true,
-        project: asText(rowsById(projects, 'workspace_id').get(chat.workspace_id)?.name),
-        messages,
-        leaf: asText(chat.leaf_response_id),
-      },
-      source,
-    );
+    return {
+      agent: 'grok',
+      sourceId: asText(chat.id ?? chat.conversation_id),
+      title: asText(chat.title),
+      date: timeOf(chat.create_time),
+      updated: timeOf(chat.modify_time),
+      pinned: chat.starred === true,
+      project: asText(rowsById(projects, 'workspace_id').get(chat.workspace_id)?.name),
+      messages,
+      leaf: asText(chat.leaf_response_id),
+    };
   },
-};
+);
 
 const idOf = (entry: Loose): string | undefined => asText(entry._id ?? entry.response_id);
 
