@@ -1,4 +1,5 @@
 import { agentLabel } from '#shared/chat/agents';
+import { dayOf } from '#shared/chat/excerpts';
 import { activePath } from '#shared/chat/tree';
 import { withActionsInText } from '../../formats/writers/actions';
 import { encodeChat } from '../../store/chats/codec';
@@ -9,14 +10,14 @@ import { listTrash } from '../../store/trash/trash-index';
 import type { BrowseOptions } from './browse';
 import { chatIdFor, openLibrary } from './open-library';
 import type { Printing } from './output';
-import { localDay, printResult, rowLine, warn } from './output';
+import { printResult, rowLine, warn } from './output';
 
 export async function showCommand(prefix: string, options: Printing): Promise<void> {
   const library = await openLibrary();
   const chat = await readChat(library, chatIdFor(library, prefix));
   printResult(options, encodeChat(chat), () =>
     [
-      `${chat.title}\n${chat.id}  ${localDay(chat.date)}  ${agentLabel(chat.agent)}`,
+      `${chat.title}\n${chat.id}  ${dayOf(chat.date)}  ${agentLabel(chat.agent)}`,
       ...activePath(chat)
         .map(withActionsInText)
         .map(({ role, content, error }, position) => `[${position}] ${role}\n${content || (error ?? '')}`),

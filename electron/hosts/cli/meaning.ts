@@ -1,6 +1,7 @@
 import * as http from 'node:http';
 import { availableParallelism } from 'node:os';
 import { coded } from '#shared/base/errors';
+import { dayOf } from '#shared/chat/excerpts';
 import { describeCoverage } from '#shared/meaning';
 import { fileSize } from '#shared/models/local';
 import { MOST_THREADS, meaningOf } from '../../features/meaning/meaning';
@@ -11,7 +12,7 @@ import { hubAddress } from '../../models/embedded/download';
 import type { Library } from '../../store/library/library';
 import { openLibrary } from './open-library';
 import type { Printing } from './output';
-import { localDay, printResult, runLongJob, warn } from './output';
+import { printResult, runLongJob, warn } from './output';
 
 export async function meaningCommand(
   action: 'enable' | 'disable' | 'status',
@@ -65,7 +66,7 @@ export async function recallCommand(
     rows
       .map(
         ({ id, title, date, text }, at) =>
-          `[${at + 1}] ${title} (${localDay(date)}, ${id.slice(0, 8)})\n${text}`,
+          `[${at + 1}] ${title} (${dayOf(date)}, ${id.slice(0, 8)})\n${text}`,
       )
       .join('\n\n'),
   );

@@ -1,6 +1,7 @@
 import { throttle } from 'es-toolkit';
-import { inert, localTime } from '#shared/base/text';
+import { inert } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
+import { dayOf } from '#shared/chat/excerpts';
 import type { ChatRow } from '#shared/chat-view';
 import type { Problem } from '#shared/import-report';
 
@@ -31,12 +32,8 @@ export function printResult({ json }: Printing, value: unknown, describe: () => 
   if (text) print(text);
 }
 
-export function localDay(time: string): string {
-  return localTime(time).slice(0, 10);
-}
-
 export function rowLine({ id, updated, agent, title }: ChatRow): string {
-  return [id.slice(0, 8), localDay(updated), agentLabel(agent).padEnd(11), title]
+  return [id.slice(0, 8), dayOf(updated), agentLabel(agent).padEnd(11), title]
     .join('  ')
     .replaceAll('\n', ' ');
 }

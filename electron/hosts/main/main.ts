@@ -118,7 +118,7 @@ function fail(error: unknown): void {
 }
 
 /** The type checker fails here when a call of the contract has no handler. */
-export function answerCalls(services: Services): void {
+function answerCalls(services: Services): void {
   serveCalls({
     ...agentsHandlers(services),
     ...backupHandlers(services),

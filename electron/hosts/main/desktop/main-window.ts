@@ -65,10 +65,7 @@ const saved = z.object({
 });
 
 /** Makes a window where the last one was, and keeps track of it. */
-export function withRememberedBounds(
-  home: Home,
-  create: (bounds?: Rectangle) => BrowserWindow,
-): BrowserWindow {
+function withRememberedBounds(home: Home, create: (bounds?: Rectangle) => BrowserWindow): BrowserWindow {
   const store = openStore(home, 'window');
   const last = saved.safeParse(store.store).data;
   const window = create(last && onScreen(last.bounds));

@@ -14,7 +14,6 @@ import type { LocalModels } from '../../../models/embedded/local-models';
 import { Models } from '../../../models/models';
 import { SpendLog } from '../../../models/spend-log';
 import type { Home } from '../../../system/home';
-import { findHome } from '../../../system/home';
 import { broadcast } from '../desktop/ipc';
 
 import { Keychain } from '../desktop/keychain';
@@ -70,7 +69,7 @@ export function createServices(home: Home): Services {
   const keptFiles = new KeptFiles(home, library.writer.projectContext, (kind, bytes) =>
     readDocument(home, kind, bytes),
   );
-  const { toolbox, toolServers } = createTools({ settings, library }, keychain);
+  const { toolbox, toolServers } = createTools({ home, settings, library }, keychain);
   // A section listed here reaches the request, the slider, Inspect and /status.
   const requests = new Requests(
     library.store,
@@ -130,11 +129,11 @@ export function createServices(home: Home): Services {
   };
 }
 
-export function createTools(
-  { settings, library: { reader, writer } }: Pick<Services, 'settings' | 'library'>,
+function createTools(
+  { home, settings, library: { reader, writer } }: Pick<Services, 'home' | 'settings' | 'library'>,
   keychain: Keychain,
 ): Pick<Services, 'toolbox' | 'toolServers'> {
-  const listings = once(() => openStore<Record<string, Server['tools']>>(findHome(), 'server-tools'));
+  const listings = once(() => openStore<Record<string, Server['tools']>>(home, 'server-tools'));
   const toolServers = new ToolServers(
     settings,
     keychain,
