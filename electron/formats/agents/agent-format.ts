@@ -121,6 +121,6 @@ export function folderAt(address: unknown): string | undefined {
     !url ? text : url.protocol === 'file:' ? fileURLToPath(url) : decodeURIComponent(url.pathname),
   );
   return path
-    ?.replace(/^\/?([a-z]):/, (_all, drive) => `${drive.toUpperCase()}:`)
+    ?.replace(/^\/?([a-z]):/i, (_all, drive) => `${drive.toUpperCase()}:`)
     .replace(/(?<=\w)[\\/]$/, '');
 }

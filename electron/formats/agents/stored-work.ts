@@ -97,8 +97,13 @@ async function actionsOf(
   return actions;
 }
 
+/** On Windows, one session may write a path with either slash, and its drive in either case. */
+const spelling = (path: string): string =>
+  path.replaceAll('\\', '/').replace(/^\w:/, (drive) => drive.toUpperCase());
+
 function relativeTo(cwd: string | undefined, { kind, target }: Deed): string {
-  const isInside = cwd && target.startsWith(cwd) && /^[\\/]./.test(target.slice(cwd.length));
+  const isInside =
+    cwd && spelling(target).startsWith(spelling(cwd)) && /^[\\/]./.test(target.slice(cwd.length));
   return isInside && kind !== 'run' ? target.slice(cwd.length + 1) : target;
 }
 

@@ -329,6 +329,20 @@ test('VS Code’s edits are found in calls that span files, on Windows too, and 
   ]);
 });
 
+test('on Windows a file is inside its folder whatever the slashes and the case of the drive', async () => {
+  const response = [
+    { value: 'On it', baseUri: { scheme: 'file', path: '/C:/shop/' } },
+    { kind: 'textEditGroup', uri: { path: '/c:/shop/a' } },
+  ];
+  const [, edited] = await messagesOf(vsCodeCopilot, [{ requests: [{ message: { text: 'Go' }, response }] }]);
+  const reads = ['C:/shop/a', 'C:\\shop\\b', 'C:/shopping/c'].flatMap((path) => claude.did('Read', { path }));
+  const lines = [{ ...claude.user('Go'), cwd: 'c:\\shop' }, ...reads, claude.reply('Done')];
+  const [, read] = await messagesOf(claudeCode, lines);
+
+  expect.soft(bare(edited)).toMatchObject([{ target: 'a' }]);
+  expect.soft(bare(read)).toMatchObject([{ target: 'a' }, { target: 'b' }, { target: 'C:/shopping/c' }]);
+});
+
 test('a record in the place of a name or a number spoils nothing else', async () => {
   const odd = { toString: 0 };
   const patch = { structuredPatch: [{ oldStart: odd, lines: [odd, '+a'] }] };
