@@ -13,15 +13,15 @@ export interface ExportCallbacks {
   printToPdf(html: string): Promise<Uint8Array>;
 }
 
-const { watch: options, cancel } = longJob((progress: ExportProgress): unknown => main.progress(progress));
+const { begin, cancel } = longJob((progress: ExportProgress): unknown => main.progress(progress));
 const pdf = { printToPdf: (html: string): Promise<Uint8Array> => main.printToPdf(html) };
 
 const sharing = () => import('../../features/export/share');
 
 const functions = {
   exportChats: (library: Library, { format, ...which }: InputOf<'export.chats'>, out: string) =>
-    exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, options),
-  backUp: (library: Library, out: string) => backUp(library, out, options),
+    exportChats(library, { ...which, format: format === 'pdf' ? pdf : format, out }, begin()),
+  backUp: (library: Library, out: string) => backUp(library, out, begin()),
   exchangesToShare: async (library: Library, id: string) => (await sharing()).exchangesToShare(library, id),
   previewShare: async (library: Library, part: InputOf<'share.preview'>) =>
     (await sharing()).previewShare(library, part),

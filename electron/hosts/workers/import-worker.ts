@@ -17,7 +17,7 @@ export interface ImportCallbacks {
   progress(progress: ImportProgress): void;
 }
 
-const { watch, cancel } = longJob((progress: ImportProgress): unknown => main.progress(progress));
+const { begin, cancel } = longJob((progress: ImportProgress): unknown => main.progress(progress));
 
 const functions = {
   run(library: Library, { paths = [], text, backup, ...choices }: ImportRequest): Promise<ImportResult> {
@@ -25,7 +25,7 @@ const functions = {
       importOnTwoThreads(library, inputs, {
         ...choices,
         bringBack: [...wanted, ...(choices.bringBack ?? [])],
-        ...watch,
+        ...begin(),
       });
     if (backup) return restoreDaily(library, backup, (files, wanted) => importing([files], wanted));
     return importing(text === undefined ? paths : [pastedFile(text)]);

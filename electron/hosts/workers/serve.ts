@@ -66,16 +66,22 @@ export function serve<Callbacks extends object = object>(
   return main as unknown as BirpcReturn<Callbacks>;
 }
 
-/** The means to follow and cancel an import or an export, for a thread that does one at a time. */
+/** The means to begin, follow and cancel an import or an export, for a thread that does one at a time. */
 export function longJob<Progress>(report: (progress: Progress) => unknown): {
-  watch: { signal: AbortSignal; onProgress(progress: Progress): void };
+  /** The thread gives way to typing from then on. One that only makes previews never calls this. */
+  begin(): { signal: AbortSignal; onProgress(progress: Progress): void };
   cancel(library: Library): void;
 } {
-  // So that typing comes first. Only on Linux does this slow one thread, and those that it starts, and not the app.
-  if (process.platform === 'linux') attempt(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
   const stopper = new AbortController();
   const onProgress = throttle((progress: Progress) => void report(progress), PROGRESS_MS, {
     edges: ['leading'],
   });
-  return { watch: { signal: stopper.signal, onProgress }, cancel: () => stopper.abort() };
+  return {
+    begin() {
+      // On Linux this slows one thread and those that it starts. Elsewhere it would slow the whole app.
+      if (process.platform === 'linux') attempt(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL));
+      return { signal: stopper.signal, onProgress };
+    },
+    cancel: () => stopper.abort(),
+  };
 }
