@@ -119,7 +119,7 @@ function putHead(index: ChatIndex, { id, row, view }: Head): number {
   return key;
 }
 
-/** No passage, link or turn depends on these. */
+/** No passage, link or turn depends on these, except that the time of the title says who may see that. */
 const LABELS: string[] = ['project', 'tags', ...CHAT_MARKS, 'set_at'];
 
 export const isOnlyRelabelled = (before: Chat, after: Chat): boolean =>

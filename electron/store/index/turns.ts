@@ -52,7 +52,7 @@ export function turnRowsOf(chat: Chat, excluded: Set<string>): TurnRow[] {
     `${oneLine(target)}\t${VERBS[action.kind]}${action.status ? ` (${outcomeOf(action)})` : ''}`;
 
   return [...agentTurnsIn(chat)].flatMap(([prompt, messages]): TurnRow[] => {
-    const level = Math.max(...messages.map((message) => KEEP_LEVELS.indexOf(levelOf(message))));
+    const level = Math.max(...uniq(messages.map(levelOf)).map((each) => KEEP_LEVELS.indexOf(each)));
     // Such as a command that the tool answered itself.
     if (messages.length === 1 && level === 0) return [];
     const actions = messages.flatMap((message) => message.actions ?? []);

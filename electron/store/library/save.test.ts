@@ -1,10 +1,13 @@
 import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { range } from 'es-toolkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { openLibraryAt } from '../../hosts/library';
 import { search } from '../../search/search';
 import { findHome } from '../../system/home';
-import { historyOf, scratchLibrary } from '../test-support';
+import { turnRowsOf } from '../index/turns';
+import { visibilityOf } from '../privacy/visibility';
+import { chatFrom, historyOf, scratchLibrary } from '../test-support';
 import { reconcile } from './reconcile';
 import { changeChat, editChat, readChat } from './save';
 
@@ -110,4 +113,34 @@ test.each([
   onTestFinished(() => reopened.close());
   expect([await reconcile(reopened), await reconcile(reopened)]).toEqual([1, 0]);
   expect(search(reopened.index, 'one', {}, 9).total).toBe(1);
+});
+
+test('an exchange with more messages than a call can take as arguments is indexed', () => {
+  const replies = range(150_000).map((n) => ({ id: `${n}`, parent: 'q', role: 'assistant', content: '' }));
+  const messages = [{ id: 'q', parent: null, role: 'user', content: 'Go on' }, ...replies];
+  const chat = {
+    ...chatFrom({ agent: 'codex', history: [] }),
+    messages: messages.map((each) => ({ ...each, source_hash: each.id })),
+  };
+  expect(turnRowsOf(chat, new Set())).toHaveLength(1);
+});
+
+test('pinning a chat also indexes an edit by hand that nothing had noticed', async () => {
+  const { library, id, path } = await withOneChat();
+  writeFileSync(path, readFileSync(path, 'utf8').replace('"Q"', '"Quince"'));
+  await editChat(library, id, [{ type: 'set', fields: { pinned: true } }]);
+  expect(search(library.index, 'quince', {}, 9).total).toBe(1);
+});
+
+test('a title from an excluded exchange is found by agents once the user has chosen it', async () => {
+  const { library, importing, rows } = await scratchLibrary();
+  const [first, ...rest] = historyOf('Q', 'A', 'More', 'B');
+  await importing({ format: 1, title: 'Quince', history: [{ ...first, excluded: true }, ...rest] });
+  const found = () => search(library.index, 'quince', visibilityOf(library).filter(), 9).total;
+  expect(found()).toBe(0);
+  await changeChat(library, {
+    id: rows()[0].id,
+    apply: (chat) => ({ ...chat, set_at: { title: '2030-01-01T00:00:00.000Z' } }),
+  });
+  expect(found()).toBe(1);
 });
