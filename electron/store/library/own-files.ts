@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, type Stats, statSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from 'es-toolkit';
 import { coded } from '#shared/base/errors';
@@ -14,7 +14,7 @@ import {
   writeDurably,
 } from '../../system/files';
 import { hashOf } from '../../system/hash';
-import { rm } from '../../system/held-files';
+import { rm, whenFree } from '../../system/held-files';
 import type { Tree } from '../../system/walk-tree';
 import { walkTree } from '../../system/walk-tree';
 import { isBeingErased } from './leftovers';
@@ -27,6 +27,13 @@ const ODD_PART = /^$|^\.|^git~\d|[. ]$|[\\:\p{Cc}]/iu;
 const isPlain = (path: string): boolean => !path.split('/').some((part) => ODD_PART.test(part));
 
 export const isChatPath = (path: string): boolean => /^chats\/(.*\/)?[^./][^/]*\.json$/i.test(path);
+
+export const isNotePath = (path: string): boolean => path.startsWith('memory/');
+
+/** Whether a file in a folder of the library is a chat or a memory note. */
+export function isIndexed(folder: string, name: string): boolean {
+  return !name.startsWith('.') && name.toLowerCase().endsWith(isNotePath(`${folder}/`) ? '.md' : '.json');
+}
 
 /** The folders whose files travel under their own paths. */
 export const FILE_FOLDERS = ['memory', 'prompts', 'skills'];
@@ -94,6 +101,20 @@ export async function removeOwnFile({ root }: Locked, path: string): Promise<voi
   if (!existsSync(join(root, path))) return;
   await rm(join(root, path));
   await syncFolders([dirname(join(root, path))]);
+}
+
+/** Removes files that nothing has touched since they were read. */
+export async function removeUnchanged(library: Locked, files: StampedFile[]): Promise<void> {
+  const folders: string[] = [];
+  for (const { path, stamp } of files) {
+    const file = join(library.root, path);
+    await whenFree(() => {
+      if (stampOf(file) !== stamp) return;
+      unlinkSync(file);
+      folders.push(dirname(file));
+    });
+  }
+  await syncFolders(folders);
 }
 
 /** All that a backup holds. Git's own data is left to git. */

@@ -8,19 +8,12 @@ import { hasUnfinishedErasing, isOthersHidden, removeLeftovers } from './leftove
 import type { Library } from './library';
 import { assertLibrary } from './location';
 import { indexNote } from './notes';
-import { isSameFile } from './own-files';
+import { isIndexed, isNotePath, isSameFile } from './own-files';
 import { foldersAbove, noteFailure } from './unreadable';
 
 /** Short enough that a save waiting for the lock is not noticed. */
 const BATCH_MS = 40;
 const ATTEMPTS = 3;
-
-const isNotePath = (path: string): boolean => path.startsWith('memory/');
-
-/** Whether a file in a folder of the library is a chat or a memory note. */
-export function isIndexed(folder: string, name: string): boolean {
-  return !name.startsWith('.') && name.toLowerCase().endsWith(isNotePath(`${folder}/`) ? '.md' : '.json');
-}
 
 /** What is under `chats/` and `memory/`. */
 export function scanChats(root: string): Tree & { leftovers: string[] } {

@@ -1,4 +1,3 @@
-import { unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, once } from 'es-toolkit';
 import { coded, errorCode } from '#shared/base/errors';
@@ -13,7 +12,6 @@ import {
   stampOf,
   syncFolders,
 } from '../../system/files';
-import { whenFree } from '../../system/held-files';
 import { isSqliteError } from '../../system/sqlite';
 import { chatFileText } from '../chats/codec';
 import {
@@ -30,6 +28,7 @@ import { batchesOf } from './batches';
 import { newChatPath } from './chat-file';
 import { indexFile, loadChat, type StoredChat } from './index-files';
 import type { Library, Locked } from './library';
+import { removeUnchanged } from './own-files';
 import { reconcile } from './reconcile';
 import { unreadableChats, unreadableError } from './unreadable';
 
@@ -149,20 +148,6 @@ function withTimeOfUse({ index }: Library, chat: Chat, before?: Chat): Chat {
   if (!hasGrown || ![chat.updated, chat.messages.at(-1)?.time].some(isJustNow)) return chat;
   const used = timeAfter(new Date(now).toISOString(), latestUse(index));
   return timeOf(used) > now + CLOCKS_AGREE_MS ? { ...chat, set_at: { ...chat.set_at, used } } : chat;
-}
-
-/** Removes files that nothing has touched since they were read. */
-export async function removeUnchanged(library: Locked, files: StampedFile[]): Promise<void> {
-  const folders: string[] = [];
-  for (const { path, stamp } of files) {
-    const file = join(library.root, path);
-    await whenFree(() => {
-      if (stampOf(file) !== stamp) return;
-      unlinkSync(file);
-      folders.push(dirname(file));
-    });
-  }
-  await syncFolders(folders);
 }
 
 /** `writeChanges` for one chat, whose failure is thrown. */

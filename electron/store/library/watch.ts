@@ -5,7 +5,8 @@ import { Watcher } from '../../system/watcher';
 import { indexIdentity } from './index-keeper';
 import type { Library } from './library';
 import { assertLibrary, MARKER } from './location';
-import { isIndexed, reconcile, scanChats } from './reconcile';
+import { isIndexed } from './own-files';
+import { reconcile, scanChats } from './reconcile';
 import { UNREAD } from './unreadable';
 
 const SETTLE_MS = 120;

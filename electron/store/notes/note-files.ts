@@ -10,9 +10,7 @@ import { renameSync } from '../../system/held-files';
 import { conflictCopiesOf, mayBeUsers, originalOf } from '../library/conflict-copies';
 import type { Library, Locked } from '../library/library';
 import { indexNote, linesIn, readAlone, readAsSaved } from '../library/notes';
-import { statIn } from '../library/own-files';
-import { isIndexed } from '../library/reconcile';
-import { removeUnchanged } from '../library/save';
+import { isIndexed, removeUnchanged, statIn } from '../library/own-files';
 import { appended, mergeNote } from './merge-notes';
 
 const ATTEMPTS = 5;

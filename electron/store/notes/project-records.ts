@@ -9,7 +9,7 @@ import { PROJECT_CHOICES, type ProjectRecord, projectRecord } from '#shared/proj
 import { entriesOf, type StampedFile, stampOf, writeDurably } from '../../system/files';
 import type { Library, Locked } from '../library/library';
 import { readAlone } from '../library/notes';
-import { removeUnchanged } from '../library/save';
+import { removeUnchanged } from '../library/own-files';
 import { mergeNote } from './merge-notes';
 
 const FOLDER = 'memory/projects';

@@ -20,8 +20,9 @@ import {
 } from '../library/deleted';
 import { loadChat } from '../library/index-files';
 import type { Library, Locked } from '../library/library';
+import { removeUnchanged } from '../library/own-files';
 import { reconcile } from '../library/reconcile';
-import { removeUnchanged, writeChanges } from '../library/save';
+import { writeChanges } from '../library/save';
 import { filesInTrash, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
 import { likelyId, UNREAD } from '../library/unreadable';
 import { isPrivateChat } from '../privacy/privacy';
