@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { loadRows, selectRange, showView, toggleSelected, useList } from './list-state';
+import { shownAtOnce } from './under-way';
+import { offerUndo, undoLatest } from './undo';
 
 const main = vi.hoisted(() => {
   const answers = {};
@@ -46,4 +48,30 @@ test('a range that is still being fetched outlasts a chat’s leaving', async ()
   range.resolve(['a', 'b']);
   await selecting;
   expect(selected()).toEqual(['a', 'b']);
+});
+
+const many = Array.from({ length: 100 }, (_, n) => String(n));
+
+test('chats that are being archived leave a list that has come back from the archive', async () => {
+  main['chats.summary'] = () => ({ projects: [] });
+  main['list.page'] = ({ view }) => view.without;
+  showView({ archived: undefined });
+  const load = () => loadRows(useList.getState().view, 0, 10);
+  expect(await shownAtOnce(many, { mark: 'archived', on: true }, load)).toEqual(many);
+});
+
+test.each([
+  ['succeeds', ['this']],
+  ['changes nothing', []],
+])('undo during a change that %s leaves the one before alone', async (outcome, expected) => {
+  main['chats.summary'] = () => ({ projects: [] });
+  const undone = [];
+  offerUndo('Earlier', async () => undone.push('earlier'));
+  let undoing: Promise<void>;
+  await shownAtOnce(many, undefined, async () => {
+    undoing = undoLatest();
+  });
+  if (outcome === 'succeeds') offerUndo('This', async () => undone.push('this'));
+  await undoing;
+  expect(undone).toEqual(expected);
 });

@@ -56,7 +56,7 @@ export const clearSelection = (): void => select(NONE);
 const asListed = (view: ListView): ListView => ({
   ...view,
   folds: foldsNow(),
-  without: leaving({ archived: false, ...view }),
+  without: leaving({ ...view, archived: view.archived ?? false }),
 });
 
 /** Chats that have left the list, by whatever way, leave the selection before the new rows are drawn. */

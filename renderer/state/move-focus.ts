@@ -80,7 +80,7 @@ export async function clearContext(): Promise<void> {
     await Promise.all(pins.map((pin) => mark(pin.id)));
   }
 
-  // OpenQuestion for first, so that a prompt, which waits for the focus, finds the pins gone too.
+  // Asked for first, so that a prompt, which waits for the focus, finds the pins gone too.
   await Promise.all([setPins(false), moveFocus(view.outline.messages.length)]);
   notify('Cleared the context. Nothing was deleted.', {
     async undo() {

@@ -44,6 +44,8 @@ export function leaving({ archived, project, tag }: ListView): string[] {
 
 /** A row with the project that it is being moved to. */
 export function asChanged<Row extends ListedChat>(row: Row): Row {
-  const { change } = useUnderWay.getState().findLast(({ ids }) => ids.has(row.id)) ?? {};
+  const { change } =
+    useUnderWay.getState().findLast(({ ids, change }) => change && 'project' in change && ids.has(row.id)) ??
+    {};
   return change && 'project' in change ? { ...row, project: change.project || null } : row;
 }
