@@ -157,7 +157,21 @@ test('a change to many chats shows before their files are written, and is taken 
   await expect(page.getByText('Moved 70 chats to “Work”')).toBeVisible();
   await expect(project('Home')).toBeHidden();
 
+  // Undo means the change that is on show, and not the one before it.
+  await selectAll();
+  await holdLock();
+  await button(main, 'Move to Trash').press('Enter');
+  await expect(main.getByRole('status')).toHaveText('0 chats');
+  await expect(main.getByRole('button', { name: /: \d+ chats?$/ })).toHaveCount(0);
+  await page.keyboard.press('ControlOrMeta+z');
+  await releaseLock();
+  await expect(project('Work')).toHaveText('Work70');
+  await expect(main.getByRole('status')).toHaveText('70 chats');
+  await expect(main.getByRole('grid')).toBeFocused();
+  await expect.poll(() => user.json('trash')).toEqual([]);
+
   // A file in the Trash's place makes deleting fail.
+  rmSync(join(user.library, 'trash'), { recursive: true });
   user.write('backscroll/library/trash', '');
   await selectAll();
   await holdLock();

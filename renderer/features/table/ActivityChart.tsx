@@ -6,7 +6,8 @@ import { useStore } from 'zustand';
 import { plural } from '#shared/base/text';
 import { agentLabel } from '#shared/chat/agents';
 import { queryOf } from '#shared/search-operators';
-import { setChips, type Table } from '../../state/table';
+import { listedViewOf, setChips, type Table } from '../../state/table';
+import { useUnderWay } from '../../state/under-way';
 import { useAnswer, useSettled } from '../../state/use-answer';
 import { monthName } from '../../ui/dates';
 import { type Bar, barsOf, bySource } from './months';
@@ -27,8 +28,14 @@ const noonOf = (day: string): string => `${day}T12:00`;
 export function ActivityChart({ table }: { table: Table }): ReactElement {
   const { text, chips, only } = useStore(table);
   const { since, before, agent, ...others } = chips;
+  const isChanging = useUnderWay((all) => all.length > 0);
+  const without = isChanging ? listedViewOf(table.getState()).without : undefined;
   const counts =
-    useAnswer('table.months', { query: queryOf(others, useSettled(text)), only }, 'library.changed') ?? [];
+    useAnswer(
+      'table.months',
+      { query: queryOf(others, useSettled(text)), only, without },
+      'library.changed',
+    ) ?? [];
   const bars = barsOf(counts);
   const sources = [...bySource(counts)].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   const named = sources.slice(0, NAMED);

@@ -19,6 +19,7 @@ import { call } from '../../state/api';
 import { exportChats } from '../../state/export-chats';
 import { chooseLabels, idsOf, nameOf, organise, type Target } from '../../state/organise-chats';
 import { filterOf, select, selectRows, setFilters, type Table } from '../../state/table';
+import { useUnderWay } from '../../state/under-way';
 import { ifSlowSay } from '../../state/undo';
 import { useAnswer, useSettled } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
@@ -70,7 +71,8 @@ function Suggestions({ table }: { table: Table }): ReactNode {
   const counts = Object.entries(useAnswer('table.untidy', { query }, 'library.changed') ?? {}).filter(
     ([, count]) => count > 0,
   );
-  if (counts.length === 0) return null;
+  const isChanging = useUnderWay((all) => all.length > 0);
+  if (counts.length === 0 || isChanging) return null;
   return (
     <div className="ml-auto flex items-center gap-3 overflow-hidden p-1.5 text-xs">
       <span className="text-muted">To tidy:</span>

@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { type ReactElement, useCallback, useRef } from 'react';
+import { type FocusEvent, type ReactElement, useCallback, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { inTurns } from '#shared/base/async';
@@ -18,6 +18,7 @@ import {
   viewOf,
 } from '../../state/table';
 import { asChanged } from '../../state/under-way';
+import { undoLatest } from '../../state/undo';
 import { useAnswer, usePagedRows } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
 import { isKey } from '../../ui/keys';
@@ -53,11 +54,27 @@ function useRows(table: Table): Rows {
         const page = await call('table.page', { view, offset, limit });
         if (page.version !== checked.current) await keepListed(table, view);
         checked.current = page.version;
-        return { ...page, rows: page.rows.map(asChanged), view };
+        // With no filter, those that are on their way out are not counted either.
+        const inPlace = view.query.trim() || view.only ? page.inPlace : page.total;
+        return { ...page, rows: page.rows.map(asChanged), inPlace, view };
       }),
     [table, typed],
   );
   return usePagedRows(load);
+}
+
+/** Most controls here go once they are used, and the rows then take the keyboard. Returns the page's `onFocus`. */
+function useKeptFocus(): (event: FocusEvent) => void {
+  const focused = useRef<Element>(undefined);
+  useEffect(() => {
+    if (!focused.current || focused.current.isConnected) return;
+    focused.current = undefined;
+    if (document.activeElement === document.body)
+      document.querySelector<HTMLElement>('#chat-table, #no-rows')?.focus();
+  });
+  return ({ target }) => {
+    focused.current = target;
+  };
 }
 
 export const LibraryTable = (): ReactElement => <TablePage place="library" />;
@@ -66,13 +83,14 @@ export const TrashTable = (): ReactElement => <TablePage place="trash" />;
 function TablePage({ place }: { place: TableView['place'] }): ReactElement {
   const table = TABLES[place];
   const rows = useRows(table);
-  const cursor = useStore(table, (state) => state.cursor);
-  const isPreviewing = useStore(table, (state) => state.isPreviewing);
+  const { cursor, isPreviewing } = useStore(table);
+  const onFocus = useKeptFocus();
   const { page } = rows;
   const previewed: TableRow | undefined = isPreviewing ? rows.rowAt(cursorIn(rows, cursor)) : undefined;
 
   return (
-    <div className="flex min-h-0 flex-1 flex-col">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only notes which control has the keyboard.
+    <div className="flex min-h-0 flex-1 flex-col" onFocus={onFocus}>
       <Filters table={table} />
       {place === 'library' && <ActivityChart table={table} />}
       <TableBar table={table} rows={rows} />
@@ -164,10 +182,16 @@ function NoRows({ table, page }: { table: Table; page: Page }): ReactElement {
     if (isErasing && isTrash) return 'Erasing…';
     if (indexing && !isTrash) return 'Still indexing. Nothing found so far.';
     if (page.inPlace > 0) return 'No chat has all of that.';
-    return isTrash ? 'The Trash is empty.' : 'There are no chats yet.';
+    return isTrash ? 'The Trash is empty.' : 'The library is empty.';
   }
   return (
-    <div className="flex flex-1 flex-col items-center justify-center gap-2 border-t px-6 text-center text-muted">
+    // biome-ignore lint/a11y/noStaticElementInteractions: Undo goes on working once the last row has gone.
+    <div
+      id="no-rows"
+      tabIndex={-1}
+      onKeyDown={(event) => isKey(event, 'CmdOrCtrl+Z') && undoLatest()}
+      className="flex flex-1 flex-col items-center justify-center gap-2 border-t px-6 text-center text-muted outline-none"
+    >
       <p>{page.problem ?? reason()}</p>
       {page.inPlace > 0 && (
         <Button look="link" onClick={() => setFilters(table, NO_FILTERS)}>
