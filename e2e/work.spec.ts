@@ -33,6 +33,7 @@ test('what an agent did is kept, shown in its place, found, and erased again', a
 
   await page.keyboard.press('Escape');
   await page.getByRole('button', { name: 'Activity' }).click();
+  await expect(page.getByRole('region', { name: 'Activity' })).toBeFocused();
   const turn = page
     .getByRole('region', { name: 'Activity' })
     .getByRole('button', { name: 'Make the tests pass' });

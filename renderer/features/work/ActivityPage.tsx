@@ -6,6 +6,7 @@ import { runCommand } from '../../state/commands';
 import { openChat } from '../../state/open-chat';
 import { useAnswer, useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
+import { clockTime } from '../../ui/dates';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { Scrolling } from '../../ui/Parts';
 import { Problem } from '../../ui/Problem';
@@ -15,8 +16,10 @@ const AT_ONCE = 100;
 const MOST_FILES = 6;
 const MOST_FAILURES = 3;
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const fullDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
+
+/** The page takes the place of the message box, which had it. */
+const takeKeyboard = (page: HTMLElement | null): void => page?.focus();
 
 export default function ActivityPage(): ReactElement {
   const [asked, setAsked] = useState<{ project?: string; agent?: string; limit: number }>({ limit: AT_ONCE });
@@ -58,7 +61,11 @@ export default function ActivityPage(): ReactElement {
   }
 
   return (
-    <Scrolling aria-label="Activity" className="min-h-0 flex-1">
+    <Scrolling
+      ref={takeKeyboard}
+      aria-label="Activity"
+      className="min-h-0 flex-1 focus-visible:-outline-offset-2 focus-visible:outline-accent/50"
+    >
       <div className="column flex flex-col gap-6 py-5">
         <Problem text={problem} />
         {(turns.length > 0 || isFiltered) && (
@@ -133,7 +140,7 @@ function Turn({ turn }: { turn: AgentTurn }): ReactElement {
         onClick={() => openChat({ chat: id }, { message, words: [] })}
       >
         <span className="w-14 shrink-0 text-xs whitespace-nowrap text-muted tabular-nums">
-          {clock.format(new Date(time))}
+          {clockTime(time)}
         </span>
         <span className="flex min-w-0 flex-1 flex-col gap-0.5 text-xs">
           <span dir="auto" className="line-clamp-2 text-sm wrap-anywhere">
