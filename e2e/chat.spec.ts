@@ -18,6 +18,19 @@ test('Stop keeps the partial reply', async ({ user, model }) => {
   });
 });
 
+test('a reply that stands still under Search is not taken for a silent one', async ({ user, model }) => {
+  model.onMessage('Count', { content: 'one two '.repeat(500) }, { latency: 50, chunkSize: 8 });
+  const { page } = await user.launch();
+  await send(page, 'Count');
+  await expect(transcript(page)).toContainText('one two');
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await page.clock.setFixedTime(Date.now() + 60_000);
+  // Long enough for the page to look at its clock.
+  await page.waitForTimeout(600);
+  await expect(page.getByText('Nothing has come from')).toBeHidden({ timeout: 2000 });
+});
+
 test('an error appears in place, and Retry answers the same prompt', async ({ user, model }) => {
   model.onMessage('Hello', { content: 'Hi.' });
   const { page } = await user.launch('-m', 'some-model');

@@ -1,6 +1,6 @@
 import { Clock } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { HeardReply } from '../../state/live-replies';
+import { type HeardReply, useLiveReplies } from '../../state/live-replies';
 import { useChatState } from '../../state/open-chat';
 import { answerAgain } from '../../state/turn';
 import { Button } from '../../ui/Button';
@@ -46,8 +46,10 @@ function useNow(): number {
 }
 
 /** Only the user knows whether this model is slow or stuck, so nothing is given up unasked. */
-function Silence({ reply: { heardAt, waiting, message } }: { reply: HeardReply }): ReactElement | null {
+function Silence({ reply: { turn, waiting, message } }: { reply: HeardReply }): ReactElement | null {
   const state = useChatState();
+  // Under a dialog, the reply that is drawn falls behind.
+  const heardAt = useLiveReplies.getState()[turn]?.heardAt ?? Infinity;
   const since = Math.max(heardAt, waiting ? Date.parse(waiting.until) : 0);
   const seconds = Math.floor((useNow() - since) / 1000);
   const { parent, model = 'the model' } = message;
