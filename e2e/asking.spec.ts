@@ -27,6 +27,10 @@ test('an answer is made from the ticked passages, and its citations lead to them
   await button(page, 'Answer from these').click();
   const dialog = page.getByRole('dialog', { name: 'Answer from your chats' });
   await dialog.getByRole('checkbox', { name: 'Pension' }).uncheck();
+  await dialog.getByRole('button', { name: 'Model:' }).click();
+  await expect(page.getByRole('combobox', { name: 'Find a model' })).toBeFocused();
+  await expect(button(page, 'Compare models side by side…')).toBeHidden({ timeout: 1000 });
+  await page.keyboard.press('Escape');
   await expect(dialog.getByRole('status')).toContainText(/4 of 6 passages · ≈\d+ tokens/);
   await expectAccessible(page);
   expect(JSON.stringify(model.getRequests())).not.toContain('broker');

@@ -1,5 +1,5 @@
 import { ChevronDown, Columns2, SlidersHorizontal } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { create } from 'zustand';
 import { compactNumber, dollars } from '#shared/base/text';
 import type { ModelChoice } from '#shared/chat/schema';
@@ -39,7 +39,22 @@ export function ModelPicker({ onSetUp }: { onSetUp(): void }): ReactElement {
   }
   return (
     <div className="flex min-w-0 items-center">
-      <ModelButton choice={choice} isOpen={isOpen} onOpenChange={setOpen} onChoose={chooseModel} />
+      <ModelButton choice={choice} isOpen={isOpen} onOpenChange={setOpen} onChoose={chooseModel}>
+        {!isQuickAsk && (
+          <div className="border-t px-3.5 py-2">
+            <Button
+              look="link"
+              onClick={() => {
+                setOpen(false);
+                compare();
+              }}
+            >
+              <Columns2 size={14} />
+              {COMMANDS.compare.label}
+            </Button>
+          </div>
+        )}
+      </ModelButton>
       <SettingsButton />
       <ModelCostDialog />
     </div>
@@ -51,9 +66,17 @@ interface ModelButtonProps {
   isOpen: boolean;
   onOpenChange(isOpen: boolean): void;
   onChoose(model: ModelChoice): unknown;
+  /** Goes under the list. */
+  children?: ReactNode;
 }
 
-export function ModelButton({ choice, isOpen, onOpenChange, onChoose }: ModelButtonProps): ReactElement {
+export function ModelButton({
+  choice,
+  isOpen,
+  onOpenChange,
+  onChoose,
+  children,
+}: ModelButtonProps): ReactElement {
   const providers = useSettings((state) => state.providers);
   const own = useChatModel();
   function choose(model: ModelChoice): void {
@@ -83,20 +106,7 @@ export function ModelButton({ choice, isOpen, onOpenChange, onChoose }: ModelBut
         chosen={choice && choice !== own ? [choice] : undefined}
         onChoose={choose}
       />
-      {!isQuickAsk && (
-        <div className="border-t px-3.5 py-2">
-          <Button
-            look="link"
-            onClick={() => {
-              setOpen(false);
-              compare();
-            }}
-          >
-            <Columns2 size={14} />
-            {COMMANDS.compare.label}
-          </Button>
-        </div>
-      )}
+      {children}
     </Popover>
   );
 }
