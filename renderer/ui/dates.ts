@@ -5,10 +5,12 @@ const dayAndMonth = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 
 const fullDay = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', year: 'numeric' });
 const weekday = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'short' });
+const briefMoment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const monthAndYear = new Intl.DateTimeFormat(undefined, { month: 'long', year: 'numeric' });
 
 export const clockTime = (time: string): string => clock.format(new Date(time));
 export const dayAndTime = (time: string): string => moment.format(new Date(time));
+export const dateAndTime = (time: string): string => briefMoment.format(new Date(time));
 export const monthName = (time: string): string => monthAndYear.format(new Date(time));
 
 /** One date, if they are on the same day. */

@@ -7,14 +7,11 @@ import { call } from '../../state/api';
 import { closeDialog } from '../../state/layout';
 import { useOutcome } from '../../state/use-answer';
 import { Button, IconButton } from '../../ui/Button';
-import { shortDate } from '../../ui/dates';
+import { dateAndTime, shortDate } from '../../ui/dates';
 import { Folded } from '../../ui/Folded';
 import { Checkbox, Field } from '../../ui/Form';
 import { FileProblems, Problem, useAttempt } from '../../ui/Problem';
 import { startImport } from './run-import';
-
-const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-const nameOf = ({ time }: ListedBackup): string => dayAndTime.format(new Date(time));
 
 export function BackupsPage(): ReactElement {
   const { value: list, problem: whyNoList } = useOutcome('backups.list', undefined, 'backups.changed');
@@ -72,7 +69,7 @@ export function BackupsPage(): ReactElement {
                 setLastOpen(backup.id);
               }}
             >
-              <span className="flex-1">{nameOf(backup)}</span>
+              <span className="flex-1">{dateAndTime(backup.time)}</span>
               <span className="text-xs text-muted">
                 {!backup.isOwn && 'Another library · '}
                 {plural(backup.chats, 'chat')}
@@ -103,7 +100,7 @@ function BackupChats({ backup, onBack }: { backup: ListedBackup; onBack(): void 
       <div className="flex items-center gap-2">
         <IconButton icon={ChevronLeft} label="All backups" className="-ml-1.5" onClick={onBack} />
         <div className="min-w-0 flex-1">
-          <h3 className="font-semibold">{nameOf(backup)}</h3>
+          <h3 className="font-semibold">{dateAndTime(backup.time)}</h3>
           <p className="text-xs text-muted">Restoring only adds. What you have written since stays.</p>
         </div>
         <Button onClick={() => restore()}>Restore all</Button>

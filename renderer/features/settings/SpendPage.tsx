@@ -8,6 +8,7 @@ import { useChatModel } from '../../state/chat-model';
 import { useListedModel } from '../../state/models';
 import { overrideModel, useOverride } from '../../state/settings';
 import { useAnswer } from '../../state/use-answer';
+import { monthName } from '../../ui/dates';
 import { Field } from '../../ui/Form';
 import { Heading } from '../../ui/Parts';
 
@@ -67,7 +68,7 @@ function Prices({ choice }: { choice: ModelChoice }): ReactElement {
 }
 
 function Month({ month, rows }: { month: string; rows: Spend[] }): ReactElement {
-  const name = new Date(`${month}-15`).toLocaleDateString(undefined, { month: 'long', year: 'numeric' });
+  const name = monthName(`${month}-15`);
   return (
     <table className="w-full table-fixed text-right tabular-nums select-text">
       <caption className="pb-1 font-semibold">

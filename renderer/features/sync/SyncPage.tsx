@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
-import type { ReactElement } from 'react';
-import { useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { describeSync, HISTORY_NOTICE, type SyncResult } from '#shared/sync';
 import { call } from '../../state/api';
 import { useOutcome } from '../../state/use-answer';
 import { Button } from '../../ui/Button';
+import { dateAndTime } from '../../ui/dates';
 import { Checkbox, Field } from '../../ui/Form';
 import { Heading } from '../../ui/Parts';
 import { FileProblems, Problem, useAttempt } from '../../ui/Problem';
@@ -116,7 +116,7 @@ export function LastSync({ last, isRunning, onSettle }: LastSyncProps): ReactEle
         </p>
         {last && (
           <p className="text-xs text-muted">
-            {new Date(last.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+            {dateAndTime(last.time)}
             {secrets.length > 0 && ' · Erasing puts [redacted] in its place, and cannot be undone.'}
           </p>
         )}

@@ -13,6 +13,7 @@ import { isTemporary, useChat } from '../../../state/open-chat';
 import { useSections } from '../../../state/sections';
 import { useChatContext } from '../../../state/use-context';
 import { IconButton } from '../../../ui/Button';
+import { dateAndTime } from '../../../ui/dates';
 import { isKey } from '../../../ui/keys';
 import { Scrolling } from '../../../ui/Parts';
 import { MemoryOutput } from '../../memory/MemoryOutput';
@@ -67,8 +68,6 @@ function HelpOutput(): ReactElement {
   );
 }
 
-const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
 export function ChatsOutput(): ReactElement {
   const { rows = [], total } = useNumberedChats();
   return (
@@ -78,7 +77,7 @@ export function ChatsOutput(): ReactElement {
           key={number}
           number={number}
           text={title}
-          note={dateAndTime.format(new Date(updated))}
+          note={dateAndTime(updated)}
           onClick={() => runCommand('load-numbered', String(number))}
         />
       ))}
