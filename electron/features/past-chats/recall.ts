@@ -12,7 +12,7 @@ import { parseMoment } from '../../store/index/filter';
 import type { Library } from '../../store/library/library';
 import { reconcile } from '../../store/library/reconcile';
 import { projectWithin, visibilityOf, withoutSecrets } from '../../store/privacy/visibility';
-import { meaningFor } from '../meaning/with-meaning';
+import { meaningCaveat, meaningFor } from '../meaning/with-meaning';
 import { shortLine } from './bounded';
 import { searchInput, seenTitle } from './search-history';
 
@@ -45,6 +45,8 @@ export interface RecallRequest extends ChatFilter {
   except?: string;
   /** Starts each text with who said it, so that a suggestion is not taken for a decision. */
   namesSpeaker?: boolean;
+  /** Told what the search by meaning may have missed. */
+  onCaveat?: (caveat: string) => void;
 }
 
 /** The best first, as another agent may see them. */
@@ -53,10 +55,10 @@ export async function recall(
   request: RecallRequest,
   confinedTo?: string,
 ): Promise<Recalled[]> {
-  const { question, agent, tag, since, before, except } = request;
+  const { question, agent, tag, since, before, except, onCaveat } = request;
   const project = projectWithin(library, confinedTo, request.project);
   for (;;) {
-    const { likeness } = await meaningFor(library, question);
+    const meaning = await meaningFor(library, question);
     const visible = visibilityOf(library).filter();
     const { chats = [], passages = [] } = visible.hidden ?? {};
     const hidden = { chats: except ? [...chats, except] : chats, passages };
@@ -69,10 +71,14 @@ export async function recall(
       ...visible,
       hidden,
     };
-    const found = bestMessages(library.index, question, filter, likeness);
+    const found = bestMessages(library.index, question, filter, meaning.likeness);
     // An editor may have just marked one private, and the watcher takes a moment.
     const paths = uniq(found.map(({ chat }) => chat.id)).flatMap((id) => library.index.pathsOf(id));
-    if (!(await reconcile(library, { only: paths }))) return fitted(library, found, request);
+    if (await reconcile(library, { only: paths })) continue;
+    const rows = await fitted(library, found, request);
+    const caveat = onCaveat && (await meaningCaveat(library, meaning));
+    if (caveat) onCaveat(await withoutSecrets(caveat));
+    return rows;
   }
 }
 

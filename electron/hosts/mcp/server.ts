@@ -68,7 +68,12 @@ export function createServer(library: Library, options: ServerOptions, host: Ser
       inputSchema: recallInput,
       annotations: READS,
     },
-    (input) => json(() => recall(library, input, confinedTo)),
+    (input) =>
+      answer(async () => {
+        const caveats: string[] = [];
+        const rows = await recall(library, { ...input, onCaveat: (each) => caveats.push(each) }, confinedTo);
+        return [JSON.stringify(rows), ...caveats];
+      }),
   );
   server.registerTool(
     'read_chat',

@@ -1,17 +1,23 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { InMemoryTransport } from '@modelcontextprotocol/server';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resolveSkill, skillInput } from '../../features/agents/resolve-skill';
 import { saveSession } from '../../features/agents/save-session';
+import { meaningOf } from '../../features/meaning/meaning';
 import { memoryLibrary } from '../../features/memory/test-support';
 import { readChatPage, readInput } from '../../features/past-chats/read-chat';
 import { searchHistory, searchInput } from '../../features/past-chats/search-history';
 import { fakeKey } from '../../formats/agents/test-support';
+import { Embedder } from '../../models/meaning/embedder';
+import { modelFolder } from '../../models/meaning/model-files';
 import { reconcile } from '../../store/library/reconcile';
 import { setProjectPrivate } from '../../store/privacy/mark-private';
 import { chatFrom, historyOf } from '../../store/test-support';
 import { deleteChats } from '../../store/trash/trash';
+import { settingsFile } from '../../system/settings-file';
+import { createServer } from './server';
 
 async function toolLibrary() {
   const scratch = await memoryLibrary();
@@ -206,3 +212,31 @@ test('a request finds its skill, however the file was saved', async () => {
     problems: [expect.stringContaining('link')],
   });
 });
+
+const models = process.env.BACKSCROLL_TEST_MODELS;
+
+test.skipIf(!models)(
+  'recall says when meaning covers only part of the library',
+  async () => {
+    const { library, saying } = await toolLibrary();
+    const id = await saying(['kumquat jam']);
+    library.home.models = models;
+    settingsFile(library.home, 'meaning').store = { enabled: true };
+    const meaning = meaningOf(library, new Embedder(modelFolder(library.home)));
+    const [client, transport] = InMemoryTransport.createLinkedPair();
+    await createServer(library, {}, { run: (work) => work(), saved() {} }).connect(transport);
+    const params = { name: 'recall', arguments: { question: 'kumquat' } };
+    const ask = () =>
+      new Promise((resolve) => {
+        client.onmessage = ({ result }) => resolve(result.content.map(({ text }) => text));
+        client.send({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+      });
+
+    const [rows, caveat] = await ask();
+    expect(JSON.parse(rows)).toMatchObject([{ id, text: 'kumquat jam' }]);
+    expect(caveat).toContain('covers 0%');
+    await meaning.embedLibrary({ threads: 1, signal: new AbortController().signal });
+    expect(await ask()).toEqual([rows]);
+  },
+  60_000,
+);
