@@ -38,7 +38,7 @@ export function temporaryFiles({ folder, home }: User) {
   const walk = (path: string): string[] =>
     // A killed sync leaves git to finish by itself, so its folders can change.
     (attempt(() => readdirSync(path, { withFileTypes: true }))[1] ?? []).flatMap((entry) => {
-      if (entry.name.endsWith('.tmp')) return join(path, entry.name);
+      if (/\.tmp$|^\.backscroll-moving$/.test(entry.name)) return join(path, entry.name);
       return entry.isDirectory() && !/^window$|backups$/.test(entry.name) ? walk(join(path, entry.name)) : [];
     });
   return [home, join(folder, 'drives')].flatMap(walk);

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { range, sortBy } from 'es-toolkit';
 import { expect, test } from '../support/fixtures';
 import { User } from '../support/user';
@@ -79,6 +79,13 @@ for (let done = 0; done < KILLS; done += KILLS_PER_LIBRARY) {
     console.log(JSON.stringify({ ...tally, acknowledged: killer.claims.acknowledged }));
 
     if (done > 0 || !CAN_CUT_POWER) return;
+    // The record of what is still to be removed is lost, so the removing must have lasted.
+    const onlyRecords = { isLucky: (path: string) => path.startsWith(join(user.home, 'state')) };
+    for (const victim of ['erasingBackups', 'moving'])
+      await test.step(`nothing comes back in a power cut after ${victim}`, async () => {
+        await killer.killOperation(victim, 0, onlyRecords);
+        await killer.restart();
+      });
     for (const ignoring of ['files', 'folders'] as const)
       await test.step(`a power cut does lose a saved prompt if ${ignoring} are not flushed`, async () => {
         const other = new User();

@@ -6,7 +6,6 @@ import { describeCoverage } from '#shared/meaning';
 import { fileSize } from '#shared/models/local';
 import { MOST_THREADS, meaningOf } from '../../features/meaning/meaning';
 import { disableMeaning, enableMeaning } from '../../features/meaning/switch';
-import { meaningCaveat, meaningFor } from '../../features/meaning/with-meaning';
 import type { RecallRequest } from '../../features/past-chats/recall';
 import { hubAddress } from '../../models/embedded/download';
 import type { Library } from '../../store/library/library';
@@ -58,10 +57,7 @@ export async function recallCommand(
   options: Printing & Omit<RecallRequest, 'question'>,
 ): Promise<void> {
   const { recall } = await import('../../features/past-chats/recall');
-  const [library, question] = [await openLibrary(), words.join(' ')];
-  const rows = await recall(library, { ...options, question });
-  const caveat = await meaningCaveat(library, await meaningFor(library, question));
-  if (caveat) warn(caveat);
+  const rows = await recall(await openLibrary(), { ...options, question: words.join(' '), onCaveat: warn });
   printResult(options, rows, () =>
     rows
       .map(

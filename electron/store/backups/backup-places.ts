@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { attempt, intersection, isEqual, union } from 'es-toolkit';
 import { z } from 'zod';
 import { coded } from '#shared/base/errors';
-import { entriesOf, makeFolder, syncFolders } from '../../system/files';
+import { entriesOf, makeFolder, syncFolders, syncFoldersNow } from '../../system/files';
 import { hashOf, randomId } from '../../system/hash';
 import { rmSync } from '../../system/held-files';
 import { backupErasingFolder, type Home, settingsPath } from '../../system/home';
@@ -117,6 +117,7 @@ export function borrowPlace(library: Library, path: string): void {
 /** For a set that has nothing left in it. */
 export function forgetPlace(home: Home, path: string): void {
   rmSync(path, { recursive: true, force: true });
+  syncFoldersNow([dirname(path)]);
   noteErased(home, path, dueForErasing(home, path));
   changeBackupSettings(home, { places: backupSettings(home).places.filter((each) => each.path !== path) });
 }

@@ -9,11 +9,18 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt } from 'es-toolkit';
+import { attempt, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { allEnded } from '#shared/base/async';
 import { coded, errorCode } from '#shared/base/errors';
-import { entriesOf, isLeftover, makeFolder, replaceFile, syncFolders } from '../../system/files';
+import {
+  entriesOf,
+  isLeftover,
+  makeFolder,
+  removeDurably,
+  replaceFile,
+  syncFolders,
+} from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { rmSync } from '../../system/held-files';
 
@@ -148,8 +155,8 @@ export class BackupSet {
     return { ...content, name };
   }
 
-  removeCopy({ hash }: BackedUpFile): void {
-    rmSync(this.placeOf(hash), { force: true });
+  removeCopies(files: BackedUpFile[]): Promise<void> {
+    return removeDurably(uniq(files.map(({ hash }) => this.placeOf(hash))));
   }
 
   /** Removes every other backup, and then all that none of these needs, such as what a kill left. */

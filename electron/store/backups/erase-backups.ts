@@ -86,7 +86,7 @@ export async function eraseFromSet(home: Home, folder: string): Promise<void> {
   const all = lists.flatMap((hash) => set.list(hash) ?? []);
   const erasing = new Erasing(set, all, keys);
   // First, which makes room for the rest on a full drive.
-  for (const file of all) if (erasing.takes(file)) set.removeCopy(file);
+  await set.removeCopies(all.filter((file) => erasing.takes(file)));
 
   const replacements = new Map<string, string[]>();
   for (const hash of lists) {

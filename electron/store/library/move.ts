@@ -12,6 +12,7 @@ import {
   isWithin,
   readJson,
   realPath,
+  removeDurably,
   type Stamp,
   stampOf,
   syncFolders,
@@ -104,6 +105,9 @@ export async function tidyAfterMove(library: Library): Promise<number> {
     );
   // With the new folder out of reach, the old files may be all that there is.
   const leftBehind = library.root === to && isLibrary(to) ? await removeOriginals(from, new Map(copied)) : 0;
+  // Or a power cut could bring back copies that nothing knows of, and that erasing would miss.
+  const touched = [from, to].flatMap((root) => [root, dirname(root)]);
+  await Promise.allSettled(touched.map((folder) => syncFolders([folder])));
   await rm(journalFile(library), { force: true });
   return leftBehind;
 }
@@ -146,7 +150,6 @@ async function removeOriginals(from: string, copied: Copied): Promise<number> {
 }
 
 async function removeFiles(root: string, files: string[], folders: string[]): Promise<void> {
-  for (const batch of batchesOf(files))
-    await Promise.all(batch.map((path) => rm(join(root, path), { force: true })));
+  for (const batch of batchesOf(files)) await removeDurably(batch.map((path) => join(root, path)));
   for (const folder of folders.toReversed()) await rmdir(join(root, folder)).catch(() => {}); // Only if empty.
 }

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -404,4 +404,15 @@ test('a chat that still has a former name, as a temporary one may, gets the proj
   await furnished(scratch, 'Alpha');
   await renameProject(scratch.library, 'Alpha', 'Beta');
   expect(loadMemory(scratch.library, { project: 'Alpha' }, 'p', 1000).text).toContain('A fact of Alpha');
+});
+
+test('a chat that the undoing of a merge does not reach keeps its instructions', async () => {
+  const { library } = await scratchLibrary();
+  const id = await start(library, 'Shop');
+  await instruct(library, 'Shop', 'Use euros.');
+  await instruct(library, 'Work', 'Be brief.');
+  const undo = await renameProject(library, 'Shop', 'Work');
+  writeFileSync(join(library.root, library.index.pathsOf(id)[0]), '{');
+  await expect(undo()).rejects.toThrow();
+  expect(projectContext(library, 'Work').instructions).toContain('Use euros.');
 });

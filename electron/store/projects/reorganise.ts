@@ -211,12 +211,13 @@ export async function renameProject(library: Library, old: string, typed: string
     await library.locked(async (library) => {
       await changeRecord(library, from, { moved_to: undefined });
       await shift(library, from, NOTHING, own);
-      await shift(library, to, after, before);
     });
     const stayed = new Set(idsIn(library, to));
     assertDone(
       await organiseChats(library, [{ ids: ids.filter((id) => stayed.has(id)), change: { project: from } }]),
     );
+    // Last, so that a chat has its instructions wherever this is cut short.
+    await library.locked((library) => shift(library, to, after, before));
     if (isAsLeft && wasPrivate !== wasTargetPrivate)
       await setProjectPrivate(library, wasPrivate ? to : from, false);
   };
