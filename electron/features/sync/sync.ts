@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { attemptAsync, union, uniqBy } from 'es-toolkit';
+import { attemptAsync, union, uniq, uniqBy } from 'es-toolkit';
 import { coded, errorMessage } from '#shared/base/errors';
 import { chatId } from '#shared/chat/schema';
 import type { SyncResult } from '#shared/sync';
@@ -156,13 +156,14 @@ export async function settleFindings(
     );
 
   await reconcile(library);
+  const chosenPlaces = uniq(ids.map((id) => places.get(id) ?? ''));
   // A chat that the cap has moved still syncs, and can be changed only outside the Trash.
   await restoreChats(
     library,
-    [...places.values()].filter((place) => readDeletedRecord(library, place)?.capped),
+    chosenPlaces.filter((place) => readDeletedRecord(library, place)?.capped),
   );
   const chosen = new Set(ids);
-  for (const place of new Set(ids.map((id) => places.get(id) ?? ''))) {
+  for (const place of chosenPlaces) {
     const erase = chatId.safeParse(place).success ? eraseFromChat : eraseFromFile;
     await library.locked((library) => erase(library, place, chosen));
   }
