@@ -57,7 +57,8 @@ async function requestsTo(kind, model) {
   return chats.sent.map(({ body }) => `(${JSON.stringify(body, null, 1)}) satisfies ${type};`);
 }
 
-test('requests have the types that the makers’ own SDKs declare', { timeout: 120_000 }, async () => {
+test('requests have the types that the makers’ own SDKs declare', { timeout: 120_000 }, async ({ skip }) => {
+  skip(Boolean(process.env.WINEPREFIX), 'The compiler is installed for Linux.');
   const lines = [TYPES];
   for (const [kind, models] of Object.entries(MODELS))
     for (const model of models) lines.push(...(await requestsTo(kind, model)));

@@ -1,5 +1,7 @@
 // One session as each of the newer agents would store it: for each prompt, a command and then "Re PROMPT".
+
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { pathToFileURL } from 'node:url';
@@ -67,7 +69,7 @@ export const FILES = {
     ],
   }),
   'vscode-copilot': ({ id, cwd, prompts }) => {
-    const storage = join(relative(process.env.HOME, editorFolder('Code')), 'workspaceStorage', id);
+    const storage = join(relative(homedir(), editorFolder('Code')), 'workspaceStorage', id);
     const tool = {
       kind: 'toolInvocationSerialized',
       toolId: 'run_in_terminal',
