@@ -25,7 +25,10 @@ test('a reply that stands still under Search is not taken for a silent one', asy
   await expect(transcript(page)).toContainText('one two');
   await page.keyboard.press('ControlOrMeta+k');
   await expect(page.getByRole('dialog')).toBeVisible();
-  await page.clock.setFixedTime(Date.now() + 60_000);
+  await page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 60_000;
+  });
   // Long enough for the page to look at its clock.
   await page.waitForTimeout(600);
   await expect(page.getByText('Nothing has come from')).toBeHidden({ timeout: 2000 });

@@ -89,11 +89,11 @@ test('starting it again reaches the running instance, with its flags', async ({ 
   const { app, page } = await user.launch();
   await page.close();
   const again = (...args: string[]) => user.run(args, { withDisplay: true });
-  expect(await again('--chat', '--odd "title"')).toMatchObject({ code: 0 });
+  expect(await again('--chat', '--odd "title" 日本')).toMatchObject({ code: 0 });
   await expect.poll(() => visibleWindows(app)).toEqual(['#main']);
   const reopened = await pageOf(app, 'main');
-  await expect(reopened.getByRole('heading', { level: 1 })).toHaveText('--odd "title"');
-  await again('--chat', '--odd "title"');
+  await expect(reopened.getByRole('heading', { level: 1 })).toHaveText('--odd "title" 日本');
+  await again('--chat', '--odd "title" 日本');
   await again('--quick-ask');
   await expect.poll(() => visibleWindows(app)).toEqual(['#main', '#quick-ask']);
   expect(await user.json('list')).toHaveLength(1);

@@ -12,9 +12,10 @@ declare const BUILT_AT: number;
 
 const PATIENCE_MS = 20_000;
 
+/** Both are ASCII text. On the way, Electron trims any byte that looks like a space and lies beside a zero. */
 interface Arrival {
-  flags: WindowFlags;
-  builtAt: number;
+  flags: string;
+  builtAt: string;
 }
 
 const following = Promise.withResolvers<(flags: WindowFlags) => void>();
@@ -33,10 +34,11 @@ export async function becomeTheInstance(home: Home, flags: WindowFlags): Promise
   app.setPath('userData', join(home.state, 'window'));
   // macOS sends a link as an event, which can come before the app is ready.
   app.on('open-url', (_event, link) => void following.promise.then((follow) => follow({ link })));
+  const arrival: Arrival = { flags: encodeURIComponent(JSON.stringify(flags)), builtAt: String(BUILT_AT) };
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     const shouldWait = isLater(BUILT_AT);
-    if (app.requestSingleInstanceLock({ flags, builtAt: BUILT_AT } satisfies Arrival)) break;
+    if (app.requestSingleInstanceLock(arrival)) break;
     if (!shouldWait || performance.now() > deadline) return false;
     await sleep(200);
   }
@@ -53,7 +55,7 @@ export function onAnotherStart(follow: (flags: WindowFlags) => void): void {
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     const { flags, builtAt } = data as Arrival;
     // The running app decides. One that started at the same moment may have read an earlier app's build time.
-    if (isLater(builtAt)) makeWay();
-    else follow(flags);
+    if (isLater(Number(builtAt))) makeWay();
+    else follow(JSON.parse(decodeURIComponent(flags)));
   });
 }
