@@ -12,7 +12,7 @@ export default defineConfig({
   outputDir: '../test-results',
   forbidOnly: Boolean(process.env.CI),
   // On Linux each worker has a display of its own; elsewhere they would fight over the keyboard.
-  workers: process.platform === 'linux' ? 3 : 1,
+  workers: process.platform === 'linux' ? 2 : 1,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   reporter: 'list',
