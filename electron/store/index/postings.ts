@@ -21,27 +21,31 @@ export function postingsOf(
   messages: ShownMessage[],
 ): { columns: string[]; tallies: string; length: number } {
   if (!counter || counter.isFull) counter = new TermCounter();
-  const { counted, counts } = counter;
   const { texts, startLengths } = counter.runs;
   const columns = [counter.count([title])];
-  const inTitle = counted.map((term) => (startLengths[term] ? TALLY.titleStart : TALLY.title) + texts[term]);
+  const inTitle = counter.counted.map(
+    (term) => (startLengths[term] ? TALLY.titleStart : TALLY.title) + texts[term],
+  );
   for (const role of ROLES)
     columns.push(counter.count(messages.filter((each) => each.role === role).map(searchableText)));
+  const { tallies, length } = talliesOf(counter);
+  counter.reset();
+  const inLanguages = languageTallies([title, ...messages.map(searchableText)]);
+  return { columns, tallies: inTitle.join(' ') + tallies + inLanguages, length };
+}
 
-  const starts = [''];
-  const steps = FREQUENCIES.map((step) => ({ ...step, stems: [''] })).reverse();
+/** Apart from the messages, whose many shapes would have this loop compiled over and over. */
+function talliesOf({ counted, counts, runs }: TermCounter): { tallies: string; length: number } {
+  const { texts, startLengths } = runs;
+  let tallies = '';
   let length = 0;
   for (const term of counted) {
     const count = counts[term] ?? 0;
-    (startLengths[term] ? starts : steps.find(({ atLeast }) => count >= atLeast)?.stems)?.push(
-      texts[term] ?? '',
-    );
+    const kind = startLengths[term] ? TALLY.start : FREQUENCIES.findLast(({ atLeast }) => count >= atLeast)?.tally;
+    tallies += ` ${kind}${texts[term]}`;
     if (startLengths[term] === 1) length += count;
   }
-  counter.reset();
-  const lettered = steps.map(({ tally, stems }) => stems.join(` ${tally}`));
-  const tallies = inTitle.join(' ') + starts.join(` ${TALLY.start}`) + lettered.join('');
-  return { columns, tallies: tallies + languageTallies([title, ...messages.map(searchableText)]), length };
+  return { tallies, length };
 }
 
 function languageTallies(texts: string[]): string {

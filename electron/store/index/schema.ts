@@ -8,7 +8,7 @@ import { projectKey } from '#shared/memory';
 import { hashOf } from '../../system/hash';
 
 /** Raise this with any change below, or to what is indexed: an index of another version is rebuilt. */
-export const INDEX_VERSION = 16;
+export const INDEX_VERSION = 17;
 
 /** Passages are large, and larger pages mean fewer writes and checkpoints. */
 export const PAGE_SIZE = 16384;
