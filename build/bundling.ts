@@ -2,13 +2,26 @@
 import { build, type Plugin, type Rolldown } from 'vite';
 
 /** One flat folder, so that any chunk finds a worker beside itself. */
-export function programs(input: Record<string, string>, prefix = ''): Rolldown.RolldownOptions {
+function programs(input: Record<string, string>, prefix = ''): Rolldown.RolldownOptions {
   return {
     input,
     // It finds its native files, and a script that tries them, beside its own.
     external: ['node-llama-cpp'],
     output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: `${prefix}[name]-[hash].js` },
   };
+}
+
+/**
+ * The main process, with what it needs for the first window in one file. `entry.ts` loads that once the compile
+ * cache is on, so its own few imports are kept out. So are the languages.
+ */
+export function mainProcess(folder: string): Rolldown.RolldownOptions {
+  const options = programs({ main: `${folder}/entry.ts`, app: `${folder}/main.ts` });
+  const groups: Rolldown.CodeSplittingGroup[] = [
+    { name: 'entry', test: /(system\/home|after-start)\.ts$/ },
+    { name: 'start', tags: ['$initial'], test: (id) => !/\/entry\.ts$|@orama|chrono-node/.test(id) },
+  ];
+  return { ...options, output: { ...options.output, codeSplitting: { groups } } };
 }
 
 /**

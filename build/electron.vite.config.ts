@@ -1,7 +1,7 @@
 import tailwind from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { bundledApart, languagesApart, programs } from './bundling';
+import { bundledApart, languagesApart, mainProcess } from './bundling';
 
 const workers = (...names: string[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [`${name}-worker`, `electron/hosts/workers/${name}-worker.ts`]));
@@ -33,7 +33,7 @@ export default defineConfig({
     build: {
       // Everything else is bundled: one file loads faster than a walk through node_modules.
       externalizeDeps: false,
-      rolldownOptions: programs({ main: 'electron/hosts/main/entry.ts' }),
+      rolldownOptions: mainProcess('electron/hosts/main'),
     },
   },
   preload: {

@@ -31,6 +31,45 @@ test('rename, delete with Undo, restore from the Trash, and erase', async ({ use
   expect(user.filesHolding('anzibarian')).toEqual([]);
 });
 
+test('a list’s menu is for the row that was clicked, and closes if that row goes', async ({ user }) => {
+  const id = await user.haveChat('Herbs', ['Basil?', 'Sunshine.']);
+  await user.haveChat('Roots', ['Beet?', 'Rain.']);
+  user.write('backscroll/library/memory/projects/Garden.md', 'Water at dusk.');
+  const { page } = await user.launch();
+  const menu = page.getByRole('menu');
+  const row = (name) => chatList(page).getByRole('button', { name });
+  const menuOf = (target) => target.click({ button: 'right' });
+
+  await menuOf(button(chatList(page), 'Today'));
+  await menuOf(row('Herbs'));
+  await menu.getByRole('menuitem', { name: 'Rename' }).click();
+  const field = page.getByRole('textbox', { name: 'Chat title' });
+  await expect(field).toHaveValue('Herbs');
+  const keepsOwnMenu = (input) =>
+    input.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true }));
+  expect(await field.evaluate(keepsOwnMenu)).toBe(true);
+  await field.press('Escape');
+
+  await menuOf(row('Roots'));
+  await expect(menu).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(row('Roots')).toBeFocused();
+
+  await menuOf(button(page, 'Garden'));
+  await menu.getByRole('menuitem', { name: 'Archive' }).click();
+  await expect(page.getByText('Archived “Garden”')).toBeVisible();
+
+  await button(page, 'Library').click();
+  await menuOf(page.getByRole('row', { name: 'Roots' }));
+  await menu.getByRole('menuitem', { name: 'Move to Trash' }).click();
+  await expect(page.getByText('Moved “Roots” to the Trash')).toBeVisible();
+
+  await menuOf(row('Herbs'));
+  await expect(menu).toBeVisible();
+  await user.json('delete', id);
+  await expect(menu).toHaveCount(0);
+});
+
 test('the list groups by day and draws only what is in view', async ({ user }) => {
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
   const chats = Array.from({ length: 1500 }, (_, n) => ({

@@ -2,7 +2,7 @@ import { ContextMenu as BaseContextMenu } from '@base-ui/react/context-menu';
 import { Menu as Base } from '@base-ui/react/menu';
 import { clsx } from 'clsx';
 import type { LucideIcon } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 
 function Popup({ children }: { children: ReactNode }): ReactElement {
   return (
@@ -26,17 +26,27 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
   );
 }
 
-export function ContextMenu({
-  target,
-  children,
-}: {
-  target: ReactElement;
-  children: ReactNode;
-}): ReactElement {
+interface ContextMenuProps {
+  /** Its rows that have a menu name themselves in `data-menu`. */
+  list: ReactElement;
+  /** Nothing for a row that has gone, which closes its menu. */
+  children(name: string): ReactNode;
+}
+
+/** One for a whole list, since a menu costs more to mount than the row that it belongs to. */
+export function ContextMenu({ list, children }: ContextMenuProps): ReactElement {
+  const [name, setName] = useState<string>();
+  const items = name !== undefined && children(name);
+  if (name !== undefined && !items) setName(undefined);
   return (
-    <BaseContextMenu.Root>
-      <BaseContextMenu.Trigger render={target} />
-      <Popup>{children}</Popup>
+    <BaseContextMenu.Root
+      open={!!items}
+      onOpenChange={(isOpen, { event: { target } }) =>
+        setName(isOpen ? (target as Element).closest<HTMLElement>('[data-menu]')?.dataset.menu : undefined)
+      }
+    >
+      <BaseContextMenu.Trigger render={list} />
+      <Popup>{items}</Popup>
     </BaseContextMenu.Root>
   );
 }

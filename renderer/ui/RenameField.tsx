@@ -22,6 +22,8 @@ export function RenameField({ value, onDone }: RenameFieldProps): ReactElement {
       dir="auto"
       defaultValue={value}
       className="field"
+      // Or a list's own menu would keep the one with Paste from opening.
+      onContextMenu={(event) => event.stopPropagation()}
       onBlur={({ currentTarget }) => {
         const name = currentTarget.value.trim();
         onDone(name && name !== value ? name : undefined, isByKey.current);

@@ -53,3 +53,6 @@ export interface PagedRows<Row = ChatRow> {
   /** Says where the user has scrolled to. */
   showFrom(position: number): void;
 }
+
+export const rowWith = <Row,>(rows: PagedRows<Row>, id: string): Row | undefined =>
+  rows.rowAt(rows.positionOf(id) ?? -1);

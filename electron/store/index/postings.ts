@@ -41,7 +41,9 @@ function talliesOf({ counted, counts, runs }: TermCounter): { tallies: string; l
   let length = 0;
   for (const term of counted) {
     const count = counts[term] ?? 0;
-    const kind = startLengths[term] ? TALLY.start : FREQUENCIES.findLast(({ atLeast }) => count >= atLeast)?.tally;
+    const kind = startLengths[term]
+      ? TALLY.start
+      : FREQUENCIES.findLast(({ atLeast }) => count >= atLeast)?.tally;
     tallies += ` ${kind}${texts[term]}`;
     if (startLengths[term] === 1) length += count;
   }

@@ -18,7 +18,10 @@ const NAME = new RegExp(
 );
 
 /** The names alone, which are far quicker to look for. */
-const ANY_NAME = new RegExp(`(?<![a-z])(?:${PASSWORD}|pin|${OTHER_KEY})|[ -]key|${JOINED_PASSWORD}|密钥|キー`, 'i');
+const ANY_NAME = new RegExp(
+  `(?<![a-z])(?:${PASSWORD}|pin|${OTHER_KEY})|[ -]key|${JOINED_PASSWORD}|密钥|キー`,
+  'i',
+);
 
 const IS = "(?:['’]s| (?:is|was|will be)(?: now| still| just| set to)?| (?:changed |reset )?to)(?=[ :])";
 const IS_ELSEWHERE =

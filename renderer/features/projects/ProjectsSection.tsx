@@ -48,6 +48,13 @@ export function ProjectsSection(): ReactElement {
   const shown = (showsAll ? rows : latest).toSorted(
     (a, b) => Number(a.archived) - Number(b.archived) || a.name.localeCompare(b.name),
   );
+  const list = (
+    <div className={clsx('flex flex-col overflow-y-auto', showsAll ? 'max-h-[35vh]' : 'max-h-[22vh]')}>
+      {shown.map((row) => (
+        <Row key={row.name} project={row} />
+      ))}
+    </div>
+  );
   return (
     <section aria-label="Projects" className="flex shrink-0 flex-col px-2.5">
       <div className="flex items-center">
@@ -74,11 +81,12 @@ export function ProjectsSection(): ReactElement {
         <IconButton icon={Plus} label="New project" onClick={() => askName('project')} />
       </div>
       {isOpen && (
-        <div className={clsx('flex flex-col overflow-y-auto', showsAll ? 'max-h-[35vh]' : 'max-h-[22vh]')}>
-          {shown.map((row) => (
-            <Row key={row.name} project={row} />
-          ))}
-        </div>
+        <ContextMenu list={list}>
+          {(name) => {
+            const project = rows.find((row) => row.name === name);
+            return project && <ProjectActions project={project} />;
+          }}
+        </ContextMenu>
       )}
       {isOpen && hasSetUp && (
         <button type="button" className={clsx(ROW, 'text-accent')} onClick={() => showSetUp(true)}>
@@ -97,8 +105,9 @@ function Row({ project }: { project: ProjectRow }): ReactElement {
   const page = usePage();
   const [isOver, setOver] = useState(false);
   const Icon = archived ? Archive : project.private ? FolderLock : Folder;
-  const target = (
+  return (
     <button
+      data-menu={name}
       type="button"
       aria-label={[name, project.private && 'private', archived && 'archived'].filter(Boolean).join(', ')}
       aria-current={page?.name === 'project' && isSameProject(page.param, name) ? 'page' : undefined}
@@ -121,11 +130,6 @@ function Row({ project }: { project: ProjectRow }): ReactElement {
       </span>
       {chats > 0 && <span className="text-[11px] text-muted">{chats.toLocaleString('en')}</span>}
     </button>
-  );
-  return (
-    <ContextMenu target={target}>
-      <ProjectActions project={project} />
-    </ContextMenu>
   );
 }
 

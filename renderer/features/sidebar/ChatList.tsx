@@ -5,9 +5,10 @@ import type { VListHandle } from 'virtua';
 import type { ListedChat, Listing } from '#shared/ipc/organise';
 import { groupOf, isAbove, nameOfGroup, setFolded } from '../../state/folds';
 import { useList } from '../../state/list-state';
+import { ContextMenu } from '../../ui/Menu';
 import type { PagedRows } from '../../ui/RowList';
-import { RowList } from '../../ui/RowList';
-import { ChatListItem } from './ChatListItem';
+import { RowList, rowWith } from '../../ui/RowList';
+import { ChatListItem, RowActions } from './ChatListItem';
 import { onRowClick, onRowKey, positionOf } from './list-input';
 
 const ROW_HEIGHT = 34;
@@ -43,7 +44,7 @@ export function ChatList({
       ));
 
   if (rows.total === 0) return <div className="h-full overflow-y-auto px-2.5">{foldedBetween(0)}</div>;
-  return (
+  const listed = (
     <RowList
       ref={list}
       rows={rows}
@@ -70,6 +71,14 @@ export function ChatList({
         );
       }}
     </RowList>
+  );
+  return (
+    <ContextMenu list={<div className="h-full">{listed}</div>}>
+      {(id) => {
+        const row = rowWith(rows, id);
+        return row && <RowActions row={row} />;
+      }}
+    </ContextMenu>
   );
 }
 

@@ -14,7 +14,7 @@ import { useNews } from '../../state/news';
 import { useChat } from '../../state/open-chat';
 import { dragChats, useProject } from '../../state/projects';
 import { shortDate } from '../../ui/dates';
-import { ContextMenu, MenuItem } from '../../ui/Menu';
+import { MenuItem } from '../../ui/Menu';
 import { RenameField } from '../../ui/RenameField';
 import { ChatActions } from '../organise/ChatActions';
 
@@ -57,9 +57,10 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
 
   const title = row.title || UNTITLED;
   const details = [agentLabel(row.agent), row.project, shortDate(row.updated)].filter(Boolean).join(' · ');
-  const target = (
+  return (
     <button
       ref={button}
+      data-menu={row.id}
       type="button"
       tabIndex={isTabStop ? 0 : -1}
       data-takes-focus={takesFocus || undefined}
@@ -105,11 +106,6 @@ export function ChatListItem({ row, isTabStop, takesFocus, ...handlers }: ChatLi
       )}
     </button>
   );
-  return (
-    <ContextMenu target={target}>
-      <RowActions row={row} />
-    </ContextMenu>
-  );
 }
 
 /** Whether the chat cannot go on until the user answers a question there, or reads why a prompt was not sent. */
@@ -122,7 +118,7 @@ function useIsWaiting(chat: string, isOpen: boolean): boolean {
 }
 
 /** Drawn only while the menu is open, so a large selection is copied only then. */
-function RowActions({ row }: { row: ListedChat }): ReactElement {
+export function RowActions({ row }: { row: ListedChat }): ReactElement {
   const selected = useList((list) => list.selected);
   const ids = selected.has(row.id) ? [...selected] : [row.id];
   return (

@@ -16,6 +16,7 @@ import { select, selectRows, sortBy, TABLES, type Table } from '../../state/tabl
 import { IconButton } from '../../ui/Button';
 import { shortDate } from '../../ui/dates';
 import { ContextMenu } from '../../ui/Menu';
+import { rowWith } from '../../ui/RowList';
 import { ChatActions } from '../organise/ChatActions';
 import {
   cursorIn,
@@ -95,6 +96,27 @@ export function ChatTable({ table, rows }: TableProps): ReactElement {
     rows.showFrom(scroller.scrollTop / ROW_HEIGHT);
   }, [cursor, hasRows]);
 
+  const body = (
+    <div role="rowgroup" className="takes-clicks">
+      <Virtualizer
+        scrollRef={grid}
+        data={positions}
+        itemSize={ROW_HEIGHT}
+        startMargin={ROW_HEIGHT}
+        keepMounted={hasRows ? [cursorAt] : []}
+      >
+        {(_, position) => (
+          <Row
+            key={position}
+            table={table}
+            rows={rows}
+            position={position}
+            isCursor={position === cursorAt}
+          />
+        )}
+      </Virtualizer>
+    </div>
+  );
   return (
     <div
       ref={grid}
@@ -111,25 +133,12 @@ export function ChatTable({ table, rows }: TableProps): ReactElement {
       onScroll={({ currentTarget }) => rows.showFrom(currentTarget.scrollTop / ROW_HEIGHT)}
     >
       <Heading table={table} rows={rows} />
-      <div role="rowgroup" className="takes-clicks">
-        <Virtualizer
-          scrollRef={grid}
-          data={positions}
-          itemSize={ROW_HEIGHT}
-          startMargin={ROW_HEIGHT}
-          keepMounted={hasRows ? [cursorAt] : []}
-        >
-          {(_, position) => (
-            <Row
-              key={position}
-              table={table}
-              rows={rows}
-              position={position}
-              isCursor={position === cursorAt}
-            />
-          )}
-        </Virtualizer>
-      </div>
+      <ContextMenu list={body}>
+        {(id) => {
+          const row = rowWith(rows, id);
+          return row && <RowActions table={table} rows={rows} row={row} />;
+        }}
+      </ContextMenu>
     </div>
   );
 }
@@ -186,8 +195,9 @@ function Row({
   const isPreviewed = useStore(table, ({ isPreviewing }) => isPreviewing && isCursor);
   if (!row || !view) return <div className={ROW} />;
   const title = row.title || UNTITLED;
-  const target = (
+  return (
     <div
+      data-menu={view.place === 'library' ? row.id : undefined}
       id={`table-row-${position}`}
       role="row"
       aria-rowindex={position + 2}
@@ -237,12 +247,6 @@ function Row({
         </div>
       )}
     </div>
-  );
-  if (view.place === 'trash') return target;
-  return (
-    <ContextMenu key={row.id} target={target}>
-      <RowActions table={table} rows={rows} row={row} />
-    </ContextMenu>
   );
 }
 

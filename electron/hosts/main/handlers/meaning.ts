@@ -7,6 +7,7 @@ import type { Handlers } from '#shared/ipc/call';
 import type { meaningCalls } from '#shared/ipc/meaning';
 import type { Progress } from '#shared/models/local';
 import { meaningChoice } from '../../../features/meaning/with-meaning';
+import { hubAddress } from '../../../models/embedded/download';
 import { watchSettings } from '../../../system/settings-file';
 import { afterStart } from '../desktop/after-start';
 import { broadcast, broadcasts } from '../desktop/ipc';
@@ -35,10 +36,7 @@ export function meaningHandlers({ home, library: { reader } }: Services): Handle
   }
 
   async function enable(signal: AbortSignal): Promise<void> {
-    const [{ enableMeaning }, { hubAddress }] = await Promise.all([
-      import('../../../features/meaning/switch'),
-      import('../../../models/embedded/download'),
-    ]);
+    const { enableMeaning } = await import('../../../features/meaning/switch');
     const onProgress = (progress: Progress): void => {
       if (!signal.aborted) download = progress;
       tell();
