@@ -5,6 +5,7 @@ import {
   fsync,
   fsyncSync,
   mkdirSync,
+  open,
   openSync,
   readdirSync,
   readFileSync,
@@ -22,6 +23,7 @@ import { withoutCase } from '#shared/base/text';
 import { rm, rmSync, whenFree } from './held-files';
 
 const flush = promisify(fsync);
+const create = promisify(open);
 
 /** Changes whenever a file does. */
 export type Stamp = string;
@@ -48,7 +50,7 @@ export async function replaceFile(
 ): Promise<Stamp> {
   const temporary = join(dirname(path), temporaryName());
   try {
-    await flushed(openSync(temporary, 'wx', mode), data);
+    await flushed(await create(temporary, 'wx', mode), data);
     await whenFree(() => {
       // No await between the check and the rename, to keep the gap as small as it can be.
       if (expected !== undefined && stampOf(path) !== expected)
@@ -62,7 +64,7 @@ export async function replaceFile(
   }
 }
 
-/** Writes, flushes and closes. Only the flush waits for the disk; the rest is quicker than a trip to another thread. */
+/** Writes, flushes and closes. Unlike creating and flushing, the rest is quicker than a trip to another thread. */
 async function flushed(descriptor: number, data?: string | Uint8Array): Promise<void> {
   try {
     if (data !== undefined) writeFileSync(descriptor, data);

@@ -25,7 +25,7 @@ import { reconcile } from '../library/reconcile';
 import { writeChanges } from '../library/save';
 import { filesInTrash, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
 import { likelyId, UNREAD } from '../library/unreadable';
-import { isPrivateChat } from '../privacy/privacy';
+import { marksOf, privacyOf } from '../privacy/privacy';
 
 /**
  * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
@@ -46,7 +46,10 @@ export async function deleteChats(
       await Promise.all(folders.map(makeFolder));
       const stored = batch.flatMap((id) => loadChat(library, id) ?? []);
       // Before any record is written, since each makes it be worked out anew.
-      const privacy = stored.map(({ chat }) => privacyOf(library, chat));
+      const privacy = privacyOfEach(
+        library,
+        stored.map(({ chat }) => chat),
+      );
       await allEnded(
         stored.map(async ({ chat }, at) => {
           const earlier = readChatFile(library, trashPath(chat.id));
@@ -80,10 +83,10 @@ export async function deleteChats(
   return deleted;
 }
 
-function privacyOf(library: Library, chat: Chat): DeletedRecord['private'] {
-  if (chat.private) return true;
-  const [cannotTell, isPrivate] = attempt(() => isPrivateChat(library, chat.id));
-  return cannotTell || isPrivate ? 'inherited' : undefined;
+function privacyOfEach(library: Library, chats: Chat[]): DeletedRecord['private'][] {
+  const [cannotTell, privacy] = attempt(() => privacyOf(library));
+  const inherits = (id: string): unknown => cannotTell || privacy?.covers(marksOf(library, id) ?? {});
+  return chats.map((chat) => (chat.private ? true : inherits(chat.id) ? 'inherited' : undefined));
 }
 
 /** One that is back already is passed over, and one that cannot come back stops no other. */
