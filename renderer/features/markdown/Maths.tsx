@@ -6,7 +6,7 @@ const LONGEST = 6000;
 const katex = onFirstUse(() => import('./typeset'));
 
 /** Typesetting this many characters of TeX, and laying them out, takes about a frame. */
-const TEX_A_FRAME = 500;
+const TEX_A_FRAME = 200;
 
 /** Each formula's go-ahead, with its length. */
 const waiting = new Map<() => void, number>();
