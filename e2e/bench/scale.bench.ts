@@ -16,8 +16,12 @@ async function firstSync(user: User, remote: string): Promise<void> {
 
 async function timeErasing(user: User, ids: string[]): Promise<number> {
   const { app, page } = await user.launch();
-  await callFrom(page, 'trash.add', { ids });
-  const [time] = await medians(ids, [(id) => timed(() => callFrom(page, 'trash.erase', { ids: [id] }))]);
+  // One at a time, since the first erasing takes the words of all that is in the Trash out of the index.
+  const erase = (id: string): Promise<number> =>
+    callFrom(page, 'trash.add', { ids: [id] }).then(() =>
+      timed(() => callFrom(page, 'trash.erase', { ids: [id] })),
+    );
+  const [time] = await medians(ids, [erase]);
   await app.close();
   return time;
 }

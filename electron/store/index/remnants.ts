@@ -12,6 +12,8 @@ import { PAGE_SIZE } from './schema';
 const MERGE_STEP = 500;
 /** By a page's first byte, for the kinds of page that hold rows. */
 const HEADER_SIZES: Record<number, number> = { 2: 12, 5: 12, 10: 8, 13: 8 };
+/** The start of a page says where its unused space is, so the rest is not read. */
+const START = 8;
 
 /** By path. Closing one would release the locks that SQLite holds on that file, throughout the process. */
 const descriptors = new Map<string, number>();
@@ -79,12 +81,17 @@ export function blankUnusedSpace(index: Cache): boolean {
     const page = Buffer.alloc(PAGE_SIZE);
     const blank = Buffer.alloc(PAGE_SIZE);
     // The first page holds only the schema.
-    for (let at = PAGE_SIZE; readSync(file, page, 0, PAGE_SIZE, at) === PAGE_SIZE; at += PAGE_SIZE) {
+    for (let at = PAGE_SIZE; readSync(file, page, 0, START, at) === START; at += PAGE_SIZE) {
       const header = HEADER_SIZES[page.readUInt8(0)];
       if (!header) continue;
       const start = header + 2 * page.readUInt16BE(3);
-      const { length } = page.subarray(start, page.readUInt16BE(5));
-      if (length > 0 && page.compare(blank, 0, length, start, start + length) !== 0)
+      const unused = page.subarray(start, page.readUInt16BE(5));
+      const { length } = unused;
+      if (
+        length > 0 &&
+        readSync(file, unused, 0, length, at + start) &&
+        unused.compare(blank, 0, length) !== 0
+      )
         writeSync(file, blank, 0, length, at + start);
     }
     fsyncSync(file);

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { extname, isAbsolute, join, resolve } from 'node:path';
+import { chunk, sumBy } from 'es-toolkit';
 import { MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, megabytes } from '#shared/attachment-limits';
 import { coded, errorCode } from '#shared/base/errors';
 import { estimateTokens } from '#shared/context/tokens';
@@ -9,6 +10,8 @@ import { decodeText, type Stamp, stampFrom } from '../../../system/files';
 /** For one file or folder of a project, which can be searched and need not be sent whole. */
 const MOST_SEARCHED_BYTES = 20_000_000;
 const MOST_FILES = 2000;
+/** Each prompt looks at every file, and one by one that is mostly waiting. */
+const AT_ONCE = 16;
 const MOST_REMEMBERED_CHARACTERS = 50_000_000;
 
 const DOCUMENTS: Record<string, DocumentKind> = {
@@ -66,10 +69,11 @@ export class KeptReader {
     if (files.length > MOST_FILES) throw coded('tooManyFiles', { limit: MOST_FILES.toLocaleString('en') });
     const texts: Contents['texts'] = [];
     let size = 0;
-    for (const file of files.sort()) {
-      const found = await this.file(join(path, file), MOST_SEARCHED_BYTES).catch(() => undefined);
-      if (found) texts.push(found);
-      size += found?.text.length ?? 0;
+    for (const batch of chunk(files.sort(), AT_ONCE)) {
+      const reading = batch.map((file) => this.file(join(path, file), MOST_SEARCHED_BYTES).catch(() => []));
+      const found = (await Promise.all(reading)).flat();
+      texts.push(...found);
+      size += sumBy(found, ({ text }) => text.length);
       if (size > MOST_SEARCHED_BYTES) throw coded('fileTooLarge', { limit: megabytes(MOST_SEARCHED_BYTES) });
     }
     return { texts, leftOut: files.length - texts.length + failures.size };
