@@ -133,6 +133,7 @@ export class User {
 
   async leave() {
     await Promise.all([...this.apps].map((app) => app.close()));
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    // A hook's capture outlives the hook, and may still be writing. Node's own retries do not list a folder again.
+    await expect(() => rmSync(this.folder, { recursive: true, force: true })).toPass({ timeout: 20_000 });
   }
 }
