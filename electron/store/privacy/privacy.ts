@@ -21,6 +21,8 @@ export interface Privacy {
   /** The forks and summaries that are private only because of the chat that they were made from. */
   heirs: Set<string>;
   covers(item: Marks): boolean;
+  /** False for a chat that is not in the library. */
+  coversChat(id: string): boolean;
 }
 
 const known = new WeakMap<object, { version: string; privacy: Privacy }>();
@@ -46,6 +48,7 @@ export function privacyOf(library: Library): Privacy {
     projects: once(() => uniq([...marked.values(), ...inUse().filter((project) => isMarked({ project }))])),
     heirs,
     covers: (item) => isMarked(item) || heirs.has(item.id ?? ''),
+    coversChat: (id) => privacy.covers(marksOf(library, id) ?? {}),
   };
   known.set(index, { version, privacy });
   return privacy;
@@ -84,7 +87,7 @@ export function privateIds(library: Library): string[] {
 }
 
 export function isPrivateChat(library: Library, id: string): boolean {
-  return privacyOf(library).covers(marksOf(library, id) ?? {});
+  return privacyOf(library).coversChat(id);
 }
 
 /** Why a chat may write no memory, in words for the user. Undefined if it may. */

@@ -25,7 +25,7 @@ import { reconcile } from '../library/reconcile';
 import { writeChanges } from '../library/save';
 import { filesInTrash, isInTrash, putBack, setAside, trashPath } from '../library/trash-files';
 import { likelyId, UNREAD } from '../library/unreadable';
-import { marksOf, privacyOf } from '../privacy/privacy';
+import { privacyOf } from '../privacy/privacy';
 
 /**
  * Moves chats to the Trash. The copy is written before the original goes, so a kill leaves both.
@@ -85,7 +85,7 @@ export async function deleteChats(
 
 function privacyOfEach(library: Library, chats: Chat[]): DeletedRecord['private'][] {
   const [cannotTell, privacy] = attempt(() => privacyOf(library));
-  const inherits = (id: string): unknown => cannotTell || privacy?.covers(marksOf(library, id) ?? {});
+  const inherits = (id: string): unknown => cannotTell || privacy?.coversChat(id);
   return chats.map((chat) => (chat.private ? true : inherits(chat.id) ? 'inherited' : undefined));
 }
 

@@ -1,4 +1,5 @@
 // What clicks and keys do in the table.
+
 import { clamp } from 'es-toolkit';
 import type { KeyboardEvent, MouseEvent } from 'react';
 import { create } from 'zustand';
@@ -11,6 +12,7 @@ import { select, selectRows, TABLES, type Table, toggle } from '../../state/tabl
 import { ifSlowSay, offerUndo, undoLatest } from '../../state/undo';
 import { isKey, stepThroughList } from '../../ui/keys';
 import type { PagedRows } from '../../ui/RowList';
+import { rowWith } from '../../ui/RowList';
 
 export type Rows = PagedRows<TableRow> & { page?: TablePage & { view: TableView } };
 
@@ -25,7 +27,7 @@ export function cursorIn(rows: Rows, { id, position }: { id?: string; position: 
 export function targetsIn(table: Table, rows: Rows, row?: TableRow): Target[] {
   const { selected } = table.getState();
   if (selected.size === 0) return row ? [row] : [];
-  return [...selected].map((id) => (selected.size === 1 && rows.rowAt(rows.positionOf(id) ?? -1)) || { id });
+  return [...selected].map((id) => (selected.size === 1 && rowWith(rows, id)) || { id });
 }
 
 /** From the Trash it is for good, so the user is asked. */
